@@ -1,0 +1,59 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+const layers = ['constructs', 'ordering', 'graph', 'rules', 'fallback', 'cli'];
+const cdktf = {
+  regex: '^(cdktf|constructs|@cdktf/.*)$',
+  message: 'This layer works on plain data and must load without CDKTF.',
+};
+const bindingsRoot = {
+  regex: '^@cdktf/provider-[a-z]+(/lib(/index)?)?$',
+  message: 'Import the module by its deep path: the package root takes seconds to load.',
+};
+
+function restrictImports(files, ...patterns) {
+  return { files, rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+/** Holds the import directions of docs/architecture.md. */
+function layer(name, mayImport, ...patterns) {
+  const forbidden = layers.filter((other) => other !== name && !mayImport.includes(other));
+  return restrictImports([`lib/${name}/**`], ...patterns, {
+    regex: `^(\\.\\./)+((${forbidden.join('|')})/|index$)`,
+    message: `${name} may import ${mayImport.join(' and ') || 'no other layer'}.`,
+  });
+}
+
+export default defineConfig(
+  globalIgnores(['dist', '.tools', '**/cdktf.out', 'coverage', 'test/**/fixtures']),
+  js.configs.recommended,
+  tseslint.configs.strict,
+  {
+    files: ['lib/**/*.ts', 'examples/**/*.ts'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+    },
+  },
+  {
+    files: ['**/*.mjs'],
+    languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } },
+  },
+  restrictImports(['**'], bindingsRoot),
+  layer('constructs', ['ordering', 'fallback'], bindingsRoot),
+  layer('fallback', [], bindingsRoot),
+  layer('ordering', ['graph', 'rules'], bindingsRoot),
+  layer('cli', ['graph', 'rules'], cdktf),
+  layer('rules', ['graph'], cdktf),
+  layer('graph', [], cdktf),
+  restrictImports(['lib/fallback/runner/*'], cdktf, {
+    regex: '^\\.\\./',
+    message: 'The runner ships alone and imports nothing from the rest.',
+  }),
+  restrictImports(['lib/fallback/runner/*/**'], cdktf, {
+    regex: '^\\.\\./\\.\\./',
+    message: 'The runner ships alone and imports nothing from the rest.',
+  }),
+);
