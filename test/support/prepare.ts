@@ -1,0 +1,13 @@
+// Installs the tools before jest starts its workers, and prints what is still missing.
+import { ENGINE_NAMES, requireEngine } from './terraform/toolchain';
+import { whyUnavailable } from './testbed';
+
+for (const name of ENGINE_NAMES) {
+  const problem = whyUnavailable(name);
+  if (problem) {
+    console.log(`End-to-end tests on ${name} are skipped: ${problem}`);
+  } else {
+    const { version, executable } = requireEngine(name);
+    console.error(`Using ${name} ${version} (${executable})`);
+  }
+}
