@@ -1,0 +1,138 @@
+import { append } from './collections';
+
+const NONE: ReadonlySet<string> = new Set();
+
+/** What waits for what. No method recurses, since one chain can hold thousands of resources. */
+export class DependencyGraph {
+  private readonly edges = new Map<string, Set<string>>();
+
+  add(node: string, dependency: string): void {
+    const dependencies = this.edges.get(node);
+    if (dependencies) dependencies.add(dependency);
+    else this.edges.set(node, new Set([dependency]));
+  }
+
+  dependenciesOf(node: string): ReadonlySet<string> {
+    return this.edges.get(node) ?? NONE;
+  }
+
+  /** The nodes and all that they wait for, each after its dependencies. */
+  closure(nodes: Iterable<string> = this.edges.keys()): string[] {
+    const ordered: string[] = [];
+    const seen = new Set<string>();
+    const trail: { node: string; rest: Iterator<string, undefined> }[] = [];
+    const enter = (node: string) => {
+      if (seen.has(node)) return;
+      seen.add(node);
+      trail.push({ node, rest: this.dependenciesOf(node).values() });
+    };
+    for (const node of nodes) {
+      enter(node);
+      for (let top = trail.at(-1); top; top = trail.at(-1)) {
+        const next = top.rest.next();
+        if (next.done) {
+          ordered.push(top.node);
+          trail.pop();
+        } else enter(next.value);
+      }
+    }
+    return ordered;
+  }
+
+  /** A shortest path from a node to something that it waits for, both ends included. */
+  path(from: string, to: string): string[] | undefined {
+    const cameFrom = new Map<string, string | undefined>([[from, undefined]]);
+    for (const node of cameFrom.keys()) {
+      if (node === to) {
+        const path: string[] = [];
+        for (let at: string | undefined = to; at !== undefined; at = cameFrom.get(at))
+          path.push(at);
+        return path.reverse();
+      }
+      for (const next of this.dependenciesOf(node))
+        if (!cameFrom.has(next)) cameFrom.set(next, node);
+    }
+    return undefined;
+  }
+
+  /** A path that ends where it starts, if there is one. */
+  cycle(): string[] | undefined {
+    const finished = new Set<string>();
+    for (const node of this.closure()) {
+      for (const dependency of this.dependenciesOf(node)) {
+        if (!finished.has(dependency)) return [node, ...(this.path(dependency, node) ?? [])];
+      }
+      finished.add(node);
+    }
+    return undefined;
+  }
+
+  /** The targets that none of the nodes waits for. The search passes only through `mayPass`. */
+  unreached(
+    nodes: Iterable<string>,
+    targets: Iterable<string>,
+    mayPass: (node: string) => boolean = () => true,
+  ): Set<string> {
+    const missing = new Set(targets);
+    const seen = new Set(nodes);
+    for (const node of seen) {
+      if (missing.size === 0) break;
+      if (!mayPass(node)) continue;
+      for (const dependency of this.dependenciesOf(node)) {
+        missing.delete(dependency);
+        seen.add(dependency);
+      }
+    }
+    return missing;
+  }
+
+  /** Groups members that can start together: each group waits for a member of the one before. */
+  waves(members: readonly string[]): string[][] {
+    const isMember = new Set(members);
+    const depths = new Map<string, number>();
+    const waves: string[][] = [];
+    for (const node of this.closure(members)) {
+      let depth = 0;
+      for (const next of this.dependenciesOf(node)) depth = Math.max(depth, depths.get(next) ?? 0);
+      if (isMember.has(node)) (waves[depth++] ??= []).push(node);
+      depths.set(node, depth);
+    }
+    return waves;
+  }
+
+  /** Puts members as near to the preferred order as their existing edges allow. */
+  arrange(preferred: readonly string[]): string[] {
+    const rank = new Map(preferred.map((member, index) => [member, index]));
+    const blockers = new Map<string, number>();
+    const dependents = new Map<string, string[]>();
+    // Sorted so that `pop` takes other nodes first, then the most preferred member.
+    const ready: string[] = [];
+    const release = (node: string) => {
+      const position = rank.get(node) ?? -1;
+      let low = 0;
+      for (let high = ready.length; low < high;) {
+        const middle = (low + high) >>> 1;
+        if ((rank.get(ready[middle] ?? '') ?? -1) >= position) low = middle + 1;
+        else high = middle;
+      }
+      ready.splice(low, 0, node);
+    };
+
+    for (const node of this.closure(preferred)) {
+      const dependencies = this.dependenciesOf(node);
+      blockers.set(node, dependencies.size);
+      for (const dependency of dependencies) append(dependents, dependency, node);
+      if (dependencies.size === 0) release(node);
+    }
+    const arranged: string[] = [];
+    for (let node = ready.pop(); node !== undefined; node = ready.pop()) {
+      if (rank.has(node)) arranged.push(node);
+      for (const dependent of dependents.get(node) ?? []) {
+        const remaining = (blockers.get(dependent) ?? 0) - 1;
+        blockers.set(dependent, remaining);
+        if (remaining === 0) release(dependent);
+      }
+    }
+    return arranged;
+  }
+}

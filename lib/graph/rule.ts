@@ -1,0 +1,132 @@
+import type { Resource } from './resource';
+import type { VersionRange } from './versions';
+
+/** `error`: the apply is likely to fail. `warning`: it can. `info`: the planner cannot tell. */
+export type Severity = 'error' | 'warning' | 'info';
+
+/** One hazard: what goes wrong, and how to recognize it. */
+export interface Rule {
+  /** Stable, since suppressions name it. */
+  readonly id: string;
+  readonly severity: Severity;
+  /** Why it goes wrong, in a sentence or two. */
+  readonly cause: string;
+  /** The text that people see when it does. */
+  readonly error?: string;
+  readonly remedy: string;
+  /** Public reports, as `owner/repository#number` on GitHub. */
+  readonly reports?: readonly string[];
+  readonly checks: readonly Check[];
+}
+
+/**
+ * Names the parents of a resource; none means that the check does not apply to it. Resources meet
+ * when they name the same parent, in any letter case.
+ */
+export type Selector = (resource: Resource) => string | undefined | readonly (string | undefined)[];
+
+/** Selectors by resource type. `*` stands for every type that is not listed. */
+export type Selectors = Readonly<Record<string, Selector>>;
+
+/** Conditions by resource type; `true` for every resource of the type. */
+export type Conditions = Readonly<Record<string, true | ((resource: Resource) => boolean)>>;
+
+export type Operation = 'create' | 'update' | 'delete';
+
+export interface CheckProps {
+  /**
+   * The provider versions that have the hazard. The check runs when the stack allows one of them.
+   * @default all
+   */
+  readonly versions?: VersionRange;
+}
+
+/** A lock inside the provider, on which operations wait while their timeouts run. */
+export interface ProviderLock {
+  /** How long one operation holds it: for all members, or by type. */
+  readonly minutesEach: number | Readonly<Record<string, number>>;
+  /** The provider's default create timeout: for all members, or by type. */
+  readonly timeoutMinutes: number | Readonly<Record<string, number>>;
+  /**
+   * The service itself accepts parallel operations, so other provider aliases and stacks are safe.
+   * @default false
+   */
+  readonly onlyObstacle?: boolean;
+}
+
+export interface TakesTurnsProps extends CheckProps {
+  readonly members: Selectors;
+  /**
+   * With a lock, the queue is reported only when it threatens a timeout, or when its members run in
+   * different provider processes.
+   * @default nothing keeps the members apart
+   */
+  readonly lock?: ProviderLock;
+  /**
+   * Decides, from all the members of one parent, whether they contend.
+   * @default they do
+   */
+  readonly when?: (members: readonly Resource[]) => boolean;
+  /**
+   * How many operations the parent accepts at once.
+   * @default 1
+   */
+  readonly concurrency?: number;
+}
+
+export interface MustFollowProps extends CheckProps {
+  readonly dependents: Selectors;
+  readonly prerequisites: Selectors;
+  /**
+   * A prerequisite that itself waits for the dependent is no finding.
+   * @default false
+   */
+  readonly reverseIsSafe?: boolean;
+}
+
+export interface NeedsTimeoutProps extends CheckProps {
+  readonly resources: Conditions;
+  /** The shortest timeouts that are safe. */
+  readonly timeouts: Readonly<Partial<Record<Operation, string>>>;
+}
+
+export interface AfterCreateProps extends CheckProps {
+  readonly resources: Conditions;
+}
+
+export interface MustBeUniqueProps extends CheckProps {
+  readonly names: Selectors;
+}
+
+/** One way to recognize a hazard. Build it with `takesTurns`, `mustFollow` and their siblings. */
+export type Check =
+  | ({ readonly shape: 'takes-turns' } & TakesTurnsProps)
+  | ({ readonly shape: 'must-follow' } & MustFollowProps)
+  | ({ readonly shape: 'needs-timeout' } & NeedsTimeoutProps)
+  | ({ readonly shape: 'after-create' } & AfterCreateProps)
+  | ({ readonly shape: 'must-be-unique' } & MustBeUniqueProps);
+
+/** Resources that must take turns on their parent. The repair is a chain with an anchor. */
+export function takesTurns(props: TakesTurnsProps): Check {
+  return { shape: 'takes-turns', ...props };
+}
+
+/** Resources that must follow the prerequisites with which they share a parent. The repair is an edge. */
+export function mustFollow(props: MustFollowProps): Check {
+  return { shape: 'must-follow', ...props };
+}
+
+/** Resources that outlast the provider's default timeouts. The repair sets those that are unset. */
+export function needsTimeout(props: NeedsTimeoutProps): Check {
+  return { shape: 'needs-timeout', ...props };
+}
+
+/** Resources with a setting that only works in a later step. Order cannot repair it. */
+export function afterCreate(props: AfterCreateProps): Check {
+  return { shape: 'after-create', ...props };
+}
+
+/** Resources of which no two may select the same name. Order cannot repair it. */
+export function mustBeUnique(props: MustBeUniqueProps): Check {
+  return { shape: 'must-be-unique', ...props };
+}

@@ -1,0 +1,65 @@
+import { createHash } from 'node:crypto';
+
+// A value that is unknown before the apply stands in a string as `«stack|name»`. Equal symbols are
+// equal values. Different symbols are taken for different values, unless one is doubtful.
+
+const SYMBOL = /«[^«»]*»/g;
+const DOUBTFUL = /«\?[^«»]*»/g;
+
+/** The key of an instance whose `count` or `for_each` is not known. */
+export const INSTANCE_KEY = '«each.key»';
+
+export function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 8);
+}
+
+/** Stands for something with a name: a variable, a module output, a computed attribute. */
+export function symbol(stack: string, name: string): string {
+  // Slashes would read as segments of a resource ID.
+  return `«${`${stack}|${name}`.replace(/[«»]/g, '').replaceAll('/', '∕')}»`;
+}
+
+/** Stands for an expression that could come out as anything. Its text may be secret. */
+export function doubtfulSymbol(stack: string, expression: string): string {
+  return `«?${symbol(stack, `expression ${digest(expression)}`).slice(1)}`;
+}
+
+/** True when part of the text is unknown before the apply. */
+export function isSymbolic(text: string): boolean {
+  return text.includes('«');
+}
+
+export function isDoubtful(text: string): boolean {
+  return text.includes('«?');
+}
+
+export function withoutDoubt(text: string): string {
+  return text.replaceAll('«?', '«');
+}
+
+export function variesByInstance(text: string): boolean {
+  return (
+    text
+      .replace(DOUBTFUL, '')
+      .match(SYMBOL)
+      ?.some((name) => name.includes('each.key')) ?? false
+  );
+}
+
+/** Whether a doubtful text could come out equal to another, judging by its known ends. */
+export function couldEqual(doubtful: string, other: string): boolean {
+  const ends = (text: string) => {
+    const known = text.split(SYMBOL);
+    return { start: known[0] ?? '', end: known.at(-1) ?? '' };
+  };
+  const [a, b] = [ends(doubtful), ends(other)];
+  return (
+    (a.start.startsWith(b.start) || b.start.startsWith(a.start)) &&
+    (a.end.endsWith(b.end) || b.end.endsWith(a.end))
+  );
+}
+
+/** Drops the stack names from symbols, for people and for names that must not follow the stack's. */
+export function readable(text: string): string {
+  return text.replace(/«\??(?:[^«»|]*\|)?([^«»]*)»/g, '<$1>');
+}
