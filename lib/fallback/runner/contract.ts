@@ -1,0 +1,24 @@
+/** What the wrapper and the runner agree on. Task names are triggers, so they never change. */
+export interface TaskInputs {
+  'aks-authorized-ip-ranges': { cluster_id: string; ranges: readonly string[] };
+  'approve-connection': { target_id: string; marker: string };
+  'force-delete-extension': { extension_id: string; force_after: string };
+  'wait-until-idle': { parent_id: string };
+  'wait-until-idle-for-extensions': { parent_id: string };
+  command: {
+    program: string;
+    args: readonly string[];
+    environment: Readonly<Record<string, string>>;
+    retry_on: readonly string[];
+    working_directory: string;
+  };
+}
+
+export type TaskName = keyof TaskInputs;
+
+export const VARIABLE_PREFIX = 'SAFE_ORDER_';
+
+/** The environment variable that carries an input. Lists and maps travel as JSON. */
+export function variableFor(input: string): string {
+  return VARIABLE_PREFIX + input.toUpperCase();
+}

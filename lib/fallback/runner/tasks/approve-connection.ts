@@ -1,0 +1,106 @@
+import { converge } from '../azure/converge';
+import { API_VERSIONS, parseResourceId, pathOf, type ResourceId } from '../azure/resource-id';
+import { ResourceManager } from '../azure/resource-manager';
+import { Permanent, Transient } from '../errors';
+import { durationInput, textInput } from '../inputs';
+import { print } from '../output';
+import { Deadline } from '../retry';
+
+const KNOWN_API_VERSIONS = new Map([
+  ['microsoft.storage/storageaccounts', '2025-08-01'],
+  ['microsoft.eventhub/namespaces', '2024-01-01'],
+]);
+
+// Services disagree on the name of the state at rest (Succeeded, Ready, Pending), less on these.
+const CHANGING = /^(Accepted|Approving|Creating|Deleting|InProgress|Provisioning|Updating)$/i;
+
+interface Connection {
+  readonly id: string;
+  readonly properties?: {
+    readonly provisioningState?: string;
+    readonly privateLinkServiceConnectionState?: { status?: string; description?: string | null };
+  };
+}
+
+interface ResourceProvider {
+  readonly resourceTypes?: readonly { resourceType: string; apiVersions: string[] }[];
+}
+
+/** Approves the one connection on the target whose description carries our marker. */
+export async function run(): Promise<void> {
+  const target = parseResourceId(textInput('target_id'));
+  const marker = textInput('marker');
+  const deadline = new Deadline(durationInput('timeout'));
+  const arm = new ResourceManager(target.subscription, deadline);
+  const collection = `${target.id}/privateEndpointConnections`;
+  const goal = {
+    deadline,
+    waitingFor: `connection ${marker} on ${target.name} to be approved`,
+    remedy:
+      `Look at the private endpoint connections of ${target.name}. If this one was approved under ` +
+      'another description, give its endpoint `approve: false`. Otherwise apply again.',
+  };
+
+  let apiVersion = KNOWN_API_VERSIONS.get(target.type);
+  await converge(arm, goal, async () => {
+    apiVersion ??= await newestApiVersion(arm, target);
+    const connections = await arm.list<Connection>(pathOf(collection, apiVersion));
+    const { name, status, description, state } = findOurs(connections, marker, target);
+    if (CHANGING.test(state)) throw new Transient(`Connection ${name} is ${state}.`);
+    if (status === 'Approved' && state !== 'Failed') return undefined;
+    return {
+      method: 'PUT',
+      path: pathOf(`${collection}/${name}`, apiVersion),
+      // The description keeps the marker, by which a second run recognizes the connection.
+      body: {
+        properties: { privateLinkServiceConnectionState: { status: 'Approved', description } },
+      },
+    };
+  });
+  print(`Connection ${marker} on ${target.name} is approved.`);
+}
+
+function findOurs(connections: readonly Connection[], marker: string, target: ResourceId) {
+  const marked = connections
+    .filter(({ properties }) =>
+      properties?.privateLinkServiceConnectionState?.description?.includes(marker),
+    )
+    .map(({ id, properties }) => ({
+      name: parseResourceId(id).name,
+      state: properties?.provisioningState ?? 'Succeeded',
+      status: properties?.privateLinkServiceConnectionState?.status ?? 'without a status',
+      description: properties?.privateLinkServiceConnectionState?.description,
+    }));
+  // A replaced endpoint leaves its old connection behind, with the same marker.
+  const live = marked.filter(({ status }) => status !== 'Disconnected');
+  if (live.length > 1) {
+    const names = live.map(({ name, status }) => `${name} (${status})`).join(', ');
+    throw new Permanent(
+      `${live.length} connections on ${target.name} carry ${marker}: ${names}. None was changed.`,
+      'Find out who requested each, delete all but the right one, and apply again.',
+    );
+  }
+  const ours = live[0] ?? marked[0];
+  if (!ours) throw new Transient('No connection carries the marker yet.');
+  if (ours.status !== 'Pending' && ours.status !== 'Approved') {
+    throw new Permanent(
+      `Connection ${ours.name} on ${target.name} is ${ours.status}, and cannot be approved.`,
+      `Ask the owner of ${target.name} to delete it, then request a new one: apply with -replace on the endpoint.`,
+    );
+  }
+  return ours;
+}
+
+async function newestApiVersion(arm: ResourceManager, target: ResourceId): Promise<string> {
+  const [namespace = '', type] = target.type.split('/');
+  const path = `/subscriptions/${target.subscription}/providers/${namespace}`;
+  const provider = await arm.read<ResourceProvider>(pathOf(path, API_VERSIONS.providers));
+  const entry = provider.resourceTypes?.find((each) => each.resourceType.toLowerCase() === type);
+  const versions = (entry?.apiVersions ?? []).toSorted();
+  const version = versions.findLast((each) => /^[\d-]+$/.test(each)) ?? versions.at(-1);
+  if (version) return version;
+  throw new Permanent(
+    `Azure lists no API version for ${target.type}.`,
+    'Give this endpoint `approve: false`, and approve its connection by hand.',
+  );
+}

@@ -1,0 +1,50 @@
+import { readIdleCluster } from '../azure/aks';
+import { converge } from '../azure/converge';
+import { API_VERSIONS, parseResourceId, pathOf } from '../azure/resource-id';
+import { hasSucceeded, ResourceManager } from '../azure/resource-manager';
+import { Permanent } from '../errors';
+import { durationInput, listInput, textInput } from '../inputs';
+import { normalizeRanges, problemWithRanges } from '../ip-ranges';
+import { print } from '../output';
+import { Deadline } from '../retry';
+
+/** Replaces the cluster's authorized ranges in one write, so the server is never open in between. */
+export async function run(): Promise<void> {
+  const cluster = parseResourceId(textInput('cluster_id'));
+  const given = listInput('ranges');
+  const problem = problemWithRanges(given);
+  if (problem) {
+    throw new Permanent(problem, 'Correct the ranges and apply again. The cluster is unchanged.');
+  }
+  const ranges = normalizeRanges(given);
+  const deadline = new Deadline(durationInput('timeout'));
+  const arm = new ResourceManager(cluster.subscription, deadline);
+  const goal = {
+    deadline,
+    waitingFor: `cluster ${cluster.name} to take its authorized ranges`,
+    remedy:
+      'Apply again once the cluster is idle, or raise timeouts.create. Until then the API server ' +
+      'keeps its earlier ranges, and a new cluster has none.',
+  };
+
+  await converge(arm, goal, async () => {
+    const live = await readIdleCluster(arm, cluster);
+    const { apiServerAccessProfile: profile, provisioningState } = live.properties;
+    if (profile?.enablePrivateCluster) {
+      throw new Permanent(
+        `Cluster ${cluster.name} is private, and AKS has authorized ranges only for public ones.`,
+        'Remove AksAuthorizedIpRanges from this cluster.',
+      );
+    }
+    const matches = normalizeRanges(profile?.authorizedIPRanges ?? []).join() === ranges.join();
+    if (matches && hasSucceeded(provisioningState)) return undefined;
+    const apiServerAccessProfile = { ...profile, authorizedIPRanges: ranges };
+    return {
+      method: 'PUT',
+      path: pathOf(cluster.id, API_VERSIONS.aks),
+      headers: live.eTag ? { 'if-match': live.eTag } : undefined,
+      body: { ...live, properties: { ...live.properties, apiServerAccessProfile } },
+    };
+  });
+  print(`The API server of ${cluster.name} admits ${ranges.join(', ')}.`);
+}
