@@ -2,7 +2,7 @@ import { comparableId } from './azure-ids';
 import { groupBy } from './collections';
 import type { Block, Configuration } from './configuration';
 import { Evaluator } from './evaluator';
-import { isList, isObject } from './json';
+import { isList, isObject, type Json } from './json';
 import { Resource } from './resource';
 import { INSTANCE_KEY, isSymbolic } from './symbols';
 
@@ -69,6 +69,11 @@ export class Inventory {
       this.resourcesById.set(type, index);
     }
     return id === undefined ? undefined : index.get(comparableId(id))?.[0];
+  }
+
+  /** @internal Evaluates an expression that belongs to no resource. */
+  text(value: Json | undefined): string | undefined {
+    return this.evaluator.text(value);
   }
 
   private instancesOf(block: Block): Resource[] {

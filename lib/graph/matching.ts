@@ -32,7 +32,7 @@ export class Matcher {
     private readonly rule: Rule,
     private readonly check: CheckProps,
     /** When given, only parents with one of these resources count, and nothing is suppressed. */
-    private readonly isEnforced?: (resource: Resource) => boolean,
+    private readonly isEnforced?: (resource: Resource, rule: Rule) => boolean,
   ) {}
 
   /** Constructs promise order, whether or not its absence would be worth a finding. */
@@ -59,7 +59,10 @@ export class Matcher {
     const { isEnforced } = this;
     return sortedBy(groups, ([key]) => key)
       .flatMap(([key, group]) => splitBySubscription(key, group))
-      .filter(({ matches }) => !isEnforced || matches.some(({ resource }) => isEnforced(resource)));
+      .filter(
+        ({ matches }) =>
+          !isEnforced || matches.some(({ resource }) => isEnforced(resource, this.rule)),
+      );
   }
 
   private candidates<T>(byType: Readonly<Record<string, T>>): [Resource, T][] {

@@ -21,7 +21,8 @@ export class Order {
     const uncertain: [string, string][] = [];
     for (const { address, kind, dependencies } of blocks.values()) {
       for (const dependency of dependencies) {
-        if (!blocks.has(dependency)) continue;
+        // One instance of a block may wait for another, and a provisioner may read its own resource.
+        if (!blocks.has(dependency) || dependency === address) continue;
         // A module's output need not wait for its inputs, so a path through one proves nothing.
         if (kind === 'module') uncertain.push([address, dependency]);
         else order.assume(address, dependency);

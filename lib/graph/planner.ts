@@ -18,7 +18,7 @@ export interface PlanOptions {
    * Marks the resources of constructs. Only their parents are then ordered, always, and whatever
    * is suppressed.
    */
-  readonly isEnforced?: (resource: Resource) => boolean;
+  readonly isEnforced?: (resource: Resource, rule: Rule) => boolean;
 }
 
 /** Reported when the configuration has a cycle of its own, which leaves nothing to plan. */

@@ -1,0 +1,53 @@
+import { Lazy, Token } from 'cdktf';
+
+/** A string token, or a number token that was put into a string. */
+const TOKEN = /(\$\{TfToken\[[^\]]+\]\}|-\d\.\d{10,16}e\+289)/;
+/** What CDKTF's HCL renderer would mangle, or take for an expression. */
+const UNSAFE_IN_HCL = /^[[{]|["\\\p{Cc}]|[$%]\{/u;
+
+/** Makes Terraform read text as text, `${` and `%{` included. Tokens in it stay tokens. */
+export function literal(text: string): string {
+  const parts = text.split(TOKEN);
+  const escaped = parts.map((part, index) =>
+    index % 2 === 1 ? part : escape(part, index < parts.length - 1),
+  );
+  if (parts.length === 1 || escaped.join('') === text) return escaped.join('');
+  // CDKTF would take a token that follows `$${` to be inside an expression, so each is resolved alone.
+  return Lazy.stringValue({
+    produce: (context) =>
+      escaped
+        .map((part, index) => (index % 2 === 1 ? String(context.resolve(part)) : part))
+        .join(''),
+  });
+}
+
+/** `literal`, for every string and key in a structure. */
+export function literals<T>(value: T): T;
+export function literals(value: unknown): unknown {
+  if (typeof value === 'string') return literal(value);
+  if (Array.isArray(value)) return value.map(literals);
+  if (typeof value !== 'object' || value === null || Token.isUnresolved(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [literal(key), literals(item)]),
+  );
+}
+
+function escape(text: string, precedesToken: boolean): string {
+  const escaped = text.replace(/([$%])\{/g, '$1$1{');
+  if (writesHcl() && UNSAFE_IN_HCL.test(text)) return quoted(escaped);
+  // A dollar sign would turn the token's own `${` into an escape.
+  return precedesToken ? escaped.replace(/\$+$/, quoted) : escaped;
+}
+
+function quoted(text: string): string {
+  const hex = (character: string) => character.charCodeAt(0).toString(16).padStart(4, '0');
+  const body = text
+    .replace(/["\\]/g, '\\$&')
+    .replace(/\p{Cc}/gu, (character) => (character === '\n' ? '\\n' : `\\u${hex(character)}`));
+  return `\${"${body}"}`;
+}
+
+/** How `cdktf synth --hcl` tells the app. */
+export function writesHcl(): boolean {
+  return ['true', '1'].includes(process.env.SYNTH_HCL_OUTPUT ?? '');
+}

@@ -1,0 +1,45 @@
+import { Annotations } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { listed } from '../graph/findings';
+import type { Finding, Queue } from '../graph/plan';
+
+/** State holds every transitive edge, so a chain of this length already costs about a megabyte. */
+const LONG_CHAIN = 200;
+/** The indentation, quotes and comma around one address in a state file. */
+const BYTES_PER_ENTRY = 16;
+
+const said = new WeakMap<IConstruct, Set<string>>();
+
+/** Annotates once, however often the stack is synthesized. */
+export function annotate(scope: IConstruct, level: 'info' | 'warning', message: string): void {
+  const messages = said.get(scope) ?? new Set();
+  if (messages.has(message)) return;
+  said.set(scope, messages.add(message));
+  if (level === 'info') Annotations.of(scope).addInfo(message);
+  else Annotations.of(scope).addWarning(message);
+}
+
+export function describeFinding(finding: Finding, constructs: readonly IConstruct[]): string {
+  const paths = constructs.map(({ node }) => node.path);
+  const place = paths.length > 0 ? ` At ${listed(paths)}.` : '';
+  return `[${finding.rule}] ${finding.message}${place} ${finding.remedy}`;
+}
+
+export function warnOfLongQueues(stack: IConstruct, queues: readonly Queue[]): void {
+  for (const { parent, chains } of queues) {
+    if (!chains.some((chain) => chain.length >= LONG_CHAIN)) continue;
+    let bytes = 0;
+    for (const chain of chains) {
+      for (const [index, address] of chain.entries()) {
+        bytes += (address.length + BYTES_PER_ENTRY) * (chain.length - 1 - index);
+      }
+    }
+    annotate(
+      stack,
+      'warning',
+      `The queue on ${parent} has ${chains.flat().length} members. Terraform records all that each ` +
+        `one waits for, which adds about ${(bytes / 1e6).toFixed(1)} MB to the state file. Spread ` +
+        'them over several stacks or parents, or raise the concurrency if the API allows it.',
+    );
+  }
+}

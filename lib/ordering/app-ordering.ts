@@ -1,0 +1,65 @@
+import { App, type TerraformStack } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { planStacks } from '../graph/stack-planner';
+import { annotate } from './annotations';
+import { ConstructPass } from './construct-pass';
+import type { Pass } from './pass';
+import type { StackReading } from './stack-reader';
+import { Survey } from './survey';
+
+/** What the stacks of one app share, and the order between them. */
+export class AppOrdering {
+  readonly constructPass = new ConstructPass();
+  private survey?: Survey;
+  private readonly plannedStacks = new Set<TerraformStack>();
+  private readonly finishedPasses = new Set<Pass>();
+
+  constructor(
+    private readonly root: IConstruct,
+    private readonly read: (stack: TerraformStack) => StackReading,
+  ) {}
+
+  /** CDKTF does not say when a synthesis starts. A stack that comes round again shows it. */
+  surveyFor(stack: TerraformStack): Survey {
+    if (!this.survey?.stacks.includes(stack) || this.plannedStacks.has(stack)) {
+      this.survey = new Survey(this.root, this.read);
+      this.plannedStacks.clear();
+      this.finishedPasses.clear();
+    }
+    this.plannedStacks.add(stack);
+    this.survey.forget(stack);
+    return this.survey;
+  }
+
+  /** Runs a pass between the stacks, once in each synthesis. */
+  orderStacks(pass: Pass, survey: Survey): void {
+    if (survey.stacks.length < 2 || this.finishedPasses.has(pass)) return;
+    this.finishedPasses.add(pass);
+    const { rules, ...options } = pass.request(survey);
+    if (rules.length === 0) return;
+
+    const inventories = survey.stacks.map((stack) => survey.readingOf(stack).inventory);
+    const dependencies = new Map(
+      survey.stacks.map((stack) => [stack.node.path, pathsOf(stack.dependencies)]),
+    );
+    const { findings, waits } = planStacks(inventories, dependencies, rules, options);
+    pass.report(findings, survey);
+    for (const { resource, waitsFor, rule, reason, added } of waits) {
+      const [later, earlier] = [survey.stackNamed(resource), survey.stackNamed(waitsFor)];
+      if (!pass.repairs || !added || !later || !earlier) continue;
+      this.addDependency(later, earlier);
+      annotate(later, 'info', `[${rule}] Deploys after the stack ${waitsFor}: ${reason}`);
+    }
+  }
+
+  private addDependency(later: TerraformStack, earlier: TerraformStack): void {
+    later.addDependency(earlier);
+    // The manifest copies a stack's dependencies when it is synthesized, which may have happened.
+    const entry = App.isApp(this.root) ? this.root.manifest.stacks[later.node.id] : undefined;
+    entry?.dependencies.push(earlier.node.path);
+  }
+}
+
+function pathsOf(stacks: readonly TerraformStack[]): string[] {
+  return stacks.map(({ node }) => node.path);
+}

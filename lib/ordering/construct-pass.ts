@@ -1,0 +1,45 @@
+import type { TerraformResource, TerraformStack } from 'cdktf';
+import type { Finding } from '../graph/plan';
+import type { Resource } from '../graph/resource';
+import type { Rule } from '../graph/rule';
+import { constructRules } from '../rules/construct-rules';
+import { annotate, describeFinding } from './annotations';
+import type { Pass } from './pass';
+import { OPERATION_QUEUE, type QueueDeclaration, queueRule } from './queue-rule';
+import type { Survey } from './survey';
+
+/** Keeps the promise of the constructs and of `OperationQueue`: order with no further call. */
+export class ConstructPass implements Pass {
+  readonly repairs = true;
+  readonly claimed = new Set<TerraformResource>();
+  readonly queues: QueueDeclaration[] = [];
+
+  request(survey: Survey): ReturnType<Pass['request']> {
+    const rules: Rule[] = this.claimed.size > 0 ? [...constructRules] : [];
+    if (this.queues.length > 0) rules.push(queueRule(this.queues, survey));
+    const isEnforced = (resource: Resource, rule: Rule) => {
+      if (rule.id === OPERATION_QUEUE) return true;
+      const construct = survey.constructOf(resource);
+      return construct !== undefined && this.claimed.has(construct);
+    };
+    return { rules, isEnforced };
+  }
+
+  report(findings: readonly Finding[], survey: Survey, stack?: TerraformStack): void {
+    const errors: string[] = [];
+    for (const finding of findings) {
+      if (finding.repairable) continue;
+      const constructs = survey.constructsIn(finding);
+      const message = describeFinding(finding, constructs);
+      // A lone resource is a hand-written count or for_each, which may have worked for years.
+      if (finding.severity === 'error' && finding.resources.length > 1) errors.push(message);
+      else {
+        const level = finding.severity === 'info' ? 'info' : 'warning';
+        annotate(constructs[0] ?? stack ?? survey.root, level, message);
+      }
+    }
+    if (errors.length > 0) {
+      throw new Error(`${stack?.node.path ?? 'The app'} cannot be ordered:\n${errors.join('\n')}`);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import type { TerraformResource, TerraformStack } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { comparableId } from '../graph/azure-ids';
+import { append, groupBy } from '../graph/collections';
+import { type Rule, takesTurns } from '../graph/rule';
+import { symbol, withoutDoubt } from '../graph/symbols';
+import { resourcesIn } from './stack-reader';
+import type { Survey } from './survey';
+import { TokenResolver } from './token-resolver';
+
+/** Anchors are named after this ID. */
+export const OPERATION_QUEUE = 'operation-queue';
+
+/** What a user has said of one `OperationQueue`. */
+export interface QueueDeclaration {
+  readonly stack: TerraformStack;
+  readonly key: string;
+  readonly members: Set<IConstruct>;
+  concurrency?: number;
+}
+
+/** The queues that users declared, as a rule for the planner. */
+export function queueRule(declarations: readonly QueueDeclaration[], survey: Survey): Rule {
+  const parentsByConcurrency = new Map<number, Map<TerraformResource | undefined, string[]>>();
+  for (const [parent, spellings] of groupBy(declarations, (queue) => parentOf(queue, survey))) {
+    const concurrency = agreedConcurrency(spellings);
+    const parents = parentsByConcurrency.get(concurrency) ?? new Map<TerraformResource, string[]>();
+    parentsByConcurrency.set(concurrency, parents);
+    for (const member of spellings.flatMap(({ members }) => [...members])) {
+      for (const resource of resourcesIn(member)) append(parents, resource, parent);
+    }
+  }
+  return {
+    id: OPERATION_QUEUE,
+    severity: 'warning',
+    cause: 'They share an OperationQueue.',
+    remedy: 'Chain them with depends_on.',
+    checks: [...parentsByConcurrency].map(([concurrency, parents]) =>
+      takesTurns({
+        members: { '*': (resource) => parents.get(survey.constructOf(resource)) },
+        concurrency,
+      }),
+    ),
+  };
+}
+
+/** A key means something only within its stack, and every spelling of it is one queue. */
+function parentOf({ stack, key }: QueueDeclaration, survey: Survey): string {
+  const text = survey.readingOf(stack).inventory.text(new TokenResolver(stack).resolve(key)) ?? key;
+  return comparableId(`${symbol(stack.node.path, 'queue')}/${withoutDoubt(text)}`);
+}
+
+export function agreedConcurrency(
+  spellings: readonly Pick<QueueDeclaration, 'stack' | 'key' | 'concurrency'>[],
+): number {
+  const [first, ...others] = spellings.filter(({ concurrency }) => concurrency !== undefined);
+  const dissent = others.find(({ concurrency }) => concurrency !== first?.concurrency);
+  if (dissent) {
+    throw new Error(
+      `${dissent.stack.node.path}: the queue "${dissent.key}" has concurrency ` +
+        `${String(first?.concurrency)} and ${String(dissent.concurrency)}. State it once, or equally.`,
+    );
+  }
+  return first?.concurrency ?? 1;
+}

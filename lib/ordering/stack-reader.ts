@@ -1,0 +1,58 @@
+import { TerraformElement, TerraformResource, TerraformStack } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import type { Configuration } from '../graph/configuration';
+import { type JsonObject, objectsIn } from '../graph/json';
+import { readTerraformJson } from '../graph/terraform-json';
+import { TokenResolver } from './token-resolver';
+
+/** A stack as the planner takes it, and the way back to its constructs. */
+export interface StackReading {
+  readonly configuration: Configuration;
+  readonly resources: ReadonlyMap<string, TerraformResource>;
+}
+
+export function addressOf(resource: TerraformResource): string {
+  return `${resource.terraformResourceType}.${resource.friendlyUniqueId}`;
+}
+
+/** The managed resources at or below a construct. */
+export function resourcesIn(scope: IConstruct): TerraformResource[] {
+  return scope.node.findAll().filter((node) => TerraformResource.isTerraformResource(node));
+}
+
+export function readStack(stack: TerraformStack): StackReading {
+  const tokens = new TokenResolver(stack);
+  const fragments = new Map<TerraformElement, JsonObject[]>();
+  // Resolving a token can declare an element: the one that stands for a set in dependsOn.
+  for (let known = -1; known < fragments.size;) {
+    known = fragments.size;
+    for (const element of elementsOf(stack)) {
+      if (fragments.has(element)) continue;
+      fragments.set(element, objectsIn(tokens.resolve(element.toTerraform())));
+    }
+  }
+
+  // Overrides of blocks have to be merged as CDKTF does it, which takes several times as long.
+  const overrides = Reflect.get(stack, 'rawOverrides') as object;
+  const isPlain =
+    stack.toTerraform === TerraformStack.prototype.toTerraform &&
+    Object.keys(overrides).every((key) => ['terraform', 'moved', 'import'].includes(key));
+  const documents = isPlain
+    ? [...[...fragments.values()].flat(), ...objectsIn(tokens.resolve(overrides))]
+    : [stack.toTerraform() as JsonObject];
+
+  const resources = new Map<string, TerraformResource>();
+  for (const element of fragments.keys()) {
+    if (TerraformResource.isTerraformResource(element)) resources.set(addressOf(element), element);
+  }
+  return { configuration: readTerraformJson(stack.node.path, documents), resources };
+}
+
+function elementsOf(scope: IConstruct, found: TerraformElement[] = []): TerraformElement[] {
+  for (const child of scope.node.children) {
+    if (TerraformStack.isStack(child)) continue;
+    if (TerraformElement.isTerraformElement(child)) found.push(child);
+    elementsOf(child, found);
+  }
+  return found;
+}

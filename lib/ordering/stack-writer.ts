@@ -1,0 +1,106 @@
+import { NullProvider } from '@cdktf/provider-null/lib/provider';
+import { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
+import { type TerraformResource, TerraformStack } from 'cdktf';
+import type { Construct } from 'constructs';
+import type { Configuration } from '../graph/configuration';
+import { addedEdges } from '../graph/edits';
+import { isList } from '../graph/json';
+import type { Anchor, Plan, TimeoutEdit } from '../graph/plan';
+
+/** A resource whose binding has a `timeouts` block. */
+interface WithTimeouts {
+  readonly timeoutsInput?: Readonly<Record<string, string | undefined>>;
+  putTimeouts(timeouts: object): void;
+}
+
+/** Makes the edits of plans in a stack, and takes them back before the stack is planned again. */
+export class StackWriter {
+  private readonly stack: TerraformStack;
+  private readonly anchors = new Map<string, NullResource>();
+  private readonly reversals: (() => void)[] = [];
+
+  /** @param home holds what the writer declares, which goes when it is removed */
+  constructor(
+    private readonly home: Construct,
+    private readonly resources: ReadonlyMap<string, TerraformResource>,
+  ) {
+    this.stack = TerraformStack.of(home);
+  }
+
+  write(plan: Plan, configuration: Configuration): void {
+    for (const anchor of plan.anchors) this.addAnchor(anchor, configuration);
+    for (const [address, edges] of addedEdges(plan)) this.addEdges(address, edges, configuration);
+    for (const timeout of plan.timeouts) this.setTimeout(timeout);
+  }
+
+  /** CDKTF refuses a resource whose provider has no construct. */
+  provideForNullResources({ blocks }: Configuration): void {
+    let isNeeded = this.anchors.size > 0;
+    for (const { address, type } of blocks.values()) {
+      if (/^provider\.null($|\.)/.test(address)) return;
+      isNeeded ||= type === 'null_resource';
+    }
+    if (isNeeded) new NullProvider(this.home, 'null');
+  }
+
+  undo(): void {
+    for (const reverse of this.reversals.splice(0).reverse()) reverse();
+  }
+
+  private addAnchor({ address, triggers, createBeforeDestroy }: Anchor, { blocks }: Configuration) {
+    if (blocks.has(address)) return;
+    const name = address.slice(address.indexOf('.') + 1);
+    const lifecycle = createBeforeDestroy ? { createBeforeDestroy } : undefined;
+    const anchor = new NullResource(this.home, name, { triggers, lifecycle });
+    anchor.overrideLogicalId(name);
+    this.anchors.set(address, anchor);
+  }
+
+  private addEdges(address: string, edges: readonly string[], { blocks }: Configuration): void {
+    const resource = this.anchors.get(address) ?? this.resources.get(address);
+    if (!resource) {
+      const own = blocks.get(address)?.body.depends_on;
+      this.override(address, 'depends_on', [...(isList(own) ? own : []), ...edges], own);
+      return;
+    }
+    const hadNone = resource.dependsOn === undefined;
+    resource.dependsOn = [...(resource.dependsOn ?? []), ...edges];
+    this.reversals.push(() => {
+      const own = resource.dependsOn?.filter((entry) => !edges.includes(entry));
+      resource.dependsOn = hadNone && own?.length === 0 ? undefined : own;
+    });
+  }
+
+  private setTimeout({ resource: address, operation, duration }: TimeoutEdit): void {
+    const resource = this.resources.get(address);
+    if (!hasTimeouts(resource)) {
+      this.override(address, `timeouts.${operation}`, duration);
+      return;
+    }
+    // Unlike an override, this also renders as a block in HCL output.
+    const put = (value?: string) => {
+      resource.putTimeouts({ ...resource.timeoutsInput, [operation]: value });
+    };
+    put(duration);
+    this.reversals.push(() => {
+      if (resource.timeoutsInput?.[operation] === duration) put(undefined);
+    });
+  }
+
+  /** A resource that only a stack's override declares has no construct. */
+  private override(address: string, path: string, value: unknown, previous?: unknown): void {
+    const resource = this.resources.get(address);
+    const set = (next: unknown) => {
+      if (resource) resource.addOverride(path, next);
+      else this.stack.addOverride(`resource.${address}.${path}`, next);
+    };
+    set(value);
+    this.reversals.push(() => {
+      set(previous);
+    });
+  }
+}
+
+function hasTimeouts(resource: object | undefined): resource is WithTimeouts {
+  return resource !== undefined && 'putTimeouts' in resource;
+}

@@ -1,0 +1,72 @@
+import { type TerraformResource, TerraformStack } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import type { Configuration } from '../graph/configuration';
+import { Inventory } from '../graph/inventory';
+import type { Finding } from '../graph/plan';
+import type { Resource } from '../graph/resource';
+import type { StackReading } from './stack-reader';
+
+/** The stacks of an app during one synthesis. Each is read when it is first needed. */
+export class Survey {
+  readonly stacks: readonly TerraformStack[];
+  private readonly stacksByName = new Map<string, TerraformStack>();
+  private readonly readings = new Map<TerraformStack, StackReading & { inventory: Inventory }>();
+
+  constructor(
+    readonly root: IConstruct,
+    private readonly read: (stack: TerraformStack) => StackReading,
+  ) {
+    this.stacks = stacksIn(root);
+    // The data source through which one stack reads another spells its path in this way.
+    for (const stack of this.stacks) {
+      this.stacksByName.set(stack.node.path.replaceAll('/', '--').replace(/[^\w-]/g, ''), stack);
+    }
+    for (const stack of this.stacks) this.stacksByName.set(stack.node.path, stack);
+  }
+
+  stackNamed(name: string): TerraformStack | undefined {
+    return this.stacksByName.get(name);
+  }
+
+  readingOf(stack: TerraformStack): StackReading & { inventory: Inventory } {
+    let reading = this.readings.get(stack);
+    if (!reading) {
+      const { configuration, resources } = this.read(stack);
+      reading = { configuration, resources, inventory: this.inventoryOf(configuration) };
+      this.readings.set(stack, reading);
+    }
+    return reading;
+  }
+
+  /** Has a stack read again, since its Aspects may have changed it. */
+  forget(stack: TerraformStack): void {
+    this.readings.delete(stack);
+  }
+
+  inventoryOf(configuration: Configuration): Inventory {
+    return new Inventory(configuration, (name) => {
+      const stack = this.stackNamed(name);
+      return stack && this.readingOf(stack).inventory;
+    });
+  }
+
+  constructOf({ inventory, address }: Resource): TerraformResource | undefined {
+    return this.constructAt(inventory.name, address);
+  }
+
+  /** The constructs that a finding is about, in the order of its resources. */
+  constructsIn({ resources, stacks }: Finding): TerraformResource[] {
+    return resources.flatMap((address) =>
+      stacks.flatMap((name) => this.constructAt(name, address) ?? []),
+    );
+  }
+
+  private constructAt(stackName: string, address: string): TerraformResource | undefined {
+    const stack = this.stackNamed(stackName);
+    return stack && this.readingOf(stack).resources.get(address);
+  }
+}
+
+export function stacksIn(root: IConstruct): TerraformStack[] {
+  return root.node.findAll().filter((node) => TerraformStack.isStack(node));
+}
