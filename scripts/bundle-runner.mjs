@@ -5,7 +5,6 @@ import { join } from 'node:path';
 
 const outdir = 'dist/runner';
 
-rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: ['lib/fallback/runner/main.ts'],
   outdir,
@@ -30,6 +29,11 @@ const { metafile } = await build({
   },
   metafile: true,
 });
+
+// Chunks are named after their contents, so an earlier build leaves some behind.
+for (const file of readdirSync(outdir).filter((name) => name.endsWith('.mjs'))) {
+  if (!(`${outdir}/${file}` in metafile.outputs)) rmSync(join(outdir, file));
+}
 
 const bundledPackages = new Set(
   Object.values(metafile.outputs)

@@ -6,8 +6,8 @@ export interface TaskInputs {
   'wait-until-idle': { parent_id: string };
   'wait-until-idle-for-extensions': { parent_id: string };
   command: {
-    program: string;
-    args: readonly string[];
+    /** The program, then its arguments. Empty when there is nothing to run. */
+    command_line: readonly string[];
     environment: Readonly<Record<string, string>>;
     retry_on: readonly string[];
     working_directory: string;

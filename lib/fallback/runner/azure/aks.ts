@@ -20,8 +20,7 @@ export async function readIdleCluster(arm: ResourceManager, { id }: ResourceId) 
   const cluster = await arm.read<AksCluster>(pathOf(id, API_VERSIONS.aks));
   const { properties } = cluster;
   const state = properties?.provisioningState;
-  if (!properties || !state)
-    throw new Transient('Azure answered without the state of the cluster.');
+  if (!state) throw new Transient('Azure answered without the state of the cluster.');
   if (!isSettled(state)) throw new Transient(`The cluster is ${state}.`);
   for (const { name, provisioningState = 'Succeeded' } of properties.agentPoolProfiles ?? []) {
     if (!isSettled(provisioningState)) throw new Transient(`Pool ${name} is ${provisioningState}.`);

@@ -5,6 +5,7 @@ import {
   createPipelineRequest,
   type HttpClient,
   type HttpMethods,
+  type PipelineResponse,
   proxyPolicy,
 } from '@azure/core-rest-pipeline';
 import { messageOf, Permanent, Transient } from '../errors';
@@ -79,10 +80,7 @@ export class Http implements HttpClient {
     const abortSignal = AbortSignal.timeout(Math.ceil(limitMs));
     try {
       const response = await this.client.sendRequest({ ...request, abortSignal });
-      const { status, headers } = response;
-      this.lastFailure = isTransientStatus(status)
-        ? new Transient(`${host} answered ${status}.`, parseRetryAfter(headers.get('retry-after')))
-        : undefined;
+      this.lastFailure = passingFault(host, response);
       return response;
     } catch (error) {
       this.lastFailure = abortSignal.aborted
@@ -100,6 +98,19 @@ export function isTransientStatus(status: number): boolean {
 export function parseRetryAfter(header = '', now = Date.now()): number {
   const ms = /^\d+$/.test(header) ? Number(header) * 1_000 : Date.parse(header) - now;
   return ms > 0 ? ms : 0;
+}
+
+function passingFault(host: string, response: PipelineResponse): Transient | undefined {
+  const { status, headers, bodyAsText } = response;
+  if (isTransientStatus(status)) {
+    return new Transient(
+      `${host} answered ${status}.`,
+      parseRetryAfter(headers.get('retry-after')),
+    );
+  }
+  return status === 200 && !parseJson(bodyAsText ?? '')
+    ? new Transient(`${host} answered with a body that is not JSON.`)
+    : undefined;
 }
 
 function connectionFailure(host: string, error: unknown): Transient | Permanent {

@@ -69,12 +69,16 @@ export class ResourceManager {
     this.operation = undefined;
     const reply = await this.send(path, request);
     if (!reply.ok) throw failureOfReply(reply);
+    // A proxy's page is no proof that the request arrived.
+    if (!reply.empty) bodyOf(reply);
     const operation =
       reply.header('azure-asyncoperation') ??
       (reply.status === 202 ? reply.header('location') : undefined);
-    if (operation === undefined || (await this.resolve(operation))) this.operation = operation;
-    else
+    if (operation === undefined || (await this.resolve(operation))) {
+      this.operation = operation;
+    } else {
       print('Ignoring a polling address outside Resource Manager; reading the resource instead.');
+    }
     return reply.retryAfterMs;
   }
 

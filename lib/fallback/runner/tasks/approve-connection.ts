@@ -14,6 +14,9 @@ const KNOWN_API_VERSIONS = new Map([
 // Services disagree on the name of the state at rest (Succeeded, Ready, Pending), less on these.
 const CHANGING = /^(Accepted|Approving|Creating|Deleting|InProgress|Provisioning|Updating)$/i;
 
+/** How many reads a new connection gets to appear beside the one of the endpoint it replaces. */
+const READS_FOR_A_SUCCESSOR = 5;
+
 interface Connection {
   readonly id: string;
   readonly properties?: {
@@ -42,10 +45,20 @@ export async function run(): Promise<void> {
   };
 
   let apiVersion = KNOWN_API_VERSIONS.get(target.type);
+  let reads = 0;
   await converge(arm, goal, async () => {
     apiVersion ??= await newestApiVersion(arm, target);
     const connections = await arm.list<Connection>(pathOf(collection, apiVersion));
     const { name, status, description, state } = findOurs(connections, marker, target);
+    if (status === 'Disconnected' && ++reads < READS_FOR_A_SUCCESSOR) {
+      throw new Transient(`Only ${name} carries the marker so far, and it is Disconnected.`);
+    }
+    if (status !== 'Pending' && status !== 'Approved') {
+      throw new Permanent(
+        `Connection ${name} on ${target.name} is ${status}, and cannot be approved.`,
+        `Ask the owner of ${target.name} to delete it, then request a new one: apply with -replace on the endpoint.`,
+      );
+    }
     if (CHANGING.test(state)) throw new Transient(`Connection ${name} is ${state}.`);
     if (status === 'Approved' && state !== 'Failed') return undefined;
     return {
@@ -82,12 +95,6 @@ function findOurs(connections: readonly Connection[], marker: string, target: Re
   }
   const ours = live[0] ?? marked[0];
   if (!ours) throw new Transient('No connection carries the marker yet.');
-  if (ours.status !== 'Pending' && ours.status !== 'Approved') {
-    throw new Permanent(
-      `Connection ${ours.name} on ${target.name} is ${ours.status}, and cannot be approved.`,
-      `Ask the owner of ${target.name} to delete it, then request a new one: apply with -replace on the endpoint.`,
-    );
-  }
   return ours;
 }
 

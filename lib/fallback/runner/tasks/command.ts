@@ -15,7 +15,11 @@ const LAST_ATTEMPT_MS = 5_000;
 
 /** Runs the user's program until it succeeds, fails for good or runs out of time. */
 export async function run(): Promise<void> {
-  const program = textInput('program');
+  const [program, ...args] = listInput('command_line');
+  if (program === undefined) {
+    print('This step was created without a destroy command, so there is nothing to undo.');
+    return;
+  }
   const patterns = listInput('retry_on').map(parsePattern);
   const deadline = new Deadline(durationInput('timeout'));
   const given = mapInput('environment');
@@ -24,7 +28,7 @@ export async function run(): Promise<void> {
     ([name]) => !name.startsWith(VARIABLE_PREFIX),
   );
   const environment = { ...Object.fromEntries(inherited), ...given };
-  const asWritten = { program, args: listInput('args') };
+  const asWritten = { program, args };
   const invocation =
     process.platform === 'win32'
       ? avoidBatchFile(asWritten, given.PATH ?? given.Path ?? process.env.PATH ?? '')
@@ -42,8 +46,9 @@ export async function run(): Promise<void> {
       onLine: (line) => {
         print(line);
         output += `${line}\n`;
-        if (output.length > 2 * REMEMBERED_CHARACTERS)
+        if (output.length > 2 * REMEMBERED_CHARACTERS) {
           output = output.slice(-REMEMBERED_CHARACTERS);
+        }
       },
     }).catch((error: unknown) => {
       throw new Permanent(

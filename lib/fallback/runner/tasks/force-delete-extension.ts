@@ -42,8 +42,7 @@ class Removal {
       else if (this.grace?.leftMs === 0) await this.force();
       else await this.deleteNormally(properties?.provisioningState === 'Deleting');
     } catch (error) {
-      // A 404 from anything but Azure, a proxy for one, has no code and proves nothing.
-      if (!(error instanceof Refusal && error.status === 404 && error.code)) throw error;
+      if (!provesAbsence(error)) throw error;
     }
   }
 
@@ -83,4 +82,10 @@ class Removal {
   private startGrace(): Deadline {
     return (this.grace ??= new Deadline(this.graceMs));
   }
+}
+
+/** A proxy's 404 has no code, and an identity from another tenant sees no subscription. */
+function provesAbsence(error: unknown): boolean {
+  if (!(error instanceof Refusal) || error.status !== 404) return false;
+  return error.code !== undefined && error.code !== 'SubscriptionNotFound';
 }
