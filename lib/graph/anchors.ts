@@ -5,14 +5,13 @@ import { digest, readable } from './symbols';
 
 /**
  * A chain orders the members that exist together. On a later change Terraform would still destroy a
- * removed member while it creates a new one. An anchor is replaced whenever the members change,
- * which puts it between the two.
+ * removed member while it creates a new one. An anchor changes whenever the members do, which puts
+ * it between the two.
  *
- * - `anchor` leads the ordinary members: removals come first, then additions.
- * - `end` trails a queue with `create_before_destroy` members: additions first, then their removals.
- * - `start` leads a queue with both kinds, so that ordinary removals precede every addition.
+ * - `anchor` leads every queue: removals come first, then additions.
+ * - `end` trails a queue with `create_before_destroy` members, whose removals come last.
  */
-export type AnchorRole = 'anchor' | 'start' | 'end';
+export type AnchorRole = 'anchor' | 'end';
 
 const ANCHOR_PREFIX = 'null_resource.safe_order_';
 
@@ -53,7 +52,9 @@ export class Anchors {
     // Read without its neighbours, a stack can spell a parent differently than at synthesis.
     const equivalent = present ? undefined : this.existing.get(`${role} ${members}`);
     if (equivalent !== undefined) return equivalent;
-    this.edits.push({ address, triggers: { members }, createBeforeDestroy: role === 'start' });
+    // Terraform forces this setting on the leader of create_before_destroy members, and fails with
+    // `Cycle` if it lapses in the apply that removes the last of them.
+    this.edits.push({ address, triggers: { members }, createBeforeDestroy: role === 'anchor' });
     return address;
   }
 }

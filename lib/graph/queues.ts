@@ -42,12 +42,8 @@ export function chainQueue(
     }
   };
   if (!queue.lock) {
-    const ordinary = members.filter(isOrdinary);
-    if (ordinary.length > 0) attach('anchor', ordinary.slice(0, concurrency));
-    if (ordinary.length < members.length) {
-      if (ordinary.length > 0) attach('start', members.slice(0, concurrency));
-      attach('end', members.slice(-concurrency));
-    }
+    attach('anchor', members.slice(0, concurrency));
+    if (!members.every(isOrdinary)) attach('end', members.slice(-concurrency));
   }
   return { rule: rule.id, parent: queue.name, chains };
 }

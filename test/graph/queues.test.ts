@@ -2,7 +2,7 @@ import { withEdits } from '../../lib/graph/edits';
 import { Inventory } from '../../lib/graph/inventory';
 import { SUPPRESSIONS } from '../../lib/graph/matching';
 import { plan } from '../../lib/graph/planner';
-import { configurationOf, edgesOf, jobs, planOf, turns } from './stacks';
+import { configurationOf, CREATE_FIRST, edgesOf, jobs, planOf, turns } from './stacks';
 
 const chainOf = (blocks) => planOf(blocks).queues[0].chains.flat().join(' ');
 
@@ -79,7 +79,7 @@ describe('an anchor', () => {
       {
         address: 'null_resource.safe_order_anchor_my_parent_1477bcaa',
         triggers: { members: 'job.a,job.b' },
-        createBeforeDestroy: false,
+        createBeforeDestroy: true,
       },
     ]);
   });
@@ -100,6 +100,36 @@ describe('an anchor', () => {
     const result = plan(new Inventory({ ...repaired, blocks }), [turns()]);
     expect(result.anchors).toEqual(planOf(jobs('ab')).anchors);
     expect(edgesOf(result)).toEqual(['job.a -> anchor', 'job.b -> job.a']);
+  });
+});
+
+describe('a queue with create_before_destroy members', () => {
+  test('puts them first, and has a second anchor at its end', () => {
+    expect(edgesOf(planOf({ ...jobs('a'), ...jobs('bc', CREATE_FIRST) }))).toEqual([
+      'end -> job.a',
+      'job.a -> job.c',
+      'job.b -> anchor',
+      'job.c -> job.b',
+    ]);
+  });
+
+  test('counts those among them that inherit the setting from a dependent', () => {
+    const dependent = { 'other.x': { ...CREATE_FIRST, uses: '${job.b.id}' } };
+    expect(chainOf({ ...jobs('ab'), ...dependent })).toBe('job.b job.a');
+  });
+
+  test('has the same leading anchor as it would without the setting', () => {
+    expect(planOf(jobs('ab', CREATE_FIRST)).anchors[0]).toEqual(planOf(jobs('ab')).anchors[0]);
+  });
+
+  test('has an anchor at both ends of each chain', () => {
+    expect(edgesOf(planOf(jobs('abc', CREATE_FIRST), [turns({ concurrency: 2 })]))).toEqual([
+      'end -> job.b',
+      'end -> job.c',
+      'job.a -> anchor',
+      'job.b -> anchor',
+      'job.c -> job.a',
+    ]);
   });
 });
 
