@@ -7,3 +7,62 @@ export {
 export { describeOrder } from './ordering/describe-order';
 export { OperationQueue, type OperationQueueOptions } from './ordering/operation-queue';
 export type { Finding, Wait } from './graph/plan';
+export type {
+  MaasDeploy,
+  MaasDeploymentProps,
+  MaasNetworkInterface,
+} from './constructs/maas/deployment';
+export type { MaasInstance } from './constructs/maas/maas-instance';
+export { MaasInstanceSet, type MaasInstanceSetProps } from './constructs/maas/maas-instance-set';
+export {
+  type MaasEnrolment,
+  MaasMachine,
+  type MaasMachineProps,
+} from './constructs/maas/maas-machine';
+export {
+  type MaasKnownMachineProps,
+  type MaasMachineAndInstance,
+  MaasMachineInstance,
+  type MaasMachineInstanceOptions,
+  type MaasMachineInstanceProps,
+  type MaasMachineReference,
+  type MaasNewMachineProps,
+} from './constructs/maas/maas-machine-instance';
+export { MaasProvider, type MaasProviderProps } from './constructs/maas/maas-provider';
+export { MaasTag, type MaasTagProps } from './constructs/maas/maas-tag';
+export type { MaasPowerParameters, MaasPowerType } from './constructs/maas/power';
+export type { FluxConfigurationProps } from './constructs/flux-configuration';
+export { FluxExtension, type FluxExtensionProps } from './constructs/flux-extension';
+export {
+  type KustoClusterReference,
+  type KustoEndpointOptions,
+  type KustoEndpointProps,
+  KustoManagedEndpointSet,
+  type KustoManagedEndpointSetProps,
+  type KustoStorageEndpointOptions,
+} from './constructs/kusto-managed-endpoint-set';
+export type { AutoScaling, NodePoolSettings } from './constructs/node-pools/settings';
+export {
+  ZonalNodePoolSet,
+  type ZonalNodePoolSetProps,
+  type ZoneOverride,
+} from './constructs/node-pools/zonal-node-pool-set';
+export { ProviderLanes, type ProviderLanesProps } from './constructs/provider-lanes';
+export type { AksCluster } from './constructs/shared/aks-cluster';
+export type { OrderingFinding } from './ordering/review-pass';
+export { SafeOrdering, type SafeOrderingProps, type Suppression } from './ordering/safe-ordering';
+export { enclosingId } from './graph/azure-ids';
+export type { Inventory } from './graph/inventory';
+export type { Resource } from './graph/resource';
+export * from './graph/rule';
+export type { VersionRange } from './graph/versions';
+export { builtInRules } from './rules';
+export {
+  AksAuthorizedIpRanges,
+  type AksAuthorizedIpRangesProps,
+} from './constructs/aks-authorized-ip-ranges';
+export {
+  type Command,
+  RetryingCommand,
+  type RetryingCommandProps,
+} from './constructs/retrying-command';

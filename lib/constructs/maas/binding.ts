@@ -1,0 +1,90 @@
+import { Fn, type TerraformMetaArguments, TerraformResource, Token } from 'cdktf';
+import type { Construct } from 'constructs';
+import { StackOrdering } from '../../ordering/stack-ordering';
+
+/** Arguments under their Terraform names. An object is a block, and a list of objects is several. */
+export type Arguments = Readonly<Record<string, unknown>>;
+
+export const PROVIDER_NAME = 'maas';
+
+/** A resource of the MAAS provider, for which CDKTF has no prebuilt bindings. */
+export abstract class MaasResource extends TerraformResource {
+  /** @internal Set once by the constructor of each binding, after it has checked its props. */
+  protected arguments: Arguments = {};
+
+  protected constructor(scope: Construct, id: string, type: string, meta?: TerraformMetaArguments) {
+    super(scope, id, {
+      ...meta,
+      terraformResourceType: type,
+      terraformGeneratorMetadata: { providerName: PROVIDER_NAME },
+    });
+    StackOrdering.of(this).claim(this);
+  }
+
+  /** @internal A set cannot be indexed, so it is read as a list. */
+  protected getSetAttribute(name: string): string[] {
+    return Token.asList(Fn.tolist(this.getListAttribute(name)));
+  }
+
+  /** @internal */
+  protected override synthesizeAttributes(): Arguments {
+    // CDKTF merges overrides into what it is given.
+    return copy(this.arguments);
+  }
+
+  /** @internal */
+  protected override synthesizeHclAttributes(): Arguments {
+    return forHcl(this.arguments);
+  }
+
+  /** @internal CDKTF would put the references in `lifecycle` in quotes. */
+  override toHclTerraform(): unknown {
+    const fragment = super.toHclTerraform() as {
+      resource?: Record<string, Record<string, { lifecycle?: Record<string, unknown> }>>;
+    };
+    const { lifecycle = {} } =
+      fragment.resource?.[this.terraformResourceType]?.[this.friendlyUniqueId] ?? {};
+    for (const name of ['ignore_changes', 'replace_triggered_by']) {
+      const references = lifecycle[name];
+      if (Array.isArray(references)) lifecycle[name] = `[${references.join(', ')}]`;
+    }
+    return fragment;
+  }
+}
+
+/** The block, or nothing when none of its arguments is set. */
+export function unlessEmpty(block: Arguments): Arguments | undefined {
+  return entriesOf(block).length > 0 ? block : undefined;
+}
+
+/** Adds the type hints that CDKTF needs to write arguments as HCL. */
+export function forHcl(block: Arguments): Arguments {
+  return Object.fromEntries(entriesOf(block).map(([name, value]) => [name, hinted(value)]));
+}
+
+function hinted(value: unknown): object {
+  if (isBlock(value)) return { value: forHcl(value), isBlock: true, type: 'struct' };
+  if (!Array.isArray(value)) return { value, type: 'simple', storageClassType: typeof value };
+  return value.length > 0 && value.every(isBlock)
+    ? { value: value.map(forHcl), isBlock: true, type: 'set' }
+    : { value, type: 'set', storageClassType: 'stringList' };
+}
+
+function copy(block: Arguments): Arguments {
+  return Object.fromEntries(
+    entriesOf(block).map(([name, value]) => [name, isBlock(value) ? copy(value) : value]),
+  );
+}
+
+function entriesOf(block: Arguments): [string, unknown][] {
+  return Object.entries(block).filter(([, value]) => value !== undefined);
+}
+
+function isBlock(value: unknown): value is Arguments {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    !Array.isArray(value) &&
+    !Token.isUnresolved(value)
+  );
+}

@@ -1,0 +1,192 @@
+import { dependable, type ITerraformDependable, TerraformStack } from 'cdktf';
+import { Construct } from 'constructs';
+import { type AdoptionProps, checkAdoption, isAdopted } from '../shared/adoption';
+import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
+import { deploymentArguments, type MaasDeploymentProps } from './deployment';
+import { HIDDEN, spelled } from './input';
+import { INSTANCE_TYPE, instanceTimeouts, MaasInstance } from './maas-instance';
+import { MACHINE_TYPE, type MaasEnrolment, MaasMachine } from './maas-machine';
+
+/** A machine that is enrolled elsewhere: a resource, a data source, `{ id }` or `{ hostname }`. */
+export type MaasMachineReference =
+  | { readonly id: string; readonly hostname?: string }
+  | { readonly id?: undefined; readonly hostname: string };
+
+/** One value for each of the two resources of a `MaasMachineInstance`. */
+export interface MaasMachineAndInstance {
+  /**
+   * For the `maas_machine`.
+   * @default it is not adopted in this way
+   */
+  readonly machine?: string;
+  /**
+   * For the `maas_instance`.
+   * @default it is not adopted in this way
+   */
+  readonly instance?: string;
+}
+
+/** What a `MaasMachineInstance` takes, wherever its machine comes from. */
+export interface MaasMachineInstanceOptions extends MaasDeploymentProps, OrderedConstructProps {
+  /**
+   * The old addresses of the resources. One address alone is that of the instance.
+   * @default they are new
+   */
+  readonly movedFrom?: string | MaasMachineAndInstance;
+  /**
+   * The system ID or host name of a deployed server that is not in Terraform's state. Give
+   * `{ machine }` for one that is enrolled but not deployed.
+   * @default it is new
+   */
+  readonly importId?: string | MaasMachineAndInstance;
+}
+
+/** Enrols a machine, then deploys it. */
+export interface MaasNewMachineProps extends MaasMachineInstanceOptions, MaasEnrolment {
+  /** @hidden */
+  readonly machine?: undefined;
+}
+
+/** Deploys a machine that MAAS already knows, or that another resource enrols. */
+export interface MaasKnownMachineProps extends MaasMachineInstanceOptions {
+  /** Prefer its ID: given only a host name, MAAS may compose a virtual machine in its place. */
+  readonly machine: MaasMachineReference;
+}
+
+/** The props of `MaasMachineInstance`. */
+export type MaasMachineInstanceProps = MaasNewMachineProps | MaasKnownMachineProps;
+
+const ENROLMENT_PROPS: readonly (keyof MaasEnrolment)[] = [
+  'pxeMacAddress',
+  'powerType',
+  'powerParameters',
+  'hostname',
+  'domain',
+  'zone',
+  'pool',
+  'architecture',
+  'minHweKernel',
+];
+
+/**
+ * One particular server, deployed once it is commissioned and its interfaces, disks and tags are
+ * set up. Servers do not wait for each other, and renaming one does not redeploy it.
+ *
+ * Commissioning and deployment each get `timeouts.create`, and release gets `timeouts.delete`. Both
+ * default to 60 minutes.
+ */
+export class MaasMachineInstance extends OrderedConstruct {
+  /** The machine that it enrols; nothing when it was given one. */
+  readonly machine?: MaasMachine;
+  /** The deployed server. */
+  readonly instance: MaasInstance;
+  /** The machine's system ID, or else its host name: what its interfaces, disks and tags name. */
+  readonly machineId: string;
+
+  constructor(scope: Construct, id: string, props: MaasMachineInstanceProps) {
+    super(scope, id, props);
+    const timeouts = instanceTimeouts(this.checks, props.timeouts);
+    const deployment = deploymentArguments(this.checks, props);
+    const adoption = this.adoptionOf(props);
+
+    let target: MaasMachineReference;
+    if (props.machine === undefined) {
+      target = this.machine = this.track(
+        new MaasMachine(this, 'machine', {
+          ...props,
+          ...this.meta,
+          movedFrom: adoption.machine.movedFrom,
+          importId: adoption.machine.importId,
+          timeouts: { create: timeouts.create },
+        }),
+      );
+    } else target = this.knownMachine(props);
+    this.machineId = target.id ?? target.hostname;
+
+    const allocation = { system_id: target.id, hostname: target.hostname };
+    this.instance = this.track(
+      new MaasInstance(this, 'instance', {
+        ...this.meta,
+        // Beside a system ID the host name selects nothing, and must not redeploy when it changes.
+        lifecycle:
+          target.id && target.hostname
+            ? { ignoreChanges: ['allocate_params[0].hostname'] }
+            : undefined,
+        arguments: { allocate_params: allocation, ...deployment, timeouts },
+        adoption: adoption.instance,
+        keepDeployment: props.keepDeployment,
+      }),
+    );
+    if (this.machine && this.instance.keepsDeployment) {
+      // The ignored system ID can no longer tell the instance that its machine was enrolled anew.
+      const replaceTriggeredBy = [`${dependable(this.machine)}.id`];
+      this.instance.lifecycle = { ...this.instance.lifecycle, replaceTriggeredBy };
+    }
+  }
+
+  /** What `dependsOn` reads: the deployed server. */
+  override get fqn(): string {
+    return this.instance.fqn;
+  }
+
+  /**
+   * Holds back deployment, but not commissioning, until these exist. Interfaces, disks and tags
+   * that name the machine come first without it; use it for a module or any other step.
+   */
+  deployAfter(...prerequisites: ITerraformDependable[]): this {
+    const stack = TerraformStack.of(this);
+    for (const prerequisite of prerequisites) {
+      const home = Construct.isConstruct(prerequisite) ? TerraformStack.of(prerequisite) : stack;
+      if (home === stack) (this.instance.dependsOn ??= []).push(dependable(prerequisite));
+      else stack.addDependency(home);
+    }
+    return this;
+  }
+
+  private knownMachine(props: MaasKnownMachineProps): MaasMachineReference {
+    const { checks } = this;
+    for (const prop of ENROLMENT_PROPS) {
+      const value: unknown = Reflect.get(props, prop);
+      if (value === undefined) continue;
+      const remedy = 'It describes a machine to enrol. Remove it, or remove machine.';
+      checks.fail(prop, prop === 'powerParameters' ? HIDDEN : value, remedy);
+    }
+    const machine = checks.required('machine', props.machine);
+    const id = spelled(checks, 'systemId', 'machine.id', machine.id);
+    const hostname = spelled(checks, 'domain', 'machine.hostname', machine.hostname);
+    if (id !== undefined) return { id, hostname };
+    if (hostname !== undefined) return { hostname };
+    return checks.fail('machine', machine, 'Use a machine, { id } or { hostname }.');
+  }
+
+  private adoptionOf(props: MaasMachineInstanceProps) {
+    const { checks } = this;
+    const { movedFrom = {}, importId = {} } = props;
+    const enrols = props.machine === undefined;
+    const moved = typeof movedFrom === 'string' ? { instance: movedFrom } : movedFrom;
+    const imported =
+      typeof importId === 'string'
+        ? { machine: enrols ? importId : undefined, instance: importId }
+        : importId;
+    const machine: AdoptionProps = { movedFrom: moved.machine, importId: imported.machine };
+    const instance: AdoptionProps = { movedFrom: moved.instance, importId: imported.instance };
+
+    const [prop, given] =
+      props.movedFrom === undefined ? ['importId', importId] : ['movedFrom', movedFrom];
+    const isAsked = props.movedFrom !== undefined || props.importId !== undefined;
+    if (enrols && isAsked && !isAdopted(machine)) {
+      const remedy = `Give { machine, instance }: otherwise the ${MACHINE_TYPE} is enrolled anew.`;
+      checks.fail(prop, given, remedy);
+    }
+    if (!enrols && isAsked && (isAdopted(machine) || !isAdopted(instance))) {
+      checks.fail(
+        prop,
+        given,
+        `Give one value: with machine set, there is only a ${INSTANCE_TYPE}.`,
+      );
+    }
+    checkAdoption(checks, MACHINE_TYPE, machine);
+    checkAdoption(checks, INSTANCE_TYPE, instance);
+    return { machine, instance };
+  }
+}

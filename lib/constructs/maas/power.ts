@@ -1,0 +1,76 @@
+import { Fn, Token } from 'cdktf';
+import type { Checks } from '../shared/checks';
+import { literal } from '../shared/literal-text';
+import { HIDDEN } from './input';
+
+export const POWER_TYPES = [
+  'amt',
+  'apc',
+  'dli',
+  'eaton',
+  'hmc',
+  'ipmi',
+  'lxd',
+  'manual',
+  'moonshot',
+  'mscm',
+  'msftocs',
+  'nova',
+  'openbmc',
+  'proxmox',
+  'recs_box',
+  'redfish',
+  'sm15k',
+  'ucsm',
+  'virsh',
+  'vmware',
+  'webhook',
+  'wedge',
+] as const;
+
+/** How MAAS switches a machine on and off. Any string is allowed so that a token is. */
+export type MaasPowerType = (typeof POWER_TYPES)[number] | (string & {});
+
+/** The settings of a power type under their MAAS names, such as `power_address`. */
+export type MaasPowerParameters = Readonly<Record<string, string | number | boolean | undefined>>;
+
+const TOKEN_OR_SPECIAL = /\$\{TfToken\[[^\]]+\]\}|["\\$%\p{Cc}]/gu;
+
+/** The JSON text that the provider takes. It drops numbers without a word, so all become strings. */
+export function powerParametersJson(checks: Checks, parameters: MaasPowerParameters): string {
+  if (Token.isUnresolved(parameters) && typeof parameters === 'object') {
+    return Fn.jsonencode(parameters);
+  }
+  if (typeof parameters !== 'object' || Array.isArray(parameters)) {
+    checks.fail('powerParameters', HIDDEN, 'Use an object such as { power_address: "10.0.0.5" }.');
+  }
+
+  const entries = Object.entries(parameters).flatMap(([name, value]): [string, string][] => {
+    if (value === undefined) return [];
+    if (!/^[a-z][a-z\d_]*$/.test(name)) {
+      checks.fail('a key of powerParameters', name, 'Use the MAAS name, such as "power_address".');
+    }
+    if (Token.isUnresolved(value)) return [[name, Token.asString(value)]];
+    if (!['string', 'number', 'boolean'].includes(typeof value)) {
+      checks.fail(`powerParameters.${name}`, HIDDEN, 'Use a string, a number or a boolean.');
+    }
+    return [[name, String(value)]];
+  });
+
+  if (!entries.some(([, value]) => Token.isUnresolved(value))) {
+    return literal(JSON.stringify(Object.fromEntries(entries)));
+  }
+  // Only Terraform can escape the quotes in a password that comes from a variable.
+  const expressions = entries.map(([name, value]) => {
+    const text = inQuotes(value);
+    return [name, Token.isUnresolved(value) ? Fn.tostring(text) : text];
+  });
+  return Fn.jsonencode(Object.fromEntries(expressions));
+}
+
+/** `Fn` puts quotes around an argument, but escapes little of what stands between them. */
+function inQuotes(text: string): string {
+  return text.replace(TOKEN_OR_SPECIAL, (match) =>
+    match.length > 1 ? match : `\\u${match.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
