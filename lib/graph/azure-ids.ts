@@ -1,41 +1,34 @@
-import { property } from './json';
+import { ID_FORMATS } from './azure-id-formats';
 import { doubtfulSymbol, isDoubtful, isSymbolic } from './symbols';
 
 /** Stands for a subscription that the configuration leaves to the environment. */
 export const ANY_SUBSCRIPTION = '*';
 
-const GROUP = '/subscriptions/{subscription}/resourceGroups/{resource_group_name}/providers';
+/** Each format split into literal text and, at the odd positions, argument names. */
+const FORMATS = new Map(
+  Object.entries(ID_FORMATS).map(([type, formats]) => [
+    type,
+    [formats].flat().map((format) => format.split(/[{}]/)),
+  ]),
+);
 
 /**
- * How a resource or data source spells its ID, so that a reference, a literal ID and a name with a
- * resource group come out the same. The ID of any other type is known by reference only.
- *
- * Anchors are named after these IDs: changing or adding the entry of a queue's parent renames them.
+ * Builds the ID of a `type` from its arguments, so that a reference, a literal ID and a name with a
+ * resource group come out the same. Returns nothing if the type or an argument is unknown.
  */
-const ID_FORMATS: Readonly<Record<string, string>> = {
-  azurerm_resource_group: '/subscriptions/{subscription}/resourceGroups/{name}',
-  azurerm_kubernetes_cluster: `${GROUP}/Microsoft.ContainerService/managedClusters/{name}`,
-  azurerm_kusto_cluster: `${GROUP}/Microsoft.Kusto/clusters/{name}`,
-  azurerm_kusto_database: `${GROUP}/Microsoft.Kusto/clusters/{cluster_name}/databases/{name}`,
-  azurerm_storage_account: `${GROUP}/Microsoft.Storage/storageAccounts/{name}`,
-  azurerm_eventhub_namespace: `${GROUP}/Microsoft.EventHub/namespaces/{name}`,
-  azurerm_virtual_network: `${GROUP}/Microsoft.Network/virtualNetworks/{name}`,
-  azurerm_subnet: `${GROUP}/Microsoft.Network/virtualNetworks/{virtual_network_name}/subnets/{name}`,
-};
-
-/** Builds the ID of a `type` from its arguments. Returns nothing if the type or one is unknown. */
 export function formatId(
   type: string,
   argument: (name: string) => string | undefined,
 ): string | undefined {
-  const pieces = property(ID_FORMATS, type)
-    ?.split(/[{}]/)
-    .map((piece, index) => (index % 2 === 0 ? piece : argument(piece)));
-  return pieces?.includes(undefined) ? undefined : pieces?.join('');
+  for (const format of FORMATS.get(type) ?? []) {
+    const pieces = format.map((piece, index) => (index % 2 === 0 ? piece : argument(piece)));
+    if (!pieces.includes(undefined)) return pieces.join('');
+  }
+  return undefined;
 }
 
 /**
- * The ID of the resource that encloses another: `enclosingId(subnetId, 'virtualNetworks')`.
+ * The ID of the top-level resource that encloses another: `enclosingId(subnetId, 'virtualNetworks')`.
  * For an ID that is unknown before the apply, the answer is a doubtful symbol.
  */
 export function enclosingId(id: string | undefined, collection: string): string | undefined {
@@ -47,7 +40,22 @@ export function enclosingId(id: string | undefined, collection: string): string 
   );
   if (index >= 0) return segments.slice(0, index + 2).join('/');
   if (!isSymbolic(id)) return undefined;
+
+  // In `${var.network_id}/subnets/nodes`, the variable is the network.
+  const [head = '', next] = segments;
+  if (next !== undefined && isSymbolic(head) && !/\/providers\//i.test(id)) return head;
   return isDoubtful(id) ? id : doubtfulSymbol('', `${wanted} of ${id.toLowerCase()}`);
+}
+
+/** An ID and every scope above it, up to its subscription. */
+export function scopesOf(id: string): string[] {
+  const segments = id.replace(/\/$/, '').split('/');
+  const scopes = segments[0] === '' ? [] : [`/subscriptions/${ANY_SUBSCRIPTION}`];
+  for (let length = segments[0] === '' ? 3 : 1; length <= segments.length; length += 2) {
+    const isNamespace = segments[length - 2]?.toLowerCase() === 'providers';
+    if (!isNamespace) scopes.push(segments.slice(0, length).join('/'));
+  }
+  return scopes;
 }
 
 /** The last segment of an ID. */

@@ -1,8 +1,7 @@
 import { comparableId, enclosingId, nameIn } from '../graph/azure-ids';
 import type { Resource } from '../graph/resource';
 import { type ProviderLock, type Rule, takesTurns } from '../graph/rule';
-
-const azurerm = 'hashicorp/terraform-provider-azurerm';
+import { azurerm } from './shared/reports';
 
 /** Seven minutes a pool is the figure in the public report. */
 export const poolLock: ProviderLock = { minutesEach: 7, timeoutMinutes: 60, onlyObstacle: true };
@@ -28,7 +27,7 @@ export const aksNodePoolSubnetQueue: Rule = {
   error: 'context deadline exceeded',
   remedy:
     'Chain the pools with depends_on, which costs no timeout, or use ZonalNodePoolSet with ProviderLanes to create them in parallel.',
-  reports: [26933, 32002, 32001, 29537, 26939].map((number) => `${azurerm}#${number}`),
+  reports: azurerm(26933, 32002, 32001, 29537, 26939),
   checks: [
     takesTurns({
       members: { azurerm_kubernetes_cluster_node_pool: subnetsOf },
@@ -51,13 +50,7 @@ export const aksNodePoolsSharedVnet: Rule = {
     'Creating a pool updates its virtual network, and the provider locks only subnets, so pools in different subnets collide.',
   error: 'SetVNetOwnershipFailed: VirtualNetworkNotInSucceededState',
   remedy: 'Chain all pools of the virtual network with depends_on.',
-  reports: [
-    `${azurerm}#30769`,
-    `${azurerm}#32682`,
-    `${azurerm}#25888`,
-    'Azure/AKS#4522',
-    'Azure/AKS#2720',
-  ],
+  reports: [...azurerm(30769, 32682, 25888), 'Azure/AKS#4522', 'Azure/AKS#2720'],
   checks: [
     takesTurns({
       members: {

@@ -1,7 +1,6 @@
 import { enclosingId } from '../graph/azure-ids';
 import { type Rule, type Selectors, takesTurns } from '../graph/rule';
-
-const azurerm = 'hashicorp/terraform-provider-azurerm';
+import { azurerm } from './shared/reports';
 
 /** Everything that puts a Kusto cluster into maintenance. */
 export const kustoWriters = {
@@ -19,10 +18,7 @@ export const kustoClusterWrites: Rule = {
   error: 'ServiceIsInMaintenance',
   remedy: 'Chain them with depends_on, or declare the endpoints through KustoManagedEndpointSet.',
   reports: [
-    `${azurerm}#18501`,
-    `${azurerm}#22010`,
-    `${azurerm}#16471`,
-    `${azurerm}#16690`,
+    ...azurerm(18501, 22010, 16471, 16690),
     'Azure/azure-rest-api-specs#18845',
     'Azure/bicep#5910',
   ],

@@ -1,0 +1,152 @@
+import type { Resource } from '../graph/resource';
+import { afterCreate, mustFollow, needsTimeout, type Rule } from '../graph/rule';
+import { isSymbolic } from '../graph/symbols';
+import { aksNodePoolsSharedVnet, aksNodePoolSubnetQueue } from './aks-node-pools';
+import { access, ANY_ROLE, needsGrant, roles } from './shared/grants';
+import {
+  bySubnet,
+  NAT_GATEWAY_ASSOCIATION,
+  natGatewaysOf,
+  ROUTE_TABLE_ASSOCIATION,
+  routeTablesOf,
+} from './shared/networks';
+import { azurerm, reportsIn } from './shared/reports';
+import { byId, byName, is, isNew, itself, onlyIf } from './shared/selectors';
+import { keepsApart } from './shared/shapes';
+
+const NODE_SUBNET = 'default_node_pool.vnet_subnet_id';
+const OUTBOUND_TYPE = 'network_profile.outbound_type';
+
+const pools = { azurerm_kubernetes_cluster_node_pool: byId('kubernetes_cluster_id') };
+
+/** AKS itself admits the address of its load balancer, but not that of any other way out. */
+function mayLockNodesOut(cluster: Resource): boolean {
+  const hasOwnEgress = cluster.has(OUTBOUND_TYPE) && !is(OUTBOUND_TYPE, 'loadBalancer')(cluster);
+  return (
+    isNew(cluster) &&
+    cluster.has('api_server_access_profile.authorized_ip_ranges') &&
+    (hasOwnEgress || cluster.has(NODE_SUBNET))
+  );
+}
+
+function accessOfControlPlane(cluster: Resource) {
+  const subnet = cluster.text(NODE_SUBNET);
+  return access(cluster.texts('identity.identity_ids'), [
+    subnet,
+    ...routeTablesOf(cluster, subnet),
+    cluster.text('private_dns_zone_id'),
+    cluster.text('kubelet_identity.user_assigned_identity_id'),
+  ]);
+}
+
+/** Selects the node subnet and what is attached to it, for clusters of one outbound type. */
+function egress(type: string, attachedTo: typeof routeTablesOf) {
+  return {
+    azurerm_kubernetes_cluster: onlyIf(is(OUTBOUND_TYPE, type), (cluster) => {
+      const subnet = cluster.text(NODE_SUBNET);
+      return [subnet, ...attachedTo(cluster, subnet)];
+    }),
+  };
+}
+
+function mayBeDefaultRoute(route: Resource): boolean {
+  const prefix = route.text('address_prefix') ?? '';
+  return prefix === '0.0.0.0/0' || isSymbolic(prefix);
+}
+
+export const aksRules: readonly Rule[] = [
+  aksNodePoolSubnetQueue,
+  aksNodePoolsSharedVnet,
+  {
+    id: 'aks-extension-timeout',
+    severity: 'warning',
+    cause:
+      'Installing or removing Flux can take longer than the 30 minutes that the provider allows.',
+    error: 'polling after Delete: context deadline exceeded',
+    remedy: 'Allow at least 60 minutes for each operation, or use FluxExtension, which does.',
+    reports: [...azurerm(25952), 'crossplane-contrib/provider-upjet-azure#731'],
+    checks: [
+      needsTimeout({
+        resources: { azurerm_kubernetes_cluster_extension: is('extension_type', 'microsoft.flux') },
+        timeouts: { create: '60m', update: '60m', delete: '60m' },
+      }),
+    ],
+  },
+  {
+    id: 'aks-authorized-ip-ranges',
+    severity: 'warning',
+    cause:
+      'Authorized IP ranges apply from the start, and nodes in your own subnet or behind a gateway cannot join unless the ranges hold their egress address.',
+    error: 'CreateVMSSAgentPoolFailed',
+    remedy:
+      "Set the ranges through AksAuthorizedIpRanges. If they already hold the nodes' egress addresses, suppress this finding.",
+    reports: [...azurerm(9604, 9342), 'Azure/AKS#1972'],
+    checks: [afterCreate({ resources: { azurerm_kubernetes_cluster: mayLockNodesOut } })],
+  },
+  {
+    id: 'aks-identity-roles-before-cluster',
+    severity: 'error',
+    cause:
+      "While it creates a cluster, AKS uses the cluster's identity on the DNS zone, subnet, route table and kubelet identity. Referring to the identity does not wait for its roles.",
+    error: 'CustomPrivateDNSZoneMissingPermissionError',
+    remedy: "Add the identity's role assignments to the cluster's depends_on.",
+    reports: [
+      ...azurerm(11042, 10938),
+      'Azure/Azure-Landing-Zones#2892',
+      'pulumi/pulumi-azure-native#2020',
+    ],
+    checks: [needsGrant({ azurerm_kubernetes_cluster: accessOfControlPlane }, roles(ANY_ROLE))],
+  },
+  {
+    id: 'aks-egress-before-cluster',
+    severity: 'error',
+    cause:
+      'AKS checks at creation that the node subnet has the route table or NAT gateway that the outbound type calls for.',
+    remedy:
+      "Add the subnet's association to the cluster's depends_on, with the default route or the gateway's public addresses.",
+    reports: [
+      'Azure/AKS#1842',
+      'Azure/terraform-azurerm-avm-res-containerservice-managedcluster#292',
+      ...azurerm(2286, 27583),
+    ],
+    checks: [
+      mustFollow({
+        dependents: egress('userDefinedRouting', routeTablesOf),
+        prerequisites: {
+          ...bySubnet(ROUTE_TABLE_ASSOCIATION),
+          azurerm_route: onlyIf(
+            mayBeDefaultRoute,
+            byName('azurerm_route_table', 'route_table_name'),
+          ),
+        },
+      }),
+      mustFollow({
+        dependents: egress('userAssignedNATGateway', natGatewaysOf),
+        prerequisites: {
+          ...bySubnet(NAT_GATEWAY_ASSOCIATION),
+          azurerm_nat_gateway_public_ip_association: byId('nat_gateway_id'),
+          azurerm_nat_gateway_public_ip_prefix_association: byId('nat_gateway_id'),
+        },
+      }),
+    ],
+  },
+  {
+    id: 'aks-cluster-update-during-pool-operation',
+    severity: 'error',
+    cause:
+      'AKS refuses a write to a cluster while one of its pools is changing, and the reverse. Nothing locks the cluster or retries.',
+    error: 'OperationNotAllowed',
+    remedy:
+      'Make a follow-up update depend on every pool of the cluster, and make the pools refer to the cluster resource.',
+    reports: [
+      ...azurerm(8565),
+      ...reportsIn('Azure/terraform-azurerm-aks', 418, 354, 604),
+      'Azure/terraform-azurerm-avm-ptn-aks-production#25',
+      'Azure/terraform-provider-azapi#889',
+    ],
+    checks: [
+      keepsApart({ later: pools, earlier: { azurerm_kubernetes_cluster: itself } }),
+      keepsApart({ later: { azapi_update_resource: byId('resource_id') }, earlier: pools }),
+    ],
+  },
+];
