@@ -34,7 +34,8 @@ export type MaasPowerType = (typeof POWER_TYPES)[number] | (string & {});
 /** The settings of a power type under their MAAS names, such as `power_address`. */
 export type MaasPowerParameters = Readonly<Record<string, string | number | boolean | undefined>>;
 
-const TOKEN_OR_SPECIAL = /\$\{TfToken\[[^\]]+\]\}|["\\$%\p{Cc}]/gu;
+/** A string token, or a number token that was put into a string. */
+const TOKEN = /(\$\{TfToken\[[^\]]+\]\}|-\d\.\d{10,16}e\+298)/;
 
 /** The JSON text that the provider takes. It drops numbers without a word, so all become strings. */
 export function powerParametersJson(checks: Checks, parameters: MaasPowerParameters): string {
@@ -57,20 +58,24 @@ export function powerParametersJson(checks: Checks, parameters: MaasPowerParamet
     return [[name, String(value)]];
   });
 
-  if (!entries.some(([, value]) => Token.isUnresolved(value))) {
+  if (!entries.some(([, value]) => TOKEN.test(value))) {
     return literal(JSON.stringify(Object.fromEntries(entries)));
   }
   // Only Terraform can escape the quotes in a password that comes from a variable.
-  const expressions = entries.map(([name, value]) => {
-    const text = inQuotes(value);
-    return [name, Token.isUnresolved(value) ? Fn.tostring(text) : text];
-  });
+  const expressions = entries.map(([name, value]) => [name, stringExpression(value)]);
   return Fn.jsonencode(Object.fromEntries(expressions));
 }
 
-/** `Fn` puts quotes around an argument, but escapes little of what stands between them. */
-function inQuotes(text: string): string {
-  return text.replace(TOKEN_OR_SPECIAL, (match) =>
-    match.length > 1 ? match : `\\u${match.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+/** `Fn` escapes little of a string argument, and misplaces the tokens in one, so they go apart. */
+function stringExpression(text: string): string {
+  const parts = text.split(TOKEN).map((part, index) => {
+    if (index % 2 === 0) return part.replace(/["\\$%\p{Cc}]/gu, unicodeEscape);
+    return Fn.tostring(part.startsWith('-') ? Number(part) : part);
+  });
+  const [first = '', ...rest] = parts.filter((part) => part !== '');
+  return rest.length === 0 ? first : Fn.join('', [first, ...rest]);
+}
+
+function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
