@@ -2,6 +2,7 @@ import { Annotations } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { listed } from '../graph/findings';
 import type { Finding, Queue } from '../graph/plan';
+import type { Site } from './pass';
 
 /** State holds every transitive edge, so a chain of this length already costs about a megabyte. */
 const LONG_CHAIN = 200;
@@ -19,8 +20,15 @@ export function annotate(scope: IConstruct, level: 'info' | 'warning', message: 
   else Annotations.of(scope).addWarning(message);
 }
 
-export function describeFinding(finding: Finding, constructs: readonly IConstruct[]): string {
-  const paths = constructs.map(({ node }) => node.path);
+/** The construct paths of a finding, and the construct to annotate with it. */
+export function locate(finding: Finding, site: Site): { scope: IConstruct; paths: string[] } {
+  const constructs = site.survey.constructsIn(finding);
+  // Another stack may have been written already, annotations and all.
+  const scope = site.betweenStacks ? site.stack : (constructs[0] ?? site.stack);
+  return { scope, paths: constructs.map(({ node }) => node.path) };
+}
+
+export function describeFinding(finding: Finding, paths: readonly string[]): string {
   const place = paths.length > 0 ? ` At ${listed(paths)}.` : '';
   return `[${finding.rule}] ${finding.message}${place} ${finding.remedy}`;
 }

@@ -3,7 +3,7 @@ import type { IConstruct } from 'constructs';
 import { planStacks } from '../graph/stack-planner';
 import { annotate } from './annotations';
 import { ConstructPass } from './construct-pass';
-import type { Pass } from './pass';
+import type { Pass, Site } from './pass';
 import type { StackReading } from './stack-reader';
 import { Survey } from './survey';
 
@@ -32,10 +32,11 @@ export class AppOrdering {
   }
 
   /** Runs a pass between the stacks, once in each synthesis. */
-  orderStacks(pass: Pass, survey: Survey): void {
+  orderStacks(pass: Pass, site: Site): void {
+    const { survey } = site;
     if (survey.stacks.length < 2 || this.finishedPasses.has(pass)) return;
+    const { rules, ...options } = pass.request(site);
     this.finishedPasses.add(pass);
-    const { rules, ...options } = pass.request(survey);
     if (rules.length === 0) return;
 
     const inventories = survey.stacks.map((stack) => survey.readingOf(stack).inventory);
@@ -43,12 +44,12 @@ export class AppOrdering {
       survey.stacks.map((stack) => [stack.node.path, pathsOf(stack.dependencies)]),
     );
     const { findings, waits } = planStacks(inventories, dependencies, rules, options);
-    pass.report(findings, survey);
+    pass.report(findings, site);
     for (const { resource, waitsFor, rule, reason, added } of waits) {
       const [later, earlier] = [survey.stackNamed(resource), survey.stackNamed(waitsFor)];
       if (!pass.repairs || !added || !later || !earlier) continue;
       this.addDependency(later, earlier);
-      annotate(later, 'info', `[${rule}] Deploys after the stack ${waitsFor}: ${reason}`);
+      annotate(site.stack, 'info', `[${rule}] Stack ${resource} waits for ${waitsFor}: ${reason}`);
     }
   }
 

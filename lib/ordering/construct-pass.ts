@@ -1,12 +1,11 @@
-import type { TerraformResource, TerraformStack } from 'cdktf';
+import type { TerraformResource } from 'cdktf';
 import type { Finding } from '../graph/plan';
 import type { Resource } from '../graph/resource';
 import type { Rule } from '../graph/rule';
 import { constructRules } from '../rules/construct-rules';
-import { annotate, describeFinding } from './annotations';
-import type { Pass } from './pass';
+import { annotate, describeFinding, locate } from './annotations';
+import type { Pass, PlanRequest, Site } from './pass';
 import { OPERATION_QUEUE, type QueueDeclaration, queueRule } from './queue-rule';
-import type { Survey } from './survey';
 
 /** Keeps the promise of the constructs and of `OperationQueue`: order with no further call. */
 export class ConstructPass implements Pass {
@@ -14,7 +13,7 @@ export class ConstructPass implements Pass {
   readonly claimed = new Set<TerraformResource>();
   readonly queues: QueueDeclaration[] = [];
 
-  request(survey: Survey): ReturnType<Pass['request']> {
+  request({ survey }: Site): PlanRequest {
     const rules: Rule[] = this.claimed.size > 0 ? [...constructRules] : [];
     if (this.queues.length > 0) rules.push(queueRule(this.queues, survey));
     const isEnforced = (resource: Resource, rule: Rule) => {
@@ -25,21 +24,18 @@ export class ConstructPass implements Pass {
     return { rules, isEnforced };
   }
 
-  report(findings: readonly Finding[], survey: Survey, stack?: TerraformStack): void {
+  report(findings: readonly Finding[], site: Site): void {
     const errors: string[] = [];
     for (const finding of findings) {
       if (finding.repairable) continue;
-      const constructs = survey.constructsIn(finding);
-      const message = describeFinding(finding, constructs);
+      const { scope, paths } = locate(finding, site);
+      const message = describeFinding(finding, paths);
       // A lone resource is a hand-written count or for_each, which may have worked for years.
       if (finding.severity === 'error' && finding.resources.length > 1) errors.push(message);
-      else {
-        const level = finding.severity === 'info' ? 'info' : 'warning';
-        annotate(constructs[0] ?? stack ?? survey.root, level, message);
-      }
+      else annotate(scope, finding.severity === 'info' ? 'info' : 'warning', message);
     }
     if (errors.length > 0) {
-      throw new Error(`${stack?.node.path ?? 'The app'} cannot be ordered:\n${errors.join('\n')}`);
+      throw new Error(`${site.stack.node.path} cannot be ordered:\n${errors.join('\n')}`);
     }
   }
 }

@@ -4,14 +4,21 @@ import type { PlanOptions } from '../graph/planner';
 import type { Rule } from '../graph/rule';
 import type { Survey } from './survey';
 
+/** Where a pass runs: within a stack or, on that stack's turn, between all the stacks. */
+export interface Site {
+  readonly survey: Survey;
+  readonly stack: TerraformStack;
+  readonly betweenStacks: boolean;
+}
+
+export interface PlanRequest extends PlanOptions {
+  readonly rules: readonly Rule[];
+}
+
 /** One run of the planner: that of the constructs, or that of a `SafeOrdering`. */
 export interface Pass {
   /** Whether the plan's edits are made. */
   readonly repairs: boolean;
-  /** What to ask of the planner within one stack or, with none given, between the stacks. */
-  request(
-    survey: Survey,
-    stack?: TerraformStack,
-  ): PlanOptions & { readonly rules: readonly Rule[] };
-  report(findings: readonly Finding[], survey: Survey, stack?: TerraformStack): void;
+  request(site: Site): PlanRequest;
+  report(findings: readonly Finding[], site: Site): void;
 }

@@ -27,7 +27,7 @@ export class StackOrdering {
   /** The plans whose edits the last synthesis made. */
   plans: readonly Plan[] = [];
   private readonly app: AppOrdering;
-  private readonly preparations: (() => void)[] = [];
+  private readonly preparations = new Set<(stack: TerraformStack) => void>();
   private readonly reviews = new Set<Pass>();
   private isActive = false;
   private isPlanned = false;
@@ -68,8 +68,8 @@ export class StackOrdering {
   }
 
   /** Runs whenever the stack is about to be read, so it must be idempotent. */
-  beforePlanning(prepare: () => void): void {
-    this.preparations.push(prepare);
+  beforePlanning(prepare: (stack: TerraformStack) => void): void {
+    this.preparations.add(prepare);
   }
 
   /** Adds a pass after that of the constructs. Call it while Aspects visit the stack itself. */
@@ -93,7 +93,7 @@ export class StackOrdering {
   }
 
   private read(): StackReading {
-    for (const prepare of this.preparations) prepare();
+    for (const prepare of this.preparations) prepare(this.stack);
     return readStack(this.stack);
   }
 
@@ -103,14 +103,15 @@ export class StackOrdering {
     const reading = survey.readingOf(stack);
     const writer = (this.writer = new StackWriter(home, reading.resources));
     const passes = this.isActive ? [app.constructPass, ...this.reviews] : [...this.reviews];
+    const site = { survey, stack, betweenStacks: false };
     const plans: Plan[] = [];
 
     let { inventory } = reading;
     for (const pass of passes) {
-      const { rules, ...options } = pass.request(survey, stack);
+      const { rules, ...options } = pass.request(site);
       const result = plan(inventory, rules, options);
-      pass.report(result.findings, survey, stack);
-      app.orderStacks(pass, survey);
+      pass.report(result.findings, site);
+      app.orderStacks(pass, { ...site, betweenStacks: true });
       if (!pass.repairs) continue;
       writer.write(result, inventory.configuration);
       warnOfLongQueues(stack, result.queues);

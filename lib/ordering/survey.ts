@@ -13,7 +13,7 @@ export class Survey {
   private readonly readings = new Map<TerraformStack, StackReading & { inventory: Inventory }>();
 
   constructor(
-    readonly root: IConstruct,
+    root: IConstruct,
     private readonly read: (stack: TerraformStack) => StackReading,
   ) {
     this.stacks = stacksIn(root);

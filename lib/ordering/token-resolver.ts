@@ -1,10 +1,5 @@
-import {
-  DefaultTokenResolver,
-  StringConcat,
-  type TerraformStack,
-  Token,
-  Tokenization,
-} from 'cdktf';
+import { DefaultTokenResolver, StringConcat, TerraformStack, Token, Tokenization } from 'cdktf';
+import type { IConstruct } from 'constructs';
 import type { Json } from '../graph/json';
 
 const resolver = new DefaultTokenResolver(new StringConcat());
@@ -43,4 +38,9 @@ export class TokenResolver {
   private token(token: unknown): Json | undefined {
     return Tokenization.resolve(token, { scope: this.stack, resolver }) as Json | undefined;
   }
+}
+
+/** Two reads of one attribute are different tokens, but have the same spelling. */
+export function spellingOf(scope: IConstruct, id: string): string {
+  return JSON.stringify(new TokenResolver(TerraformStack.of(scope)).resolve(id)).toLowerCase();
 }

@@ -1,0 +1,64 @@
+import { TerraformElement, TerraformResource, type TerraformStack } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { append } from '../graph/collections';
+import { mustFollow, type Rule } from '../graph/rule';
+import { annotate } from './annotations';
+import { resourcesIn } from './stack-reader';
+import type { Survey } from './survey';
+
+export const CONSTRUCT_DEPENDENCY = 'construct-dependency';
+
+type Keys = Map<TerraformResource | undefined, string[]>;
+
+/** The `node.addDependency` calls at, above and below some stacks, as a rule for the planner. */
+export function constructDependencies(stacks: readonly TerraformStack[], survey: Survey): Rule[] {
+  const dependents: Keys = new Map();
+  const prerequisites: Keys = new Map();
+  const constructs = new Set(stacks.flatMap(({ node }) => [...node.scopes, ...node.findAll()]));
+  for (const construct of constructs) {
+    for (const dependency of construct.node.dependencies) {
+      const key = `${construct.node.addr} ${dependency.node.addr}`;
+      const [waiting, awaited] = [
+        resourcesApart(construct, dependency),
+        resourcesApart(dependency, construct),
+      ];
+      for (const resource of waiting) append(dependents, resource, key);
+      for (const resource of awaited) append(prerequisites, resource, key);
+      warnOfUnmanaged(construct, dependency);
+    }
+  }
+  if (dependents.size === 0) return [];
+
+  const check = mustFollow({
+    dependents: { '*': (resource) => dependents.get(survey.constructOf(resource)) },
+    prerequisites: { '*': (resource) => prerequisites.get(survey.constructOf(resource)) },
+  });
+  return [
+    {
+      id: CONSTRUCT_DEPENDENCY,
+      severity: 'warning',
+      cause: 'The app asks for it with node.addDependency, which CDKTF ignores.',
+      remedy: 'Use dependsOn, or let SafeOrdering add the edge with fix: true.',
+      checks: [check],
+    },
+  ];
+}
+
+/** When one construct holds the other, the outer one stands for the rest of its resources. */
+function resourcesApart(construct: IConstruct, other: IConstruct): TerraformResource[] {
+  const inner = new Set(other.node.scopes.includes(construct) ? resourcesIn(other) : []);
+  return resourcesIn(construct).filter((resource) => !inner.has(resource));
+}
+
+function warnOfUnmanaged(construct: IConstruct, dependency: IConstruct): void {
+  const isUnmanaged = (node: IConstruct) =>
+    TerraformElement.isTerraformElement(node) && !TerraformResource.isTerraformResource(node);
+  const unmanaged = [construct, dependency].find(isUnmanaged);
+  if (!unmanaged) return;
+  annotate(
+    construct,
+    'warning',
+    `[${CONSTRUCT_DEPENDENCY}] node.addDependency(${dependency.node.path}) has no effect, since ` +
+      `${unmanaged.node.path} is not a managed resource. Use dependsOn or an attribute reference.`,
+  );
+}
