@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { NullProvider } from '@cdktf/provider-null/lib/provider';
-import { Aspects, TerraformAsset, TerraformStack } from 'cdktf';
+import { TerraformAsset, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 
 /** The same folder from lib/fallback and from dist/fallback. */
 const BUNDLE = join(__dirname, '..', '..', 'dist', 'runner');
 const ENTRY = 'main.mjs';
-const ASSET_ID = 'SafeOrderRunner';
+const ASSET_ID = '@safe-order-runner';
 
 /** The runner's path as Terraform sees it. The first call in a stack adds the asset. */
 export function runnerPath(scope: Construct): string {
@@ -25,18 +24,5 @@ function addAsset(stack: TerraformStack): TerraformAsset {
     );
   }
   // Every synthesis rewrites the folder. A fixed name keeps upgrades out of users' snapshots.
-  const asset = new TerraformAsset(stack, ASSET_ID, { path: BUNDLE, assetHash: 'bundle' });
-  // Only at synthesis is it known whether the user declares a null provider.
-  Aspects.of(asset).add({
-    visit: (node) => {
-      if (node === asset && !hasNullProvider(stack)) new NullProvider(asset, 'NullProvider');
-    },
-  });
-  return asset;
-}
-
-function hasNullProvider(stack: TerraformStack): boolean {
-  return stack
-    .allProviders()
-    .some(({ terraformResourceType, alias }) => terraformResourceType === 'null' && !alias);
+  return new TerraformAsset(stack, ASSET_ID, { path: BUNDLE, assetHash: 'bundle' });
 }

@@ -29,6 +29,11 @@ export function expression(source: TemplateStringsArray, ...values: Value[]): st
   });
 }
 
+/** Turns a hand-written `${…}` into a token, so that it is evaluated and not taken for text. */
+export function evaluated(text: string): string {
+  return text.includes('${') ? Lazy.stringValue({ produce: () => text }) : text;
+}
+
 function literal(value: Value, context: IResolveContext): string {
   if (typeof value === 'string') return `"${template(value, context)}"`;
   if (isList(value)) {

@@ -1,7 +1,8 @@
 import { TerraformElement, type TerraformResource, Token } from 'cdktf';
-import type { Checks } from './checks';
+import { type Checks, isDeferred } from './checks';
+import { ignoreChanges } from './ignore-changes';
 
-/** Takes over a resource that already exists. Set one of the two. */
+/** Takes over a resource that already exists. Set one of the two, and leave it in place. */
 export interface AdoptionProps {
   /**
    * Its old Terraform address, such as `module.links["raw"].azurerm_x.this`. Emits a `moved` block.
@@ -36,8 +37,34 @@ export function checkAdoption(checks: Checks, type: string, props: AdoptionProps
   }
 }
 
-export function adopt(resource: TerraformResource, props: AdoptionProps): void {
-  if (isAdopted(props)) new Adoption(resource, props);
+/**
+ * The name that an imported Azure resource has, or else the stated one. Any other would replace it.
+ * @param type such as `Microsoft.Kusto/clusters/managedPrivateEndpoints`
+ */
+export function adoptedName(
+  checks: Checks,
+  type: string,
+  { importId }: AdoptionProps,
+  stated: string | undefined,
+): string | undefined {
+  if (importId === undefined) return stated;
+  const name = checks.resourceId('importId', importId, type).split('/').at(-1);
+  if (isDeferred(name)) return stated;
+  if (stated !== undefined && !isDeferred(stated) && stated !== name) {
+    checks.fail('name', stated, `importId names "${String(name)}": use that, or omit the name.`);
+  }
+  return stated ?? name;
+}
+
+/** @param unstated arguments for which the live value stands, since a guess would replace it */
+export function adopt(
+  resource: TerraformResource,
+  props: AdoptionProps,
+  unstated: readonly string[] = [],
+): void {
+  if (!isAdopted(props)) return;
+  new Adoption(resource, props);
+  ignoreChanges(resource, unstated);
 }
 
 /** CDKTF's own `moveFromId` and `importFrom` run `terraform` at synthesis, and fail without it. */

@@ -91,8 +91,10 @@ export class Checks {
 
   /** An Azure resource ID, of a type such as `Microsoft.Network/virtualNetworks/subnets` if given. */
   resourceId(prop: string, value: string, type?: string): string {
-    const [namespace = 'NAMESPACE', ...collections] = type?.split('/') ?? [undefined, 'TYPE'];
-    const tail = [namespace, ...collections.map((collection) => `${collection}/NAME`)].join('/');
+    const tail = (type ?? 'NAMESPACE/TYPE').replace(
+      /(?<!providers)\/(?!providers)[^/]+/g,
+      '$&/NAME',
+    );
     const pattern = type ? tail.replaceAll('/NAME', `/${SEGMENT}`) : ANY_RESOURCE;
     return this.matches(
       prop,

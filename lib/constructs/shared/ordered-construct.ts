@@ -2,11 +2,13 @@ import { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
 import {
   dependable,
   type ITerraformDependable,
+  TerraformDataSource,
   type TerraformProvider,
-  type TerraformResource,
+  TerraformResource,
   TerraformStack,
 } from 'cdktf';
 import { Construct } from 'constructs';
+import { resourcesIn } from '../../ordering/stack-reader';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { Checks, type Timeouts } from './checks';
 
@@ -19,7 +21,7 @@ export interface OrderedConstructProps {
   readonly dependsOn?: readonly ITerraformDependable[];
   /**
    * The provider configuration for its resources.
-   * @default the one without an alias
+   * @default that of the cluster's resource or data source, or else the one without an alias
    */
   readonly provider?: TerraformProvider;
   /**
@@ -35,22 +37,21 @@ export abstract class OrderedConstruct extends Construct implements ITerraformDe
   protected readonly checks: Checks = new Checks(this);
   /** @internal The meta-arguments of every resource that the construct declares. */
   protected readonly meta: { dependsOn?: ITerraformDependable[]; provider?: TerraformProvider };
-  private readonly tracked: TerraformResource[] = [];
+  private readonly tracked = new Set<TerraformResource>();
   private barrier?: NullResource;
 
-  protected constructor(scope: Construct, id: string, props: OrderedConstructProps) {
+  protected constructor(
+    scope: Construct,
+    id: string,
+    props: OrderedConstructProps & { readonly cluster?: unknown },
+  ) {
     super(scope, id);
-    const { provider } = this.checks.required('props', props);
     const stack = TerraformStack.of(this);
+    const { cluster, provider = providerOf(cluster, stack) } = this.checks.required('props', props);
     if (provider && TerraformStack.of(provider) !== stack) {
       this.checks.fail('provider', provider, `Use a provider of the stack ${stack.node.path}.`);
     }
-    const dependsOn = (props.dependsOn ?? []).filter((dependency) => {
-      const home = Construct.isConstruct(dependency) ? TerraformStack.of(dependency) : stack;
-      if (home !== stack) stack.addDependency(home);
-      return home === stack;
-    });
-    this.meta = { provider, dependsOn: dependsOn.length > 0 ? dependsOn : undefined };
+    this.meta = { provider, dependsOn: this.withinStack(props.dependsOn) };
     StackOrdering.of(this).activate();
   }
 
@@ -62,17 +63,50 @@ export abstract class OrderedConstruct extends Construct implements ITerraformDe
   /** What `dependsOn` reads. Waiting for it waits for all of `resources`, later additions included. */
   get fqn(): string {
     // One entry of depends_on is one address, so a null_resource stands for the set.
-    this.barrier ??= new NullResource(this, '@ready', {
-      dependsOn: [...(this.meta.dependsOn ?? []), ...this.tracked],
-    });
+    if (!this.barrier) {
+      this.barrier = new NullResource(this, '@ready');
+      this.updateBarrier();
+    }
     return this.barrier.fqn;
   }
 
   /** @internal Makes a resource part of the construct, and has the order of its parent enforced. */
   protected track<R extends TerraformResource>(resource: R): R {
-    this.tracked.push(resource);
+    this.tracked.add(resource);
     this.barrier?.dependsOn?.push(dependable(resource));
     StackOrdering.of(this).claim(resource);
     return resource;
   }
+
+  /** @internal Takes back a child, with all the resources in it. */
+  protected discard(child: Construct): void {
+    for (const resource of resourcesIn(child)) this.tracked.delete(resource);
+    this.node.tryRemoveChild(child.node.id);
+    this.updateBarrier();
+  }
+
+  /** @internal `depends_on` cannot cross stacks, so the other dependencies order the stacks. */
+  protected withinStack(
+    dependencies: readonly ITerraformDependable[] = [],
+  ): ITerraformDependable[] | undefined {
+    const stack = TerraformStack.of(this);
+    const own = dependencies.filter((dependency) => {
+      const home = Construct.isConstruct(dependency) ? TerraformStack.of(dependency) : stack;
+      if (home !== stack) stack.addDependency(home);
+      return home === stack;
+    });
+    return own.length > 0 ? own : undefined;
+  }
+
+  private updateBarrier(): void {
+    if (!this.barrier) return;
+    this.barrier.dependsOn = [...(this.meta.dependsOn ?? []), ...this.tracked].map(dependable);
+  }
+}
+
+function providerOf(cluster: unknown, stack: TerraformStack): TerraformProvider | undefined {
+  const isDeclared =
+    TerraformResource.isTerraformResource(cluster) ||
+    TerraformDataSource.isTerraformDataSource(cluster);
+  return isDeclared && cluster.cdktfStack === stack ? cluster.provider : undefined;
 }

@@ -1,0 +1,193 @@
+import type { KubernetesCluster } from '@cdktf/provider-azurerm/lib/kubernetes-cluster';
+import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
+import { dependable, TerraformResource, TerraformStack, Token } from 'cdktf';
+import type { Construct } from 'constructs';
+import { FallbackTask } from '../fallback/fallback-task';
+import {
+  normalizeRanges,
+  problemWithRange,
+  problemWithRanges,
+} from '../fallback/runner/ip-ranges';
+import { evaluated, expression } from '../fallback/terraform-text';
+import { annotate } from '../ordering/annotations';
+import { StackOrdering } from '../ordering/stack-ordering';
+import { DeferredRanges } from './ip-ranges/deferred-ranges';
+import { DriftCheck } from './ip-ranges/drift-check';
+import { whyEgressIsUnlisted } from './ip-ranges/egress';
+import { isDeferred } from './shared/checks';
+import { OrderedConstruct, type OrderedConstructProps } from './shared/ordered-construct';
+
+/** Props of `AksAuthorizedIpRanges`. */
+export interface AksAuthorizedIpRangesProps extends OrderedConstructProps {
+  /** The cluster's resource, in the same stack. Leave its own `authorizedIpRanges` unset. */
+  readonly cluster: KubernetesCluster;
+  /** The public IPv4 addresses and ranges that may reach the API server. */
+  readonly ranges: readonly string[];
+  /**
+   * The public addresses that the nodes' traffic leaves from: a firewall's, a NAT gateway's, a
+   * prefix for node addresses. They are authorized too. Give `[]` to say that there are none.
+   * @default none, with a warning if the cluster probably has some
+   */
+  readonly egressAddresses?: readonly string[];
+  /**
+   * `'after-create'` sets the ranges once the cluster, its pools and its extensions exist; until then
+   * the API server is open. `'at-create'` sets them on the cluster's resource.
+   * @default 'after-create'
+   */
+  readonly timing?: 'after-create' | 'at-create';
+}
+
+const DEFAULT_TIMEOUT = '90m';
+const TIMINGS = ['after-create', 'at-create'];
+const PROFILE = 'api_server_access_profile';
+
+const owners = new WeakMap<KubernetesCluster, Construct>();
+
+/**
+ * Limits who can reach an AKS cluster's API server, without locking out its nodes while it is created.
+ *
+ * `timeouts.create` bounds each `'after-create'` update, waiting included: 90m.
+ */
+export class AksAuthorizedIpRanges extends OrderedConstruct {
+  /** The `null_resource` that sets the ranges. There is none with `'at-create'`. */
+  readonly update?: NullResource;
+  /** All that is authorized, egress addresses included, in CIDR form and sorted. May be a token. */
+  readonly ranges: string[];
+  private readonly cluster: KubernetesCluster;
+
+  constructor(scope: Construct, id: string, props: AksAuthorizedIpRangesProps) {
+    super(scope, id, props);
+    const { timing = 'after-create' } = props;
+    if (!TIMINGS.includes(timing)) {
+      this.checks.fail('timing', timing, 'Use the literal "after-create" or "at-create".');
+    }
+    const { create = DEFAULT_TIMEOUT } = this.checks.timeouts(props.timeouts, {}, ['create']);
+    const given = this.checkRanges(props);
+    this.cluster = this.checkCluster(props.cluster);
+    this.checkSettings();
+    owners.set(this.cluster, this);
+
+    const deferred = given.some(isToken)
+      ? this.track(new DeferredRanges(this, 'Ranges', given))
+      : undefined;
+    this.ranges = deferred?.list ?? normalizeRanges(given);
+    const prerequisites = [...(this.meta.dependsOn ?? []), ...(deferred ? [deferred] : [])];
+    if (timing === 'after-create') {
+      this.update = this.track(
+        new FallbackTask(this, 'Update', {
+          task: 'aks-authorized-ip-ranges',
+          // The attribute is unknown in a plan that replaces the cluster, which reruns the task.
+          triggers: {
+            cluster_id: this.cluster.id,
+            ranges: deferred ? expression`join(",", ${this.ranges})` : this.ranges.join(','),
+          },
+          onCreate: { cluster_id: this.cluster.id, ranges: this.ranges, timeout: evaluated(create) },
+          dependsOn: prerequisites,
+          azurerm: props.provider ?? this.cluster.provider,
+        }),
+      );
+      new DriftCheck(this, 'Drift', { ...props, update: this.update });
+    } else {
+      const waits = [...(this.cluster.dependsOn ?? []), ...prerequisites.map(dependable)];
+      if (waits.length > 0) this.cluster.dependsOn = waits;
+      this.cluster.addOverride(
+        '//.safe_order_suppress.aks-authorized-ip-ranges',
+        'AksAuthorizedIpRanges has reviewed the egress addresses.',
+      );
+    }
+
+    // The cluster can still be changed until synthesis, and must not lose its ranges that way.
+    StackOrdering.of(this).beforePlanning(() => {
+      this.checkSettings();
+      if (this.update) this.leaveRangesToUpdate();
+      else this.setInline();
+      if (props.egressAddresses === undefined) this.warnOfEgress();
+    });
+  }
+
+  /** What `dependsOn` reads. Waiting for it waits until the ranges are set. */
+  override get fqn(): string {
+    return (this.update ?? this.cluster).fqn;
+  }
+
+  private checkRanges({ ranges, egressAddresses = [] }: AksAuthorizedIpRangesProps): string[] {
+    for (const [prop, list] of Object.entries({ ranges, egressAddresses })) {
+      if (!Array.isArray(list) || list.some((range) => typeof range !== 'string')) {
+        this.checks.fail(prop, list, 'Give a list of strings, such as ["20.50.0.0/24"].');
+      }
+      const literals = (list as readonly string[]).filter((range) => !isToken(range));
+      this.refuse(prop, literals.map(problemWithRange).find(Boolean));
+    }
+    if (ranges.length === 0) this.refuse('ranges', problemWithRanges(ranges));
+    const all = [...ranges, ...egressAddresses];
+    const literals = all.filter((range) => !isToken(range));
+    if (literals.length > 0) this.refuse('ranges', problemWithRanges(literals));
+    return all;
+  }
+
+  private refuse(prop: string, problem: string | undefined): void {
+    if (problem) throw new Error(`${this.node.path}: ${prop}: ${problem}`);
+  }
+
+  private checkCluster(cluster: KubernetesCluster): KubernetesCluster {
+    const fail = (remedy: string) => this.checks.fail('cluster', cluster, remedy);
+    const why = 'The resource would undo ranges that are set behind its back.';
+    const isResource = TerraformResource.isTerraformResource(cluster as unknown);
+    if (!isResource || cluster.terraformResourceType !== 'azurerm_kubernetes_cluster') {
+      fail(`Pass the KubernetesCluster resource, not an ID or a data source. ${why}`);
+    }
+    if (TerraformStack.of(cluster) !== TerraformStack.of(this)) {
+      fail(`Declare this construct in the cluster's own stack. ${why}`);
+    }
+    const owner = owners.get(cluster);
+    if (owner) fail(`${owner.node.path} already sets its ranges. List them all there.`);
+    return cluster;
+  }
+
+  private checkSettings(): void {
+    const { cluster } = this;
+    const fail = (remedy: string) => this.checks.fail('cluster', cluster, remedy);
+    const inline = cluster.apiServerAccessProfileInput?.authorizedIpRanges;
+    if (inline && inline !== this.ranges) {
+      fail('It sets authorizedIpRanges itself. Move them to `ranges`.');
+    }
+    if (cluster.privateClusterEnabledInput === true) {
+      fail('It is private, and AKS has authorized ranges only for public clusters.');
+    }
+    if (cluster.networkProfileInput?.loadBalancerSku?.toLowerCase() === 'basic') {
+      fail('Authorized ranges need the standard load balancer: change its loadBalancerSku.');
+    }
+    if (cluster.count !== undefined || cluster.forEach) {
+      fail('It has count or forEach. Declare one resource for each cluster.');
+    }
+  }
+
+  private setInline(): void {
+    const profile = this.cluster.apiServerAccessProfileInput;
+    this.cluster.putApiServerAccessProfile({ ...profile, authorizedIpRanges: this.ranges });
+  }
+
+  private leaveRangesToUpdate(): void {
+    const { lifecycle, apiServerAccessProfileInput } = this.cluster;
+    const ignored = lifecycle?.ignoreChanges ?? [];
+    // A path into the block keeps its other settings managed, but needs the block to be declared.
+    const path = apiServerAccessProfileInput ? `${PROFILE}[0].authorized_ip_ranges` : PROFILE;
+    if (ignored === 'all' || ignored.includes(path)) return;
+    this.cluster.lifecycle = { ...lifecycle, ignoreChanges: [...ignored, path] };
+  }
+
+  private warnOfEgress(): void {
+    const reason = whyEgressIsUnlisted(this.cluster);
+    if (!reason) return;
+    annotate(
+      this,
+      'warning',
+      `The nodes of ${this.cluster.node.path} may lose the API server once the ranges are set: ${reason}. ` +
+        'List the addresses that their traffic leaves from in egressAddresses, or give [] if there are none.',
+    );
+  }
+}
+
+function isToken(range: string): boolean {
+  return isDeferred(range) || Token.isUnresolved([range]);
+}

@@ -1,0 +1,146 @@
+import { KubernetesClusterExtension } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-extension';
+import { KubernetesFluxConfiguration } from '@cdktf/provider-azurerm/lib/kubernetes-flux-configuration';
+import type { Construct } from 'constructs';
+import { checkConfiguration, type FluxConfigurationProps } from './flux-configuration';
+import { adopt, adoptedName, type AdoptionProps, checkAdoption } from './shared/adoption';
+import { AKS_CLUSTER, type AksCluster, clusterIdOf } from './shared/aks-cluster';
+import type { Timeouts } from './shared/checks';
+import { literals } from './shared/literal-text';
+import { OrderedConstruct, type OrderedConstructProps } from './shared/ordered-construct';
+
+/** Props of `FluxExtension`. */
+export interface FluxExtensionProps extends OrderedConstructProps, AdoptionProps {
+  /** The cluster to install Flux on. It needs a managed identity. */
+  readonly cluster: AksCluster;
+  /**
+   * The extension's name in Azure. A change reinstalls Flux.
+   * @default 'flux'; an adopted extension keeps the name that it has
+   */
+  readonly name?: string;
+  /**
+   * Pins the version, which turns automatic upgrades off. A change reinstalls Flux.
+   * @default the latest, upgraded automatically
+   */
+  readonly version?: string;
+  /**
+   * The train that automatic upgrades follow. It excludes `version`.
+   * @default Azure's, which is `Stable`
+   */
+  readonly releaseTrain?: string;
+  /**
+   * The namespace of Flux's controllers.
+   * @default Azure's, which is `flux-system`
+   */
+  readonly releaseNamespace?: string;
+  /**
+   * Limits the extension to one namespace. It excludes `releaseNamespace`.
+   * @default the whole cluster
+   */
+  readonly targetNamespace?: string;
+  /**
+   * Settings of the Helm chart, such as `{ 'image-automation-controller.enabled': 'true' }`.
+   * @default none
+   */
+  readonly configurationSettings?: Readonly<Record<string, string>>;
+  /**
+   * Settings that are secret. They still reach Terraform's state.
+   * @default none
+   */
+  readonly configurationProtectedSettings?: Readonly<Record<string, string>>;
+}
+
+const ON_CLUSTER = `${AKS_CLUSTER}/providers/Microsoft.KubernetesConfiguration`;
+const DEFAULT_TIMEOUTS = { create: '90m', update: '90m', delete: '90m' };
+
+/**
+ * The Flux extension of an AKS cluster, and its configurations. It is installed after every pool of
+ * the cluster, takes turns with other extensions, and is removed while nodes still run. Each
+ * operation has 90 minutes.
+ */
+export class FluxExtension extends OrderedConstruct {
+  /** The extension's resource. */
+  readonly extension: KubernetesClusterExtension;
+  private readonly clusterId: string;
+  private readonly timeouts: Timeouts;
+  private readonly configurationsByKey = new Map<string, KubernetesFluxConfiguration>();
+
+  constructor(scope: Construct, id: string, props: FluxExtensionProps) {
+    super(scope, id, props);
+    this.clusterId = clusterIdOf(this.checks, props.cluster);
+    this.timeouts = this.checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
+    this.checkExtension(props);
+
+    this.extension = new KubernetesClusterExtension(this, 'extension', {
+      ...this.meta,
+      name: this.checks.matches(
+        'name',
+        adoptedName(this.checks, `${ON_CLUSTER}/extensions`, props, props.name) ?? 'flux',
+        /^[a-z0-9][a-z0-9.-]{0,252}$/i,
+        'Use up to 253 letters, digits, dots or hyphens, starting with a letter or a digit.',
+      ),
+      clusterId: this.clusterId,
+      extensionType: 'microsoft.flux',
+      version: props.version,
+      releaseTrain: props.releaseTrain,
+      releaseNamespace: props.releaseNamespace,
+      targetNamespace: props.targetNamespace,
+      configurationSettings: literals(props.configurationSettings),
+      configurationProtectedSettings: literals(props.configurationProtectedSettings),
+      timeouts: this.timeouts,
+    });
+    adopt(this.extension, props, props.name === undefined ? ['name'] : []);
+    this.node.defaultChild = this.track(this.extension);
+  }
+
+  /** The configurations by key. */
+  get configurations(): Readonly<Record<string, KubernetesFluxConfiguration>> {
+    return Object.fromEntries(this.configurationsByKey);
+  }
+
+  /** Adds a source for Flux to reconcile. The key is part of its Terraform address. */
+  addConfiguration(key: string, props: FluxConfigurationProps): KubernetesFluxConfiguration {
+    const { checks } = this;
+    const { dependsOn, timeouts, movedFrom, importId, ...settings } = props;
+    const adoption = { movedFrom, importId };
+    if (this.configurationsByKey.has(checks.key('key', key))) {
+      checks.fail('key', key, 'The extension already has that configuration: choose another key.');
+    }
+    checkAdoption(checks, KubernetesFluxConfiguration.tfResourceType, adoption);
+    const name =
+      adoptedName(checks, `${ON_CLUSTER}/fluxConfigurations`, adoption, props.name) ?? key;
+    checkConfiguration(checks, name, props);
+
+    const configuration = new KubernetesFluxConfiguration(this, `configuration-${key}`, {
+      ...literals(settings),
+      name,
+      clusterId: this.clusterId,
+      timeouts: checks.timeouts(timeouts, this.timeouts),
+      provider: this.meta.provider,
+      dependsOn: this.withinStack(dependsOn),
+    });
+    adopt(configuration, adoption, props.name === undefined ? ['name'] : []);
+    this.configurationsByKey.set(key, configuration);
+    return this.track(configuration);
+  }
+
+  private checkExtension(props: FluxExtensionProps): void {
+    const { checks } = this;
+    const { cluster, version, releaseTrain, releaseNamespace, targetNamespace } = props;
+    if ('servicePrincipalInput' in cluster && cluster.servicePrincipalInput !== undefined) {
+      const remedy = 'Extensions do not work with a service principal: give it a managed identity.';
+      checks.fail('cluster', cluster, remedy);
+    }
+    if (version !== undefined && releaseTrain !== undefined) {
+      checks.fail('releaseTrain', releaseTrain, 'A pinned version follows no train: keep one.');
+    }
+    if (releaseNamespace !== undefined && targetNamespace !== undefined) {
+      checks.fail('targetNamespace', targetNamespace, 'It excludes releaseNamespace: keep one.');
+    }
+    for (const prop of ['configurationSettings', 'configurationProtectedSettings'] as const) {
+      for (const [key, value] of Object.entries(props[prop] ?? {})) {
+        checks.required(`${prop}["${key}"]`, value, 'Give it a value, or leave the setting out.');
+      }
+    }
+    checkAdoption(checks, KubernetesClusterExtension.tfResourceType, props);
+  }
+}

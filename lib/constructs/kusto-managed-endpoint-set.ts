@@ -1,0 +1,232 @@
+import { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/kusto-cluster-managed-private-endpoint';
+import type { Construct } from 'constructs';
+import { spellingOf } from '../ordering/token-resolver';
+import { adopt, adoptedName, type AdoptionProps, checkAdoption } from './shared/adoption';
+import type { Timeouts } from './shared/checks';
+import { literal } from './shared/literal-text';
+import { OrderedConstruct, type OrderedConstructProps } from './shared/ordered-construct';
+
+/** A Kusto cluster: a resource, a data source, or its name and resource group. */
+export interface KustoClusterReference {
+  readonly name: string;
+  readonly resourceGroupName: string;
+}
+
+/** Props of `KustoManagedEndpointSet`. */
+export interface KustoManagedEndpointSetProps extends OrderedConstructProps {
+  /** The cluster that reaches out. */
+  readonly cluster: KustoClusterReference;
+  /**
+   * What the owner of each target reads when asked to approve the connection.
+   * @default no message
+   */
+  readonly requestMessage?: string;
+}
+
+/** What can be said of any endpoint. */
+export interface KustoEndpointOptions extends AdoptionProps {
+  /**
+   * Its name in Azure. A change replaces the endpoint.
+   * @default its key; an adopted endpoint keeps the name that it has
+   */
+  readonly name?: string;
+  /**
+   * The target's region. A change replaces the endpoint.
+   * @default unset; an adopted endpoint keeps the one that it has
+   */
+  readonly region?: string;
+  /**
+   * The message for this target.
+   * @default the set's
+   */
+  readonly requestMessage?: string;
+}
+
+/** Options of `addStorageAccount`. */
+export interface KustoStorageEndpointOptions extends KustoEndpointOptions {
+  /**
+   * The storage service. `dfs` needs a `blob` endpoint too, and brings one with the key `KEY-blob`
+   * unless the set has its own to that account.
+   * @default 'blob'
+   */
+  readonly groupId?: string;
+  /**
+   * Set it to false when the `blob` endpoint for a `dfs` one is declared elsewhere.
+   * @default true
+   */
+  readonly bringBlob?: boolean;
+}
+
+/** Props of `addEndpoint`. */
+export interface KustoEndpointProps extends KustoStorageEndpointOptions {
+  /** The ID of the resource to reach. */
+  readonly targetResourceId: string;
+  /** The target's private link group: `blob`, `dfs`, `namespace`, `iotHub`, `vault`, `sqlServer`. */
+  readonly groupId: string;
+}
+
+interface Member {
+  readonly endpoint: KustoClusterManagedPrivateEndpoint;
+  readonly props: KustoEndpointProps;
+  /** The set added it for a `dfs` endpoint. */
+  readonly isCompanion: boolean;
+}
+
+const ENDPOINT = 'Microsoft.Kusto/clusters/managedPrivateEndpoints';
+const DEFAULT_TIMEOUTS = { create: '60m', update: '60m', delete: '60m' };
+
+/**
+ * Managed private endpoints of one Kusto cluster. They take turns with every other endpoint, script
+ * and customer-managed key on that cluster, and other clusters run beside it. Waiting for a turn
+ * costs no timeout, so each operation has 60 minutes.
+ */
+export class KustoManagedEndpointSet extends OrderedConstruct {
+  private readonly cluster: KustoClusterReference;
+  private readonly timeouts: Timeouts;
+  private readonly members = new Map<string, Member>();
+  private readonly keysByName = new Map<string, string>();
+  private hasCompanions = false;
+
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: KustoManagedEndpointSetProps,
+  ) {
+    super(scope, id, props);
+    const { checks } = this;
+    const { name, resourceGroupName } = checks.required('cluster', props.cluster);
+    this.cluster = {
+      name: checks.matches(
+        'cluster.name',
+        name,
+        /^[a-z][a-z0-9-]{3,21}$/,
+        'Use 4 to 22 lower-case letters, digits or hyphens, starting with a letter.',
+      ),
+      resourceGroupName: checks.matches(
+        'cluster.resourceGroupName',
+        resourceGroupName,
+        /^[\p{L}\p{N}_().-]{1,90}$/u,
+        "Use the name of the cluster's resource group.",
+      ),
+    };
+    this.timeouts = checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
+  }
+
+  /** The endpoints by key. */
+  get endpoints(): Readonly<Record<string, KustoClusterManagedPrivateEndpoint>> {
+    return Object.fromEntries([...this.members].map(([key, { endpoint }]) => [key, endpoint]));
+  }
+
+  /** Adds an endpoint to a storage account. The key is part of its Terraform address. */
+  addStorageAccount(
+    key: string,
+    account: { readonly id: string },
+    options: KustoStorageEndpointOptions = {},
+  ): KustoClusterManagedPrivateEndpoint {
+    const targetResourceId = this.idOf('account', account, 'Microsoft.Storage/storageAccounts');
+    return this.addEndpoint(key, {
+      ...options,
+      targetResourceId,
+      groupId: options.groupId ?? 'blob',
+    });
+  }
+
+  /** Adds an endpoint to an Event Hubs namespace. The key is part of its Terraform address. */
+  addEventHubNamespace(
+    key: string,
+    namespace: { readonly id: string },
+    options: KustoEndpointOptions = {},
+  ): KustoClusterManagedPrivateEndpoint {
+    const targetResourceId = this.idOf('namespace', namespace, 'Microsoft.EventHub/namespaces');
+    return this.addEndpoint(key, { ...options, targetResourceId, groupId: 'namespace' });
+  }
+
+  /** Adds an endpoint to any target. The key is part of its Terraform address. */
+  addEndpoint(key: string, props: KustoEndpointProps): KustoClusterManagedPrivateEndpoint {
+    const { targetResourceId, groupId, region, requestMessage, bringBlob = true } = props;
+    this.checkEndpoint(key, props);
+    const name = adoptedName(this.checks, ENDPOINT, props, props.name) ?? key;
+    const blob = groupId === 'dfs' || this.hasCompanions ? this.blobTo(props) : undefined;
+    const replaced = groupId === 'blob' && blob?.isCompanion ? blob.endpoint.node.id : undefined;
+    const needsBlob = groupId === 'dfs' && bringBlob && !blob;
+    this.checkUnused(key, name, replaced);
+    if (needsBlob) this.checkUnused(`${key}-blob`, `${name}-blob`);
+
+    if (replaced !== undefined) this.remove(replaced);
+    if (needsBlob) {
+      const companion = { targetResourceId, groupId: 'blob', region, requestMessage };
+      this.declare(`${key}-blob`, `${name}-blob`, companion, true);
+      this.hasCompanions = true;
+    }
+    return this.declare(key, name, props, false);
+  }
+
+  private declare(key: string, name: string, props: KustoEndpointProps, isCompanion: boolean) {
+    const message = props.requestMessage ?? this.props.requestMessage;
+    const endpoint = new KustoClusterManagedPrivateEndpoint(this, key, {
+      ...this.meta,
+      name,
+      clusterName: this.cluster.name,
+      resourceGroupName: this.cluster.resourceGroupName,
+      privateLinkResourceId: props.targetResourceId,
+      privateLinkResourceRegion: props.region,
+      groupId: props.groupId,
+      requestMessage: message ? literal(message) : undefined,
+      timeouts: this.timeouts,
+    });
+    adopt(endpoint, props, [
+      ...(props.name === undefined ? ['name'] : []),
+      ...(props.region === undefined ? ['private_link_resource_region'] : []),
+    ]);
+    this.members.set(key, { endpoint, props: { ...props, name }, isCompanion });
+    this.keysByName.set(name.toLowerCase(), key);
+    return this.track(endpoint);
+  }
+
+  private remove(key: string): void {
+    const member = this.members.get(key);
+    if (!member) return;
+    this.members.delete(key);
+    this.keysByName.delete(member.props.name?.toLowerCase() ?? '');
+    this.discard(member.endpoint);
+  }
+
+  private blobTo({ targetResourceId }: KustoEndpointProps): Member | undefined {
+    const target = spellingOf(this, targetResourceId);
+    return [...this.members.values()].find(
+      ({ props }) =>
+        props.groupId === 'blob' && spellingOf(this, props.targetResourceId) === target,
+    );
+  }
+
+  private idOf(prop: string, target: { readonly id: string }, type: string): string {
+    return this.checks.resourceId(`${prop}.id`, this.checks.required(prop, target).id, type);
+  }
+
+  private checkEndpoint(key: string, props: KustoEndpointProps): void {
+    const { checks } = this;
+    checks.key('key', key);
+    checks.resourceId('targetResourceId', props.targetResourceId);
+    checks.matches('groupId', props.groupId, /^\S+$/, 'Name a private link group, such as "blob".');
+    if (props.region !== undefined)
+      checks.required('region', props.region, 'Name one, or omit it.');
+    checkAdoption(checks, KustoClusterManagedPrivateEndpoint.tfResourceType, props);
+  }
+
+  private checkUnused(key: string, name: string, replaced?: string): void {
+    const { checks } = this;
+    const remedy = 'Use a name without spaces or any of / \\ ? # % " < > & :.';
+    checks.matches('name', name, /^[^\s/\\?#%"<>&:]+$/, remedy);
+    if (this.members.has(key) && key !== replaced) {
+      checks.fail('key', key, 'The set already has that key: choose another.');
+    }
+    const holder = this.keysByName.get(name.toLowerCase());
+    if (holder !== undefined && holder !== replaced) {
+      checks.fail(
+        'name',
+        name,
+        `"${holder}" already has it, and Azure ignores case: choose another.`,
+      );
+    }
+  }
+}

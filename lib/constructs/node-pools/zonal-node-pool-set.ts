@@ -1,0 +1,225 @@
+import { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
+import { type TerraformResourceLifecycle, TerraformStack } from 'cdktf';
+import type { Construct } from 'constructs';
+import { annotate } from '../../ordering/annotations';
+import type { ProviderLanes } from '../provider-lanes';
+import {
+  adopt,
+  adoptedName,
+  type AdoptionProps,
+  checkAdoption,
+  isAdopted,
+} from '../shared/adoption';
+import { AKS_CLUSTER, type AksCluster, clusterIdOf } from '../shared/aks-cluster';
+import { isDeferred } from '../shared/checks';
+import { ignoreChanges } from '../shared/ignore-changes';
+import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
+import { PoolNames } from './names';
+import { checkSettings, type NodePoolSettings, overridden, poolArguments } from './settings';
+
+/** What differs in one zone. Labels and tags add to the set's; other settings replace them. */
+export interface ZoneOverride extends NodePoolSettings, AdoptionProps {
+  /**
+   * The pool's exact name. It takes no suffix, so the pool is destroyed before it is replaced.
+   * @default the set's name and the zone; an adopted pool keeps the name that it has
+   */
+  readonly name?: string;
+}
+
+/** Props of `ZonalNodePoolSet`. `movedFrom` and `importId` stand here for a spanning pool only. */
+export interface ZonalNodePoolSetProps
+  extends OrderedConstructProps, NodePoolSettings, AdoptionProps {
+  /** The cluster that the pools join. */
+  readonly cluster: AksCluster;
+  /** `apps` gives the pools `apps1`, `apps2` and `apps3`, or a spanning pool `apps`. */
+  readonly name: string;
+  /** Availability zones, from `'1'` to `'3'`. Only a spanning pool takes tokens. */
+  readonly zones: readonly string[];
+  /**
+   * One pool in each zone, which the autoscaler needs for zonal disks, or one across them all.
+   * @default 'per-zone'
+   */
+  readonly layout?: 'per-zone' | 'spanning';
+  /**
+   * What differs by zone, in the per-zone layout.
+   * @default the pools are alike
+   */
+  readonly zoneOverrides?: Readonly<Record<string, ZoneOverride>>;
+  /**
+   * Brings a new pool up before the old one goes. Names gain a suffix of two to four characters that
+   * changes whenever the pool must be rebuilt. Terraform spreads the setting to the cluster and the
+   * subnet.
+   * @default false: the provider rebuilds a pool by way of a temporary one
+   */
+  readonly createBeforeDestroy?: boolean;
+  /**
+   * Runs pools side by side. Those with a pod subnet still take turns.
+   * @default one pool of a cluster at a time
+   */
+  readonly lanes?: ProviderLanes;
+  /**
+   * More lifecycle settings for each pool.
+   * @default none
+   */
+  readonly lifecycle?: Omit<TerraformResourceLifecycle, 'createBeforeDestroy'>;
+}
+
+const ZONES = ['1', '2', '3'];
+const SPANNING = 'spanning';
+const DEFAULT_TIMEOUTS = { create: '90m', update: '180m', delete: '90m' };
+
+/**
+ * AKS node pools across availability zones. They take turns with the cluster's other pools, so none
+ * spends its timeout on the provider's subnet lock. Create and delete have 90 minutes; an update,
+ * which may rebuild the pool, has 180.
+ */
+export class ZonalNodePoolSet extends OrderedConstruct {
+  /** The pools, in the order of their zones. */
+  readonly pools: readonly KubernetesClusterNodePool[];
+  private readonly clusterId: string;
+
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: ZonalNodePoolSetProps,
+  ) {
+    super(scope, id, props);
+    this.clusterId = clusterIdOf(this.checks, props.cluster);
+    this.checkLayout();
+    this.checkLanes();
+
+    const { layout, zoneOverrides, movedFrom, importId } = props;
+    const zones = [...props.zones].sort();
+    this.pools =
+      layout === SPANNING
+        ? [this.declare(SPANNING, '', zones, { movedFrom, importId })]
+        : zones.map((zone) =>
+            this.declare(`zone-${zone}`, zone, [zone], zoneOverrides?.[zone] ?? {}),
+          );
+  }
+
+  /** The pool that has nodes in a zone. */
+  poolIn(zone: string): KubernetesClusterNodePool {
+    return (
+      this.pools.find((pool) => pool.zonesInput?.includes(zone)) ??
+      this.checks.fail('zone', zone, `The set has the zones ${this.props.zones.join(', ')}.`)
+    );
+  }
+
+  private declare(id: string, zone: string, zones: string[], override: ZoneOverride) {
+    const { checks, props } = this;
+    const { name: statedName, movedFrom, importId, ...differences } = override;
+    const adoption = { movedFrom, importId };
+    const settings = overridden(settingsOf(props), differences);
+    checkSettings(checks, settings);
+    checkAdoption(checks, KubernetesClusterNodePool.tfResourceType, adoption);
+
+    const names = new PoolNames(checks, settings.osType);
+    const exactName = adoptedName(checks, `${AKS_CLUSTER}/agentPools`, adoption, statedName);
+    const hasSuffix = props.createBeforeDestroy === true && !exactName && !isAdopted(adoption);
+    const name =
+      exactName === undefined
+        ? names.derive(props.name, zone, hasSuffix)
+        : names.check(`zoneOverrides["${zone}"].name`, exactName);
+    const temporaryName = settings.temporaryNameForRotation;
+
+    const pool = new KubernetesClusterNodePool(this, id, {
+      ...poolArguments(settings),
+      ...this.meta,
+      kubernetesClusterId: this.clusterId,
+      name,
+      zones,
+      temporaryNameForRotation:
+        temporaryName === undefined
+          ? names.temporary(name)
+          : names.check('temporaryNameForRotation', temporaryName),
+      timeouts: checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS),
+      lifecycle: hasSuffix ? { ...props.lifecycle, createBeforeDestroy: true } : props.lifecycle,
+    });
+    if (hasSuffix) pool.name = names.suffixed(name, pool);
+    if (settings.autoScaling || settings.nodeCount === undefined)
+      ignoreChanges(pool, ['node_count']);
+    adopt(pool, adoption, statedName === undefined ? ['name'] : []);
+    this.placeOnLane(pool);
+    return this.track(pool);
+  }
+
+  private placeOnLane(pool: KubernetesClusterNodePool): void {
+    const { lanes } = this.props;
+    if (!lanes) return;
+    pool.provider = lanes.source;
+    if (pool.podSubnetIdInput === undefined) {
+      lanes.place(pool, this.clusterId);
+      return;
+    }
+    annotate(
+      this,
+      'info',
+      'Pools with a pod subnet stay off the lanes and take turns on their virtual network: AKS ' +
+        'updates the network for each one, and parallel updates fail with SetVNetOwnershipFailed.',
+    );
+  }
+
+  private checkLayout(): void {
+    const { checks } = this;
+    const { layout = 'per-zone', zones, zoneOverrides = {}, temporaryNameForRotation } = this.props;
+    checks.oneOf('layout', checks.key('layout', layout), ['per-zone', SPANNING]);
+    if (!Array.isArray(checks.required('zones', zones)) || zones.length === 0) {
+      checks.fail('zones', zones, 'List at least one zone, such as ["1"].');
+    }
+    if (layout !== SPANNING && (isDeferred(zones) || zones.some(isDeferred))) {
+      checks.fail('zones', zones, 'Each zone is a resource: use literals, or the spanning layout.');
+    }
+    for (const [index, zone] of zones.entries()) {
+      if (!isDeferred(zones)) checks.oneOf(`zones[${index}]`, zone, ZONES);
+      if (zones.indexOf(zone) < index) checks.fail('zones', zones, 'List each zone once.');
+    }
+    for (const zone of Object.keys(zoneOverrides)) {
+      if (layout === SPANNING) checks.fail('layout', layout, 'zoneOverrides needs "per-zone".');
+      checks.oneOf('a key of zoneOverrides', zone, zones);
+    }
+    if (layout === SPANNING) return;
+
+    const { movedFrom, importId } = this.props;
+    const shared = zones.length > 1 ? { temporaryNameForRotation } : {};
+    for (const [prop, value] of Object.entries({ movedFrom, importId, ...shared })) {
+      if (value !== undefined)
+        checks.fail(prop, value, 'It names one pool: set it in zoneOverrides.');
+    }
+  }
+
+  private checkLanes(): void {
+    const { lanes, provider } = this.props;
+    if (!lanes) return;
+    if (TerraformStack.of(lanes) !== TerraformStack.of(this)) {
+      this.checks.fail('lanes', lanes, 'Providers cannot cross stacks: declare lanes in this one.');
+    }
+    if (provider && provider !== lanes.source) {
+      const remedy = `The lanes copy ${lanes.source.node.path}: use that one, or omit it.`;
+      this.checks.fail('provider', provider, remedy);
+    }
+  }
+}
+
+type SetProp = Exclude<keyof ZonalNodePoolSetProps, keyof NodePoolSettings>;
+
+/** The compiler holds this list complete. */
+const SET_PROPS: Record<SetProp, true> = {
+  cluster: true,
+  createBeforeDestroy: true,
+  dependsOn: true,
+  importId: true,
+  lanes: true,
+  layout: true,
+  lifecycle: true,
+  movedFrom: true,
+  name: true,
+  provider: true,
+  timeouts: true,
+  zoneOverrides: true,
+  zones: true,
+};
+
+function settingsOf(props: ZonalNodePoolSetProps): NodePoolSettings {
+  return Object.fromEntries(Object.entries(props).filter(([prop]) => !(prop in SET_PROPS)));
+}

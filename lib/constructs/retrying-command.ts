@@ -1,0 +1,181 @@
+import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
+import { TerraformStack, TerraformVariable, Token } from 'cdktf';
+import type { Construct } from 'constructs';
+import { FallbackTask, type Inputs, storedTrigger } from '../fallback/fallback-task';
+import { expression } from '../fallback/terraform-text';
+import { TokenResolver } from '../ordering/token-resolver';
+import { OrderedConstruct, type OrderedConstructProps } from './shared/ordered-construct';
+
+/** A program to run. No shell is involved, so every argument arrives as written. */
+export interface Command {
+  /** A name on the `PATH`, or a path. */
+  readonly program: string;
+  /**
+   * Keep secrets out of these: other processes can read them.
+   * @default none
+   */
+  readonly args?: readonly string[];
+  /**
+   * Added to Terraform's own environment. Values of eight characters or more are masked in the log.
+   * @default nothing is added
+   */
+  readonly environment?: Readonly<Record<string, string>>;
+  /**
+   * Where the program starts. It is no trigger, so it may differ from one checkout to the next.
+   * @default the folder of the synthesized stack
+   */
+  readonly workingDirectory?: string;
+  /**
+   * A failure is tried again when its output contains one of these strings, or matches one of these
+   * regular expressions. Any other failure ends the step.
+   * @default no failure is tried again; for `destroy`, the patterns of the main command
+   */
+  readonly retryOn?: readonly (string | RegExp)[];
+}
+
+/** Props of `RetryingCommand`. */
+export interface RetryingCommandProps extends Command, OrderedConstructProps {
+  /**
+   * A change to one of these values runs the command again. They are stored in Terraform's state.
+   * @default only a change to a program or its arguments does
+   */
+  readonly triggers?: Readonly<Record<string, string>>;
+  /**
+   * Undoes the command, on destroy and before it runs again. Its program and arguments are stored in
+   * Terraform's state, so that it undoes what was done. The rest of it must be free of tokens.
+   * @default nothing is undone
+   */
+  readonly destroy?: Command;
+}
+
+const DEFAULT_TIMEOUT = '30m';
+const VARIABLE_NAME = /^[^=\0]+$/;
+const TRIGGER_NAME = /^[\w.-]+$/;
+
+/**
+ * Runs a program during the apply, and again for as long as it fails with a passing error.
+ *
+ * `timeouts.create` and `timeouts.delete` are the deadlines for all attempts together: 30m each.
+ */
+export class RetryingCommand extends OrderedConstruct {
+  /** The `null_resource` that runs the command. */
+  readonly resource: NullResource;
+
+  constructor(scope: Construct, id: string, props: RetryingCommandProps) {
+    super(scope, id, props);
+    const { destroy, provider } = props;
+    if (provider && provider.terraformResourceType !== 'null') {
+      const remedy = 'Give a null provider, or none: a command inherits only the environment.';
+      this.checks.fail('provider', provider, remedy);
+    }
+    const timeouts = this.checks.timeouts(props.timeouts, {}, ['create', 'delete']);
+    const onCreate = this.inputsOf(props, '', timeouts.create);
+    const onDestroy =
+      destroy && this.inputsOf({ retryOn: props.retryOn, ...destroy }, 'destroy.', timeouts.delete);
+    if (onDestroy) this.requireLiterals(onDestroy);
+    this.refuseSensitive('triggers', props.triggers);
+    this.refuseSensitive('destroy.args', onDestroy?.command_line);
+
+    this.resource = this.track(
+      new FallbackTask(this, 'Default', {
+        task: 'command',
+        dependsOn: this.meta.dependsOn,
+        triggers: {
+          command: expression`sha256(jsonencode(${onCreate.command_line}))`,
+          ...(onDestroy && { destroy_command: expression`jsonencode(${onDestroy.command_line})` }),
+          ...this.triggersOf(props),
+        },
+        onCreate,
+        onDestroy: onDestroy && {
+          ...onDestroy,
+          command_line: storedTrigger('destroy_command', '[]'),
+        },
+      }),
+    );
+    this.resource.provider = provider;
+  }
+
+  /** What `dependsOn` reads. */
+  override get fqn(): string {
+    return this.resource.fqn;
+  }
+
+  private inputsOf(command: Command, prefix: string, timeout = DEFAULT_TIMEOUT): Inputs<'command'> {
+    const { args = [], environment = {}, workingDirectory = '.', retryOn = [] } = command;
+    const program = this.checks.required(`${prefix}program`, command.program, 'Name what to run.');
+    // Neither message shows the value, which may be a secret.
+    if (!Array.isArray(args) || !args.every(isString)) {
+      throw new Error(`${this.node.path}: ${prefix}args must be a list of strings.`);
+    }
+    for (const [name, value] of Object.entries(environment)) {
+      this.checks.matches(`A name in ${prefix}environment`, name, VARIABLE_NAME, 'Leave out "=".');
+      if (!isString(value)) {
+        throw new Error(`${this.node.path}: ${prefix}environment.${name} must be a string.`);
+      }
+    }
+    if (!Array.isArray(retryOn)) this.checks.fail(`${prefix}retryOn`, String(retryOn), 'Give a list.');
+    return {
+      command_line: [program, ...args],
+      environment,
+      working_directory: workingDirectory,
+      retry_on: retryOn.map((pattern: string | RegExp) => this.patternOf(pattern, prefix)),
+      timeout,
+    };
+  }
+
+  private patternOf(pattern: string | RegExp, prefix: string): string {
+    if (typeof pattern === 'object') return String(pattern);
+    if (!pattern || Token.isUnresolved(pattern)) {
+      const remedy = 'Give a literal part of the error message, or a regular expression.';
+      this.checks.fail(`An entry of ${prefix}retryOn`, pattern, remedy);
+    }
+    return String(new RegExp(pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')));
+  }
+
+  private triggersOf({ triggers = {} }: RetryingCommandProps): Record<string, string> {
+    const remedy = 'Use letters, digits, ".", "-" and "_".';
+    return Object.fromEntries(
+      Object.entries(triggers).map(([name, value]) => {
+        if (!TRIGGER_NAME.test(name)) this.checks.fail('A name in triggers', name, remedy);
+        if (!isString(value)) this.checks.fail(`triggers.${name}`, value, 'Give a string.');
+        return [`trigger_${name}`, value];
+      }),
+    );
+  }
+
+  private requireLiterals(inputs: Inputs<'command'>): void {
+    const values = {
+      'destroy.environment': JSON.stringify(inputs.environment),
+      'destroy.workingDirectory': inputs.working_directory,
+      'timeouts.delete': inputs.timeout,
+    };
+    for (const [prop, value] of Object.entries(values)) {
+      if (!Token.isUnresolved(value) && !Token.isUnresolved(inputs.environment)) continue;
+      throw new Error(
+        `${this.node.path}: ${prop} holds a token, and Terraform allows none in a destroy provisioner. ` +
+          'Pass the value in destroy.args, or export it where Terraform runs.',
+      );
+    }
+  }
+
+  private refuseSensitive(prop: string, value: unknown): void {
+    const validate = () => {
+      const stack = TerraformStack.of(this);
+      const text = JSON.stringify(new TokenResolver(stack).resolve(value) ?? '');
+      const used = new Set(text.match(/(?<=\bvar\.)[\w-]+/g));
+      return (used.size > 0 ? stack.node.findAll() : [])
+        .filter((node) => node instanceof TerraformVariable)
+        .filter(({ sensitive, friendlyUniqueId }) => sensitive && used.has(friendlyUniqueId))
+        .map(
+          ({ node }) =>
+            `${prop} would store the sensitive variable ${node.path} in Terraform's state. ` +
+            'Export it where Terraform runs, and have the program read it there.',
+        );
+    };
+    this.node.addValidation({ validate });
+  }
+}
+
+function isString(value: unknown): value is string {
+  return typeof value === 'string';
+}

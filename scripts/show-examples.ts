@@ -1,0 +1,33 @@
+// Synthesizes every example into cdktf.out, and prints what waits for what and why.
+import { App, TerraformStack } from 'cdktf';
+import { describeOrder, type Wait } from 'cdktf-safe-order';
+import { buildExample, exampleNames } from './examples';
+
+const app = new App();
+const examples = exampleNames.map((name) => {
+  const known = app.node.children.length;
+  buildExample(name, app);
+  return { name, stacks: app.node.children.slice(known).filter(TerraformStack.isStack) };
+});
+app.synth();
+
+for (const { name, stacks } of examples) {
+  console.log(`\nexamples/${name}.ts`);
+  const byReason = new Map<string, Wait[]>();
+  for (const wait of stacks.flatMap(describeOrder)) {
+    byReason.set(wait.reason, [...(byReason.get(wait.reason) ?? []), wait]);
+  }
+  for (const [reason, waits] of byReason) {
+    console.log(`  ${reason}`);
+    for (const { resource, waitsFor } of waits) {
+      console.log(`    ${short(resource)} waits for ${short(waitsFor)}`);
+    }
+  }
+}
+console.log(`\nThe Terraform JSON is in ${app.outdir}/stacks.`);
+
+function short(address: string): string {
+  return address
+    .replace(/^azurerm_(kubernetes_(cluster_)?|kusto_cluster_)?/, '')
+    .replace(/_[0-9a-f]{8}$/i, '');
+}
