@@ -1,0 +1,129 @@
+import { ANY_SUBSCRIPTION } from '../../graph/azure-ids';
+import { append, sortedUnique } from '../../graph/collections';
+import { type Block, type Configuration, providerNameOf } from '../../graph/configuration';
+import { isObject, type JsonObject, textOf } from '../../graph/json';
+import type { Finding } from '../../graph/plan';
+import { listed } from '../../graph/findings';
+import { ONE_RESOURCE_EACH } from '../../graph/queue-review';
+import { type ModuleCall, type PlannedResource, readModules } from './modules';
+import { Origins } from './origins';
+import { planGraph } from './plan-graph';
+import { PLAN, PlannedValues } from './planned-values';
+import { Secrets } from './secrets';
+import { childOf, valueAt } from './traversal';
+
+/** A plan as the planner reads it: each instance of a resource is a block of its own. */
+export interface PlanReading {
+  readonly configuration: Configuration;
+  readonly notes: readonly string[];
+  /** Corrects a finding's advice where `depends_on` cannot follow it. */
+  readonly advise: (finding: Finding) => Finding;
+}
+
+const REMOVE_APART =
+  'No depends_on reaches a resource that is already gone from the configuration: ' +
+  'remove them one apply at a time, or apply this plan with -parallelism=1.';
+
+/** Reads the output of `terraform show -json` or `tofu show -json`. */
+export function readPlan(plan: JsonObject): PlanReading {
+  const secrets = new Secrets(plan);
+  const { root, resources } = readModules(plan, secrets);
+  const origins = new Origins(plan.variables);
+  const providers = readProviders(plan, root, origins);
+  const values = new PlannedValues(
+    origins,
+    (resource) => providers.subscriptions.get(providers.keyOf(resource)) ?? ANY_SUBSCRIPTION,
+  );
+  const edges = planGraph(root, resources);
+
+  const blocks = new Map<string, Block>();
+  for (const [address, dependencies] of edges) {
+    blocks.set(address, { address, kind: 'local', type: '', body: {}, dependencies });
+  }
+  for (const [key, subscription_id] of providers.subscriptions) {
+    const address = `provider.${key}`;
+    const body = { subscription_id };
+    blocks.set(address, { address, kind: 'provider', type: '', body, dependencies: [] });
+  }
+  for (const resource of resources) {
+    const { address, type, action, isData } = resource;
+    const lifecycle = { create_before_destroy: resource.createsBeforeDestroy };
+    blocks.set(address, {
+      address,
+      kind: isData ? 'data' : 'resource',
+      type,
+      body: { ...values.bodyOf(resource), lifecycle },
+      dependencies: edges.get(address) ?? [],
+      provider: `provider.${providers.keyOf(resource)}`,
+      unchanged: action === undefined,
+      action,
+    });
+  }
+
+  const byAddress = new Map(resources.map((resource) => [resource.address, resource]));
+  return {
+    configuration: {
+      name: PLAN,
+      blocks,
+      providerVersions: providers.versions,
+      conceal: secrets.conceal,
+    },
+    notes: noteOnLocals(sortedUnique(values.hiddenLocals)),
+    advise: (finding) =>
+      advise(
+        finding,
+        finding.resources.flatMap((address) => byAddress.get(address) ?? []),
+      ),
+  };
+}
+
+function readProviders(plan: JsonObject, root: ModuleCall, origins: Origins) {
+  const configured = valueAt(plan, ['configuration', 'provider_config']);
+  const constraints = new Map<string, string[]>();
+  const subscriptions = new Map<string, string>();
+  const [module] = root.instances;
+
+  for (const [key, provider] of Object.entries(isObject(configured) ? configured : {})) {
+    const name = textOf(childOf(provider, 'full_name') ?? childOf(provider, 'name'));
+    const constraint = textOf(childOf(provider, 'version_constraint'));
+    if (name && constraint) append(constraints, name.slice(name.lastIndexOf('/') + 1), constraint);
+    if (!module || childOf(provider, 'module_address')) continue;
+    const found = origins.of(valueAt(provider, ['expressions', 'subscription_id']), { module });
+    const value = found.length === 1 && found[0]?.kind === 'constant' && textOf(found[0].value);
+    if (value) subscriptions.set(key, value);
+  }
+
+  return {
+    subscriptions,
+    versions: Object.fromEntries(Array.from(constraints, ([name, all]) => [name, all.join(', ')])),
+    /** A module that has no provider block of its own inherits the root's. */
+    keyOf({ block, type }: PlannedResource): string {
+      const key = textOf(block?.provider_config_key) ?? providerNameOf(type);
+      const isOwn = valueAt(configured, [key, 'expressions']) !== undefined;
+      return isOwn ? key : key.slice(key.lastIndexOf(':') + 1);
+    },
+  };
+}
+
+function noteOnLocals(locals: readonly string[]): string[] {
+  if (locals.length === 0) return [];
+  return [
+    `A plan does not show what a local refers to, so values and order could not be followed through ${listed(locals)}.`,
+  ];
+}
+
+function advise(finding: Finding, resources: readonly PlannedResource[]): Finding {
+  // The remedy of an undecided finding would send the user to a plan, which this already is.
+  if (finding.severity === 'info') {
+    return { ...finding, remedy: 'Refer to the parent directly, not through a local or a computed key.' };
+  }
+  if (!finding.repairable) return finding;
+  const staying = resources.filter(({ action }) => action !== 'delete');
+  const blocks = new Set(staying.map(({ blockAddress }) => blockAddress));
+  const isQueue = resources.every(({ address }, at) => address >= (resources[at - 1]?.address ?? ''));
+  const remedies = [
+    ...(isQueue && blocks.size < staying.length ? [ONE_RESOURCE_EACH] : []),
+    ...(staying.length < resources.length ? [REMOVE_APART] : []),
+  ];
+  return remedies.length > 0 ? { ...finding, repairable: false, remedy: remedies.join(' ') } : finding;
+}
