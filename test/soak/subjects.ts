@@ -1,0 +1,70 @@
+// Turns the members of a scenario into the library's constructs, and reads them back from Azure.
+import type { TerraformStack } from 'cdktf';
+import { KustoManagedEndpointSet, ZonalNodePoolSet } from '../../lib';
+import {
+  aksClusterId,
+  declareAksCluster,
+  declareKustoCluster,
+  kustoClusterId,
+  RESOURCE_GROUP,
+  resourceId,
+  storageAccountId,
+} from '../support';
+import type { ArmStandIn } from '../support';
+import type { Member, Step } from './scenarios';
+
+export interface Subject {
+  clusterId(name: string): string;
+  /** Every address that it declares contains the cluster's name. */
+  declare(stack: TerraformStack, cluster: string, step: Step): void;
+  /** The `stamp` of each member that exists. */
+  stamps(arm: ArmStandIn, cluster: string): string[];
+}
+
+/** Travels in an argument that is updated in place, and shows which version of a member exists. */
+export const stamp = ({ key, generation, revision }: Member) => `${key}-${generation}-${revision}`;
+
+export const endpoints: Subject = {
+  clusterId: kustoClusterId,
+  declare(stack, name, { members, declaresCluster }) {
+    if (members.length === 0) return;
+    const cluster = declaresCluster
+      ? declareKustoCluster(stack, name)
+      : { name, resourceGroupName: RESOURCE_GROUP };
+    const set = new KustoManagedEndpointSet(stack, `${name}-set`, { cluster });
+    for (const member of members) {
+      const account = { id: storageAccountId(`account${member.generation}`) };
+      set.addStorageAccount(member.key, account, { requestMessage: stamp(member) });
+    }
+  },
+  stamps: (arm, name) =>
+    arm.store
+      .list(`${kustoClusterId(name)}/managedPrivateEndpoints`)
+      .map(({ properties }) => String(properties.requestMessage)),
+};
+
+/** The pools have no subnet, since the provider's lock would hide some overlaps. */
+export const pools: Subject = {
+  clusterId: aksClusterId,
+  declare(stack, name, { members, declaresCluster }) {
+    const cluster = declaresCluster ? declareAksCluster(stack, name) : { id: aksClusterId(name) };
+    for (const member of members) {
+      new ZonalNodePoolSet(stack, `${name}-${member.key}`, {
+        cluster,
+        name: member.key,
+        zones: ['1'],
+        vmSize: 'Standard_D4s_v5',
+        createBeforeDestroy: member.createBeforeDestroy,
+        nodeLabels: { stamp: stamp(member) },
+        proximityPlacementGroupId: resourceId(
+          'Microsoft.Compute/proximityPlacementGroups',
+          `group${member.generation}`,
+        ),
+      });
+    }
+  },
+  stamps: (arm, name) =>
+    arm.store
+      .list(`${aksClusterId(name)}/agentPools`)
+      .flatMap(({ properties }) => (properties.nodeLabels as { stamp?: string })?.stamp ?? []),
+};
