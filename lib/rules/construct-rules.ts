@@ -7,6 +7,7 @@ import {
   poolLock,
 } from './aks-node-pools';
 import { kustoClusterWrites, kustoWriters } from './kusto';
+import { maasConstructRules } from './maas-constructs';
 
 // What the constructs promise beyond the known hazards. Anchors are named after these IDs.
 
@@ -201,4 +202,5 @@ export const constructRules: readonly Rule[] = [
   approvalsTakeTurns,
   uniqueNames,
   oneFlux,
+  ...maasConstructRules,
 ];
