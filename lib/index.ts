@@ -47,6 +47,8 @@ export {
   type ZonalNodePoolSetProps,
   type ZoneOverride,
 } from './constructs/node-pools/zonal-node-pool-set';
+export type { ForceDeleteProps } from './constructs/options/force-delete-guard';
+export type { WaitUntilIdleProps } from './constructs/options/idle-gate';
 export { ProviderLanes, type ProviderLanesProps } from './constructs/provider-lanes';
 export type { AksCluster } from './constructs/shared/aks-cluster';
 export type { OrderingFinding } from './ordering/review-pass';

@@ -3,11 +3,7 @@ import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource
 import { dependable, TerraformResource, TerraformStack, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { FallbackTask } from '../fallback/fallback-task';
-import {
-  normalizeRanges,
-  problemWithRange,
-  problemWithRanges,
-} from '../fallback/runner/ip-ranges';
+import { normalizeRanges, problemWithRange, problemWithRanges } from '../fallback/runner/ip-ranges';
 import { evaluated, expression } from '../fallback/terraform-text';
 import { annotate } from '../ordering/annotations';
 import { StackOrdering } from '../ordering/stack-ordering';
@@ -81,7 +77,11 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
             cluster_id: this.cluster.id,
             ranges: deferred ? expression`join(",", ${this.ranges})` : this.ranges.join(','),
           },
-          onCreate: { cluster_id: this.cluster.id, ranges: this.ranges, timeout: evaluated(create) },
+          onCreate: {
+            cluster_id: this.cluster.id,
+            ranges: this.ranges,
+            timeout: evaluated(create),
+          },
           dependsOn: prerequisites,
           azurerm: props.provider ?? this.cluster.provider,
         }),

@@ -1,7 +1,10 @@
 import { KubernetesClusterExtension } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-extension';
 import { KubernetesFluxConfiguration } from '@cdktf/provider-azurerm/lib/kubernetes-flux-configuration';
+import type { TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
 import { checkConfiguration, type FluxConfigurationProps } from './flux-configuration';
+import { ForceDeleteGuard, type ForceDeleteProps } from './options/force-delete-guard';
+import { IdleGate, type WaitUntilIdleProps } from './options/idle-gate';
 import { adopt, adoptedName, type AdoptionProps, checkAdoption } from './shared/adoption';
 import { AKS_CLUSTER, type AksCluster, clusterIdOf } from './shared/aks-cluster';
 import type { Timeouts } from './shared/checks';
@@ -9,7 +12,8 @@ import { literals } from './shared/literal-text';
 import { OrderedConstruct, type OrderedConstructProps } from './shared/ordered-construct';
 
 /** Props of `FluxExtension`. */
-export interface FluxExtensionProps extends OrderedConstructProps, AdoptionProps {
+export interface FluxExtensionProps
+  extends OrderedConstructProps, AdoptionProps, ForceDeleteProps, WaitUntilIdleProps {
   /** The cluster to install Flux on. It needs a managed identity. */
   readonly cluster: AksCluster;
   /**
@@ -62,12 +66,14 @@ export class FluxExtension extends OrderedConstruct {
   readonly extension: KubernetesClusterExtension;
   private readonly clusterId: string;
   private readonly timeouts: Timeouts;
+  private readonly isUninstalled: boolean;
   private readonly configurationsByKey = new Map<string, KubernetesFluxConfiguration>();
 
   constructor(scope: Construct, id: string, props: FluxExtensionProps) {
     super(scope, id, props);
     this.clusterId = clusterIdOf(this.checks, props.cluster);
     this.timeouts = this.checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
+    this.isUninstalled = props.uninstall ?? false;
     this.checkExtension(props);
 
     this.extension = new KubernetesClusterExtension(this, 'extension', {
@@ -88,8 +94,8 @@ export class FluxExtension extends OrderedConstruct {
       configurationProtectedSettings: literals(props.configurationProtectedSettings),
       timeouts: this.timeouts,
     });
-    adopt(this.extension, props, props.name === undefined ? ['name'] : []);
-    this.node.defaultChild = this.track(this.extension);
+    this.node.defaultChild = this.manage(this.extension, props);
+    this.addFallbacks(props);
   }
 
   /** The configurations by key. */
@@ -118,9 +124,30 @@ export class FluxExtension extends OrderedConstruct {
       provider: this.meta.provider,
       dependsOn: this.withinStack(dependsOn),
     });
-    adopt(configuration, adoption, props.name === undefined ? ['name'] : []);
     this.configurationsByKey.set(key, configuration);
-    return this.track(configuration);
+    return this.manage(configuration, props);
+  }
+
+  private manage<R extends TerraformResource>(
+    resource: R,
+    props: AdoptionProps & { readonly name?: string },
+  ): R {
+    if (this.isUninstalled) resource.count = 0;
+    else adopt(resource, props, props.name === undefined ? ['name'] : []);
+    return this.track(resource);
+  }
+
+  private addFallbacks({ forceDeleteAfter: after, waitUntilIdle }: FluxExtensionProps): void {
+    const { extension, clusterId, timeouts, checks } = this;
+    if (after !== undefined) {
+      this.track(new ForceDeleteGuard(this, { extension, after, timeouts, checks }));
+    }
+    if (waitUntilIdle && !this.isUninstalled) {
+      const task = 'wait-until-idle-for-extensions';
+      // A configuration does not write to the cluster, and may hold keys that no digest should.
+      const members = () => [extension];
+      this.track(new IdleGate(this, { ...this.meta, task, clusterId, members, timeouts }));
+    }
   }
 
   private checkExtension(props: FluxExtensionProps): void {

@@ -1,6 +1,10 @@
 import { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/kusto-cluster-managed-private-endpoint';
+import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
 import type { Construct } from 'constructs';
 import { spellingOf } from '../ordering/token-resolver';
+import { ConnectionApproval } from './options/connection-approval';
+import { IdleGate, type WaitUntilIdleProps } from './options/idle-gate';
+import { kustoClusterId } from './options/kusto-cluster-id';
 import { adopt, adoptedName, type AdoptionProps, checkAdoption } from './shared/adoption';
 import type { Timeouts } from './shared/checks';
 import { literal } from './shared/literal-text';
@@ -13,7 +17,7 @@ export interface KustoClusterReference {
 }
 
 /** Props of `KustoManagedEndpointSet`. */
-export interface KustoManagedEndpointSetProps extends OrderedConstructProps {
+export interface KustoManagedEndpointSetProps extends OrderedConstructProps, WaitUntilIdleProps {
   /** The cluster that reaches out. */
   readonly cluster: KustoClusterReference;
   /**
@@ -21,6 +25,12 @@ export interface KustoManagedEndpointSetProps extends OrderedConstructProps {
    * @default no message
    */
   readonly requestMessage?: string;
+  /**
+   * Approves each endpoint's connection on its target, found by a marker that leads the request
+   * message. Needs Node where Terraform runs, and the right to approve on each target.
+   * @default false
+   */
+  readonly approve?: boolean;
 }
 
 /** What can be said of any endpoint. */
@@ -40,6 +50,11 @@ export interface KustoEndpointOptions extends AdoptionProps {
    * @default the set's
    */
   readonly requestMessage?: string;
+  /**
+   * Whether to approve this connection.
+   * @default the set's; false with `movedFrom`, since that connection carries no marker
+   */
+  readonly approve?: boolean;
 }
 
 /** Options of `addStorageAccount`. */
@@ -67,6 +82,7 @@ export interface KustoEndpointProps extends KustoStorageEndpointOptions {
 
 interface Member {
   readonly endpoint: KustoClusterManagedPrivateEndpoint;
+  readonly approval?: NullResource;
   readonly props: KustoEndpointProps;
   /** The set added it for a `dfs` endpoint. */
   readonly isCompanion: boolean;
@@ -110,11 +126,29 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
       ),
     };
     this.timeouts = checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
+    if (!props.waitUntilIdle) return;
+    this.track(
+      new IdleGate(this, {
+        ...this.meta,
+        task: 'wait-until-idle',
+        clusterId: this.clusterId,
+        members: () => Object.values(this.endpoints),
+        timeouts: this.timeouts,
+      }),
+    );
   }
 
   /** The endpoints by key. */
   get endpoints(): Readonly<Record<string, KustoClusterManagedPrivateEndpoint>> {
     return Object.fromEntries([...this.members].map(([key, { endpoint }]) => [key, endpoint]));
+  }
+
+  /** What to name in `dependsOn` to wait until one endpoint's connection is approved. */
+  approvalOf(key: string): NullResource {
+    return (
+      this.members.get(key)?.approval ??
+      this.checks.fail('key', key, 'Name an endpoint that was added with `approve: true`.')
+    );
   }
 
   /** Adds an endpoint to a storage account. The key is part of its Terraform address. */
@@ -143,7 +177,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
 
   /** Adds an endpoint to any target. The key is part of its Terraform address. */
   addEndpoint(key: string, props: KustoEndpointProps): KustoClusterManagedPrivateEndpoint {
-    const { targetResourceId, groupId, region, requestMessage, bringBlob = true } = props;
+    const { targetResourceId, groupId, region, requestMessage, approve, bringBlob = true } = props;
     this.checkEndpoint(key, props);
     const name = adoptedName(this.checks, ENDPOINT, props, props.name) ?? key;
     const blob = groupId === 'dfs' || this.hasCompanions ? this.blobTo(props) : undefined;
@@ -154,7 +188,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
 
     if (replaced !== undefined) this.remove(replaced);
     if (needsBlob) {
-      const companion = { targetResourceId, groupId: 'blob', region, requestMessage };
+      const companion = { targetResourceId, groupId: 'blob', region, requestMessage, approve };
       this.declare(`${key}-blob`, `${name}-blob`, companion, true);
       this.hasCompanions = true;
     }
@@ -178,9 +212,24 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
       ...(props.name === undefined ? ['name'] : []),
       ...(props.region === undefined ? ['private_link_resource_region'] : []),
     ]);
-    this.members.set(key, { endpoint, props: { ...props, name }, isCompanion });
+    const { approve = props.movedFrom === undefined && this.props.approve } = props;
+    const approval = approve
+      ? new ConnectionApproval(endpoint, {
+          clusterId: this.clusterId,
+          name,
+          targetResourceId: props.targetResourceId,
+          requestMessage: message,
+        })
+      : undefined;
+    this.members.set(key, { endpoint, approval, props: { ...props, name }, isCompanion });
     this.keysByName.set(name.toLowerCase(), key);
-    return this.track(endpoint);
+    this.track(endpoint);
+    if (approval) this.track(approval);
+    return endpoint;
+  }
+
+  private get clusterId(): string {
+    return kustoClusterId(this, this.cluster, this.meta.provider);
   }
 
   private remove(key: string): void {

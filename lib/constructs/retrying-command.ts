@@ -113,7 +113,8 @@ export class RetryingCommand extends OrderedConstruct {
         throw new Error(`${this.node.path}: ${prefix}environment.${name} must be a string.`);
       }
     }
-    if (!Array.isArray(retryOn)) this.checks.fail(`${prefix}retryOn`, String(retryOn), 'Give a list.');
+    if (!Array.isArray(retryOn))
+      this.checks.fail(`${prefix}retryOn`, String(retryOn), 'Give a list.');
     return {
       command_line: [program, ...args],
       environment,

@@ -58,12 +58,19 @@ const poolsTakeTurns: Rule = {
   ],
 };
 
+// It deletes the extension as it goes, so it stands wherever the extension does.
+const deleteGuard = fallback('force-delete-extension', 'cluster_id');
+
 const extensionsTakeTurns: Rule = {
   id: 'aks-extensions-take-turns',
   severity: 'warning',
   cause: 'Installing an extension writes to the cluster, which accepts one such write at a time.',
   remedy: 'Chain the extensions with depends_on.',
-  checks: [takesTurns({ members: { azurerm_kubernetes_cluster_extension: clusterOf } })],
+  checks: [
+    takesTurns({
+      members: { azurerm_kubernetes_cluster_extension: clusterOf, null_resource: deleteGuard },
+    }),
+  ],
 };
 
 const pools = { azurerm_kubernetes_cluster_node_pool: clusterOfPool };
@@ -95,7 +102,10 @@ const configurationsAfterFlux: Rule = {
   checks: [
     mustFollow({
       dependents: { azurerm_kubernetes_flux_configuration: clusterOf },
-      prerequisites: { azurerm_kubernetes_cluster_extension: clusterOfFlux },
+      prerequisites: {
+        azurerm_kubernetes_cluster_extension: clusterOfFlux,
+        null_resource: deleteGuard,
+      },
     }),
   ],
 };

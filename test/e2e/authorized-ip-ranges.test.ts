@@ -6,13 +6,15 @@ import { TerraformResource, type TerraformStack, TerraformVariable } from 'cdktf
 import { AksAuthorizedIpRanges, type AksAuthorizedIpRangesProps } from 'cdktf-safe-order';
 import { DeferredRanges } from '../../lib/constructs/ip-ranges/deferred-ranges';
 import { problemWithRanges } from '../../lib/fallback/runner/ip-ranges';
-import { changesIn, inSyntax, QUICK_RETRIES } from '../fallback/helpers';
 import {
   aksClusterId,
   type ArmStandIn,
   declareAksCluster,
+  changesIn,
   describeE2e,
   describeEachEngine,
+  inSyntax,
+  QUICK_RETRIES,
   jsonLines,
   temporaryWorkspace,
   testbed,
@@ -157,28 +159,37 @@ describeE2e('AksAuthorizedIpRanges', () => {
     expect([arm.history(), live()]).toEqual([[], [wanted, wanted]]);
   });
 
-  test.each(['json', 'hcl'] as const)('Terraform refuses what synthesis does (%s)', async (syntax) => {
-    const many = (count: number) => Array.from({ length: count }, (_, n) => `20.50.0.${n}`);
-    const lists = [
-      ...['20.50.0.4', '20.50.0.0/24', '8.0.0.0/7', '172.32.0.0/12', '223.255.255.255'],
-      ...['0.0.0.0/32', '0.0.0.0/0', '8.0.0.0/6', '10.1.2.3', '172.31.0.0/16', '100.64.0.1'],
-      ...['203.0.113.0/24', '224.0.0.1', '20.50.0.4/24', '20.50.0.256', '020.50.0.4', '::1', 'x'],
-    ]
-      .map((range) => [range])
-      .concat([[], ['0.0.0.0/32', '20.50.0.4'], many(200), many(201), [...many(200), '20.50.0.0']]);
-    const workspace = temporaryWorkspace();
-    inSyntax(syntax, () =>
-      workspace.synthBare((stack) => {
-        new NullProvider(stack, 'null');
-        lists.forEach((list, n) => new DeferredRanges(new Construct(stack, `${n}`), 'r', list));
-      }),
-    );
+  test.each(['json', 'hcl'] as const)(
+    'Terraform refuses what synthesis does (%s)',
+    async (syntax) => {
+      const many = (count: number) => Array.from({ length: count }, (_, n) => `20.50.0.${n}`);
+      const lists = [
+        ...['20.50.0.4', '20.50.0.0/24', '8.0.0.0/7', '172.32.0.0/12', '223.255.255.255'],
+        ...['0.0.0.0/32', '0.0.0.0/0', '8.0.0.0/6', '10.1.2.3', '172.31.0.0/16', '100.64.0.1'],
+        ...['203.0.113.0/24', '224.0.0.1', '20.50.0.4/24', '20.50.0.256', '020.50.0.4', '::1', 'x'],
+      ]
+        .map((range) => [range])
+        .concat([
+          [],
+          ['0.0.0.0/32', '20.50.0.4'],
+          many(200),
+          many(201),
+          [...many(200), '20.50.0.0'],
+        ]);
+      const workspace = temporaryWorkspace();
+      inSyntax(syntax, () =>
+        workspace.synthBare((stack) => {
+          new NullProvider(stack, 'null');
+          lists.forEach((list, n) => new DeferredRanges(new Construct(stack, `${n}`), 'r', list));
+        }),
+      );
 
-    const refused = jsonLines((await workspace.run(['plan', '-json'])).stdout)
-      .filter(({ diagnostic }) => diagnostic?.severity === 'error')
-      .map(({ diagnostic }) => Number(/^test\/(\d+): /.exec(diagnostic.detail)?.[1]))
-      .sort((a, b) => a - b);
-    expect(refused).toEqual(lists.flatMap((list, n) => (problemWithRanges(list) ? [n] : [])));
-    expect(refused).toHaveLength(15);
-  });
+      const refused = jsonLines((await workspace.run(['plan', '-json'])).stdout)
+        .filter(({ diagnostic }) => diagnostic?.severity === 'error')
+        .map(({ diagnostic }) => Number(/^test\/(\d+): /.exec(diagnostic.detail)?.[1]))
+        .sort((a, b) => a - b);
+      expect(refused).toEqual(lists.flatMap((list, n) => (problemWithRanges(list) ? [n] : [])));
+      expect(refused).toHaveLength(15);
+    },
+  );
 });

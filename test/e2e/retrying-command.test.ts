@@ -4,8 +4,15 @@ import { NullProvider } from '@cdktf/provider-null/lib/provider';
 import { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
 import { Lazy, type TerraformStack, TerraformVariable } from 'cdktf';
 import { OperationQueue, RetryingCommand } from 'cdktf-safe-order';
-import { changesIn, inSyntax, QUICK_RETRIES } from '../fallback/helpers';
-import { describeE2e, describeEachEngine, temporaryWorkspace, type Workspace } from '../support/e2e';
+import {
+  changesIn,
+  describeE2e,
+  describeEachEngine,
+  inSyntax,
+  QUICK_RETRIES,
+  temporaryWorkspace,
+  type Workspace,
+} from '../support/e2e';
 
 const node = (script: string, ...args: string[]) => ({
   program: 'node',
@@ -79,7 +86,9 @@ describeE2e('RetryingCommand', () => {
       });
       new NullProvider(stack, 'null');
       new NullResource(stack, 'control', {
-        provisioners: [{ type: 'local-exec', interpreter: ['node', '-e'], command: flaky('plain') }],
+        provisioners: [
+          { type: 'local-exec', interpreter: ['node', '-e'], command: flaky('plain') },
+        ],
       });
     });
 
@@ -113,12 +122,14 @@ describeE2e('RetryingCommand', () => {
   });
 
   test('undoes what was done, after a change and from a fresh checkout', async () => {
-    const step = (name: string, more = {}) => (stack: TerraformStack) =>
-      new RetryingCommand(stack, 'step', {
-        ...record('create', name),
-        destroy: record('delete', name),
-        ...more,
-      });
+    const step =
+      (name: string, more = {}) =>
+      (stack: TerraformStack) =>
+        new RetryingCommand(stack, 'step', {
+          ...record('create', name),
+          destroy: record('delete', name),
+          ...more,
+        });
     const workspace = temporaryWorkspace();
     for (const define of [step('zero', { destroy: undefined }), step('one'), step('two')]) {
       workspace.synthBare(define);

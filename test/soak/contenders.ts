@@ -20,7 +20,8 @@ export function reduceTo(contender: Contender, workspace: Workspace): void {
   const types = Object.entries<Resources>(configuration.resource ?? {})
     .map(([type, resources]) => {
       const kept = Object.entries(resources).filter(([name]) => !leftOut.test(name));
-      for (const [, body] of kept) body.depends_on &&= body.depends_on.filter((e) => !leftOut.test(e));
+      for (const [, body] of kept)
+        body.depends_on &&= body.depends_on.filter((e) => !leftOut.test(e));
       return [type, Object.fromEntries(kept)] as const;
     })
     .filter(([, resources]) => Object.keys(resources).length > 0);

@@ -26,7 +26,11 @@ export interface RunOptions {
 export async function runCases(cases: readonly Case[], options: RunOptions): Promise<Verdict[][]> {
   const { engine, contender, duration } = options;
   // A conflict would end the apply for its cluster, and hide whatever else is wrong.
-  const { arm, workspace, close } = await startTestbed({ engine, duration, refuseConflicts: false });
+  const { arm, workspace, close } = await startTestbed({
+    engine,
+    duration,
+    refuseConflicts: false,
+  });
   try {
     const trials = cases.map(
       ({ subject, scenario }, index) => new Trial(`case${index}x`, subject, scenario, arm),

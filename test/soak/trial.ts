@@ -5,7 +5,13 @@ import type { Member, Scenario, Step } from './scenarios';
 import { stamp } from './subjects';
 import type { Subject } from './subjects';
 
-export const FAULTS = ['overlap', 'cycle', 'bystander changed', 'old pool went early', 'wrong result'] as const;
+export const FAULTS = [
+  'overlap',
+  'cycle',
+  'bystander changed',
+  'old pool went early',
+  'wrong result',
+] as const;
 export type Fault = (typeof FAULTS)[number];
 
 /** How one step of one scenario went. */
@@ -81,7 +87,11 @@ export class Trial {
       'old pool went early': this.oldWentEarly(ofMembers),
       'wrong result': !refused && stamps !== step.members.map(stamp).sort().join(),
     };
-    this.record(FAULTS.filter((fault) => found[fault]), operations, refused !== undefined);
+    this.record(
+      FAULTS.filter((fault) => found[fault]),
+      operations,
+      refused !== undefined,
+    );
     this.history = refused ? [...this.history, step] : [step];
     this.writes = [];
   }
@@ -97,7 +107,9 @@ export class Trial {
   private oldWentEarly(operations: readonly Operation[]): boolean {
     const mentions = [...this.history, this.step].flatMap(({ members }) => members);
     const createsFirst = ({ name }: Operation) =>
-      mentions.every(({ key, createBeforeDestroy }) => createBeforeDestroy || !name.startsWith(key));
+      mentions.every(
+        ({ key, createBeforeDestroy }) => createBeforeDestroy || !name.startsWith(key),
+      );
     const own = operations.filter(createsFirst);
     const firstDelete = own.find(({ kind }) => kind === 'delete');
     if (!firstDelete) return false;

@@ -60,3 +60,6 @@ export function declareAksCluster(
     ...more,
   });
 }
+
+/** An environment that shortens the runner's pauses between attempts. */
+export const QUICK_RETRIES = { SAFE_ORDER_RETRY_DELAY: '50ms' };

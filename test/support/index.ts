@@ -10,6 +10,7 @@ export * from './arm/sign-in';
 export * from './arm/stand-in';
 export * from './arm/store';
 export * from './fixtures';
+export * from './syntax';
 export * from './terraform/process';
 export * from './terraform/toolchain';
 export * from './terraform/workspace';

@@ -94,7 +94,8 @@ export class MaasMachineInstance extends OrderedConstruct {
       target = this.machine = this.track(
         new MaasMachine(this, 'machine', {
           ...props,
-          ...this.meta,
+          dependsOn: this.meta.dependsOn,
+          provider: this.meta.provider,
           movedFrom: adoption.machine.movedFrom,
           importId: adoption.machine.importId,
           timeouts: { create: timeouts.create },

@@ -2,6 +2,7 @@ import { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernete
 import { type TerraformResourceLifecycle, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { annotate } from '../../ordering/annotations';
+import { IdleGate, type WaitUntilIdleProps } from '../options/idle-gate';
 import type { ProviderLanes } from '../provider-lanes';
 import {
   adopt,
@@ -11,7 +12,7 @@ import {
   isAdopted,
 } from '../shared/adoption';
 import { AKS_CLUSTER, type AksCluster, clusterIdOf } from '../shared/aks-cluster';
-import { isDeferred } from '../shared/checks';
+import { isDeferred, type Timeouts } from '../shared/checks';
 import { ignoreChanges } from '../shared/ignore-changes';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
 import { PoolNames } from './names';
@@ -28,7 +29,7 @@ export interface ZoneOverride extends NodePoolSettings, AdoptionProps {
 
 /** Props of `ZonalNodePoolSet`. `movedFrom` and `importId` stand here for a spanning pool only. */
 export interface ZonalNodePoolSetProps
-  extends OrderedConstructProps, NodePoolSettings, AdoptionProps {
+  extends OrderedConstructProps, NodePoolSettings, AdoptionProps, WaitUntilIdleProps {
   /** The cluster that the pools join. */
   readonly cluster: AksCluster;
   /** `apps` gives the pools `apps1`, `apps2` and `apps3`, or a spanning pool `apps`. */
@@ -77,6 +78,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
   /** The pools, in the order of their zones. */
   readonly pools: readonly KubernetesClusterNodePool[];
   private readonly clusterId: string;
+  private readonly timeouts: Timeouts;
 
   constructor(
     scope: Construct,
@@ -85,6 +87,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
   ) {
     super(scope, id, props);
     this.clusterId = clusterIdOf(this.checks, props.cluster);
+    this.timeouts = this.checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
     this.checkLayout();
     this.checkLanes();
 
@@ -96,6 +99,17 @@ export class ZonalNodePoolSet extends OrderedConstruct {
         : zones.map((zone) =>
             this.declare(`zone-${zone}`, zone, [zone], zoneOverrides?.[zone] ?? {}),
           );
+    if (!props.waitUntilIdle) return;
+    this.track(
+      new IdleGate(this, {
+        ...this.meta,
+        task: 'wait-until-idle',
+        clusterId: this.clusterId,
+        members: () => this.pools,
+        timeouts: this.timeouts,
+        createBeforeDestroy: this.pools.some(({ lifecycle }) => lifecycle?.createBeforeDestroy),
+      }),
+    );
   }
 
   /** The pool that has nodes in a zone. */
@@ -133,7 +147,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
         temporaryName === undefined
           ? names.temporary(name)
           : names.check('temporaryNameForRotation', temporaryName),
-      timeouts: checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS),
+      timeouts: this.timeouts,
       lifecycle: hasSuffix ? { ...props.lifecycle, createBeforeDestroy: true } : props.lifecycle,
     });
     if (hasSuffix) pool.name = names.suffixed(name, pool);
@@ -216,6 +230,7 @@ const SET_PROPS: Record<SetProp, true> = {
   name: true,
   provider: true,
   timeouts: true,
+  waitUntilIdle: true,
   zoneOverrides: true,
   zones: true,
 };

@@ -12,7 +12,6 @@ export interface ConnectionApprovalProps {
   readonly targetResourceId: string;
   /** The user's own words, which follow the marker. */
   readonly requestMessage?: string;
-  readonly timeout?: string;
 }
 
 /**
@@ -28,7 +27,7 @@ export class ConnectionApproval extends FallbackTask<'approve-connection'> {
       task: 'approve-connection',
       // The ID is unknown in a plan that replaces the endpoint, which reruns the task.
       triggers: { target_id, endpoint_id: endpoint.id },
-      onCreate: { target_id, marker, timeout: evaluated(props.timeout ?? TIMEOUT) },
+      onCreate: { target_id, marker, timeout: TIMEOUT },
       azurerm: endpoint.provider,
     });
     // The marker leads, in case a service cuts the message short.

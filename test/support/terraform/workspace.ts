@@ -179,3 +179,10 @@ export function jsonLines(stdout: string) {
     .filter((line) => line.startsWith('{'))
     .map((line) => JSON.parse(line));
 }
+
+/** For example `['replace null_resource.access_Update']`: the hashes of logical IDs are left out. */
+export function changesIn({ changes }: Plan): string[] {
+  return changes
+    .filter(({ action }) => action !== 'read')
+    .map(({ action, address }) => `${action} ${address.replace(/_[0-9A-F]{8}\b/, '')}`);
+}
