@@ -11,6 +11,7 @@ import { DeferredRanges } from './ip-ranges/deferred-ranges';
 import { DriftCheck } from './ip-ranges/drift-check';
 import { whyEgressIsUnlisted } from './ip-ranges/egress';
 import { isDeferred } from './shared/checks';
+import { ignoreChanges } from './shared/ignore-changes';
 import { OrderedConstruct, type OrderedConstructProps } from './shared/ordered-construct';
 
 /** Props of `AksAuthorizedIpRanges`. */
@@ -64,13 +65,13 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
     owners.set(this.cluster, this);
 
     const deferred = given.some(isToken)
-      ? this.track(new DeferredRanges(this, 'Ranges', given))
+      ? this.track(new DeferredRanges(this, 'ranges', given))
       : undefined;
     this.ranges = deferred?.list ?? normalizeRanges(given);
     const prerequisites = [...(this.meta.dependsOn ?? []), ...(deferred ? [deferred] : [])];
     if (timing === 'after-create') {
       this.update = this.track(
-        new FallbackTask(this, 'Update', {
+        new FallbackTask(this, 'update', {
           task: 'aks-authorized-ip-ranges',
           // The attribute is unknown in a plan that replaces the cluster, which reruns the task.
           triggers: {
@@ -86,7 +87,7 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
           azurerm: props.provider ?? this.cluster.provider,
         }),
       );
-      new DriftCheck(this, 'Drift', { ...props, update: this.update });
+      new DriftCheck(this, 'drift', { ...props, update: this.update });
     } else {
       const waits = [...(this.cluster.dependsOn ?? []), ...prerequisites.map(dependable)];
       if (waits.length > 0) this.cluster.dependsOn = waits;
@@ -168,12 +169,9 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
   }
 
   private leaveRangesToUpdate(): void {
-    const { lifecycle, apiServerAccessProfileInput } = this.cluster;
-    const ignored = lifecycle?.ignoreChanges ?? [];
     // A path into the block keeps its other settings managed, but needs the block to be declared.
-    const path = apiServerAccessProfileInput ? `${PROFILE}[0].authorized_ip_ranges` : PROFILE;
-    if (ignored === 'all' || ignored.includes(path)) return;
-    this.cluster.lifecycle = { ...lifecycle, ignoreChanges: [...ignored, path] };
+    const isDeclared = this.cluster.apiServerAccessProfileInput !== undefined;
+    ignoreChanges(this.cluster, [isDeclared ? `${PROFILE}[0].authorized_ip_ranges` : PROFILE]);
   }
 
   private warnOfEgress(): void {

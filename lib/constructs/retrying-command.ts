@@ -74,7 +74,8 @@ export class RetryingCommand extends OrderedConstruct {
       destroy && this.inputsOf({ retryOn: props.retryOn, ...destroy }, 'destroy.', timeouts.delete);
     if (onDestroy) this.requireLiterals(onDestroy);
     this.refuseSensitive('triggers', props.triggers);
-    this.refuseSensitive('destroy.args', onDestroy?.command_line);
+    // CDKTF resolves a list token only where it is a list's one item.
+    this.refuseSensitive('destroy.args', destroy?.args?.map((arg) => [arg]));
 
     this.resource = this.track(
       new FallbackTask(this, 'Default', {

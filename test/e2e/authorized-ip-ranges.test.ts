@@ -180,13 +180,13 @@ describeE2e('AksAuthorizedIpRanges', () => {
       inSyntax(syntax, () =>
         workspace.synthBare((stack) => {
           new NullProvider(stack, 'null');
-          lists.forEach((list, n) => new DeferredRanges(new Construct(stack, `${n}`), 'r', list));
+          lists.forEach((list, n) => new DeferredRanges(new Construct(stack, `list${n}`), 'r', list));
         }),
       );
 
       const refused = jsonLines((await workspace.run(['plan', '-json'])).stdout)
         .filter(({ diagnostic }) => diagnostic?.severity === 'error')
-        .map(({ diagnostic }) => Number(/^test\/(\d+): /.exec(diagnostic.detail)?.[1]))
+        .map(({ diagnostic }) => Number(/^test\/list(\d+): /.exec(diagnostic.detail)?.[1]))
         .sort((a, b) => a - b);
       expect(refused).toEqual(lists.flatMap((list, n) => (problemWithRanges(list) ? [n] : [])));
       expect(refused).toHaveLength(15);

@@ -31,8 +31,8 @@ export class DeferredRanges extends TerraformResource {
   constructor(scope: Construct, id: string, ranges: readonly string[]) {
     // CDKTF's own class for this type runs `terraform` at synthesis, and fails without it.
     super(scope, id, { terraformResourceType: 'terraform_data' });
-    const all = new TerraformLocal(this, 'All', normalizedInTerraform(ranges.map(evaluated)));
-    const refused = new TerraformLocal(this, 'Refused', refusedAmong(all.asString)).asString;
+    const all = new TerraformLocal(this, 'all', normalizedInTerraform(ranges.map(evaluated)));
+    const refused = new TerraformLocal(this, 'refused', refusedAmong(all.asString)).asString;
     const { path } = scope.node;
     this.list = all.asList;
     this.input = all.asString;

@@ -1,13 +1,12 @@
+import { DataAzurermKubernetesCluster } from '@cdktf/provider-azurerm/lib/data-azurerm-kubernetes-cluster';
 import type { KubernetesCluster } from '@cdktf/provider-azurerm/lib/kubernetes-cluster';
 import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
 import { TerraformElement, type TerraformProvider } from 'cdktf';
 import type { Construct } from 'constructs';
-import { evaluated, expression } from '../../fallback/terraform-text';
+import { expression } from '../../fallback/terraform-text';
 import { addressOf } from '../../ordering/stack-reader';
 import { TokenResolver } from '../../ordering/token-resolver';
 import { normalizedInTerraform } from './deferred-ranges';
-
-const DATA_SOURCE = 'azurerm_kubernetes_cluster';
 
 export interface DriftCheckProps {
   readonly cluster: KubernetesCluster;
@@ -16,17 +15,26 @@ export interface DriftCheckProps {
   readonly provider?: TerraformProvider;
 }
 
-/**
- * A `check` block that warns when the live ranges are not those of the code. It reads the cluster
- * itself, because the resource's own state predates the update.
- */
+/** A `check` block that warns when the live ranges are not those of the code. */
 export class DriftCheck extends TerraformElement {
+  private readonly live: DataAzurermKubernetesCluster;
+
   constructor(
     scope: Construct,
     id: string,
     private readonly props: DriftCheckProps,
   ) {
     super(scope, id);
+    const { cluster, update, provider = cluster.provider } = props;
+    // The resource's own state predates the update. A data source inside the block would be read
+    // by every apply, and no plan would be empty.
+    this.live = new DataAzurermKubernetesCluster(this, 'live', {
+      name: cluster.name,
+      resourceGroupName: cluster.resourceGroupName,
+      dependsOn: [update],
+      provider,
+    });
+
     // CDKTF's HCL output drops every kind of block that it does not know.
     const stack = this.cdktfStack;
     const render = stack.toHclTerraform.bind(stack);
@@ -40,47 +48,21 @@ export class DriftCheck extends TerraformElement {
   }
 
   override toTerraform(): object {
-    const { provider, update, ...source } = this.source();
-    const data = { [this.friendlyUniqueId]: { ...source, provider, depends_on: [update] } };
-    const check = { data: { [DATA_SOURCE]: data }, assert: [this.assertion()] };
-    return { check: { [this.friendlyUniqueId]: check } };
+    return { check: { [this.friendlyUniqueId]: { assert: [this.assertion()] } } };
   }
 
   private toHcl(): string {
     const tokens = new TokenResolver(this.cdktfStack);
-    const quoted = (values: Record<string, string>) =>
-      Object.entries(values).map(
-        ([name, value]) => `    ${name} = "${tokens.resolve(value) as string}"`,
-      );
-    const { provider, update, ...source } = this.source();
-    return [
-      `check "${this.friendlyUniqueId}" {`,
-      `  data "${DATA_SOURCE}" "${this.friendlyUniqueId}" {`,
-      ...quoted(source),
-      ...(provider ? [`    provider = ${provider}`] : []),
-      `    depends_on = [${update}]`,
-      '  }',
-      '  assert {',
-      ...quoted(this.assertion()),
-      '  }',
-      '}\n',
-    ].join('\n');
-  }
-
-  private source() {
-    const { cluster, update, provider = cluster.provider } = this.props;
-    return {
-      name: cluster.name,
-      resource_group_name: cluster.resourceGroupName,
-      provider: provider?.alias ? `azurerm.${provider.alias}` : undefined,
-      update: addressOf(update),
-    };
+    const lines = Object.entries(this.assertion()).map(
+      ([name, value]) => `    ${name} = "${tokens.resolve(value) as string}"\n`,
+    );
+    return `check "${this.friendlyUniqueId}" {\n  assert {\n${lines.join('')}  }\n}\n`;
   }
 
   private assertion() {
     const { cluster, update } = this.props;
-    const attribute = `data.${DATA_SOURCE}.${this.friendlyUniqueId}.api_server_authorized_ip_ranges`;
-    const ranges = normalizedInTerraform(evaluated(`\${coalesce(${attribute}, [])}`));
+    const attribute = this.live.getStringAttribute('api_server_authorized_ip_ranges');
+    const ranges = normalizedInTerraform(expression`coalesce(${attribute}, [])`);
     const live = expression`join(",", ${ranges})`;
     const wanted = update.getStringAttribute('triggers.ranges');
     const message =

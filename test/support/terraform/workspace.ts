@@ -180,7 +180,7 @@ export function jsonLines(stdout: string) {
     .map((line) => JSON.parse(line));
 }
 
-/** For example `['replace null_resource.access_Update']`: the hashes of logical IDs are left out. */
+/** For example `['replace null_resource.access_update']`: the hashes of logical IDs are left out. */
 export function changesIn({ changes }: Plan): string[] {
   return changes
     .filter(({ action }) => action !== 'read')

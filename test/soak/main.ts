@@ -1,0 +1,53 @@
+// Takes queues through every small change and through long random ones, under both engines.
+// Arguments narrow the run to the rows that contain them: `npm run soak -- endpoints tofu`.
+import { ENGINE_NAMES } from '../support';
+import { runCases } from './run';
+import type { Case, RunOptions } from './run';
+import { SUITES } from './suites';
+import { FAULTS } from './trial';
+import type { Verdict } from './trial';
+
+/** More clusters in one apply would keep two cores too busy for overlaps to show. */
+const BATCH = 56;
+const DURATION = 600;
+
+async function verdictsOf(cases: readonly Case[], options: RunOptions): Promise<Verdict[]> {
+  const verdicts: Verdict[] = [];
+  for (let start = 0; start < cases.length; start += BATCH) {
+    verdicts.push(...(await runCases(cases.slice(start, start + BATCH), options)).flat());
+  }
+  return verdicts;
+}
+
+async function main(words: readonly string[]): Promise<void> {
+  for (const { title, cases, controls = [] } of SUITES) {
+    for (const engine of ENGINE_NAMES) {
+      for (const contender of ['library', ...controls] as const) {
+        const row = `${title} | ${engine} | ${contender}`;
+        if (!words.every((word) => row.includes(word))) continue;
+
+        const verdicts = await verdictsOf(cases, { engine, contender, duration: DURATION });
+        const faulty = verdicts.filter(({ faults }) => faults.length > 0);
+        const counts = FAULTS.flatMap((fault) => {
+          const { length } = faulty.filter(({ faults }) => faults.includes(fault));
+          return length > 0 ? [`${length} ${fault}`] : [];
+        });
+        const changes = verdicts.filter(({ index }) => index > 0).length;
+        console.log(`${row} | ${changes} later changes | ${counts.join(', ') || 'no fault'}`);
+
+        if (contender !== 'library') {
+          if (faulty.length === 0) fail('The control went unpunished, so this row proves nothing.');
+        } else {
+          for (const { faults, story } of faulty) fail(`${faults.join(', ')}: ${story}`);
+        }
+      }
+    }
+  }
+}
+
+function fail(message: string): void {
+  console.log(`  FAILED ${message}`);
+  process.exitCode = 1;
+}
+
+void main(process.argv.slice(2));
