@@ -18,6 +18,8 @@ export interface Block {
   readonly provider?: string;
   /** A plan leaves it alone: it still passes order on, but contends with nothing. */
   readonly unchanged?: boolean;
+  /** What a plan does to it. A replacement is a `create`. */
+  readonly action?: 'create' | 'update' | 'delete';
 }
 
 /** One root module: a CDKTF stack, a `.tf.json` file or a plan. */
@@ -26,6 +28,8 @@ export interface Configuration {
   readonly blocks: ReadonlyMap<string, Block>;
   /** Version constraints by provider name, such as `{ azurerm: '~> 4.55' }`. */
   readonly providerVersions: Readonly<Record<string, string>>;
+  /** Gives a value as a finding may quote it. Only a plan knows which values are secret. */
+  readonly conceal?: (text: string) => string;
 }
 
 /** `azurerm` for `azurerm_subnet`. */

@@ -1,10 +1,10 @@
 import { ANY_SUBSCRIPTION, comparableId, nameIn, subscriptionIn } from './azure-ids';
 import { groupBy, sortedBy } from './collections';
-import { providerNameOf } from './configuration';
+import { type Block, providerNameOf } from './configuration';
 import type { Inventory } from './inventory';
 import { objectsIn, property } from './json';
 import type { Resource } from './resource';
-import type { CheckProps, Conditions, Rule, Selectors } from './rule';
+import type { Check, Conditions, Rule, Selectors } from './rule';
 import { isDoubtful, isSymbolic, readable, withoutDoubt } from './symbols';
 import { admits, ASSUMED_VERSIONS } from './versions';
 
@@ -30,7 +30,7 @@ export class Matcher {
   constructor(
     private readonly inventories: readonly Inventory[],
     private readonly rule: Rule,
-    private readonly check: CheckProps,
+    private readonly check: Check,
     /** When given, only parents with one of these resources count, and nothing is suppressed. */
     private readonly isEnforced?: (resource: Resource, rule: Rule) => boolean,
   ) {}
@@ -76,7 +76,7 @@ export class Matcher {
   }
 
   private applies({ block, inventory }: Resource): boolean {
-    if (block.unchanged) return false;
+    if (!isAtStake(block, this.check)) return false;
     const isSuppressed = objectsIn(block.body['//'])
       .flatMap((comment) => objectsIn(comment[SUPPRESSIONS]))
       .some((reasons) => Object.hasOwn(reasons, this.rule.id));
@@ -100,9 +100,17 @@ export class Matcher {
   }
 }
 
+/** A removal still needs its turn, but no prerequisite or timeout; an update creates nothing. */
+function isAtStake({ unchanged, action }: Block, { shape }: Check): boolean {
+  if (unchanged) return false;
+  if (action === 'delete') return shape === 'takes-turns';
+  return action !== 'update' || shape !== 'after-create';
+}
+
 /** Equal names are different parents only where every subscription is stated in the same way. */
 function splitBySubscription<M extends Match>(key: string, matches: M[]): ParentGroup<M>[] {
-  const name = readable(nameIn(key));
+  const plain = readable(nameIn(key));
+  const name = matches[0]?.resource.inventory.configuration.conceal?.(plain) ?? plain;
   const groups = groupBy(matches, ({ parent }) => subscriptionIn(parent));
   const stated = [...groups.keys()];
   const areDistinct =

@@ -6,7 +6,7 @@ import { listed, type Observation } from './findings';
 import type { Match } from './matching';
 import { couldEqual, INSTANCE_KEY, isDoubtful, variesByInstance } from './symbols';
 
-const ONE_RESOURCE_EACH =
+export const ONE_RESOURCE_EACH =
   'Terraform cannot chain the instances of one block. Declare one resource for each item, ' +
   'so that each can depend on the one before it.';
 const CHECK_A_PLAN =

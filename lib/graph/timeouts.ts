@@ -23,7 +23,8 @@ export function reviewTimeouts(
     const own = resource.text(`timeouts.${operation}`);
     if (own === undefined) edits.push({ resource: address, operation, duration });
     else if ((minutesIn(own) ?? Infinity) < (minutesIn(duration) ?? 0)) {
-      tooShort.push(`${own} to ${operation} where it needs ${duration}`);
+      const shown = resource.inventory.configuration.conceal?.(own) ?? own;
+      tooShort.push(`${shown} to ${operation} where it needs ${duration}`);
     }
   }
 
