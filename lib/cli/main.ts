@@ -1,5 +1,20 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs';
-import { repair } from './repair';
+import { EXIT } from './commands/command';
+import { codeOf } from './errors';
+import { run } from './run';
 
-process.stdout.write(repair(readFileSync(process.argv[2] ?? 0, 'utf8')));
+const MAX_COLUMNS = 120;
+const { stdout, stderr } = process;
+
+stdout.on('error', (error: Error) => {
+  // A reader such as `head` may leave early, which changes nothing about the result.
+  if (codeOf(error) === 'EPIPE') return;
+  stderr.write(`safe-order: Cannot write the output: ${error.message}\n`);
+  process.exitCode = EXIT.failure;
+});
+
+process.exitCode = run(process.argv.slice(2), {
+  out: (data) => stdout.write(data),
+  error: (text) => stderr.write(text),
+  columns: stdout.isTTY && stdout.columns > 0 ? Math.min(stdout.columns, MAX_COLUMNS) : undefined,
+});

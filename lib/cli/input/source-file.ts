@@ -1,3 +1,5 @@
+import type { Encoding } from './encodings';
+
 export interface Position {
   readonly file: string;
   /** Both count from 1. */
@@ -12,6 +14,7 @@ export class SourceFile {
   constructor(
     readonly path: string,
     readonly text: string,
+    readonly encoding: Encoding = { name: 'utf8', hasByteOrderMark: false },
   ) {}
 
   positionAt(offset: number): Position {

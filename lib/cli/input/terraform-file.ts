@@ -2,6 +2,8 @@ import { type Node, parseTree } from 'jsonc-parser';
 import { append } from '../../graph/collections';
 import { type Json, type JsonObject, objectsIn } from '../../graph/json';
 import { CommandError } from '../errors';
+import { MAX_CONFIGURATION_LENGTH, MEBIBYTE } from './limits';
+import { WHAT_TO_PASS } from './mistakes';
 import type { SourceFile } from './source-file';
 
 /** One `"key": value` of a JSON object. */
@@ -31,6 +33,11 @@ const BLOCK_TYPES = new Map([
   ['provider', { prefix: 'provider.', labels: 1 }],
 ]);
 
+const KNOWN_KEYS = new Set([
+  ...BLOCK_TYPES.keys(),
+  ...['terraform', 'locals', 'moved', 'import', 'removed', 'check', 'ephemeral', 'action', COMMENT],
+]);
+
 /** A `.tf.json` file as a syntax tree, which knows positions and keeps repeated keys. */
 export class TerraformFile {
   readonly root: Node;
@@ -38,12 +45,26 @@ export class TerraformFile {
 
   /** The text must be valid JSON. */
   constructor(readonly source: SourceFile) {
+    if (source.text.length > MAX_CONFIGURATION_LENGTH) {
+      throw new CommandError(
+        `${source.path} is larger than the limit of ${MAX_CONFIGURATION_LENGTH / MEBIBYTE} MiB ` +
+          'for a configuration. Split it into several stacks.',
+      );
+    }
     const root = parseTree(source.text);
-    if (!root) throw new CommandError(`${source.path} is empty.`);
+    if (!root || !isConfiguration(root)) {
+      throw new CommandError(
+        `${source.path} is JSON, but neither a Terraform configuration nor a plan. ${WHAT_TO_PASS}`,
+      );
+    }
     this.root = root;
     for (const member of membersOf(root)) {
       const type = BLOCK_TYPES.get(member.key);
       if (type) this.declare(member, [member.key], type);
+      // A misspelt `resource` would otherwise pass as clean.
+      else if (!KNOWN_KEYS.has(member.key)) {
+        throw this.invalid(member.offset, `Terraform has no block type "${member.key}".`);
+      }
     }
   }
 
@@ -80,6 +101,11 @@ export class TerraformFile {
       this.declarations.set(address, { labels, offset, body });
     }
   }
+}
+
+function isConfiguration(root: Node): boolean {
+  const keys = membersOf(root).map(({ key }) => key);
+  return keys.length === 0 ? root.type === 'object' : keys.some((key) => KNOWN_KEYS.has(key));
 }
 
 /** Terraform accepts a list of objects wherever it accepts one. */

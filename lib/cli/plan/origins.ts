@@ -68,12 +68,20 @@ export class Origins {
       case 'module': {
         // A module without resources leaves no trace of its instances.
         if (!module.children.has(name)) module.child(name);
-        const origins = this.block(`${module.prefix}module.${name}`, module.children.get(name), (child) => ({ kind: 'module', module: child }));
+        const origins = this.block(
+          `${module.prefix}module.${name}`,
+          module.children.get(name),
+          (child) => ({ kind: 'module', module: child }),
+        );
         return this.descend(origins, rest);
       }
       default: {
         const { name: block, rest: path } = splitResource(steps);
-        const origins = this.block(module.prefix + block, module.resources.get(block), (resource) => ({ kind: 'resource', resource, path: [] }));
+        const origins = this.block(
+          module.prefix + block,
+          module.resources.get(block),
+          (resource) => ({ kind: 'resource', resource, path: [] }),
+        );
         return this.descend(origins, path);
       }
     }
@@ -168,7 +176,8 @@ export function hasAttribute({ values, unknown }: PlannedResource, path: readonl
   // Anything may lie inside an unknown value, unless that is an ID or a name.
   return path.some(
     (step, at) =>
-      valueAt(unknown, path.slice(0, at + 1)) === true && !/(^|_)(id|name)$/.test(String(keyOf(step))),
+      valueAt(unknown, path.slice(0, at + 1)) === true &&
+      !/(^|_)(id|name)$/.test(String(keyOf(step))),
   );
 }
 
@@ -189,18 +198,24 @@ function narrow(origins: Origin[]): Origin[] {
         ? (items.get(key) ?? items.get(textOf(key)) ?? [])
         : [],
     );
-    const found = new Set(exact.length > 0 ? exact : compoundKeys.flatMap((key) => within(key, items)));
+    const found = new Set(
+      exact.length > 0 ? exact : compoundKeys.flatMap((key) => within(key, items)),
+    );
     return found.size === 1 ? ([...found][0] ?? origin) : origin;
   });
   const isSettled = !narrowed.some(({ kind }) => kind === 'instances');
-  return isSettled ? narrowed.filter(({ kind }) => kind !== 'constant' && kind !== 'hidden') : narrowed;
+  return isSettled
+    ? narrowed.filter(({ kind }) => kind !== 'constant' && kind !== 'hidden')
+    : narrowed;
 }
 
 /** The instances that a key such as `logs-raw` names by whole words. A longer name wins. */
 function within(key: string, items: Instances<Origin>): Origin[] {
   const words = [...key.matchAll(/[\p{L}\p{N}]+/gu)].slice(0, MAX_KEY_WORDS);
   const names = words
-    .flatMap((first, at) => words.slice(at).map((last) => key.slice(first.index, last.index + last[0].length)))
+    .flatMap((first, at) =>
+      words.slice(at).map((last) => key.slice(first.index, last.index + last[0].length)),
+    )
     .filter((name) => items.has(name));
   return names
     .filter((name) => !names.some((other) => other !== name && other.includes(name)))

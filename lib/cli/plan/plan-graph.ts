@@ -63,7 +63,10 @@ function linkModule(call: ModuleCall, link: (node: string, to: readonly string[]
       link(`${prefix}var.${name}`, [start, ...targets(parent, references)]);
     }
     for (const [name, output] of call.declared('outputs')) {
-      const references = [...referencesIn(childOf(output, 'expression')), ...metaReferences(output)];
+      const references = [
+        ...referencesIn(childOf(output, 'expression')),
+        ...metaReferences(output),
+      ];
       link(`${prefix}output.${name}`, [start, ...targets(call, references)]);
       link(endOf(call), [`${prefix}output.${name}`]);
     }

@@ -54,7 +54,9 @@ export class PlannedValues {
     const expression = valueAt(resource.block, ['expressions', name]);
     // A declared resource is one definite thing, however its name is computed.
     const isOwnName = name === 'name' && !resource.isData && expression !== undefined;
-    const filled = isOwnName ? symbol(PLAN, key) : this.fill(resource, name, value, unknown, expression);
+    const filled = isOwnName
+      ? symbol(PLAN, key)
+      : this.fill(resource, name, value, unknown, expression);
     this.depth--;
     this.known.set(key, filled);
     return filled;

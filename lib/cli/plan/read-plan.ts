@@ -2,9 +2,9 @@ import { ANY_SUBSCRIPTION } from '../../graph/azure-ids';
 import { append, sortedUnique } from '../../graph/collections';
 import { type Block, type Configuration, providerNameOf } from '../../graph/configuration';
 import { isObject, type JsonObject, textOf } from '../../graph/json';
-import type { Finding } from '../../graph/plan';
 import { listed } from '../../graph/findings';
-import { ONE_RESOURCE_EACH } from '../../graph/queue-review';
+import type { Stack } from '../input/input';
+import { advise } from './advice';
 import { type ModuleCall, type PlannedResource, readModules } from './modules';
 import { Origins } from './origins';
 import { planGraph } from './plan-graph';
@@ -12,20 +12,8 @@ import { PLAN, PlannedValues } from './planned-values';
 import { Secrets } from './secrets';
 import { childOf, valueAt } from './traversal';
 
-/** A plan as the planner reads it: each instance of a resource is a block of its own. */
-export interface PlanReading {
-  readonly configuration: Configuration;
-  readonly notes: readonly string[];
-  /** Corrects a finding's advice where `depends_on` cannot follow it. */
-  readonly advise: (finding: Finding) => Finding;
-}
-
-const REMOVE_APART =
-  'No depends_on reaches a resource that is already gone from the configuration: ' +
-  'remove them one apply at a time, or apply this plan with -parallelism=1.';
-
-/** Reads the output of `terraform show -json` or `tofu show -json`. */
-export function readPlan(plan: JsonObject): PlanReading {
+/** Reads the output of `terraform show -json` or `tofu show -json`. Each instance is a block. */
+export function readPlan(plan: JsonObject): Stack {
   const secrets = new Secrets(plan);
   const { root, resources } = readModules(plan, secrets);
   const origins = new Origins(plan.variables);
@@ -60,7 +48,6 @@ export function readPlan(plan: JsonObject): PlanReading {
     });
   }
 
-  const byAddress = new Map(resources.map((resource) => [resource.address, resource]));
   return {
     configuration: {
       name: PLAN,
@@ -69,11 +56,9 @@ export function readPlan(plan: JsonObject): PlanReading {
       conceal: secrets.conceal,
     },
     notes: noteOnLocals(sortedUnique(values.hiddenLocals)),
-    advise: (finding) =>
-      advise(
-        finding,
-        finding.resources.flatMap((address) => byAddress.get(address) ?? []),
-      ),
+    dependencies: [],
+    placeOf: () => undefined,
+    advise: (result) => advise(result, resources),
   };
 }
 
@@ -110,20 +95,4 @@ function noteOnLocals(locals: readonly string[]): string[] {
   return [
     `A plan does not show what a local refers to, so values and order could not be followed through ${listed(locals)}.`,
   ];
-}
-
-function advise(finding: Finding, resources: readonly PlannedResource[]): Finding {
-  // The remedy of an undecided finding would send the user to a plan, which this already is.
-  if (finding.severity === 'info') {
-    return { ...finding, remedy: 'Refer to the parent directly, not through a local or a computed key.' };
-  }
-  if (!finding.repairable) return finding;
-  const staying = resources.filter(({ action }) => action !== 'delete');
-  const blocks = new Set(staying.map(({ blockAddress }) => blockAddress));
-  const isQueue = resources.every(({ address }, at) => address >= (resources[at - 1]?.address ?? ''));
-  const remedies = [
-    ...(isQueue && blocks.size < staying.length ? [ONE_RESOURCE_EACH] : []),
-    ...(staying.length < resources.length ? [REMOVE_APART] : []),
-  ];
-  return remedies.length > 0 ? { ...finding, repairable: false, remedy: remedies.join(' ') } : finding;
 }

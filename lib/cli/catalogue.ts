@@ -1,0 +1,86 @@
+import { groupBy, sortedBy } from '../graph/collections';
+import { dependencyCycle } from '../graph/planner';
+import type { Check, Rule } from '../graph/rule';
+import type { VersionRange } from '../graph/versions';
+import { constructRules } from '../rules/construct-rules';
+import { builtInRules } from '../rules/index';
+import { CommandError } from './errors';
+
+/** Every rule that `check` can report, by ID. */
+export const reportedRules = sortedBy([...builtInRules, dependencyCycle], ({ id }) => id);
+
+/** What only the constructs apply. Their annotations and errors name these IDs. */
+export const constructOnlyRules = sortedBy(
+  constructRules.filter((rule) => !reportedRules.some(({ id }) => id === rule.id)),
+  ({ id }) => id,
+);
+
+const MAX_SUGGESTIONS = 3;
+const REPAIRS: Readonly<Record<Check['shape'], string | undefined>> = {
+  'takes-turns': 'chains the resources of each parent',
+  'must-follow': 'adds the missing depends_on',
+  'needs-timeout': 'sets the timeouts that are unset',
+  'after-create': undefined,
+  'must-be-unique': undefined,
+};
+
+export function ruleWithId(id: string, rules: readonly Rule[]): Rule {
+  const rule = rules.find((candidate) => candidate.id === id);
+  if (rule) return rule;
+  const similar = similarIds(id, rules);
+  const suggestion = similar.length > 0 ? ` Did you mean ${similar.join(' or ')}?` : '';
+  throw new CommandError(
+    `There is no rule "${id}".${suggestion} \`safe-order explain\` lists them all.`,
+  );
+}
+
+/** The IDs that share the most words with a mistyped one. */
+function similarIds(id: string, rules: readonly Rule[]): string[] {
+  const words = new Set(id.toLowerCase().split(/[^a-z0-9]+/));
+  const byShared = groupBy(
+    rules.map((rule) => rule.id),
+    (other) => other.split('-').filter((word) => words.has(word)).length,
+  );
+  return byShared.get(Math.max(1, ...byShared.keys()))?.slice(0, MAX_SUGGESTIONS) ?? [];
+}
+
+export function urlOfReport(report: string): string {
+  // GitHub redirects to a pull request or a discussion of the same number.
+  return `https://github.com/${report.replace('#', '/issues/')}`;
+}
+
+/** The resource types that a rule looks at. */
+export function typesOf({ checks }: Rule): string[] {
+  const types = new Set(checks.flatMap((check) => Object.keys(byTypeOf(check))));
+  return [...types].sort().map((type) => (type === '*' ? 'any other' : type));
+}
+
+function byTypeOf(check: Check): object {
+  switch (check.shape) {
+    case 'takes-turns':
+      return check.members;
+    case 'must-follow':
+      return { ...check.dependents, ...check.prerequisites };
+    case 'must-be-unique':
+      return check.names;
+    default:
+      return check.resources;
+  }
+}
+
+/** What `fix` does about a rule's findings, as a sentence. */
+export function repairOf({ checks }: Rule): string {
+  const repairs = new Set(checks.flatMap(({ shape }) => REPAIRS[shape] ?? []));
+  return repairs.size > 0 ? `Automatic: ${[...repairs].join(', and ')}.` : 'By hand only.';
+}
+
+/** The provider versions that have the hazard; nothing when all do. */
+export function versionsOf({ checks }: Rule): string | undefined {
+  const ranges = checks.flatMap(({ versions }) => versions ?? []);
+  if (ranges.length === 0 || ranges.length < checks.length) return undefined;
+  return [...new Set(ranges.map(describeRange))].sort().join('; ');
+}
+
+function describeRange({ from, before }: VersionRange): string {
+  return [from && `from ${from}`, before && `before ${before}`].filter(Boolean).join(', ');
+}

@@ -1,0 +1,52 @@
+import { resolve } from 'node:path';
+import { CommandError } from '../errors';
+import { STANDARD_STREAM } from '../input/read-file';
+import type { Terminal } from '../terminal';
+
+export const EXIT = { clean: 0, findings: 1, failure: 2 } as const;
+
+export interface Options {
+  readonly format?: string;
+  readonly out?: string;
+  readonly ignore?: readonly string[];
+  readonly 'fail-on'?: string;
+}
+
+export interface Command {
+  readonly usage: string;
+  readonly summary: string;
+  /** What `--help` adds to the usage and the summary. */
+  readonly details: string;
+  readonly options: readonly (keyof Options)[];
+  /** Returns the exit code. */
+  run(operand: string | undefined, options: Options, terminal: Terminal): number;
+}
+
+export const PATH_HELP = `PATH is one of:
+  cdktf.out            every stack of an app, and the order between them
+  FILE.tf.json         one file, or a folder of them
+  plan.json            the output of \`terraform show -json PLAN\` or \`tofu show -json PLAN\`
+  -                    a plan or a .tf.json file on standard input`;
+
+export const IGNORE_HELP = `  --ignore RULE[@ADDRESS]=REASON
+                       accept a hazard everywhere, or on a resource or module; repeatable`;
+
+export function required(value: string | undefined, what: string, example: string): string {
+  if (value) return value;
+  throw new CommandError(`Name ${what}, as in \`safe-order ${example}\`.`);
+}
+
+export function oneOf<T extends string>(option: string, value: string, allowed: readonly T[]): T {
+  const choice = allowed.find((each) => each === value.toLowerCase());
+  if (choice) return choice;
+  throw new CommandError(`--${option} is "${value}". Use one of ${allowed.join(', ')}.`);
+}
+
+/** The file that `--out` names for a report or a picture; nothing for standard output. */
+export function reportFile(input: string, { out }: Options): string | undefined {
+  if (out === undefined || out === STANDARD_STREAM) return undefined;
+  if (resolve(out) !== resolve(input) && !out.endsWith('.tf.json')) return out;
+  throw new CommandError(
+    `--out ${out} would put a report where an input belongs. Name another file.`,
+  );
+}

@@ -1,0 +1,141 @@
+import { isAnchor } from '../../graph/anchors';
+import { groupBy } from '../../graph/collections';
+import type { Configuration } from '../../graph/configuration';
+import type { DependencyGraph } from '../../graph/dependency-graph';
+import { isObject, textOf } from '../../graph/json';
+import { Order } from '../../graph/order';
+import type { Plan, Queue, Wait } from '../../graph/plan';
+import { reportedRules } from '../catalogue';
+import type { Review } from '../review';
+
+/** One queue, or one set of waits. Time runs down its rows, and a row's members run side by side. */
+export interface Panel {
+  readonly title: string;
+  /** The rule's ID, and the stack when there are several. */
+  readonly subtitle: string;
+  readonly reason: string;
+  readonly rows: readonly (readonly string[])[];
+  readonly arrows: readonly Arrow[];
+}
+
+export interface Arrow {
+  readonly earlier: string;
+  readonly later: string;
+  readonly isMissing: boolean;
+}
+
+export const NOTHING_WAITS = 'Nothing has to wait.';
+
+const ANCHOR_NAME = /safe_order_anchor_(.*)_[^_]+$/;
+
+export function panelsOf({ plans, stackWaits }: Review): Panel[] {
+  const withinStacks = plans.flatMap(({ configuration, plan }) => {
+    const { given } = Order.of(configuration);
+    const panels = [
+      ...troubles(plan),
+      ...plan.queues.flatMap((queue) => queuePanel(queue, given)),
+      ...declaredQueues(configuration, plan, given),
+      ...waitPanels(prerequisitesIn(plan), 'Created in this order'),
+    ];
+    if (plans.length === 1) return panels;
+    return panels.map((panel) => ({
+      ...panel,
+      subtitle: `${panel.subtitle} in ${configuration.name}`,
+    }));
+  });
+  return [...waitPanels(stackWaits, 'Stacks, deployed in this order'), ...withinStacks];
+}
+
+function causeOf(rule: string): string {
+  return reportedRules.find(({ id }) => id === rule)?.cause ?? '';
+}
+
+function queuePanel({ rule, parent, chains }: Queue, given: DependencyGraph): Panel[] {
+  const [longest = []] = chains;
+  if (longest.length < 2) return [];
+  const arrows = chains.flatMap((chain) =>
+    chain.slice(1).map((later, at) => {
+      const earlier = chain[at] ?? '';
+      return { earlier, later, isMissing: !given.path(later, earlier) };
+    }),
+  );
+  const rows = longest.map((_, at) => chains.flatMap((chain) => chain[at] ?? []));
+  return [{ title: `Queue on ${parent}`, subtitle: rule, reason: causeOf(rule), rows, arrows }];
+}
+
+/** The queues of constructs, `OperationQueue` and users' own rules, which only their anchors record. */
+function declaredQueues({ blocks }: Configuration, plan: Plan, given: DependencyGraph): Panel[] {
+  const drawn = new Set(plan.queues.map(({ chains }) => chains.flat().sort().join()));
+  return [...blocks.values()].flatMap(({ address, body: { triggers } }) => {
+    const parent = isAnchor(address) ? ANCHOR_NAME.exec(address)?.[1] : undefined;
+    const listed = (isObject(triggers) && textOf(triggers.members)) || '';
+    const members = listed.split(',').filter((member) => blocks.has(member));
+    if (parent === undefined || members.length < 2 || drawn.has(members.join())) return [];
+
+    const rows = given.waves(members).map((wave) => wave.sort());
+    const arrows = rows.slice(1).flatMap((row, at) =>
+      row.flatMap((later) => {
+        const before = rows[at] ?? [];
+        const unrelated = given.unreached([later], before);
+        return before
+          .filter((earlier) => !unrelated.has(earlier))
+          .map((earlier) => ({ earlier, later, isMissing: false }));
+      }),
+    );
+    const reason = 'A construct, an OperationQueue or a rule of the app makes these take turns.';
+    return [{ title: `Queue on ${parent}`, subtitle: 'declared by the app', reason, rows, arrows }];
+  });
+}
+
+/** The waits that belong to no queue. */
+function prerequisitesIn({ waits, queues }: Plan): Wait[] {
+  const chained = new Set(
+    queues.flatMap(({ chains }) =>
+      chains.flatMap((chain) => chain.map((later, at) => `${later} ${chain[at - 1] ?? ''}`)),
+    ),
+  );
+  return waits.filter(
+    ({ resource, waitsFor }) =>
+      !isAnchor(resource) && !isAnchor(waitsFor) && !chained.has(`${resource} ${waitsFor}`),
+  );
+}
+
+/** One panel for all that wait for the same things for the same reason. */
+function waitPanels(waits: readonly Wait[], title: string): Panel[] {
+  const byWaiter = groupBy(waits, ({ rule, reason, resource }) => `${rule} ${reason} ${resource}`);
+  const groups = groupBy(byWaiter.values(), (own) =>
+    own.map(({ rule, reason, waitsFor }) => `${rule} ${reason} ${waitsFor}`).join(),
+  );
+  return [...groups.values()].map((group) => {
+    const all = group.flat();
+    const [rule = '', reason = ''] = [all[0]?.rule, all[0]?.reason];
+    const cause = causeOf(rule);
+    return {
+      title,
+      subtitle: rule,
+      reason: reason === cause ? cause : `Each ${reason}. ${cause}`,
+      rows: [
+        [...new Set(all.map(({ waitsFor }) => waitsFor))],
+        [...new Set(all.map(({ resource }) => resource))],
+      ],
+      arrows: all.map(({ resource, waitsFor, added }) => ({
+        earlier: waitsFor,
+        later: resource,
+        isMissing: added,
+      })),
+    };
+  });
+}
+
+/** What no arrow can repair. Left out, it would make the picture look safe. */
+function troubles({ findings }: Plan): Panel[] {
+  return findings
+    .filter(({ repairable }) => !repairable)
+    .map(({ rule, message, resources, severity }) => ({
+      title: severity === 'info' ? 'Undecided' : 'Needs a change by hand',
+      subtitle: rule,
+      reason: message,
+      rows: [resources],
+      arrows: [],
+    }));
+}

@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Rule, Severity } from '../../graph/rule';
+import { reportedRules, urlOfReport } from '../catalogue';
+import type { PlacedFinding, Review } from '../review';
+import { version } from '../version';
+
+const LEVELS: Readonly<Record<Severity, string>> = {
+  error: 'error',
+  warning: 'warning',
+  info: 'note',
+};
+const MAX_RELATED = 100;
+
+/** SARIF 2.1.0, as GitHub code scanning and Azure DevOps read it. */
+export function sarifReport({ findings, ignored, notes, input }: Review): string {
+  const reported = new Set(findings.map(({ rule }) => rule));
+  const rules = reportedRules.filter(({ id }) => reported.has(id));
+  const remarks = [...ignored.map(({ rule, reason }) => `Ignored ${rule}: ${reason}`), ...notes];
+  const run = {
+    tool: { driver: { name: 'safe-order', version: version(), rules: rules.map(describeRule) } },
+    invocations: [
+      {
+        executionSuccessful: true,
+        toolExecutionNotifications: remarks.map((text) => ({
+          level: 'note',
+          message: message(text),
+        })),
+      },
+    ],
+    columnKind: 'utf16CodeUnits',
+    results: findings.map((finding) => describeResult(finding, input.path)),
+  };
+  const schema = 'https://json.schemastore.org/sarif-2.1.0.json';
+  return `${JSON.stringify({ $schema: schema, version: '2.1.0', runs: [run] }, null, 2)}\n`;
+}
+
+function describeRule({ id, severity, cause, error, remedy, reports: [report] = [] }: Rule) {
+  return {
+    id,
+    shortDescription: { text: cause },
+    fullDescription: { text: error ? `${cause} The error reads: ${error}` : cause },
+    help: { text: remedy },
+    helpUri: report && urlOfReport(report),
+    defaultConfiguration: { level: LEVELS[severity] },
+  };
+}
+
+function describeResult(finding: PlacedFinding, inputPath: string) {
+  const { rule, severity, resources, stacks, places } = finding;
+  // Code scanning drops a result that has no file, so a plan's findings point at the plan.
+  const [first, ...others] = (
+    places.length > 0
+      ? places
+      : resources.map((address) => ({ address, file: inputPath, line: 1, column: 1 }))
+  ).map(({ address, file, line, column }) => ({
+    physicalLocation: {
+      artifactLocation: { uri: uriOf(file) },
+      region: { startLine: line, startColumn: column },
+    },
+    logicalLocations: [{ fullyQualifiedName: address, kind: 'resource' }],
+  }));
+  const identity = JSON.stringify([rule, stacks, resources, finding.repairable]);
+  return {
+    ruleId: rule,
+    level: LEVELS[severity],
+    message: message(`${finding.message} ${finding.remedy}`),
+    locations: [first],
+    relatedLocations: others.slice(0, MAX_RELATED).map((location, id) => ({ id, ...location })),
+    partialFingerprints: { 'resources/v1': createHash('sha256').update(identity).digest('hex') },
+  };
+}
+
+/** In a SARIF message, square brackets make a link and braces a placeholder. */
+function message(text: string) {
+  return { text: text.replace(/[[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') };
+}
+
+/** Relative to the working directory where it can be, which in CI is the repository. */
+function uriOf(file: string): string {
+  const path = relative('.', file);
+  if (isAbsolute(path) || path.split(sep)[0] === '..') return pathToFileURL(resolve(file)).href;
+  return path.split(sep).map(encodeURIComponent).join('/');
+}

@@ -1,0 +1,104 @@
+import { groupBy } from '../graph/collections';
+import type { Configuration } from '../graph/configuration';
+import { Inventory } from '../graph/inventory';
+import type { Finding, Plan } from '../graph/plan';
+import { plan } from '../graph/planner';
+import type { Severity } from '../graph/rule';
+import { planStacks } from '../graph/stack-planner';
+import { builtInRules } from '../rules/index';
+import type { Input, Place, Stack } from './input/input';
+import { covers, type Suppression, suppressionsIn, withSuppressions } from './suppressions';
+
+/** The gravest first. */
+export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
+
+export interface PlacedFinding extends Finding {
+  /** Where its resources are declared. A plan does not say. */
+  readonly places: readonly (Place & { readonly address: string })[];
+}
+
+/** The resources on which one rule is suppressed for one reason. */
+export interface Ignored {
+  readonly rule: string;
+  readonly reason: string;
+  readonly resourceCount: number;
+}
+
+/** All that the planner has to say about an input. */
+export interface Review {
+  readonly input: Input;
+  readonly plans: readonly { readonly configuration: Configuration; readonly plan: Plan }[];
+  /** The order that whole stacks need. */
+  readonly stackWaits: Plan['waits'];
+  readonly findings: readonly PlacedFinding[];
+  readonly ignored: readonly Ignored[];
+  readonly notes: readonly string[];
+}
+
+export function review(input: Input, ignores: readonly Suppression[]): Review {
+  const configurations = input.stacks.map(({ configuration }) =>
+    withSuppressions(configuration, ignores),
+  );
+  const inventories = inventoriesOf(configurations);
+  const plans = inventories.map((inventory) => ({
+    configuration: inventory.configuration,
+    plan: plan(inventory, builtInRules),
+  }));
+
+  const stacks = new Map(input.stacks.map((stack) => [stack.configuration.name, stack]));
+  const dependencies = new Map([...stacks].map(([name, stack]) => [name, stack.dependencies]));
+  const between = planStacks(inventories, dependencies, stacks.size > 1 ? builtInRules : []);
+  const findings = plans
+    .flatMap(
+      ({ configuration, plan }) => stacks.get(configuration.name)?.advise?.(plan) ?? plan.findings,
+    )
+    .concat(between.findings)
+    .map((finding) => placed(finding, stacks))
+    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+
+  return {
+    input,
+    plans,
+    stackWaits: between.waits,
+    findings,
+    ignored: summarize(configurations.flatMap(suppressionsIn)),
+    notes: [...input.stacks.flatMap(({ notes }) => notes), ...noteOnStale(ignores, configurations)],
+  };
+}
+
+function inventoriesOf(configurations: readonly Configuration[]): Inventory[] {
+  const byReference = new Map<string, Inventory>();
+  return configurations.map((configuration) => {
+    const inventory = new Inventory(configuration, (name) => byReference.get(name));
+    // The data source through which one stack reads another spells its path in this way.
+    byReference.set(configuration.name.replaceAll('/', '--').replace(/[^\w-]/g, ''), inventory);
+    return inventory;
+  });
+}
+
+function placed(finding: Finding, stacks: ReadonlyMap<string, Stack>): PlacedFinding {
+  const places = [...new Set(finding.resources)].flatMap((address) =>
+    finding.stacks.flatMap((name) => {
+      const place = stacks.get(name)?.placeOf(address);
+      return place ? [{ address, ...place }] : [];
+    }),
+  );
+  return { ...finding, places };
+}
+
+function summarize(suppressions: readonly Suppression[]): Ignored[] {
+  const groups = groupBy(suppressions, ({ rule, reason }) => `${rule} ${reason}`);
+  return [...groups.values()].flatMap(([first, ...others]) =>
+    first ? [{ rule: first.rule, reason: first.reason, resourceCount: others.length + 1 }] : [],
+  );
+}
+
+/** No error, since one CI command may serve several configurations. */
+function noteOnStale(ignores: readonly Suppression[], configurations: readonly Configuration[]) {
+  const blocks = configurations.flatMap((configuration) => [...configuration.blocks.values()]);
+  return ignores.flatMap((ignore) =>
+    ignore.address === undefined || blocks.some((block) => covers(ignore, block))
+      ? []
+      : [`--ignore ${ignore.rule}@${ignore.address} covers no resource.`],
+  );
+}

@@ -1,0 +1,102 @@
+import { parseArgs } from 'node:util';
+import { property } from '../graph/json';
+import { check } from './commands/check';
+import { type Command, EXIT } from './commands/command';
+import { explain } from './commands/explain';
+import { fix } from './commands/fix';
+import { graph } from './commands/graph';
+import { codeOf, CommandError } from './errors';
+import { printable, type Terminal } from './terminal';
+import { version } from './version';
+
+const COMMANDS: Readonly<Record<string, Command>> = { check, fix, graph, explain };
+
+const OPTIONS = {
+  format: { type: 'string' },
+  out: { type: 'string', short: 'o' },
+  ignore: { type: 'string', multiple: true },
+  'fail-on': { type: 'string' },
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean', short: 'v' },
+} as const;
+
+const OVERVIEW = `safe-order finds and repairs ordering hazards in Terraform and CDKTF.
+
+Usage:
+${Object.values(COMMANDS)
+  .map(({ usage, summary }) => `  safe-order ${usage.padEnd(20)} ${summary}`)
+  .join('\n')}
+
+For CDKTF:
+  cdktf synth && safe-order check cdktf.out
+
+For HCL:
+  terraform plan -out=tfplan && terraform show -json tfplan | safe-order check -
+
+\`safe-order COMMAND --help\` lists a command's options, and \`--version\` prints the version.
+`;
+
+/** Runs one command line, and returns its exit code. */
+export function run(args: readonly string[], terminal: Terminal): number {
+  try {
+    return dispatch(args, terminal);
+  } catch (error) {
+    // An uncaught error would exit 1, which CI takes for a finding.
+    const details = error instanceof Error ? error.stack : undefined;
+    const message =
+      error instanceof CommandError
+        ? printable(error.message)
+        : `This is a bug in safe-order ${version()}; please report it.\n${details ?? String(error)}`;
+    terminal.error(`safe-order: ${message}\n`);
+    return EXIT.failure;
+  }
+}
+
+function dispatch(args: readonly string[], terminal: Terminal): number {
+  const { values, positionals } = parse(args);
+  const { help, version: wantsVersion, ...options } = values;
+  const wantsHelp = help === true || positionals[0] === 'help';
+  const [name, operand, surplus] = positionals.slice(positionals[0] === 'help' ? 1 : 0);
+  if (wantsVersion) {
+    terminal.out(`${version()}\n`);
+    return EXIT.clean;
+  }
+  if (name === undefined) {
+    (wantsHelp ? terminal.out : terminal.error)(OVERVIEW);
+    return wantsHelp ? EXIT.clean : EXIT.failure;
+  }
+
+  const command = property(COMMANDS, name);
+  if (!command) {
+    const names = Object.keys(COMMANDS).join(', ');
+    throw new CommandError(`There is no command "${name}". Use one of ${names}.`);
+  }
+  if (wantsHelp) {
+    terminal.out(
+      `Usage: safe-order ${command.usage}\n\n${command.summary}.\n\n${command.details}\n`,
+    );
+    return EXIT.clean;
+  }
+  const foreign = Object.keys(options).find((key) => !command.options.some((own) => own === key));
+  if (foreign) {
+    throw new CommandError(
+      `${name} has no option --${foreign}. See \`safe-order ${name} --help\`.`,
+    );
+  }
+  if (surplus !== undefined) {
+    throw new CommandError(
+      `${name} takes one argument, and "${surplus}" is a second. Put quotes around text with spaces.`,
+    );
+  }
+  return command.run(operand, options, terminal);
+}
+
+function parse(args: readonly string[]) {
+  try {
+    return parseArgs({ args: [...args], options: OPTIONS, allowPositionals: true });
+  } catch (cause) {
+    if (!codeOf(cause)?.startsWith('ERR_PARSE_ARGS')) throw cause;
+    const [problem = ''] = (cause as Error).message.split(/\.(\s|$)/);
+    throw new CommandError(`${problem}. See \`safe-order --help\`.`, { cause });
+  }
+}
