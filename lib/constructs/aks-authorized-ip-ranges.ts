@@ -87,7 +87,7 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
           azurerm: props.provider ?? this.cluster.provider,
         }),
       );
-      new DriftCheck(this, 'drift', { ...props, update: this.update });
+      new DriftCheck(this, 'drift', { cluster: this.cluster, update: this.update });
     } else {
       const waits = [...(this.cluster.dependsOn ?? []), ...prerequisites.map(dependable)];
       if (waits.length > 0) this.cluster.dependsOn = waits;

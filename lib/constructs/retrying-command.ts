@@ -75,7 +75,10 @@ export class RetryingCommand extends OrderedConstruct {
     if (onDestroy) this.requireLiterals(onDestroy);
     this.refuseSensitive('triggers', props.triggers);
     // CDKTF resolves a list token only where it is a list's one item.
-    this.refuseSensitive('destroy.args', destroy?.args?.map((arg) => [arg]));
+    this.refuseSensitive(
+      'destroy.args',
+      destroy?.args?.map((arg) => [arg]),
+    );
 
     this.resource = this.track(
       new FallbackTask(this, 'Default', {

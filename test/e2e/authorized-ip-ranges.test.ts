@@ -103,7 +103,7 @@ describeEachEngine('AksAuthorizedIpRanges', (engine) => {
 
     arm.clearHistory();
     synth({ ...changed, timing: 'at-create' }, { team: 'platform' });
-    expect((await workspace.apply()).flat).toContain('0 added, 0 changed, 1 destroyed');
+    expect((await workspace.apply()).flat).toContain('0 added, 0 changed, 2 destroyed');
     expect([arm.history(), liveRanges(arm)]).toEqual([[], wanted]);
   });
 });

@@ -2,8 +2,8 @@ import { KubernetesClusterExtension } from '@cdktf/provider-azurerm/lib/kubernet
 import { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
 import type { TerraformStack } from 'cdktf';
 import { FluxExtension } from 'cdktf-safe-order';
-import { describeE2e } from '../support/e2e';
-import { fluxSite, PLATFORM } from './flux-site';
+import { describeE2e, PLATFORM } from '../support/e2e';
+import { fluxSite } from './flux-site';
 
 function neighbours(stack: TerraformStack, clusterId: string): void {
   new KubernetesClusterExtension(stack, 'dapr', {

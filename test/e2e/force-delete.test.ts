@@ -8,8 +8,14 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { FluxExtension, type FluxExtensionProps } from 'cdktf-safe-order';
-import { describeE2e, EXTENSION, temporaryWorkspace, type Workspace } from '../support/e2e';
-import { fluxSite, PLATFORM } from './flux-site';
+import {
+  describeE2e,
+  PLATFORM,
+  EXTENSION,
+  temporaryWorkspace,
+  type Workspace,
+} from '../support/e2e';
+import { fluxSite } from './flux-site';
 
 type Options = Partial<FluxExtensionProps>;
 

@@ -45,5 +45,8 @@ export const SUITES: readonly Suite[] = [
     cases: casesOf(pools, resumedChanges('abc')),
   },
   { title: 'mixed pools: every change', cases: casesOf(pools, everyChange('b')) },
-  { title: 'mixed pools: random sequences', cases: casesOf(pools, randomSequences('bd', sequences)) },
+  {
+    title: 'mixed pools: random sequences',
+    cases: casesOf(pools, randomSequences('bd', sequences)),
+  },
 ];

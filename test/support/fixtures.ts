@@ -63,3 +63,14 @@ export function declareAksCluster(
 
 /** An environment that shortens the runner's pauses between attempts. */
 export const QUICK_RETRIES = { SAFE_ORDER_RETRY_DELAY: '50ms' };
+
+/** The smallest Flux configuration. */
+export const PLATFORM = {
+  namespace: 'flux-system',
+  gitRepository: {
+    url: 'https://git.example.com/platform',
+    referenceType: 'branch',
+    referenceValue: 'main',
+  },
+  kustomizations: [{ name: 'base' }],
+};

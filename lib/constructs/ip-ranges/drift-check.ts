@@ -1,9 +1,8 @@
-import { DataAzurermKubernetesCluster } from '@cdktf/provider-azurerm/lib/data-azurerm-kubernetes-cluster';
 import type { KubernetesCluster } from '@cdktf/provider-azurerm/lib/kubernetes-cluster';
 import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
-import { TerraformElement, type TerraformProvider } from 'cdktf';
+import { TerraformElement, TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
-import { expression } from '../../fallback/terraform-text';
+import { evaluated, expression } from '../../fallback/terraform-text';
 import { addressOf } from '../../ordering/stack-reader';
 import { TokenResolver } from '../../ordering/token-resolver';
 import { normalizedInTerraform } from './deferred-ranges';
@@ -12,12 +11,18 @@ export interface DriftCheckProps {
   readonly cluster: KubernetesCluster;
   /** Its trigger `ranges` holds what it set. */
   readonly update: NullResource;
-  readonly provider?: TerraformProvider;
 }
 
-/** A `check` block that warns when the live ranges are not those of the code. */
+const THIS_RUN = '${plantimestamp()}';
+
+/**
+ * A `check` block that warns when the refreshed cluster's ranges are not those of the code. It keeps
+ * quiet in the run that sets them, whose refresh came too early. A data source would see them in
+ * time, but in the block it leaves no plan empty, and outside it stores the cluster's credentials twice.
+ */
 export class DriftCheck extends TerraformElement {
-  private readonly live: DataAzurermKubernetesCluster;
+  /** Its `input` tells the run in which the ranges were last set. */
+  private readonly lastSet: TerraformResource;
 
   constructor(
     scope: Construct,
@@ -25,15 +30,12 @@ export class DriftCheck extends TerraformElement {
     private readonly props: DriftCheckProps,
   ) {
     super(scope, id);
-    const { cluster, update, provider = cluster.provider } = props;
-    // The resource's own state predates the update. A data source inside the block would be read
-    // by every apply, and no plan would be empty.
-    this.live = new DataAzurermKubernetesCluster(this, 'live', {
-      name: cluster.name,
-      resourceGroupName: cluster.resourceGroupName,
-      dependsOn: [update],
-      provider,
+    this.lastSet = new TerraformResource(this, 'last-set', {
+      terraformResourceType: 'terraform_data',
+      lifecycle: { ignoreChanges: ['input'] },
     });
+    this.lastSet.addOverride('input', THIS_RUN);
+    this.lastSet.addOverride('triggers_replace', props.update.id);
 
     // CDKTF's HCL output drops every kind of block that it does not know.
     const stack = this.cdktfStack;
@@ -61,15 +63,18 @@ export class DriftCheck extends TerraformElement {
 
   private assertion() {
     const { cluster, update } = this.props;
-    const attribute = this.live.getStringAttribute('api_server_authorized_ip_ranges');
-    const ranges = normalizedInTerraform(expression`coalesce(${attribute}, [])`);
+    const attribute = evaluated(
+      `\${${addressOf(cluster)}.api_server_access_profile[0].authorized_ip_ranges}`,
+    );
+    const ranges = normalizedInTerraform(expression`try(sort(${attribute}), [])`);
     const live = expression`join(",", ${ranges})`;
     const wanted = update.getStringAttribute('triggers.ranges');
+    const setAt = this.lastSet.getStringAttribute('input');
     const message =
       'The API server of %s admits %s, but the code authorizes %s. ' +
       `To restore the ranges, apply with -replace=${addressOf(update)}`;
     return {
-      condition: expression`${live} == ${wanted}`,
+      condition: expression`${live} == ${wanted} || ${setAt} == ${evaluated(THIS_RUN)}`,
       error_message: expression`format(${message}, ${cluster.name}, coalesce(${live}, "every address"), ${wanted})`,
     };
   }

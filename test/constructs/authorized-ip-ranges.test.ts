@@ -1,0 +1,77 @@
+import { DataAzurermKubernetesCluster } from '@cdktf/provider-azurerm/lib/data-azurerm-kubernetes-cluster';
+import { AksAuthorizedIpRanges, FluxExtension, ZonalNodePoolSet } from 'cdktf-safe-order';
+import { aksClusterId, declareAksCluster } from '../support';
+import { annotationsIn, newStack, step, synthesize } from '../support/stacks';
+
+const ranges = ['20.50.0.0/24'];
+
+function newAccess(props = {}, clusterProps = {}) {
+  const { app, stack } = newStack();
+  const cluster = declareAksCluster(stack, 'aks', clusterProps);
+  const access = new AksAuthorizedIpRanges(stack, 'access', { cluster, ranges, ...props });
+  return { app, stack, cluster, access };
+}
+
+test('after-create follows every pool and extension, and leads what waits for it', () => {
+  const { stack, cluster, access } = newAccess();
+  const { pools } = new ZonalNodePoolSet(stack, 'apps', { cluster, name: 'apps', zones: ['1'] });
+  const { extension } = new FluxExtension(stack, 'flux', { cluster });
+  const consumer = step(stack, 'consumer', { dependsOn: [access] });
+  const output = synthesize(stack);
+  const [update] = access.resources;
+  expect([cluster, ...pools, extension].every((each) => output.waits(update, each))).toBe(true);
+  expect(output.waits(consumer, update)).toBe(true);
+  expect(output.body(cluster).lifecycle.ignore_changes).toEqual(['api_server_access_profile']);
+});
+
+test('at-create sets merged and sorted ranges inline, with no runner', () => {
+  const egressAddresses = ['20.40.0.4', '20.40.0.4/32'];
+  const { stack, cluster } = newAccess({ timing: 'at-create', egressAddresses });
+  const output = synthesize(stack);
+  expect(output.body(cluster).api_server_access_profile).toEqual({
+    authorized_ip_ranges: ['20.40.0.4/32', '20.50.0.0/24'],
+  });
+  expect(output.text).not.toContain('null_resource');
+});
+
+test.each([
+  [{}, 'userDefinedRouting', 1],
+  [{ egressAddresses: ['20.60.0.4'] }, 'userDefinedRouting', 0],
+  [{}, 'loadBalancer', 0],
+])('%j on a cluster that leaves by %s gives %d warnings', (props, outboundType, count) => {
+  const { stack } = newAccess(props, { networkProfile: { networkPlugin: 'azure', outboundType } });
+  synthesize(stack);
+  expect(annotationsIn(stack, 'warn')).toHaveLength(count);
+});
+
+describe('bad input', () => {
+  const tooMany = Array.from({ length: 201 }, (_, n) => `20.50.0.${n}`);
+
+  test.each([[[]], [['0.0.0.0/0']], [['10.0.0.0/8']], [['20.50.0.4/24']], [['office']], [tooMany]])(
+    'ranges %#',
+    (ranges) => {
+      expect(() => newAccess({ ranges })).toThrow(/^test\/access: ranges: /);
+    },
+  );
+
+  test.each([
+    [{ privateClusterEnabled: true }, 'It is private'],
+    [{ apiServerAccessProfile: { authorizedIpRanges: ranges } }, 'Move them to `ranges`'],
+  ])('a cluster with %j', (clusterProps, message) => {
+    expect(() => newAccess({}, clusterProps)).toThrow(message);
+  });
+
+  test('an ID, a data source, a cluster of another stack and a second owner', () => {
+    const { app, stack, cluster } = newAccess();
+    const source = new DataAzurermKubernetesCluster(stack, 'source', {
+      name: 'aks',
+      resourceGroupName: 'rg',
+    });
+    const attempt = (scope, id, cluster) => () =>
+      new AksAuthorizedIpRanges(scope, id, { cluster, ranges });
+    expect(attempt(stack, 'a', { id: aksClusterId('aks') })).toThrow('not an ID or a data source');
+    expect(attempt(stack, 'b', source)).toThrow('not an ID or a data source');
+    expect(attempt(newStack(app, 'other').stack, 'c', cluster)).toThrow("cluster's own stack");
+    expect(attempt(stack, 'd', cluster)).toThrow('test/access already sets its ranges');
+  });
+});

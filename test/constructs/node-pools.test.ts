@@ -1,0 +1,209 @@
+import { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
+import type { TerraformStack } from 'cdktf';
+import { ProviderLanes, ZonalNodePoolSet } from 'cdktf-safe-order';
+import { aksClusterId, declareAksCluster, subnetId } from '../support';
+import { annotationsIn, newStack, synthesize, variable } from '../support/stacks';
+
+const cluster = { id: aksClusterId('aks') };
+const vnetSubnetId = subnetId('net', 'nodes');
+
+const addSet = (stack: TerraformStack, name: string, props = {}) =>
+  new ZonalNodePoolSet(stack, name, {
+    cluster,
+    name,
+    zones: ['1', '2', '3'],
+    vmSize: 'Standard_D4s_v5',
+    ...props,
+  });
+
+function bodiesOf(props = {}, name = 'apps') {
+  const { stack } = newStack();
+  const { pools } = addSet(stack, name, props);
+  return pools.map(synthesize(stack).body);
+}
+
+describe('pools', () => {
+  test('one in each zone, or one across them all', () => {
+    const placed = (props: object) => bodiesOf(props).map(({ name, zones }) => `${name} ${zones}`);
+    expect(placed({ zones: ['3', '1'] })).toEqual(['apps1 1', 'apps3 3']);
+    expect(placed({ layout: 'spanning' })).toEqual(['apps 1,2,3']);
+  });
+
+  test('the autoscaler owns the count, and a fixed count is enforced', () => {
+    const [scaled] = bodiesOf({ autoScaling: { min: 1, max: 5 }, nodeCount: 2 });
+    expect(scaled).toMatchObject({
+      auto_scaling_enabled: true,
+      min_count: 1,
+      max_count: 5,
+      node_count: 2,
+      lifecycle: { ignore_changes: ['node_count'] },
+    });
+    expect(bodiesOf({ nodeCount: 2 })[0].lifecycle).toBeUndefined();
+  });
+
+  test('a zone overrides settings, and adds to labels', () => {
+    const [first, second] = bodiesOf({
+      nodeLabels: { team: 'shop' },
+      zoneOverrides: { 2: { priority: 'Spot', nodeLabels: { cheap: 'yes' } } },
+    });
+    expect(first.upgrade_settings).toEqual({ max_surge: '10%' });
+    expect(second.upgrade_settings).toBeUndefined();
+    expect(second).toMatchObject({
+      eviction_policy: 'Delete',
+      node_labels: { team: 'shop', cheap: 'yes', 'kubernetes.azure.com/scalesetpriority': 'spot' },
+      node_taints: ['kubernetes.azure.com/scalesetpriority=spot:NoSchedule'],
+    });
+  });
+
+  test('Windows names, suffixes and rotation names fit in six characters and differ', () => {
+    const names = bodiesOf({ osType: 'Windows', createBeforeDestroy: true }, 'win').flatMap(
+      (body) => [body.name, body.temporary_name_for_rotation],
+    );
+    expect(new Set(names).size).toBe(6);
+    expect(names.join(' ')).toMatch(/^([a-z][a-z0-9]{5} ?){6}$/);
+  });
+
+  test.each([
+    [{ vmSize: 'Standard_D8s_v5' }, true],
+    [{ kubeletConfig: { podMaxPid: 100 } }, true],
+    [{ vnetSubnetId }, true],
+    [{ priority: 'Spot' }, true],
+    [{ priority: 'Regular', fipsEnabled: false }, false],
+    [{ nodeCount: 9, nodeLabels: { a: 'b' }, orchestratorVersion: '1.33' }, false],
+    [{ osSku: 'AzureLinux', timeouts: { create: '2h' } }, false],
+  ])('with createBeforeDestroy, %j changes the name: %s', (change, isRenamed) => {
+    const [before, after] = [{}, change].map(
+      (props) => bodiesOf({ createBeforeDestroy: true, ...props })[0].name,
+    );
+    expect(after !== before).toBe(isRenamed);
+  });
+
+  test('counts and sizes may be tokens', () => {
+    const { stack } = newStack();
+    const max = variable(stack, 'max').numberValue;
+    const { pools } = addSet(stack, 'apps', {
+      layout: 'spanning',
+      zones: variable(stack, 'zones').listValue,
+      autoScaling: { min: 3, max },
+    });
+    expect(synthesize(stack).body(pools[0])).toMatchObject({
+      max_count: '${var.max}',
+      zones: '${var.zones}',
+    });
+  });
+});
+
+describe('order', () => {
+  test('sets and hand-written pools of a cluster take turns, and other clusters do not wait', () => {
+    const { stack } = newStack();
+    const kubernetesClusterId = cluster.id.toLowerCase();
+    const own = [
+      ...addSet(stack, 'apps').pools,
+      ...addSet(stack, 'edge', { layout: 'spanning' }).pools,
+      new KubernetesClusterNodePool(stack, 'hand', { name: 'hand', kubernetesClusterId }),
+    ];
+    const [other] = addSet(stack, 'other', { cluster: { id: aksClusterId('other') } }).pools;
+    const output = synthesize(stack);
+    expect(output.takeTurns(own)).toBe(true);
+    expect(own.every((pool) => output.areIndependent(pool, other))).toBe(true);
+  });
+
+  test('create_before_destroy never spreads to an ordinary pool or to its wait', () => {
+    const { stack } = newStack();
+    const ordinary = addSet(stack, 'a', { waitUntilIdle: true });
+    const [first] = addSet(stack, 'b', { createBeforeDestroy: true }).pools;
+    const output = synthesize(stack);
+    expect(ordinary.resources.some((resource) => output.waits(first, resource))).toBe(false);
+    expect(output.waits(ordinary.poolIn('1'), first)).toBe(true);
+  });
+});
+
+describe('lanes', () => {
+  function withLanes(count: number) {
+    const { stack, azurerm } = newStack();
+    return {
+      stack,
+      azurerm,
+      lanes: new ProviderLanes(stack, 'lanes', { provider: azurerm, count }),
+    };
+  }
+
+  test('copy the whole provider, later changes included', () => {
+    const { stack, azurerm } = withLanes(2);
+    azurerm.subscriptionId = 'later';
+    azurerm.addOverride('partner_id', 'override');
+    const blocks = synthesize(stack).json.provider.azurerm;
+    const [source, ...copies] = blocks;
+    expect(source).toMatchObject({ subscription_id: 'later', partner_id: 'override' });
+    expect(copies).toEqual([1, 2].map(() => ({ ...source, alias: expect.any(String) })));
+  });
+
+  test('sets spread evenly, and each lane is a chain of its own', () => {
+    const { stack, lanes } = withLanes(3);
+    const pools = ['apps', 'jobs'].flatMap(
+      (name) => addSet(stack, name, { lanes, vnetSubnetId }).pools,
+    );
+    const output = synthesize(stack);
+    const byLane = lanes.providers.map((lane) => pools.filter(({ provider }) => provider === lane));
+    expect(byLane.map((lane) => lane.length)).toEqual([2, 2, 2]);
+    expect(byLane.every(output.takeTurns)).toBe(true);
+    expect(output.areIndependent(byLane[0][1], byLane[1][0])).toBe(true);
+  });
+
+  test('pools with a pod subnet stay serial across clusters, with a note', () => {
+    const { stack, lanes } = withLanes(4);
+    const pools = ['a', 'b'].flatMap(
+      (name) =>
+        addSet(stack, name, {
+          cluster: { id: aksClusterId(name) },
+          lanes,
+          vnetSubnetId: subnetId('net', `nodes-${name}`),
+          podSubnetId: subnetId('net', `pods-${name}`),
+        }).pools,
+    );
+    expect(synthesize(stack).takeTurns(pools)).toBe(true);
+    expect(annotationsIn(stack, 'info').join()).toContain('SetVNetOwnershipFailed');
+  });
+
+  test.each([0, 1.5, 33])('a count of %d is refused', (count) => {
+    expect(() => withLanes(count)).toThrow(`test/lanes: count is ${count}. Use a whole number`);
+  });
+});
+
+describe('bad input', () => {
+  test.each([
+    [{ name: 'Apps' }, 'test/apps: name is "Apps". Use 1 to 11 lower-case'],
+    [{ name: 'windows', osType: 'Windows' }, 'Use 1 to 5 lower-case'],
+    [{ name: 'tenletters', createBeforeDestroy: true }, 'Use 1 to 9 lower-case'],
+    [{ zones: [] }, 'zones is []. List at least one'],
+    [{ zones: ['1', '1'] }, 'List each zone once'],
+    [{ zones: ['7'] }, 'zones[0] is "7"'],
+    [{ autoScaling: { min: 5, max: 1 } }, 'autoScaling.min is 5. It is above autoScaling.max, 1'],
+    [
+      { autoScaling: { min: 1, max: 5 }, nodeCount: 6 },
+      'nodeCount is 6. Use a whole number from 1 to 5',
+    ],
+    [{ cluster: { id: 'aks' } }, 'cluster.id is "aks"'],
+    [{ vnetSubnetId: 'nodes' }, 'virtualNetworks/NAME/subnets/NAME'],
+    [{ evictionPolicy: 'Delete' }, 'It needs priority "Spot"'],
+    [{ priority: 'Spot', spotMaxPrice: 0.1234567 }, 'up to five decimals'],
+    [{ zones: ['1'], zoneOverrides: { 2: {} } }, 'a key of zoneOverrides is "2"'],
+    [{ temporaryNameForRotation: 'spare' }, 'set it in zoneOverrides'],
+  ])('%j', (props, message) => {
+    expect(() => bodiesOf(props)).toThrow(message);
+  });
+
+  test('a rotation name that the default pool has fails the synthesis', () => {
+    const { stack } = newStack();
+    const cluster = declareAksCluster(stack, 'aks');
+    addSet(stack, 'apps', { cluster, zones: ['1'], temporaryNameForRotation: 'system' });
+    expect(() => synthesize(stack)).toThrow('"system" is taken twice');
+  });
+
+  test('two create-first sets with one name fail the synthesis', () => {
+    const { stack } = newStack();
+    addSet(stack, 'a', { name: 'apps', createBeforeDestroy: true });
+    addSet(stack, 'b', { name: 'apps', createBeforeDestroy: true, vmSize: 'Standard_D8s_v5' });
+    expect(() => synthesize(stack)).toThrow('is taken twice');
+  });
+});

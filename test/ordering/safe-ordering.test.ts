@@ -1,0 +1,187 @@
+import { KubernetesClusterExtension } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-extension';
+import { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/kusto-cluster-managed-private-endpoint';
+import { Aspects, TerraformIterator, TerraformLocal, type TerraformStack } from 'cdktf';
+import { KustoManagedEndpointSet, SafeOrdering, takesTurns } from 'cdktf-safe-order';
+import { Construct } from 'constructs';
+import { kustoClusterWrites } from '../../lib/rules/kusto';
+import { aksClusterId, declareKustoCluster, storageAccountId } from '../support';
+import { annotationsIn, newApp, newStack, step, synthesize, variable } from '../support/stacks';
+
+const rule = kustoClusterWrites.id;
+
+const endpoint = (scope: Construct, name: string, more = {}) =>
+  new KustoClusterManagedPrivateEndpoint(scope, name, {
+    name,
+    clusterName: 'east',
+    resourceGroupName: 'rg',
+    privateLinkResourceId: storageAccountId(name),
+    groupId: 'blob',
+    ...more,
+  });
+
+function review(stack: TerraformStack, props = {}) {
+  const ordering = new SafeOrdering(props);
+  Aspects.of(stack).add(ordering);
+  return { ...synthesize(stack), findings: ordering.findings };
+}
+
+function colliding() {
+  const { stack } = newStack();
+  return { stack, members: [endpoint(stack, 'a'), endpoint(stack, 'b')] };
+}
+
+test('by default it reports with construct paths, and changes nothing', () => {
+  const { stack } = colliding();
+  const { text, findings } = review(stack);
+  expect(findings).toMatchObject([{ rule, paths: ['test/a', 'test/b'], repaired: false }]);
+  expect(annotationsIn(stack, 'warn')).toEqual([expect.stringContaining('At test/a and test/b.')]);
+  expect(text).toBe(synthesize(colliding().stack).text);
+});
+
+test('fix repairs, keeps every address, and gives the same bytes twice', () => {
+  const { stack, members } = colliding();
+  const output = review(stack, { fix: true, failOn: 'info' });
+  expect(output.takeTurns(members)).toBe(true);
+  expect(output.addresses).toEqual([...synthesize(colliding().stack).addresses, ...output.anchors]);
+  expect(annotationsIn(stack, 'warn')).toEqual([]);
+  expect(synthesize(stack).text).toBe(output.text);
+});
+
+test('failOn fails the synthesis', () => {
+  expect(() => review(colliding().stack, { failOn: 'warning' })).toThrow(`[${rule}]`);
+});
+
+test('fix sets the timeouts that the user left unset', () => {
+  const { stack } = newStack();
+  const flux = new KubernetesClusterExtension(stack, 'flux', {
+    name: 'flux',
+    clusterId: aksClusterId('aks'),
+    extensionType: 'microsoft.flux',
+    timeouts: { create: '5m' },
+  });
+  expect(review(stack, { fix: true }).body(flux).timeouts).toMatchObject({
+    create: '5m',
+    delete: expect.any(String),
+  });
+});
+
+test('what the constructs have ordered is no finding', () => {
+  const { stack } = colliding();
+  new KustoManagedEndpointSet(stack, 'set', {
+    cluster: { name: 'east', resourceGroupName: 'rg' },
+  }).addStorageAccount('c', { id: storageAccountId('c') });
+  const { findings, anchors } = review(stack, { fix: true });
+  expect([findings, anchors.length]).toEqual([[], 1]);
+});
+
+describe('it sees through', () => {
+  test.each<[string, (stack: TerraformStack) => string[]]>([
+    ['a reference', (stack) => [declareKustoCluster(stack, 'east').name, 'EAST']],
+    ['a local', (stack) => [new TerraformLocal(stack, 'name', 'east').asString, 'east']],
+    [
+      'a variable',
+      (stack) =>
+        Array(2)
+          .fill(variable(stack))
+          .map((each) => each.stringValue),
+    ],
+  ])('%s', (_, spellings) => {
+    const { stack } = newStack();
+    spellings(stack).forEach((clusterName, n) => endpoint(stack, `e${n}`, { clusterName }));
+    expect(review(stack).findings).toMatchObject([{ rule }]);
+  });
+
+  test('an override', () => {
+    const { stack, members } = colliding();
+    members[1].addOverride('cluster_name', 'west');
+    expect(review(stack).findings).toEqual([]);
+  });
+
+  test('order that is implied', () => {
+    const { stack } = newStack();
+    const between = step(stack, 'between', { dependsOn: [endpoint(stack, 'b')] });
+    endpoint(stack, 'a', { dependsOn: [between] });
+    expect(review(stack).findings).toEqual([]);
+  });
+});
+
+test('for_each instances on one parent are reported with a remedy, even under fix', () => {
+  const { stack } = newStack();
+  endpoint(stack, 'each', { forEach: TerraformIterator.fromList(['a', 'b']) });
+  expect(review(stack, { fix: true }).findings).toMatchObject([
+    { rule, repaired: false, remedy: expect.stringContaining('one resource for each item') },
+  ]);
+});
+
+test('a suppression covers its scope alone, and its reason is in the output', () => {
+  const { stack } = colliding();
+  const legacy = new Construct(stack, 'legacy');
+  const [first] = ['c', 'd'].map((name) => endpoint(legacy, name, { clusterName: 'west' }));
+  const suppress = [{ rule, reason: 'Applied one by one.', scope: legacy }];
+  const { findings } = review(stack, { suppress });
+  expect(findings).toMatchObject([{ paths: ['test/a', 'test/b'] }]);
+  const { resource } = stack.toTerraform();
+  expect(resource[first.terraformResourceType][first.friendlyUniqueId]['//']).toMatchObject({
+    safe_order_suppress: { [rule]: 'Applied one by one.' },
+  });
+});
+
+test("a user's rule works for any provider", () => {
+  const { stack } = newStack();
+  const [a, b, c] = ['one', 'one', 'two'].map((input, n) => {
+    const member = step(stack, `m${n}`);
+    member.addOverride('input', input);
+    return member;
+  });
+  const checks = [takesTurns({ members: { terraform_data: (each) => each.text('input') } })];
+  const rules = [{ id: 'own', severity: 'error', cause: 'Busy.', remedy: 'Wait.', checks }];
+  const output = review(stack, { fix: true, rules });
+  expect([output.takeTurns([a, b]), output.areIndependent(a, c)]).toEqual([true, true]);
+});
+
+test.each([true, false])(
+  'with fix %s, node.addDependency becomes depends_on or a finding',
+  (fix) => {
+    const { stack } = newStack();
+    const [later, earlier] = ['later', 'earlier'].map((id) => new Construct(stack, id));
+    later.node.addDependency(earlier);
+    const [dependent, ...prerequisites] = [
+      step(later, 'a'),
+      step(earlier, 'b'),
+      step(earlier, 'c'),
+    ];
+    const output = review(stack, { fix });
+    expect(prerequisites.map((each) => output.waits(dependent, each))).toEqual([fix, fix]);
+    expect(output.findings).toMatchObject([{ rule: 'construct-dependency', repaired: fix }]);
+  },
+);
+
+test.each([true, false])(
+  'applyTo with fix %s finds stacks that contend, later ones included',
+  (fix) => {
+    const app = newApp();
+    const ordering = SafeOrdering.applyTo(app, { fix });
+    endpoint(newStack(app, 'b').stack, 'b');
+    endpoint(newStack(app, 'a').stack, 'a');
+    endpoint(newStack(app, 'c').stack, 'c', { clusterName: 'west' });
+    app.synth();
+    expect(ordering.findings).toMatchObject([{ rule, stacks: ['a', 'b'], repaired: fix }]);
+    const dependencies = ['a', 'b', 'c'].map((name) => app.manifest.stacks[name].dependencies);
+    expect(dependencies).toEqual([[], fix ? ['a'] : [], []]);
+  },
+);
+
+test.each([
+  [{ failOn: 'always' }, 'failOn is "always"'],
+  [{ suppress: [{ rule: 'kusto', reason: 'Fine.' }] }, 'the rule to suppress is "kusto"'],
+  [{ suppress: [{ rule, reason: ' ' }] }, 'Say why it is safe here'],
+  [{ rules: [kustoClusterWrites] }, 'Give each rule an ID that no other has'],
+])('bad props %# are refused', (props, message) => {
+  expect(() => new SafeOrdering(props)).toThrow(message);
+});
+
+test('part of a stack is refused', () => {
+  const { stack, members } = colliding();
+  Aspects.of(members[0]).add(new SafeOrdering());
+  expect(() => synthesize(stack)).toThrow('test/a: SafeOrdering needs a whole stack');
+});
