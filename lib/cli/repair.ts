@@ -50,17 +50,20 @@ export function applyPlan(file: TerraformFile, edits: Plan, options: RepairOptio
     else for (const [operation, duration] of durations) editor.set(block, operation, duration);
   }
 
-  const anchors: Record<string, Json> = {};
+  const added: Record<string, Record<string, Json>> = {};
   for (const anchor of edits.anchors) {
     const body = bodyOf(anchor.address);
-    const name = anchor.address.slice(anchor.address.indexOf('.') + 1);
-    if (body) editor.set(body, 'triggers', anchor.triggers);
-    else anchors[name] = { ...anchorBody(anchor), depends_on: edges.get(anchor.address) };
+    if (body) editor.set(body, anchor.argument, anchor.value);
+    else
+      (added[anchor.type] ??= {})[anchor.name] = {
+        ...anchorBody(anchor),
+        depends_on: edges.get(anchor.address),
+      };
   }
-  if (Object.keys(anchors).length > 0) {
-    addUnder(editor, file.root, ['resource', 'null_resource'], anchors);
-    requireNullProvider(editor, file.root, options);
+  for (const [type, anchors] of Object.entries(added)) {
+    addUnder(editor, file.root, ['resource', type], anchors);
   }
+  if (added.null_resource) requireNullProvider(editor, file.root, options);
   return editor.toString();
 }
 

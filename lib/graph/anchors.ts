@@ -13,10 +13,18 @@ import { digest, readable } from './symbols';
  */
 export type AnchorRole = 'anchor' | 'end';
 
-const ANCHOR_PREFIX = 'null_resource.safe_order_';
+const SHAPES = {
+  // Terraform forces create_before_destroy on the leader of such members, and fails with `Cycle` if
+  // it lapses in the apply that removes the last of them.
+  anchor: { type: 'null_resource', argument: 'triggers', createBeforeDestroy: true },
+  // It is updated in place. A replaced one would be gone after a failed create, and the next apply
+  // would remove the old member before its successor is up.
+  end: { type: 'terraform_data', argument: 'input', createBeforeDestroy: false },
+};
+const ANCHOR = /^(null_resource\.safe_order_anchor|terraform_data\.safe_order_end)_/;
 
 export function isAnchor(address: string): boolean {
-  return address.startsWith(ANCHOR_PREFIX);
+  return ANCHOR.test(address);
 }
 
 /** Names anchors, and knows which ones a configuration already has. */
@@ -27,9 +35,8 @@ export class Anchors {
 
   constructor(private readonly configuration: Configuration) {
     for (const block of configuration.blocks.values()) {
-      if (!isAnchor(block.address)) continue;
-      const role = block.address.slice(ANCHOR_PREFIX.length).split('_', 1)[0] ?? '';
-      this.existing.set(`${role} ${membersOf(block)}`, block.address);
+      if (isAnchor(block.address))
+        this.existing.set(`${block.type} ${membersOf(block)}`, block.address);
     }
   }
 
@@ -40,25 +47,26 @@ export class Anchors {
     sortedMembers: readonly string[],
   ): string {
     const members = sortedMembers.join(',');
-    const name = queue.name
+    const shape = SHAPES[role];
+    const parent = queue.name
       .replace(/[^a-z0-9]+/g, ' ')
       .trim()
       .replaceAll(' ', '_')
       .slice(0, 40);
-    const address = `${ANCHOR_PREFIX}${role}_${name}_${digest(`${queue.rule} ${readable(queue.key)}`)}`;
+    const name = `safe_order_${role}_${parent}_${digest(`${queue.rule} ${readable(queue.key)}`)}`;
+    const address = `${shape.type}.${name}`;
 
     const present = this.configuration.blocks.get(address);
     if (present && membersOf(present) === members) return address;
     // Read without its neighbours, a stack can spell a parent differently than at synthesis.
-    const equivalent = present ? undefined : this.existing.get(`${role} ${members}`);
+    const equivalent = present ? undefined : this.existing.get(`${shape.type} ${members}`);
     if (equivalent !== undefined) return equivalent;
-    // Terraform forces this setting on the leader of create_before_destroy members, and fails with
-    // `Cycle` if it lapses in the apply that removes the last of them.
-    this.edits.push({ address, triggers: { members }, createBeforeDestroy: role === 'anchor' });
+    this.edits.push({ ...shape, address, name, value: { members } });
     return address;
   }
 }
 
-function membersOf({ body: { triggers } }: Block): string {
-  return isObject(triggers) && typeof triggers.members === 'string' ? triggers.members : '';
+function membersOf({ body }: Block): string {
+  const value = body.triggers ?? body.input;
+  return isObject(value) && typeof value.members === 'string' ? value.members : '';
 }

@@ -4,10 +4,9 @@ import { type JsonObject, objectsIn } from './json';
 import type { Anchor, Plan } from './plan';
 
 /** An anchor in Terraform's JSON syntax, without its edges. */
-export function anchorBody({ triggers, createBeforeDestroy }: Anchor): JsonObject {
-  return createBeforeDestroy
-    ? { triggers, lifecycle: { create_before_destroy: true } }
-    : { triggers };
+export function anchorBody({ argument, value, createBeforeDestroy }: Anchor): JsonObject {
+  const lifecycle = createBeforeDestroy ? { lifecycle: { create_before_destroy: true } } : {};
+  return { [argument]: value, ...lifecycle };
 }
 
 /** The `depends_on` entries to add, by resource. */
@@ -28,10 +27,10 @@ export function withEdits(configuration: Configuration, plan: Plan): Configurati
   };
 
   for (const anchor of plan.anchors) {
-    const { address } = anchor;
+    const { address, type } = anchor;
     const dependencies = blocks.get(address)?.dependencies ?? [];
     const body = anchorBody(anchor);
-    blocks.set(address, { address, kind: 'resource', type: 'null_resource', body, dependencies });
+    blocks.set(address, { address, kind: 'resource', type, body, dependencies });
   }
   for (const [address, added] of addedEdges(plan)) {
     change(address, ({ dependencies }) => ({ dependencies: [...dependencies, ...added] }));

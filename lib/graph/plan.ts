@@ -36,10 +36,14 @@ export interface Queue {
   readonly chains: readonly (readonly string[])[];
 }
 
-/** A `null_resource` to add, or whose triggers to bring up to date. Its edges are among the waits. */
+/** An anchor to add, or to bring up to date. Its edges are among the waits. */
 export interface Anchor {
   readonly address: string;
-  readonly triggers: Readonly<Record<string, string>>;
+  readonly type: string;
+  readonly name: string;
+  /** The argument that holds `value`. */
+  readonly argument: string;
+  readonly value: { readonly members: string };
   readonly createBeforeDestroy: boolean;
 }
 

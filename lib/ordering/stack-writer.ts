@@ -1,6 +1,5 @@
 import { NullProvider } from '@cdktf/provider-null/lib/provider';
-import { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
-import { type TerraformResource, TerraformStack } from 'cdktf';
+import { TerraformResource, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { Configuration } from '../graph/configuration';
 import { addedEdges } from '../graph/edits';
@@ -16,7 +15,7 @@ interface WithTimeouts {
 /** Makes the edits of plans in a stack, and takes them back before the stack is planned again. */
 export class StackWriter {
   private readonly stack: TerraformStack;
-  private readonly anchors = new Map<string, NullResource>();
+  private readonly anchors = new Map<string, TerraformResource>();
   private readonly reversals: (() => void)[] = [];
 
   /** @param home holds what the writer declares, which goes when it is removed */
@@ -47,13 +46,17 @@ export class StackWriter {
     for (const reverse of this.reversals.splice(0).reverse()) reverse();
   }
 
-  private addAnchor({ address, triggers, createBeforeDestroy }: Anchor, { blocks }: Configuration) {
+  private addAnchor(anchor: Anchor, { blocks }: Configuration): void {
+    const { address, type, name, argument, value, createBeforeDestroy } = anchor;
     if (blocks.has(address)) return;
-    const name = address.slice(address.indexOf('.') + 1);
     const lifecycle = createBeforeDestroy ? { createBeforeDestroy } : undefined;
-    const anchor = new NullResource(this.home, name, { triggers, lifecycle });
-    anchor.overrideLogicalId(name);
-    this.anchors.set(address, anchor);
+    const resource = new TerraformResource(this.home, name, {
+      terraformResourceType: type,
+      lifecycle,
+    });
+    resource.overrideLogicalId(name);
+    resource.addOverride(argument, value);
+    this.anchors.set(address, resource);
   }
 
   private addEdges(address: string, edges: readonly string[], { blocks }: Configuration): void {

@@ -75,10 +75,11 @@ describe('a queue', () => {
 
 describe('an anchor', () => {
   test('keeps the address and triggers that users have in state', () => {
-    expect(planOf(jobs('ba', { parent: '/things/My Parent' })).anchors).toEqual([
+    expect(planOf(jobs('ba', { parent: '/things/My Parent' })).anchors).toMatchObject([
       {
         address: 'null_resource.safe_order_anchor_my_parent_1477bcaa',
-        triggers: { members: 'job.a,job.b' },
+        argument: 'triggers',
+        value: { members: 'job.a,job.b' },
         createBeforeDestroy: true,
       },
     ]);

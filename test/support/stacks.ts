@@ -50,10 +50,9 @@ export function synthesize(stack: TerraformStack) {
   function waits(later: TerraformResource | string, earlier: TerraformResource | string): boolean {
     const reached = new Set([nameOf(later)]);
     for (const address of reached) {
-      const own = JSON.stringify({
-        ...body(address),
-        triggers: { ...body(address)?.triggers, members: '' },
-      });
+      const own = JSON.stringify(body(address) ?? {}, (key, value) =>
+        key === 'members' ? '' : value,
+      );
       for (const [mention] of own.matchAll(/(?<![\w.])\w+\.[\w-]+/g)) {
         if (bodies.has(mention)) reached.add(mention);
       }
@@ -67,9 +66,7 @@ export function synthesize(stack: TerraformStack) {
     body,
     waits,
     addresses: [...bodies.keys()],
-    anchors: [...bodies.keys()].filter((address) =>
-      address.startsWith('null_resource.safe_order_'),
-    ),
+    anchors: [...bodies.keys()].filter((address) => address.includes('.safe_order_')),
     /** Whether every one of them waits for, or is awaited by, every other. */
     takeTurns: (members: readonly TerraformResource[]) =>
       members.every((a) => members.every((b) => a === b || waits(a, b) !== waits(b, a))),
