@@ -1,0 +1,160 @@
+import {
+  after,
+  aliased,
+  azurerm,
+  changed,
+  endpoint,
+  idOf,
+  inGroup,
+  longQueue,
+  many,
+  named,
+  subnet,
+} from '../case';
+import type { Case, Stack } from '../case';
+
+const SECURED = 'azurerm_subnet_network_security_group_association.secured';
+
+const securedSubnet: Stack = { ...subnet('apps'), [SECURED]: { subnet_id: '@apps' } };
+const peering = (more = {}): Stack => ({
+  ...securedSubnet,
+  ...subnet('remote', 'far'),
+  'azurerm_virtual_network_peering.peering': {
+    ...inGroup,
+    virtual_network_name: '@net.name',
+    remote_virtual_network_id: '@far',
+    ...more,
+  },
+});
+const vault = idOf('KeyVault/vaults/vault');
+const account = idOf('Storage/storageAccounts/account');
+const cosmos = idOf('DocumentDB/databaseAccounts/cosmos');
+const to = (target: string) => ({
+  private_service_connection: { private_connection_resource_id: target },
+});
+
+export const networks: Case[] = [
+  {
+    rule: 'vnet-peering-during-subnet-writes',
+    title: 'a peering in 4.x, which is assumed',
+    stack: peering(),
+    repair: ['peering -> remote', 'peering -> secured'],
+    nearMisses: {
+      '5.x, where it locks both networks': azurerm('~> 5.0'),
+      'subnets that follow the peering': { apps: after('peering'), remote: after('peering') },
+    },
+  },
+  {
+    rule: 'vnet-peering-during-subnet-writes',
+    title: 'a constraint that allows 4.x and 5.x',
+    stack: { ...azurerm('>= 4.60'), ...peering() },
+    repair: ['peering -> remote', 'peering -> secured'],
+    nearMisses: { 'one that allows only 5.x': azurerm('>= 5.0.0') },
+  },
+  {
+    rule: 'vnet-peering-during-subnet-writes',
+    title: 'a remote subnet on another alias in 5.x',
+    stack: { ...azurerm('5.0.0'), ...changed(peering(), { remote: aliased }) },
+    repair: ['peering -> remote'],
+    nearMisses: { 'one alias': { remote: { provider: null } } },
+  },
+  {
+    rule: 'vnet-subnet-writes-across-stacks',
+    title: 'a subnet and the DNS servers on two aliases',
+    stack: {
+      ...subnet('apps'),
+      'azurerm_virtual_network_dns_servers.dns': { virtual_network_id: '@net', ...aliased },
+    },
+    repair: ['dns -> apps'],
+    nearMisses: {
+      'a hundred subnets on one alias': {
+        dns: null,
+        ...many(99, 'azurerm_subnet', { ...inGroup, virtual_network_name: 'net' }),
+      },
+    },
+  },
+  {
+    rule: 'vnet-name-locks-in-v5',
+    title: 'a firewall and a cache beside an association',
+    stack: {
+      ...azurerm('5.0.0'),
+      ...securedSubnet,
+      ...subnet('AzureFirewallSubnet'),
+      'azurerm_firewall.firewall': { ip_configuration: { subnet_id: '@AzureFirewallSubnet' } },
+      'azurerm_redis_cache.cache': { subnet_id: '@apps' },
+    },
+    repair: ['cache -> AzureFirewallSubnet', 'cache -> secured', 'firewall -> secured'],
+    nearMisses: { '4.x, where all lock the name': azurerm('4.81.0') },
+  },
+  {
+    rule: 'vnet-name-locks-in-v5',
+    title: 'two associations of one interface',
+    stack: {
+      ...azurerm('5.0.0'),
+      'azurerm_network_interface.nic': named('nic'),
+      'azurerm_network_interface_nat_rule_association.nat': { network_interface_id: '@nic' },
+      'azurerm_network_interface_security_group_association.secured': {
+        network_interface_id: '@nic',
+      },
+    },
+    repair: ['nat -> secured'],
+    nearMisses: { '4.x, where both lock the name': azurerm('4.81.0') },
+  },
+  {
+    rule: 'nsg-rules-before-subnet-association',
+    title: 'the rules of a Bastion subnet',
+    stack: {
+      ...subnet('AzureBastionSubnet'),
+      'azurerm_network_security_group.group': named('group'),
+      ...many(2, 'azurerm_network_security_rule', {
+        ...inGroup,
+        network_security_group_name: '@group.name',
+      }),
+      [SECURED]: { subnet_id: '@AzureBastionSubnet', network_security_group_id: '@group' },
+    },
+    repair: ['secured -> n01', 'secured -> n02'],
+    nearMisses: {
+      'another group': {
+        secured: { network_security_group_id: idOf('Network/networkSecurityGroups/other') },
+      },
+      'a subnet of virtual machines': {
+        ...subnet('apps'),
+        secured: { subnet_id: '@apps' },
+        'azurerm_network_interface.nic': { ip_configuration: { subnet_id: '@apps' } },
+      },
+    },
+  },
+  {
+    rule: 'private-endpoints-same-target',
+    title: 'two endpoints to one vault',
+    stack: { ...endpoint('a', vault), ...endpoint('b', vault) },
+    repair: ['b -> a'],
+    nearMisses: {
+      'two vaults': { b: to(`${vault}2`) },
+      'a storage account, whose conflict is retried': { a: to(account), b: to(account) },
+      'Cosmos DB, which is locked': { a: to(cosmos), b: to(cosmos) },
+    },
+  },
+  {
+    rule: 'private-endpoints-same-target',
+    title: 'two endpoints to one alias',
+    stack: many(2, 'azurerm_private_endpoint', {
+      private_service_connection: {
+        private_connection_resource_alias: 'shop.1.westeurope.azure.privatelinkservice',
+      },
+    }),
+    repair: ['n02 -> n01'],
+    nearMisses: { 'one to something else': { n02: to(vault) } },
+  },
+  longQueue('private-endpoints-same-target', 8, 'azurerm_private_endpoint', to(cosmos)),
+  {
+    rule: 'private-endpoint-during-subnet-writes',
+    title: "an endpoint beside its subnet's association",
+    stack: { ...securedSubnet, ...endpoint('link', vault, { subnet_id: '@apps' }) },
+    repair: ['link -> secured'],
+    nearMisses: {
+      'another subnet': { ...subnet('links'), link: { subnet_id: '@links' } },
+      'a subnet ID that comes from the association': { link: { subnet_id: '@secured.subnet_id' } },
+    },
+  },
+];

@@ -1,0 +1,149 @@
+import {
+  after,
+  deployer,
+  endpoint,
+  idOf,
+  inGroup,
+  named,
+  ownIdentity,
+  principalOf,
+  role,
+} from '../case';
+import type { Case, Stack } from '../case';
+
+const FILE_SYSTEM = 'azurerm_storage_data_lake_gen2_filesystem';
+
+const account = (more = {}): Stack => ({
+  'azurerm_storage_account.account': { ...named('account'), ...more },
+});
+const inAccount = { storage_account_id: '@account' };
+const firewall = {
+  'azurerm_storage_account_network_rules.firewall': { ...inAccount, default_action: 'Deny' },
+};
+const allowed = { 'rules that allow by default': { firewall: { default_action: 'Allow' } } };
+const inVault = { ...inGroup, recovery_vault_name: 'vault' };
+
+export const storage: Case[] = [
+  {
+    rule: 'storage-role-before-data-plane',
+    title: "a file system beside the deployer's role",
+    stack: {
+      ...deployer,
+      ...account(),
+      ...role('owner', 'Storage Blob Data Owner', '@me.object_id', '@account'),
+      [`${FILE_SYSTEM}.lake`]: inAccount,
+    },
+    repair: ['lake -> owner'],
+    nearMisses: {
+      'a role that only reads': { owner: { role_definition_name: 'Storage Blob Data Reader' } },
+      'a role on another account': { owner: { scope: idOf('Storage/storageAccounts/other') } },
+    },
+  },
+  {
+    rule: 'storage-account-exclusive-writes',
+    title: 'network rules beside an endpoint',
+    stack: { ...account(), ...firewall, ...endpoint('link', '@account') },
+    repair: ['firewall -> link'],
+    nearMisses: { 'the opposite order': { link: after('firewall') } },
+  },
+  {
+    rule: 'storage-firewall-after-contents',
+    title: 'contents that name their account, as in 4.x',
+    stack: {
+      ...account(),
+      ...firewall,
+      'azurerm_storage_container.container': { storage_account_name: '@account.name' },
+      'azurerm_storage_blob.blob': {
+        storage_account_name: 'account',
+        storage_container_name: 'other',
+      },
+    },
+    repair: ['firewall -> blob', 'firewall -> container'],
+    nearMisses: {
+      ...allowed,
+      'a container that goes through Resource Manager': {
+        blob: null,
+        container: { storage_account_name: null, ...inAccount },
+      },
+    },
+  },
+  {
+    rule: 'storage-firewall-after-contents',
+    title: "contents with their container's ID and share's URL, as in 5.x",
+    needs: 'azurerm 5',
+    stack: {
+      ...account(),
+      ...firewall,
+      'azurerm_storage_container.container': { name: 'container', ...inAccount },
+      'azurerm_storage_blob.blob': { storage_container_id: '@container' },
+      'azurerm_storage_share.share': { name: 'share', ...inAccount },
+      'azurerm_storage_share_file.file': { storage_share_url: '@share.url' },
+    },
+    repair: ['firewall -> blob', 'firewall -> file'],
+    nearMisses: allowed,
+  },
+  {
+    rule: 'storage-firewall-after-contents',
+    title: 'an account that is born closed',
+    stack: {
+      ...account({ network_rules: { default_action: 'Deny' } }),
+      [`${FILE_SYSTEM}.lake`]: inAccount,
+    },
+    onlyReports: ['account'],
+    nearMisses: {
+      'no contents': { lake: null },
+      'an admitted address': {
+        account: { network_rules: { default_action: 'Deny', ip_rules: ['20.50.0.4'] } },
+      },
+      'a private endpoint': endpoint('link', '@account'),
+    },
+  },
+  {
+    rule: 'backup-vault-role-before-instance',
+    title: 'an account and a disk',
+    stack: {
+      ...account(),
+      'azurerm_managed_disk.disk': named('disk'),
+      'azurerm_resource_group.snapshots': { name: 'snapshots' },
+      'azurerm_data_protection_backup_vault.vault': { ...named('vault'), ...ownIdentity },
+      ...role('onAccount', 'Storage Account Backup Contributor', principalOf('vault'), '@account'),
+      ...role('onDisk', 'Disk Backup Reader', principalOf('vault'), '@disk'),
+      ...role('onSnapshots', 'Disk Snapshot Contributor', principalOf('vault'), '@snapshots'),
+      'azurerm_data_protection_backup_instance_blob_storage.blobs': {
+        vault_id: '@vault',
+        ...inAccount,
+      },
+      'azurerm_data_protection_backup_instance_disk.disks': {
+        vault_id: '@vault',
+        disk_id: '@disk',
+        snapshot_resource_group_name: '@snapshots.name',
+      },
+    },
+    repair: ['blobs -> onAccount', 'disks -> onDisk', 'disks -> onSnapshots'],
+    nearMisses: {
+      'another vault': {
+        blobs: { vault_id: idOf('DataProtection/backupVaults/other') },
+        disks: null,
+      },
+    },
+  },
+  {
+    rule: 'backup-container-before-file-share',
+    title: "a share beside its account's registration",
+    stack: {
+      ...account(),
+      'azurerm_backup_container_storage_account.registration': { ...inVault, ...inAccount },
+      'azurerm_backup_protected_file_share.share': {
+        ...inVault,
+        source_storage_account_id: '@account',
+      },
+    },
+    repair: ['share -> registration'],
+    nearMisses: {
+      'another vault': { share: { recovery_vault_name: 'other' } },
+      'another account': {
+        share: { source_storage_account_id: idOf('Storage/storageAccounts/other') },
+      },
+    },
+  },
+];
