@@ -1,4 +1,4 @@
-import { sortedBy } from './collections';
+import { groupBy, sortedBy } from './collections';
 import { listed, type Observation } from './findings';
 import type { Matcher } from './matching';
 import type { Order } from './order';
@@ -17,9 +17,19 @@ export function precedences(matcher: Matcher, check: MustFollowProps): Precedenc
   const prerequisites = matcher
     .select(check.prerequisites)
     .map((match) => ({ ...match, waits: false }));
-  return matcher.byParent([...dependents, ...prerequisites]).map(({ matches }) => ({
+  const groups = matcher.byParent([...dependents, ...prerequisites]).map(({ matches }) => ({
     dependents: matches.filter(({ waits }) => waits).map(({ resource }) => resource),
     prerequisites: matches.filter(({ waits }) => !waits).map(({ resource }) => resource),
+  }));
+  return check.shareLock ? groups.flatMap(acrossProcesses) : groups;
+}
+
+/** A lock lives in one process, and every alias in every stack is a process of its own. */
+function acrossProcesses({ dependents, prerequisites }: Precedence): Precedence[] {
+  const processOf = ({ inventory, provider }: Resource) => `${inventory.name} ${provider}`;
+  return [...groupBy(dependents, processOf)].map(([process, together]) => ({
+    dependents: together,
+    prerequisites: prerequisites.filter((resource) => processOf(resource) !== process),
   }));
 }
 

@@ -82,6 +82,11 @@ export interface MustFollowProps extends CheckProps {
    * @default false
    */
   readonly reverseIsSafe?: boolean;
+  /**
+   * A lock in the provider keeps the two apart, so only other stacks and aliases need the edge.
+   * @default false
+   */
+  readonly shareLock?: boolean;
 }
 
 export interface NeedsTimeoutProps extends CheckProps {

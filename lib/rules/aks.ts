@@ -3,6 +3,7 @@ import { afterCreate, mustFollow, needsTimeout, type Rule } from '../graph/rule'
 import { isSymbolic } from '../graph/symbols';
 import { aksNodePoolsSharedVnet, aksNodePoolSubnetQueue } from './aks-node-pools';
 import { access, ANY_ROLE, needsGrant, roles } from './shared/grants';
+import { lookup, withDataSources } from './shared/lookup';
 import {
   bySubnet,
   NAT_GATEWAY_ASSOCIATION,
@@ -15,17 +16,47 @@ import { byId, byName, is, isNew, itself, onlyIf } from './shared/selectors';
 import { keepsApart } from './shared/shapes';
 
 const NODE_SUBNET = 'default_node_pool.vnet_subnet_id';
+const RANGES = 'api_server_access_profile.authorized_ip_ranges';
 const OUTBOUND_TYPE = 'network_profile.outbound_type';
 
 const pools = { azurerm_kubernetes_cluster_node_pool: byId('kubernetes_cluster_id') };
 
+const publicAddressesAt = lookup({
+  ...withDataSources(['azurerm_public_ip'], (ip) => ip.attribute('ip_address')),
+  ...withDataSources(['azurerm_public_ip_prefix'], (prefix) => prefix.attribute('ip_prefix')),
+});
+const exitsThrough = lookup({
+  azurerm_firewall: byId('ip_configuration.public_ip_address_id'),
+  azurerm_nat_gateway_public_ip_association: byId('public_ip_address_id'),
+  azurerm_nat_gateway_public_ip_prefix_association: byId('public_ip_prefix_id'),
+});
+
+/** Whether the ranges refer to the address of a firewall or a NAT gateway. */
+function admitsAnExit(cluster: Resource): boolean {
+  return cluster
+    .texts(RANGES)
+    .flatMap((range) => publicAddressesAt(cluster, range.replace(/\/32$/, '')))
+    .some(({ id }) => exitsThrough(cluster, id).length > 0);
+}
+
 /** AKS itself admits the address of its load balancer, but not that of any other way out. */
+function leavesByLoadBalancer(cluster: Resource): boolean {
+  if (cluster.has(OUTBOUND_TYPE) && !is(OUTBOUND_TYPE, 'loadBalancer')(cluster)) return false;
+  const subnet = cluster.text(NODE_SUBNET);
+  if (subnet === undefined) return true;
+  // A subnet that is managed elsewhere may have routes of which this stack knows nothing.
+  const isOwn = cluster.inventory.find('azurerm_subnet', subnet)?.block.kind === 'resource';
+  return (
+    isOwn && [routeTablesOf, natGatewaysOf].every((find) => find(cluster, subnet).length === 0)
+  );
+}
+
 function mayLockNodesOut(cluster: Resource): boolean {
-  const hasOwnEgress = cluster.has(OUTBOUND_TYPE) && !is(OUTBOUND_TYPE, 'loadBalancer')(cluster);
   return (
     isNew(cluster) &&
-    cluster.has('api_server_access_profile.authorized_ip_ranges') &&
-    (hasOwnEgress || cluster.has(NODE_SUBNET))
+    cluster.has(RANGES) &&
+    !leavesByLoadBalancer(cluster) &&
+    !admitsAnExit(cluster)
   );
 }
 

@@ -2,6 +2,7 @@ import type { Resource } from '../graph/resource';
 import { mustFollow, type Rule, takesTurns } from '../graph/rule';
 import { azurerm, reportsIn } from './shared/reports';
 import { byId, each, onlyIf } from './shared/selectors';
+import { WEB_APPS } from './shared/types';
 
 /** Retries carry a few apps through; the reports of failures are about plans with many. */
 const MANY_APPS = 10;
@@ -65,15 +66,7 @@ export const appServiceRules: readonly Rule[] = [
     reports: reportsIn('pulumi/pulumi-azure-native', 4461, 4458, 849),
     checks: [
       takesTurns({
-        members: each(
-          [
-            'azurerm_linux_web_app',
-            'azurerm_windows_web_app',
-            'azurerm_linux_function_app',
-            'azurerm_windows_function_app',
-          ],
-          byId('service_plan_id'),
-        ),
+        members: each(WEB_APPS, byId('service_plan_id')),
         when: (apps) => apps.length >= MANY_APPS,
       }),
     ],

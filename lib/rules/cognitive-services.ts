@@ -2,7 +2,7 @@ import type { Resource } from '../graph/resource';
 import { afterCreate, type ProviderLock, type Rule, takesTurns } from '../graph/rule';
 import { azurerm } from './shared/reports';
 import { byId, each, endpointTarget, isNew, onlyIf, waitsForDelay } from './shared/selectors';
-import { keepsApart, keepsApartAcrossProcesses, labelled } from './shared/shapes';
+import { keepsApart, labelled } from './shared/shapes';
 
 const account = byId('cognitive_account_id');
 const lock: ProviderLock = { minutesEach: 0.5, timeoutMinutes: 30 };
@@ -81,7 +81,8 @@ export const cognitiveServicesRules: readonly Rule[] = [
       keepsApart({ later: latecomers, earlier: lockers, versions: { before: '5.2.0' } }),
 
       takesTurns({ members: labelled('projects', latecomers), lock, versions: { from: '5.2.0' } }),
-      keepsApartAcrossProcesses({
+      keepsApart({
+        shareLock: true,
         later: latecomers,
         earlier: lockers,
         versions: { from: '5.2.0' },

@@ -5,12 +5,8 @@ import { interfaceAssociations, interfaceSecurityGroup } from './shared/networks
 import { azurerm } from './shared/reports';
 import { byId, each, is } from './shared/selectors';
 import { keepsApart } from './shared/shapes';
+import { MACHINES, SCALE_SETS } from './shared/types';
 
-const MACHINES = ['azurerm_linux_virtual_machine', 'azurerm_windows_virtual_machine'];
-const SCALE_SETS = [
-  'azurerm_linux_virtual_machine_scale_set',
-  'azurerm_windows_virtual_machine_scale_set',
-];
 const BACKEND_POOLS = 'network_interface.ip_configuration.load_balancer_backend_address_pool_ids';
 
 const machine = byId('virtual_machine_id');

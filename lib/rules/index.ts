@@ -20,7 +20,6 @@ import { managedIdentityRules } from './managed-identity';
 import { managementLockRules } from './management-locks';
 import { monitorRules } from './monitor';
 import { mysqlRules } from './mysql';
-import { netAppRules } from './netapp';
 import { nginxRules } from './nginx';
 import { postgresqlRules } from './postgresql';
 import { privateLinkRules } from './private-link';
@@ -56,7 +55,6 @@ export const builtInRules: readonly Rule[] = [
   ...managementLockRules,
   ...monitorRules,
   ...mysqlRules,
-  ...netAppRules,
   ...nginxRules,
   ...postgresqlRules,
   ...privateLinkRules,

@@ -17,9 +17,9 @@ import { each, endpointTarget, is, itself } from './shared/selectors';
 
 /** Each kind of item, and the roles that can write it. */
 const ITEMS = {
-  azurerm_key_vault_secret: /^Key Vault (Administrator|Secrets)/i,
-  azurerm_key_vault_key: /^Key Vault (Administrator|Crypto)/i,
-  azurerm_key_vault_certificate: /^Key Vault (Administrator|Certificate)/i,
+  azurerm_key_vault_secret: /^Key Vault (Administrator|Secrets Officer)/i,
+  azurerm_key_vault_key: /^Key Vault (Administrator|Crypto Officer)/i,
+  azurerm_key_vault_certificate: /^Key Vault (Administrator|Certificates Officer)/i,
 };
 
 const endpoints = { azurerm_private_endpoint: endpointTarget };

@@ -2,8 +2,9 @@ import { scopesOf } from '../graph/azure-ids';
 import { property } from '../graph/json';
 import type { Resource } from '../graph/resource';
 import { mustFollow, type Rule } from '../graph/rule';
+import { lookup } from './shared/lookup';
 import { azurerm } from './shared/reports';
-import { byId, endpointTarget } from './shared/selectors';
+import { byId, endpointTarget, itself } from './shared/selectors';
 
 /** A lock governs Resource Manager, which these resources bypass. Locks do not block each other. */
 const UNAFFECTED =
@@ -28,35 +29,63 @@ const PARENTS_BY_NAME: Readonly<Record<string, readonly string[]>> = {
 /** Arguments that hold a parent's ID, although the child's type does not repeat their name. */
 const PARENT_IDS = ['scope', 'parent_id', 'namespace_id', 'loadbalancer_id', 'vault_id'];
 
-/** `server_id` names the parent of an `azurerm_mssql_server_…`; `subnet_id` does not. */
+/** These name the parent of a child that has no other. Elsewhere they name what it merely uses. */
+const LAST_RESORTS = [
+  'server_id',
+  'cluster_id',
+  'database_id',
+  'container_id',
+  'topic_id',
+  'profile_id',
+  'workspace_id',
+  'log_analytics_workspace_id',
+];
+
+const EXTEND_A_TARGET = [
+  'azurerm_monitor_diagnostic_setting',
+  'azurerm_monitor_data_collection_rule_association',
+];
+
+const resourcesAt = lookup({ '*': itself });
+
+/** `subnet_id` names the parent of an `azurerm_subnet_…`, and of nothing else. */
 function holdsParentId(argument: string, type: string): boolean {
   if (PARENT_IDS.includes(argument)) return true;
   const words = argument.split('_');
-  return words.pop() === 'id' && type.includes(`_${words[0] ?? argument}_`);
+  return words.pop() === 'id' && `${type}_`.includes(`_${words[0] ?? argument}_`);
 }
 
-function parentsOf(resource: Resource): (string | undefined)[] {
+function parentsOf(resource: Resource): string[] {
   const names = Object.keys(resource.block.body);
-  if (!names.includes('resource_group_name')) {
-    const parent = names.filter((name) => holdsParentId(name, `${resource.type}_`));
-    return byId(...parent)(resource);
-  }
-  return [
-    resource.idByName('azurerm_resource_group', 'resource_group_name'),
-    ...names.flatMap((name) =>
+  if (names.includes('resource_group_name')) {
+    const named = names.flatMap((name) =>
       (property(PARENTS_BY_NAME, name) ?? []).map((type) => resource.idByName(type, name)),
-    ),
-  ];
+    );
+    const group = resource.idByName('azurerm_resource_group', 'resource_group_name');
+    return [group, ...named].filter((id) => id !== undefined);
+  }
+  if (EXTEND_A_TARGET.includes(resource.type)) return resource.texts('target_resource_id');
+  const parents = names.filter((name) => holdsParentId(name, resource.type));
+  if (parents.length > 0) return byId(...parents)(resource);
+  return byId(...names.filter((name) => LAST_RESORTS.includes(name)))(resource);
+}
+
+function isGoverned({ type }: Resource): boolean {
+  return /^(azurerm|azapi)_/.test(type) && !UNAFFECTED.test(type);
 }
 
 function scopesAround(resource: Resource): string[] | undefined {
-  if (!/^(azurerm|azapi)_/.test(resource.type) || UNAFFECTED.test(resource.type)) return undefined;
-  const ids = [resource.id, ...parentsOf(resource)];
+  if (!isGoverned(resource)) return undefined;
+  const ids = new Set(parentsOf(resource));
+  // An ID that only the apply knows does not show what encloses it, but its resource does.
+  for (const id of ids) {
+    if (id.startsWith('/')) continue;
+    for (const parent of resourcesAt(resource, id).filter(isGoverned).flatMap(parentsOf))
+      ids.add(parent);
+  }
   // An endpoint adds a connection to its target.
-  if (resource.type === 'azurerm_private_endpoint') ids.push(...endpointTarget(resource));
-  if (resource.type === 'azurerm_monitor_diagnostic_setting')
-    ids.push(resource.text('target_resource_id'));
-  return ids.flatMap((id) => (id === undefined ? [] : scopesOf(id)));
+  const targets = resource.type === 'azurerm_private_endpoint' ? endpointTarget(resource) : [];
+  return [resource.id, ...ids, ...targets].flatMap(scopesOf);
 }
 
 export const managementLockRules: readonly Rule[] = [

@@ -4,8 +4,9 @@ import { mustFollow, type Rule, takesTurns } from '../graph/rule';
 import { isDoubtful } from '../graph/symbols';
 import { bySubnet, SUBNET_ASSOCIATIONS, zoneLink, zoneLinks } from './shared/networks';
 import { azurerm } from './shared/reports';
-import { byId, each, endpointTarget, is, itself, onlyIf } from './shared/selectors';
+import { byId, each, endpointTarget, itself, onlyIf } from './shared/selectors';
 import { keepsApart } from './shared/shapes';
+import { FLEXIBLE_SERVERS } from './shared/types';
 
 const targetsType = (type: RegExp) => (endpoint: Resource) =>
   endpointTarget(endpoint).some((id) => type.test(id));
@@ -16,7 +17,9 @@ const targetsCosmosDb = targetsType(/\/Microsoft\.DocumentDB\/databaseAccounts\/
 /** The provider retries the conflict that a storage account answers with. */
 const targetsStorage = (endpoint: Resource) =>
   targetsType(/\/Microsoft\.Storage\/storageAccounts\//i)(endpoint) ||
-  is('private_service_connection.subresource_names', 'blob', 'dfs', 'file', 'queue')(endpoint);
+  endpoint
+    .texts('private_service_connection.subresource_names')
+    .some((name) => /^(blob|dfs|file|queue|table|web)(_secondary)?$/.test(name));
 
 /** If the subnet's network is unknown, any link of the zone may be the one. */
 function linkOfServer(server: Resource) {
@@ -81,10 +84,7 @@ export const privateLinkRules: readonly Rule[] = [
     reports: [...azurerm(28079), 'hotosm/raw-data-api#83', 'aztfmod/terraform-azurerm-caf#1398'],
     checks: [
       mustFollow({
-        dependents: each(
-          ['azurerm_mysql_flexible_server', 'azurerm_postgresql_flexible_server'],
-          linkOfServer,
-        ),
+        dependents: each(FLEXIBLE_SERVERS, linkOfServer),
         prerequisites: zoneLinks,
         reverseIsSafe: true,
       }),

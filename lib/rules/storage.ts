@@ -1,9 +1,9 @@
 import type { Resource } from '../graph/resource';
 import { afterCreate, mustFollow, type Rule, type Selectors } from '../graph/rule';
 import { access, DEPLOYER, needsGrant, roles } from './shared/grants';
-import { lookup, withDataSources } from './shared/lookup';
+import { lookup } from './shared/lookup';
 import { azurerm } from './shared/reports';
-import { byId, each, endpointTarget, is, isNew, onlyIf } from './shared/selectors';
+import { byId, each, endpointTarget, is, isNew, itself, onlyIf } from './shared/selectors';
 import { keepsApart } from './shared/shapes';
 
 const DATA_LAKE = [
@@ -25,9 +25,10 @@ const accountOf = (resource: Resource) => [
   ...namesIn(accountById(resource)),
 ];
 
-const sharesAt = lookup(
-  withDataSources(['azurerm_storage_share'], (share) => [share.id, share.attribute('url')]),
-);
+const sharesAt = lookup({
+  azurerm_storage_share: (share) => [share.id, share.attribute('url')],
+  'data.azurerm_storage_share': itself,
+});
 
 function accountOfFile(file: Resource) {
   return byId(
@@ -41,7 +42,7 @@ function accountOfFile(file: Resource) {
 
 /** What the provider writes through the account's own endpoints, where its firewall applies. */
 const contents: Selectors = {
-  ...each(DATA_LAKE, accountOf),
+  ...each(DATA_LAKE, (item: Resource) => namesIn(accountById(item))),
   // With storage_account_id, these go through Resource Manager instead.
   ...each(['azurerm_storage_container', 'azurerm_storage_share'], accountByName),
   azurerm_storage_blob: (blob) => [
@@ -77,7 +78,7 @@ export const storageRules: readonly Rule[] = [
     checks: [
       needsGrant(
         each(DATA_LAKE, (item: Resource) => access([DEPLOYER], accountById(item))),
-        roles(/^Storage Blob Data /i),
+        roles(/^Storage Blob Data (Owner|Contributor)$/i),
       ),
     ],
   },

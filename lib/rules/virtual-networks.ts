@@ -1,5 +1,6 @@
 import type { Resource } from '../graph/resource';
 import { mustFollow, type Rule, takesTurns } from '../graph/rule';
+import { lookup } from './shared/lookup';
 import {
   interfaceAssociations,
   interfaceSecurityGroup,
@@ -8,8 +9,9 @@ import {
   SUBNET_ASSOCIATIONS,
 } from './shared/networks';
 import { azurerm, reportsIn } from './shared/reports';
-import { above, byId, byName, each } from './shared/selectors';
-import { keepsApart, keepsApartAcrossProcesses, quickLock } from './shared/shapes';
+import { above, byId, byName, each, onlyIf } from './shared/selectors';
+import { keepsApart, quickLock } from './shared/shapes';
+import { FLEXIBLE_SERVERS, SCALE_SETS, WEB_APPS } from './shared/types';
 
 const networkByName = byName('azurerm_virtual_network', 'virtual_network_name');
 const networkOfSubnet = above('virtualNetworks', 'subnet_id');
@@ -24,6 +26,25 @@ const peerings = {
     peering.text('remote_virtual_network_id'),
   ],
 };
+
+/** These take a security group as it comes, and services that inspect it share no subnet with them. */
+const indifferentTenantsOf = lookup({
+  azurerm_network_interface: byId('ip_configuration.subnet_id'),
+  azurerm_private_endpoint: byId('subnet_id'),
+  azurerm_kubernetes_cluster: byId('default_node_pool.vnet_subnet_id'),
+  azurerm_kubernetes_cluster_node_pool: byId('vnet_subnet_id', 'pod_subnet_id'),
+  ...each(FLEXIBLE_SERVERS, byId('delegated_subnet_id')),
+  ...each(SCALE_SETS, byId('network_interface.ip_configuration.subnet_id')),
+  ...each(
+    [...WEB_APPS, 'azurerm_function_app_flex_consumption'],
+    byId('virtual_network_subnet_id'),
+  ),
+});
+
+/** An empty subnet counts, since its service may be declared elsewhere. */
+function mayBeInspected(association: Resource): boolean {
+  return indifferentTenantsOf(association, association.text('subnet_id')).length === 0;
+}
 
 export const virtualNetworkRules: readonly Rule[] = [
   {
@@ -42,7 +63,8 @@ export const virtualNetworkRules: readonly Rule[] = [
     ],
     checks: [
       keepsApart({ later: peerings, earlier: subnetWrites, versions: { before: '5.0.0' } }),
-      keepsApartAcrossProcesses({
+      keepsApart({
+        shareLock: true,
         later: peerings,
         earlier: subnetWrites,
         versions: { from: '5.0.0' },
@@ -101,12 +123,14 @@ export const virtualNetworkRules: readonly Rule[] = [
     id: 'nsg-rules-before-subnet-association',
     severity: 'warning',
     cause:
-      'A subnet can receive a security group whose rules are incomplete, which services that check their rules refuse.',
+      'A subnet can receive a security group whose rules are incomplete, which services such as Bastion and Application Gateway refuse.',
     remedy: "Add the group's rules to the association's depends_on.",
     reports: [...azurerm(14434, 5232), 'Esri/arcgis-gitops#171'],
     checks: [
       mustFollow({
-        dependents: { [SECURITY_GROUP_ASSOCIATION]: byId('network_security_group_id') },
+        dependents: {
+          [SECURITY_GROUP_ASSOCIATION]: onlyIf(mayBeInspected, byId('network_security_group_id')),
+        },
         prerequisites: securityRules,
         reverseIsSafe: true,
       }),

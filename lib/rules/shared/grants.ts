@@ -28,11 +28,12 @@ const WITH_SYSTEM_IDENTITY = [
   'azurerm_disk_encryption_set',
   'azurerm_eventgrid_domain',
   'azurerm_eventgrid_system_topic',
-  'azurerm_eventgrid_topic',
   'azurerm_kusto_cluster',
   'azurerm_mssql_server',
   'azurerm_storage_account',
 ];
+
+const ownPrincipal = (owner: Resource) => owner.attribute('identity.0.principal_id');
 
 const deployers = lookup({
   'data.azurerm_client_config': (client) => client.attribute('object_id'),
@@ -40,7 +41,8 @@ const deployers = lookup({
 });
 const principals = lookup({
   ...withDataSources([IDENTITY], (identity) => identity.attribute('principal_id')),
-  ...withDataSources(WITH_SYSTEM_IDENTITY, (owner) => owner.attribute('identity.0.principal_id')),
+  ...withDataSources(WITH_SYSTEM_IDENTITY, ownPrincipal),
+  azurerm_eventgrid_topic: ownPrincipal,
 });
 const clients = lookup(withDataSources([IDENTITY], (identity) => identity.attribute('client_id')));
 

@@ -6,7 +6,7 @@ import type { Selector, Selectors } from '../../graph/rule';
 import { withoutDoubt } from '../../graph/symbols';
 import { selected } from './selectors';
 
-/** Finds the resources under a key, in all the stacks that were read together with `from`. */
+/** Finds the resources under a key, in the stack of `from` and in the one that computes the key. */
 export type Lookup = (from: Resource, key: string | undefined) => readonly Resource[];
 
 const comparable = (key: string) => comparableId(withoutDoubt(key));
@@ -17,16 +17,13 @@ const comparable = (key: string) => comparableId(withoutDoubt(key));
  */
 export function lookup(selectors: Selectors): Lookup {
   const indexes = new WeakMap<Inventory, Map<string, Resource[]>>();
-  return ({ inventory }, key) => {
-    if (key === undefined) return [];
-    let index = indexes.get(inventory);
-    if (!index) {
-      const stacks = [inventory];
-      index = indexOf(stacks, selectors);
-      for (const stack of stacks) indexes.set(stack, index);
-    }
+  const search = (stack: Inventory, key: string) => {
+    const index = indexes.get(stack) ?? indexOf(stack, selectors);
+    indexes.set(stack, index);
     return index.get(comparable(key)) ?? [];
   };
+  return ({ inventory }, key) =>
+    key === undefined ? [] : stacksThatKnow(key, inventory).flatMap((stack) => search(stack, key));
 }
 
 /** One selector for the resources and the data sources of these types. */
@@ -36,10 +33,17 @@ export function withDataSources(types: readonly string[], selector: Selector): S
   );
 }
 
-function indexOf(stacks: readonly Inventory[], selectors: Selectors): Map<string, Resource[]> {
+/** A symbol begins with the name of the stack that computes it. */
+function stacksThatKnow(key: string, own: Inventory): Inventory[] {
+  const name = /^«([^?|»]+)\|/.exec(key)?.[1]?.replaceAll('∕', '/');
+  const origin = name === undefined || name === own.name ? undefined : own.stackNamed(name);
+  return origin ? [own, origin] : [own];
+}
+
+function indexOf(stack: Inventory, selectors: Selectors): Map<string, Resource[]> {
   const index = new Map<string, Resource[]>();
   for (const [type, selector] of Object.entries(selectors)) {
-    for (const resource of stacks.flatMap((stack) => stack.resources(type))) {
+    for (const resource of stack.resources(type)) {
       const keys = new Set(selected(selector, resource).map(comparable));
       for (const key of keys) append(index, key, resource);
     }
