@@ -13,10 +13,10 @@ export function build(app: App): void {
   const natGatewayAddress = new TerraformVariable(stack, 'nat_gateway_address', { type: 'string' });
 
   const cluster = new KubernetesCluster(stack, 'cluster', {
-    name: 'platform',
+    name: 'intranet',
     location: 'westeurope',
-    resourceGroupName: 'platform',
-    dnsPrefix: 'platform',
+    resourceGroupName: 'intranet',
+    dnsPrefix: 'intranet',
     identity: { type: 'SystemAssigned' },
     networkProfile: { networkPlugin: 'azure', outboundType: 'userAssignedNATGateway' },
     defaultNodePool: {

@@ -13,10 +13,10 @@ export function build(app: App): void {
     resourceProvidersToRegister: ['Microsoft.Kubernetes', 'Microsoft.KubernetesConfiguration'],
   });
   const cluster = new KubernetesCluster(stack, 'aks', {
-    name: 'shop',
+    name: 'gitops',
     location: 'westeurope',
-    resourceGroupName: 'shop',
-    dnsPrefix: 'shop',
+    resourceGroupName: 'gitops',
+    dnsPrefix: 'gitops',
     identity: { type: 'SystemAssigned' },
     defaultNodePool: { name: 'system', vmSize: 'Standard_D2s_v5', nodeCount: 1 },
   });

@@ -8,11 +8,11 @@ import { SafeOrdering } from 'cdktf-safe-order';
 export function build(app: App): void {
   const stack = new TerraformStack(app, 'safe-ordering');
   new AzurermProvider(stack, 'azurerm', { features: [{}] });
-  const resourceGroupName = 'analytics';
+  const resourceGroupName = 'legacy';
 
   for (const name of ['raw', 'logs']) {
     const account = new DataAzurermStorageAccount(stack, `${name}-account`, {
-      name: `analytics${name}`,
+      name: `legacy${name}`,
       resourceGroupName,
     });
     new KustoClusterManagedPrivateEndpoint(stack, name, {

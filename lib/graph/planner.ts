@@ -119,7 +119,7 @@ class Planner {
       const found = reviewQueue(queue, concurrency, order.given);
       const lockSuffices =
         queue.lock && !matcher.enforcing && !found.some((each) => each.repairable);
-      if (!lockSuffices) this.queues.push(chainQueue(rule, queue, concurrency, order, anchors));
+      if (!lockSuffices) this.queues.push(chainQueue(rule, queue, check, order, anchors));
       return found;
     });
     return [...observations, ...reviewDoubts(queues, order.given)];

@@ -3,7 +3,7 @@ import { sortedUnique } from './collections';
 import type { Contention } from './contention';
 import type { Order } from './order';
 import type { Queue } from './plan';
-import type { Rule } from './rule';
+import type { Rule, TakesTurnsProps } from './rule';
 
 /**
  * Chains the members of a queue. The order is the sorted one, because Terraform keeps old edges in
@@ -12,7 +12,7 @@ import type { Rule } from './rule';
 export function chainQueue(
   rule: Rule,
   queue: Contention,
-  concurrency: number,
+  { concurrency = 1, oftenCreatesFirst }: TakesTurnsProps,
   order: Order,
   anchors: Anchors,
 ): Queue {
@@ -43,7 +43,7 @@ export function chainQueue(
   };
   if (!queue.lock) {
     attach('anchor', members.slice(0, concurrency));
-    if (!members.every(isOrdinary)) attach('end', members.slice(-concurrency));
+    if (oftenCreatesFirst || !members.every(isOrdinary)) attach('end', members.slice(-concurrency));
   }
   return { rule: rule.id, parent: queue.name, chains };
 }

@@ -72,6 +72,12 @@ export interface TakesTurnsProps extends CheckProps {
    * @default 1
    */
   readonly concurrency?: number;
+  /**
+   * Members often use `create_before_destroy`. The queue then keeps its end anchor while none does,
+   * which orders the apply that removes the last such member.
+   * @default false
+   */
+  readonly oftenCreatesFirst?: boolean;
 }
 
 export interface MustFollowProps extends CheckProps {

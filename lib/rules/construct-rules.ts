@@ -47,6 +47,7 @@ const poolsTakeTurns: Rule = {
         azurerm_kubernetes_cluster_node_pool: (pool) =>
           isOnLane(pool) ? undefined : clusterOfPool(pool),
       },
+      oftenCreatesFirst: true,
     }),
     takesTurns({
       members: {

@@ -46,6 +46,13 @@ export const SUITES: readonly Suite[] = [
   },
   { title: 'mixed pools: every change', cases: casesOf(pools, everyChange('b')) },
   {
+    title: 'mixed pools: switching the setting',
+    cases: casesOf(
+      pools,
+      ['', 'b', 'abc'].flatMap((mix) => everyChange(mix, '_=s')),
+    ),
+  },
+  {
     title: 'mixed pools: random sequences',
     cases: casesOf(pools, randomSequences('bd', sequences)),
   },

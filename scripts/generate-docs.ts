@@ -1,0 +1,20 @@
+// Generates API.md from the source's comments, and docs/rules.md from the rules.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { publish } from './generated-files';
+import { rulesPage } from './rules-page';
+
+execFileSync(process.execPath, ['node_modules/typedoc/bin/typedoc'], { stdio: 'inherit' });
+
+// The signatures already say what these sections would.
+const REDUNDANT =
+  /^#+ (Extended by|Inherited from|Overrides|Implementation of|Returns)\n\n(.+\n)+\n?/gm;
+const api = readFileSync('.tools/typedoc/README.md', 'utf8')
+  .replace(REDUNDANT, '')
+  .replace(/^#+ Get Signature\n\n/gm, '')
+  .replace(/\*\*Default\*\* `([^`]+)`/g, '**Default:** $1');
+
+publish(
+  { 'API.md': api, 'docs/rules.md': rulesPage() },
+  'Run `npm run docs` and commit the result.',
+);
