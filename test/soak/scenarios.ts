@@ -91,13 +91,11 @@ export interface SequenceOptions {
   readonly count: number;
   /** The later changes in each sequence. The last one removes everything. */
   readonly length: number;
-  /** After a failed apply, go on to the next change without applying the failed one again. */
-  readonly skipsResume?: boolean;
 }
 
 /** Sequences over five members, with up to four edits in a step and a failure in every fourth. */
 export function randomSequences(mix: Mix, options: SequenceOptions): Scenario[] {
-  const { seed, count, length, skipsResume = false } = options;
+  const { seed, count, length } = options;
   const names = Object.entries(WEIGHTS).flatMap(([name, weight]) => Array(weight).fill(name));
   const draw = fc.record({
     edits: fc.array(fc.tuple(fc.constantFrom<string>(...names), fc.nat(59), fc.nat(59)), {
@@ -119,7 +117,7 @@ export function randomSequences(mix: Mix, options: SequenceOptions): Scenario[] 
       }
       const fails = refusedWrite < 3 && steps.length < length - 1;
       if (fails) steps.push({ members, refusedWrite });
-      if (!fails || !skipsResume) steps.push({ members });
+      steps.push({ members });
     }
     return [...steps.slice(0, length), { members: [] }];
   });

@@ -21,8 +21,8 @@ export interface Verdict {
   /** The members at the last apply that succeeded, and those asked for now. */
   readonly before: readonly Member[];
   readonly after: readonly Member[];
-  /** The stand-in refused a write. */
-  readonly failed: boolean;
+  /** The apply before this one failed. */
+  readonly resumes: boolean;
   readonly faults: readonly Fault[];
   /** The steps and the operations, for people. */
   readonly story: string;
@@ -67,7 +67,7 @@ export class Trial {
   }
 
   abandonAtCycle(): void {
-    this.record(['cycle'], [], false);
+    this.record(['cycle'], []);
     this.isAbandoned = true;
   }
 
@@ -90,7 +90,6 @@ export class Trial {
     this.record(
       FAULTS.filter((fault) => found[fault]),
       operations,
-      refused !== undefined,
     );
     this.history = refused ? [...this.history, step] : [step];
     this.writes = [];
@@ -122,14 +121,14 @@ export class Trial {
     );
   }
 
-  private record(faults: Fault[], operations: readonly Operation[], failed: boolean): void {
+  private record(faults: Fault[], operations: readonly Operation[]): void {
     const steps = [...this.history, this.step].map(({ members }) => describeMembers(members));
     const [before, ...attempts] = steps;
     this.verdicts.push({
       index: this.verdicts.length,
       before: this.history[0]?.members ?? [],
       after: this.step.members,
-      failed,
+      resumes: this.history.length > 1,
       faults,
       story: `${before} => ${attempts.join(' (failed) => ')}: ${operations.map(describeOperation).join(', ')}`,
     });
