@@ -1,12 +1,19 @@
 import { append } from './collections';
 
+type Filter = (node: string) => boolean;
+
 const NONE: ReadonlySet<string> = new Set();
 
 /** What waits for what. No method recurses, since one chain can hold thousands of resources. */
 export class DependencyGraph {
   private readonly edges = new Map<string, Set<string>>();
+  /** The length of the longest path from a node, once it has been asked for. */
+  private readonly heights = new Map<string, number>();
+  /** The nodes whose heights were worked out from a node's. */
+  private readonly measuredFrom = new Map<string, Set<string>>();
 
   add(node: string, dependency: string): void {
+    if (this.heights.has(node)) this.forgetHeight(node);
     const dependencies = this.edges.get(node);
     if (dependencies) dependencies.add(dependency);
     else this.edges.set(node, new Set([dependency]));
@@ -17,12 +24,12 @@ export class DependencyGraph {
   }
 
   /** The nodes and all that they wait for, each after its dependencies. */
-  closure(nodes: Iterable<string> = this.edges.keys()): string[] {
+  closure(nodes: Iterable<string> = this.edges.keys(), mayEnter: Filter = () => true): string[] {
     const ordered: string[] = [];
     const seen = new Set<string>();
     const trail: { node: string; rest: Iterator<string, undefined> }[] = [];
     const enter = (node: string) => {
-      if (seen.has(node)) return;
+      if (seen.has(node) || !mayEnter(node)) return;
       seen.add(node);
       trail.push({ node, rest: this.dependenciesOf(node).values() });
     };
@@ -41,6 +48,10 @@ export class DependencyGraph {
 
   /** A shortest path from a node to something that it waits for, both ends included. */
   path(from: string, to: string): string[] | undefined {
+    return this.search(from, to, this.mayLeadTo([to]));
+  }
+
+  private search(from: string, to: string, mayEnter: Filter): string[] | undefined {
     const cameFrom = new Map<string, string | undefined>([[from, undefined]]);
     for (const node of cameFrom.keys()) {
       if (node === to) {
@@ -50,7 +61,7 @@ export class DependencyGraph {
         return path.reverse();
       }
       for (const next of this.dependenciesOf(node))
-        if (!cameFrom.has(next)) cameFrom.set(next, node);
+        if (!cameFrom.has(next) && mayEnter(next)) cameFrom.set(next, node);
     }
     return undefined;
   }
@@ -60,7 +71,8 @@ export class DependencyGraph {
     const finished = new Set<string>();
     for (const node of this.closure()) {
       for (const dependency of this.dependenciesOf(node)) {
-        if (!finished.has(dependency)) return [node, ...(this.path(dependency, node) ?? [])];
+        if (!finished.has(dependency))
+          return [node, ...(this.search(dependency, node, () => true) ?? [])];
       }
       finished.add(node);
     }
@@ -71,13 +83,14 @@ export class DependencyGraph {
   unreached(
     nodes: Iterable<string>,
     targets: Iterable<string>,
-    mayPass: (node: string) => boolean = () => true,
+    mayPass: Filter = () => true,
   ): Set<string> {
     const missing = new Set(targets);
     const seen = new Set(nodes);
+    const mayLead = this.mayLeadTo([...missing]);
     for (const node of seen) {
       if (missing.size === 0) break;
-      if (!mayPass(node)) continue;
+      if (!mayPass(node) || !mayLead(node)) continue;
       for (const dependency of this.dependenciesOf(node)) {
         missing.delete(dependency);
         seen.add(dependency);
@@ -91,7 +104,7 @@ export class DependencyGraph {
     const isMember = new Set(members);
     const depths = new Map<string, number>();
     const waves: string[][] = [];
-    for (const node of this.closure(members)) {
+    for (const node of this.closure(members, this.mayLeadTo(members))) {
       let depth = 0;
       for (const next of this.dependenciesOf(node)) depth = Math.max(depth, depths.get(next) ?? 0);
       if (isMember.has(node)) (waves[depth++] ??= []).push(node);
@@ -118,11 +131,12 @@ export class DependencyGraph {
       ready.splice(low, 0, node);
     };
 
-    for (const node of this.closure(preferred)) {
-      const dependencies = this.dependenciesOf(node);
-      blockers.set(node, dependencies.size);
+    const mayLead = this.mayLeadTo(preferred);
+    for (const node of this.closure(preferred, mayLead)) {
+      const dependencies = [...this.dependenciesOf(node)].filter(mayLead);
+      blockers.set(node, dependencies.length);
       for (const dependency of dependencies) append(dependents, dependency, node);
-      if (dependencies.size === 0) release(node);
+      if (dependencies.length === 0) release(node);
     }
     const arranged: string[] = [];
     for (let node = ready.pop(); node !== undefined; node = ready.pop()) {
@@ -134,5 +148,39 @@ export class DependencyGraph {
       }
     }
     return arranged;
+  }
+
+  /**
+   * Rules out what stands too low to wait for a target. Without it, each of a thousand queues would
+   * search the thousand parents that all of them wait for. Heights mean nothing in a cycle.
+   */
+  private mayLeadTo(targets: readonly string[]): Filter {
+    const isTarget = new Set(targets);
+    const lowest = targets.reduce((least, node) => Math.min(least, this.heightOf(node)), Infinity);
+    return (node) => isTarget.has(node) || this.heightOf(node) > lowest;
+  }
+
+  private heightOf(start: string): number {
+    const known = this.heights.get(start);
+    if (known !== undefined) return known;
+    let height = 0;
+    for (const node of this.closure([start], (other) => !this.heights.has(other))) {
+      height = 0;
+      for (const next of this.dependenciesOf(node)) {
+        height = Math.max(height, (this.heights.get(next) ?? 0) + 1);
+        this.measuredFrom.set(next, (this.measuredFrom.get(next) ?? new Set<string>()).add(node));
+      }
+      this.heights.set(node, height);
+    }
+    return height;
+  }
+
+  private forgetHeight(start: string): void {
+    const stale = new Set([start]);
+    for (const node of stale) {
+      for (const dependent of this.measuredFrom.get(node) ?? NONE) stale.add(dependent);
+      this.heights.delete(node);
+      this.measuredFrom.delete(node);
+    }
   }
 }

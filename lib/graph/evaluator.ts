@@ -10,6 +10,8 @@ export interface Instance {
   readonly address: string;
   readonly key: string | number;
   readonly value?: Json;
+  /** Set when `for_each` is another block, whose instance of the same key is then the value. */
+  readonly source?: Block;
 }
 
 /** An attribute name, or an evaluated index. */
@@ -19,6 +21,7 @@ const MAX_DEPTH = 64;
 const MAX_TEXT = 1_000_000;
 /** Functions that change a value's type, case or secrecy, but not what it names. */
 const TRANSPARENT = /^(lower|upper|trimspace|tostring|tolist|toset|tomap|sensitive|nonsensitive)$/;
+const WHOLE_BLOCK = /^\$\{\s*([\w.-]+)\s*\}$/;
 /** How CDKTF names the data source through which one stack reads another. */
 const CROSS_STACK_INPUT = 'data.terraform_remote_state.cross-stack-reference-input-';
 
@@ -86,7 +89,10 @@ export class Evaluator {
   instanceOf(block: Block, key: string | number): Instance {
     const collection = this.evaluate(block.body.for_each);
     const value = isObject(collection) ? property(collection, String(key)) : undefined;
-    return { address: block.address, key, value: isList(collection) ? key : value };
+    const named = WHOLE_BLOCK.exec(textOf(block.body.for_each) ?? '')?.[1];
+    const other = this.configuration.blocks.get(named ?? '');
+    const source = other?.type && other.body.for_each !== undefined ? other : undefined;
+    return { address: block.address, key, value: isList(collection) ? key : value, source };
   }
 
   private template(text: string, instance?: Instance): Json | undefined {
@@ -141,6 +147,9 @@ export class Evaluator {
   private reference(root: string, path: readonly Key[], instance?: Instance): Json | undefined {
     if (root === 'each' || root === 'count') {
       if (path[0] !== 'value') return instance?.key;
+      if (instance?.source && path.length > 1) {
+        return this.read(instance.source, [{ index: instance.key }, ...path.slice(1)]);
+      }
       return this.descend(instance?.value, path.slice(1));
     }
     if (path.some((key) => typeof key !== 'string' && isDoubtful(String(key.index)))) {

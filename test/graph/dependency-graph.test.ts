@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { DependencyGraph } from '../../lib/graph/dependency-graph';
 
 /** In `'ba cb'`, b waits for a and c for b. */
@@ -49,4 +50,31 @@ test('a chain of 50,000 does not exhaust the stack', () => {
   expect(graph.path(backwards[0], '0')).toHaveLength(nodes.length);
   expect(graph.waves(backwards)).toHaveLength(nodes.length);
   expect(graph.arrange(backwards).join()).toBe(nodes.join());
+});
+
+test('searches stay right while edges are added between them', () => {
+  const nodes = [...'abcdefgh'];
+  const pair = fc.subarray(nodes, { minLength: 2, maxLength: 2 });
+  fc.assert(
+    fc.property(fc.array(fc.tuple(pair, pair), { minLength: 8, maxLength: 24 }), (steps) => {
+      const graph = new DependencyGraph();
+      for (const [[dependency, node], [earlier, later]] of steps) {
+        graph.add(node, dependency);
+        const waits = graph.closure([later]).includes(earlier);
+        expect(graph.path(later, earlier) !== undefined).toBe(waits);
+        expect(graph.unreached([later], [earlier]).size === 0).toBe(waits);
+        expect(graph.waves([later, earlier])).toHaveLength(waits ? 2 : 1);
+        expect(graph.arrange([later, earlier])[0]).toBe(waits ? earlier : later);
+      }
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+});
+
+test('a search passes over the parents that every queue waits for', () => {
+  const graph = graphOf('aj bj cj dj jp jq');
+  graph.waves([...'ab']);
+  const visits = jest.spyOn(graph, 'dependenciesOf');
+  graph.waves([...'cd']);
+  expect(new Set(visits.mock.calls.flat())).toEqual(new Set('cd'));
 });

@@ -40,7 +40,7 @@ export function panelsOf({ plans, stackWaits }: Review): Panel[] {
     if (plans.length === 1) return panels;
     return panels.map((panel) => ({
       ...panel,
-      subtitle: `${panel.subtitle} in ${configuration.name}`,
+      subtitle: `${panel.subtitle}, stack ${configuration.name}`,
     }));
   });
   return [...waitPanels(stackWaits, 'Stacks, deployed in this order'), ...withinStacks];

@@ -26,7 +26,7 @@ export const LINE = 16;
 export const HEADING = 3 * LINE + 8;
 
 const GAP = 16;
-const ROW_GAP = 32;
+const ROW_GAP = 36;
 const MIN_TEXT_WIDTH = 300;
 const PAGE_WIDTH = 1280;
 /** No font can be measured here. These are generous widths of one character in each style. */

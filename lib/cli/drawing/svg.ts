@@ -3,7 +3,7 @@ import { type Arrow, NOTHING_WAITS, type Panel } from './panels';
 import { HEADING, largest, layOut, LINE, type NodeBox, PADDING, type PanelBox } from './svg-layout';
 
 const COLOURS = { ink: '#1f2328', faint: '#59636e', border: '#d1d9e0', missing: '#cf222e' };
-const MONOSPACE = 'font-family="ui-monospace, Menlo, Consolas, monospace"';
+const MONOSPACE = 'font-family="ui-monospace, Menlo, Consolas, DejaVu Sans Mono, monospace"';
 const STYLES = {
   title: 'font-size="14" font-weight="bold"',
   subtitle: `${MONOSPACE} font-size="11" fill="${COLOURS.faint}"`,
@@ -11,6 +11,7 @@ const STYLES = {
   context: `${MONOSPACE} font-size="11" fill="${COLOURS.faint}" text-anchor="middle"`,
   name: `${MONOSPACE} font-size="13" font-weight="bold" text-anchor="middle"`,
 };
+const ARROWHEAD = 10;
 const LEGEND = { width: 640, height: 48 };
 
 /** A picture that needs no script, style sheet or font, so that it shows wherever SVG does. */
@@ -67,11 +68,11 @@ function drawNode({ x, y, width, height, context, name }: NodeBox): string[] {
 function drawArrow({ earlier, later, isMissing }: Arrow, nodes: PanelBox['nodes']): string[] {
   const [from, to] = [nodes.get(earlier), nodes.get(later)];
   if (!from || !to) return [];
-  const start = from.y + from.height;
-  const turn = (start + to.y) / 2 - 4;
-  return [
-    line(`M${from.x + from.width / 2} ${start}V${turn}H${to.x + to.width / 2}V${to.y}`, isMissing),
-  ];
+  const [x1, y1] = [from.x + from.width / 2, from.y + from.height];
+  const [x2, y2] = [to.x + to.width / 2, to.y - ARROWHEAD];
+  // Curves stay apart where right angles would hide a missing arrow under one that exists.
+  const turn = (y1 + y2) / 2;
+  return [line(`M${x1} ${y1}C${x1} ${turn} ${x2} ${turn} ${x2} ${y2}V${to.y}`, isMissing)];
 }
 
 function line(path: string, isMissing: boolean): string {

@@ -1,6 +1,6 @@
 export const MEBIBYTE = 2 ** 20;
 
-/** A plan of 10,000 resources takes about 30 MiB. */
+/** A plan takes a few kilobytes for each resource. */
 export const MAX_FILE_BYTES = 256 * MEBIBYTE;
 
 /** Lower, since a configuration's syntax tree takes many times the memory of its text. */

@@ -38,6 +38,7 @@ export function explainText({ path, text }: SourceFile): string | undefined {
     );
   }
   if (start.startsWith('{')) return undefined;
+  if (start.startsWith('```')) return `${path} is a Markdown code block. Remove its fences.`;
   if (PLAN_FOR_PEOPLE.test(start)) return `${path} is a plan as text for people. ${MAKE_A_PLAN}`;
   if (/\.(tf|tofu|hcl|tfvars)$/i.test(path) || HCL_BLOCK.test(start)) {
     return `${path} is HCL source, which is checked through its plan. ${MAKE_A_PLAN}`;

@@ -15,7 +15,7 @@ const PROBLEMS: Readonly<Record<string, string>> = {
   UnexpectedEndOfString: 'a string is not closed on its line',
   InvalidEscapeCharacter: 'a backslash in a string must be doubled',
   InvalidCharacter: 'a string holds a tab or another control character',
-  InvalidSymbol: 'this is no JSON value; text needs straight double quotes',
+  InvalidSymbol: 'this is neither a number, true, false, null, nor text in straight double quotes',
 };
 
 export function parseJson(source: SourceFile): Json {

@@ -1,6 +1,6 @@
 import { ANY_SUBSCRIPTION } from '../../graph/azure-ids';
 import { append, sortedUnique } from '../../graph/collections';
-import { type Block, type Configuration, providerNameOf } from '../../graph/configuration';
+import { type Block, providerNameOf } from '../../graph/configuration';
 import { isObject, type JsonObject, textOf } from '../../graph/json';
 import { listed } from '../../graph/findings';
 import type { Stack } from '../input/input';
