@@ -13,7 +13,7 @@ export function rulesPage(): string {
   const blocks = [
     '<!-- Generated from lib/rules by `npm run docs`. -->',
     '# Rules',
-    `\`SafeOrdering\` and \`safe-order check\` report these ${reportedRules.length} hazards. Search this page for the ` +
+    '`SafeOrdering` and `safe-order check` report these hazards. Search this page for the ' +
       'error from a failed apply, or pass it to `safe-order explain`. The rules are model-labelled ' +
       'from the public reports that each one lists.',
     'An `error` is likely to fail an apply, and a `warning` can. Where a configuration does not show ' +

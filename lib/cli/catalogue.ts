@@ -52,7 +52,8 @@ export function urlOfReport(report: string): string {
 /** The resource types that a rule looks at. */
 export function typesOf({ checks }: Rule): string[] {
   const types = new Set(checks.flatMap((check) => Object.keys(byTypeOf(check))));
-  return [...types].sort().map((type) => (type === '*' ? 'any other' : type));
+  const others = types.delete('*') ? ['any other'] : [];
+  return [...[...types].sort(), ...others];
 }
 
 function byTypeOf(check: Check): object {
