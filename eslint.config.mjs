@@ -48,7 +48,7 @@ export default defineConfig(
       },
     },
   },
-  restrictImports(['**'], bindingsRoot),
+  restrictImports(['**/*.ts', '**/*.mjs'], bindingsRoot),
   layer('constructs', ['ordering', 'fallback'], bindingsRoot),
   layer('fallback', [], bindingsRoot),
   layer('ordering', ['graph', 'rules'], bindingsRoot),

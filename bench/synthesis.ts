@@ -5,7 +5,7 @@ import { Workspace } from '../test/support';
 import { medians, runNode } from './processes';
 import { megabytes, progress, ratio, type Row } from './report';
 
-const ROUNDS = 5;
+const ROUNDS = 7;
 const [SMALL, LARGE] = [1_000, 10_000];
 const QUEUE = 20;
 

@@ -15,7 +15,7 @@ export function spanOf({ operations }: Pick<Run, 'operations'>): number {
 const conflictsIn = ({ operations }: Run) =>
   operations.filter(({ outcome }) => outcome === 'conflict');
 
-export function summaryOf(run: Run): string {
+function summaryOf(run: Run): string {
   const refused = conflictsIn(run).length;
   const outcome = refused > 0 ? `${refused} of ${run.operations.length} refused` : 'no conflict';
   return `${run.title}: ${outcome}, ${seconds(spanOf(run))}`;

@@ -1,15 +1,9 @@
 import type { Node } from 'jsonc-parser';
 import { groupBy } from '../graph/collections';
 import { addedEdges, anchorBody } from '../graph/edits';
-import { Inventory } from '../graph/inventory';
 import type { Json, JsonObject } from '../graph/json';
 import type { Plan } from '../graph/plan';
-import { plan } from '../graph/planner';
-import type { Rule } from '../graph/rule';
-import { readTerraformJson } from '../graph/terraform-json';
-import { builtInRules } from '../rules/index';
-import { SourceFile } from './input/source-file';
-import { objectNodesIn, TerraformFile, valuesAt } from './input/terraform-file';
+import { objectNodesIn, type TerraformFile, valuesAt } from './input/terraform-file';
 import { JsonEditor } from './json-editor';
 
 export interface RepairOptions {
@@ -18,13 +12,6 @@ export interface RepairOptions {
 }
 
 const NULL_PROVIDER = { source: 'hashicorp/null' };
-
-/** The text of a `.tf.json` file, with the edges, anchors and timeouts that the rules ask for. */
-export function repair(text: string, rules: readonly Rule[] = builtInRules): string {
-  const file = new TerraformFile(new SourceFile('main.tf.json', text));
-  const inventory = new Inventory(readTerraformJson('main', file.documents()));
-  return applyPlan(file, plan(inventory, rules));
-}
 
 /** Writes a plan's edits into the text of the file that it was made for. */
 export function applyPlan(file: TerraformFile, edits: Plan, options: RepairOptions = {}): string {

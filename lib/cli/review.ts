@@ -1,16 +1,13 @@
 import { groupBy } from '../graph/collections';
 import type { Configuration } from '../graph/configuration';
+import { SEVERITIES } from '../graph/findings';
 import { Inventory } from '../graph/inventory';
 import type { Finding, Plan } from '../graph/plan';
 import { plan } from '../graph/planner';
-import type { Severity } from '../graph/rule';
 import { planStacks } from '../graph/stack-planner';
 import { builtInRules } from '../rules/index';
 import type { Input, Place, Stack } from './input/input';
 import { covers, type Suppression, suppressionsIn, withSuppressions } from './suppressions';
-
-/** The gravest first. */
-export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
 
 export interface PlacedFinding extends Finding {
   /** Where its resources are declared. A plan does not say. */
@@ -39,7 +36,7 @@ export function review(input: Input, ignores: readonly Suppression[]): Review {
   const configurations = input.stacks.map(({ configuration }) =>
     withSuppressions(configuration, ignores),
   );
-  const inventories = inventoriesOf(configurations);
+  const inventories = Inventory.ofStacks(configurations);
   const plans = inventories.map((inventory) => ({
     configuration: inventory.configuration,
     plan: plan(inventory, builtInRules),
@@ -64,16 +61,6 @@ export function review(input: Input, ignores: readonly Suppression[]): Review {
     ignored: summarize(configurations.flatMap(suppressionsIn)),
     notes: [...input.stacks.flatMap(({ notes }) => notes), ...noteOnStale(ignores, configurations)],
   };
-}
-
-function inventoriesOf(configurations: readonly Configuration[]): Inventory[] {
-  const byReference = new Map<string, Inventory>();
-  return configurations.map((configuration) => {
-    const inventory = new Inventory(configuration, (name) => byReference.get(name));
-    // The data source through which one stack reads another spells its path in this way.
-    byReference.set(configuration.name.replaceAll('/', '--').replace(/[^\w-]/g, ''), inventory);
-    return inventory;
-  });
 }
 
 function placed(finding: Finding, stacks: ReadonlyMap<string, Stack>): PlacedFinding {

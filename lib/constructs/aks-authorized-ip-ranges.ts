@@ -133,7 +133,7 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
   private checkCluster(cluster: KubernetesCluster): KubernetesCluster {
     const fail = (remedy: string) => this.checks.fail('cluster', cluster, remedy);
     const why = 'The resource would undo ranges that are set behind its back.';
-    const isResource = TerraformResource.isTerraformResource(cluster as unknown);
+    const isResource: boolean = TerraformResource.isTerraformResource(cluster);
     if (!isResource || cluster.terraformResourceType !== 'azurerm_kubernetes_cluster') {
       fail(`Pass the KubernetesCluster resource, not an ID or a data source. ${why}`);
     }

@@ -1,8 +1,15 @@
 import { sortedBy } from './collections';
 import type { Finding } from './plan';
-import type { Rule } from './rule';
+import type { Rule, Severity } from './rule';
 
 const MAX_LISTED = 4;
+
+/** The gravest first. */
+export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
+
+export function isAtLeast(severity: Severity, least: Severity): boolean {
+  return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least);
+}
 
 /** `a, b and c`, cut short when the list is long. */
 export function listed(names: readonly string[]): string {

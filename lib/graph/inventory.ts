@@ -9,6 +9,11 @@ import { INSTANCE_KEY, isSymbolic } from './symbols';
 const AT_MOST_ONE = /\?\s*[01]\s*:\s*[01]\s*\)?\s*\}$/;
 const MAX_INSTANCES = 10_000;
 
+/** How the data source through which one stack reads another spells that stack's path. */
+export function remoteStateName(stackPath: string): string {
+  return stackPath.replaceAll('/', '--').replace(/[^\w-]/g, '');
+}
+
 /** The resources of one stack, for rules that must look beyond one resource. */
 export class Inventory {
   private readonly evaluator: Evaluator;
@@ -19,10 +24,11 @@ export class Inventory {
   /** @internal Reads stacks together, so that references between them can be followed. */
   static ofStacks(configurations: readonly Configuration[]): Inventory[] {
     const stacks = new Map<string, Inventory>();
-    for (const configuration of configurations) {
-      stacks.set(configuration.name, new Inventory(configuration, (name) => stacks.get(name)));
-    }
-    return [...stacks.values()];
+    return configurations.map((configuration) => {
+      const inventory = new Inventory(configuration, (name) => stacks.get(name));
+      stacks.set(remoteStateName(configuration.name), inventory);
+      return inventory;
+    });
   }
 
   /** @internal */

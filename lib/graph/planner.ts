@@ -19,6 +19,8 @@ export interface PlanOptions {
    * is suppressed.
    */
   readonly isEnforced?: (resource: Resource, rule: Rule) => boolean;
+  /** Leaves queues unchained, for a caller that makes no edits. The findings are the same. */
+  readonly findingsOnly?: boolean;
 }
 
 /** Reported when the configuration has a cycle of its own, which leaves nothing to plan. */
@@ -119,7 +121,9 @@ class Planner {
       const found = reviewQueue(queue, concurrency, order.given);
       const lockSuffices =
         queue.lock && !matcher.enforcing && !found.some((each) => each.repairable);
-      if (!lockSuffices) this.queues.push(chainQueue(rule, queue, check, order, anchors));
+      if (!lockSuffices && !this.options.findingsOnly) {
+        this.queues.push(chainQueue(rule, queue, check, order, anchors));
+      }
       return found;
     });
     return [...observations, ...reviewDoubts(queues, order.given)];

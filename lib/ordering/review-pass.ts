@@ -1,4 +1,5 @@
 import type { TerraformStack } from 'cdktf';
+import { isAtLeast } from '../graph/findings';
 import type { Finding } from '../graph/plan';
 import type { Rule, Severity } from '../graph/rule';
 import { annotate, describeFinding, locate } from './annotations';
@@ -12,8 +13,6 @@ export interface OrderingFinding extends Finding {
   /** Whether `fix` removed it from the output. */
   readonly repaired: boolean;
 }
-
-export const SEVERITIES: readonly Severity[] = ['info', 'warning', 'error'];
 
 /** The planner's run for one `SafeOrdering`, and what it found. */
 export class ReviewPass implements Pass {
@@ -33,7 +32,10 @@ export class ReviewPass implements Pass {
   request({ survey, stack, betweenStacks }: Site): PlanRequest {
     const rules = betweenStacks && !this.spansStacks ? [] : this.rules;
     const stacks = betweenStacks ? survey.stacks : [stack];
-    return { rules: [...rules, ...constructDependencies(stacks, survey)] };
+    return {
+      rules: [...rules, ...constructDependencies(stacks, survey)],
+      findingsOnly: !this.repairs,
+    };
   }
 
   report(findings: readonly Finding[], site: Site): void {
@@ -52,7 +54,7 @@ export class ReviewPass implements Pass {
   failures(stack: TerraformStack, least: Severity): string[] {
     return this.findings
       .filter(({ stacks, repaired }) => !repaired && stacks.includes(stack.node.path))
-      .filter(({ severity }) => SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(least))
+      .filter(({ severity }) => isAtLeast(severity, least))
       .map((finding) => describeFinding(finding, finding.paths));
   }
 }

@@ -1,10 +1,11 @@
 import { type App, Aspects, type IAspect, type TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
+import { SEVERITIES } from '../graph/findings';
 import { SUPPRESSIONS } from '../graph/matching';
 import type { Rule, Severity } from '../graph/rule';
 import { builtInRules } from '../rules';
 import { CONSTRUCT_DEPENDENCY } from './construct-dependencies';
-import { type OrderingFinding, ReviewPass, SEVERITIES } from './review-pass';
+import { type OrderingFinding, ReviewPass } from './review-pass';
 import { StackOrdering } from './stack-ordering';
 import { resourcesIn } from './stack-reader';
 import { stacksIn } from './survey';

@@ -1,7 +1,7 @@
 import { type TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import type { Configuration } from '../graph/configuration';
-import { Inventory } from '../graph/inventory';
+import { Inventory, remoteStateName } from '../graph/inventory';
 import type { Finding } from '../graph/plan';
 import type { Resource } from '../graph/resource';
 import type { StackReading } from './stack-reader';
@@ -17,10 +17,7 @@ export class Survey {
     private readonly read: (stack: TerraformStack) => StackReading,
   ) {
     this.stacks = stacksIn(root);
-    // The data source through which one stack reads another spells its path in this way.
-    for (const stack of this.stacks) {
-      this.stacksByName.set(stack.node.path.replaceAll('/', '--').replace(/[^\w-]/g, ''), stack);
-    }
+    for (const stack of this.stacks) this.stacksByName.set(remoteStateName(stack.node.path), stack);
     for (const stack of this.stacks) this.stacksByName.set(stack.node.path, stack);
   }
 

@@ -180,7 +180,9 @@ describeE2e('AksAuthorizedIpRanges', () => {
       inSyntax(syntax, () =>
         workspace.synthBare((stack) => {
           new NullProvider(stack, 'null');
-          lists.forEach((list, n) => new DeferredRanges(new Construct(stack, `list${n}`), 'r', list));
+          lists.forEach(
+            (list, n) => new DeferredRanges(new Construct(stack, `list${n}`), 'r', list),
+          );
         }),
       );
 

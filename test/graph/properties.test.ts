@@ -137,6 +137,13 @@ describe('for any stack', () => {
     });
   });
 
+  test('the findings are the same when no queue is chained', () => {
+    forAll(stacks(), ({ resources, result }) => {
+      const { findings } = planOf(blocksOf(resources), RULES, { findingsOnly: true });
+      expect(findings).toEqual(result.findings);
+    });
+  });
+
   test('no cycle appears', () => {
     forAll(stacks(), ({ edges }) => {
       expect(edges.filter(([node]) => waitedFor(edges, node).has(node))).toEqual([]);

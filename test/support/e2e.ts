@@ -41,7 +41,7 @@ export function describeEachEngine(title: string, body: (engine: EngineName) => 
 }
 
 /** Skips the tests when there is a problem, or fails under `SAFE_ORDER_REQUIRE_E2E=1`. */
-export function describeUnless(problem: string | undefined, title: string, body: () => void): void {
+function describeUnless(problem: string | undefined, title: string, body: () => void): void {
   if (!problem) {
     describe(title, body);
   } else if (process.env.SAFE_ORDER_REQUIRE_E2E === '1') {

@@ -1,8 +1,9 @@
+import { isAtLeast, SEVERITIES } from '../../graph/findings';
 import { readInput } from '../input/read-input';
 import { jsonReport } from '../report/json';
 import { sarifReport } from '../report/sarif';
 import { textReport } from '../report/text';
-import { review, SEVERITIES } from '../review';
+import { review } from '../review';
 import { parseIgnore } from '../suppressions';
 import { writeFile } from '../write-file';
 import { type Command, EXIT, IGNORE_HELP, oneOf, PATH_HELP, reportFile, required } from './command';
@@ -34,8 +35,7 @@ Exits 0 when clean, 1 with findings, and 2 when the input cannot be read.`,
     if (file) writeFile(file, Buffer.from(REPORTS[format](result)));
     terminal.out(REPORTS[file ? 'text' : format](result, terminal.columns));
 
-    const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(least) + 1);
-    const fails = result.findings.some(({ severity }) => failing.includes(severity));
+    const fails = result.findings.some(({ severity }) => isAtLeast(severity, least));
     return fails ? EXIT.findings : EXIT.clean;
   },
 };

@@ -1,6 +1,7 @@
+import { SEVERITIES } from '../../graph/findings';
 import type { Input } from '../input/input';
 import { formatPosition } from '../input/source-file';
-import { type PlacedFinding, type Review, SEVERITIES } from '../review';
+import type { PlacedFinding, Review } from '../review';
 import { counted, paragraph, printable } from '../terminal';
 
 const MAX_RESOURCES = 10;

@@ -147,5 +147,5 @@ function merged(base: Labels, more: Labels): Labels {
 function withSpotTaint(taints: string[]): string[] {
   const isListToken = taints.length === 1 && Tokenization.reverseList(taints) !== undefined;
   if (!isListToken) return [...new Set([...taints, SPOT_TAINT])];
-  return Fn.distinct(Fn.concat([taints, [SPOT_TAINT]]));
+  return Fn.distinct(Token.asList(Fn.concat([taints, [SPOT_TAINT]])));
 }

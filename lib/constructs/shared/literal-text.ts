@@ -25,7 +25,7 @@ export function literal(text: string): string {
 export function literals<T>(value: T): T;
 export function literals(value: unknown): unknown {
   if (typeof value === 'string') return literal(value);
-  if (Array.isArray(value)) return value.map(literals);
+  if (Array.isArray(value)) return value.map((item: unknown) => literals(item));
   if (typeof value !== 'object' || value === null || Token.isUnresolved(value)) return value;
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [literal(key), literals(item)]),
@@ -48,6 +48,6 @@ function quoted(text: string): string {
 }
 
 /** How `cdktf synth --hcl` tells the app. */
-export function writesHcl(): boolean {
+function writesHcl(): boolean {
   return ['true', '1'].includes(process.env.SYNTH_HCL_OUTPUT ?? '');
 }
