@@ -106,7 +106,10 @@ export class FluxExtension extends OrderedConstruct {
   /** Adds a source for Flux to reconcile. The key is part of its Terraform address. */
   addConfiguration(key: string, props: FluxConfigurationProps): KubernetesFluxConfiguration {
     const { checks } = this;
-    const { dependsOn, timeouts, movedFrom, importId, ...settings } = props;
+    const { dependsOn, timeouts, movedFrom, importId, ...settings } = checks.required(
+      'props',
+      props,
+    );
     const adoption = { movedFrom, importId };
     if (this.configurationsByKey.has(checks.key('key', key))) {
       checks.fail('key', key, 'The extension already has that configuration: choose another key.');

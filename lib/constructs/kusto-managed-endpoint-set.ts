@@ -177,8 +177,8 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
 
   /** Adds an endpoint to any target. The key is part of its Terraform address. */
   addEndpoint(key: string, props: KustoEndpointProps): KustoClusterManagedPrivateEndpoint {
+    this.checkEndpoint(key, this.checks.required('props', props));
     const { targetResourceId, groupId, region, requestMessage, approve, bringBlob = true } = props;
-    this.checkEndpoint(key, props);
     const name = adoptedName(this.checks, ENDPOINT, props, props.name) ?? key;
     const blob = groupId === 'dfs' || this.hasCompanions ? this.blobTo(props) : undefined;
     const replaced = groupId === 'blob' && blob?.isCompanion ? blob.endpoint.node.id : undefined;

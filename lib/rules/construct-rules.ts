@@ -8,6 +8,7 @@ import {
 } from './aks-node-pools';
 import { kustoClusterWrites, kustoWriters } from './kusto';
 import { maasConstructRules } from './maas-constructs';
+import { is, onlyIf } from './shared/selectors';
 
 // What the constructs promise beyond the known hazards. Anchors are named after these IDs.
 
@@ -126,6 +127,9 @@ const rangesLast: Rule = {
   ],
 };
 
+const idleGate = fallback('wait-until-idle', 'parent_id');
+const createsFirst = is('lifecycle.create_before_destroy', 'true');
+
 const idleFirst: Rule = {
   id: 'wait-until-idle-first',
   severity: 'warning',
@@ -133,8 +137,17 @@ const idleFirst: Rule = {
   remedy: 'Make the resource depend on the wait.',
   checks: [
     mustFollow({
-      dependents: { ...kustoWriters, ...pools },
-      prerequisites: { null_resource: fallback('wait-until-idle', 'parent_id') },
+      dependents: {
+        ...kustoWriters,
+        azurerm_kubernetes_cluster_node_pool: onlyIf((pool) => !createsFirst(pool), clusterOfPool),
+      },
+      prerequisites: { null_resource: idleGate },
+      reverseIsSafe: true,
+    }),
+    // An edge to any other gate would spread create_before_destroy to it.
+    mustFollow({
+      dependents: { azurerm_kubernetes_cluster_node_pool: onlyIf(createsFirst, clusterOfPool) },
+      prerequisites: { null_resource: onlyIf(createsFirst, idleGate) },
       reverseIsSafe: true,
     }),
     mustFollow({

@@ -111,10 +111,17 @@ describe('order', () => {
   test('create_before_destroy never spreads to an ordinary pool or to its wait', () => {
     const { stack } = newStack();
     const ordinary = addSet(stack, 'a', { waitUntilIdle: true });
-    const [first] = addSet(stack, 'b', { createBeforeDestroy: true }).pools;
+    const [first, , , ownWait] = addSet(stack, 'b', {
+      createBeforeDestroy: true,
+      waitUntilIdle: true,
+    }).resources;
     const output = synthesize(stack);
     expect(ordinary.resources.some((resource) => output.waits(first, resource))).toBe(false);
-    expect(output.waits(ordinary.poolIn('1'), first)).toBe(true);
+    expect([output.waits(ordinary.poolIn('1'), first), output.waits(first, ownWait)]).toEqual([
+      true,
+      true,
+    ]);
+    expect(annotationsIn(stack, 'warn')).toEqual([]);
   });
 });
 
