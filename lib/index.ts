@@ -1,12 +1,18 @@
-export type { AdoptionProps } from './constructs/shared/adoption';
-export type { Timeouts } from './constructs/shared/checks';
+export type { FluxConfigurationProps } from './constructs/flux/flux-configuration';
+export { FluxExtension, type FluxExtensionProps } from './constructs/flux/flux-extension';
+export type { ForceDeleteProps } from './constructs/flux/force-delete-guard';
 export {
-  OrderedConstruct,
-  type OrderedConstructProps,
-} from './constructs/shared/ordered-construct';
-export { describeOrder } from './ordering/describe-order';
-export { OperationQueue, type OperationQueueOptions } from './ordering/operation-queue';
-export type { Finding, Wait } from './graph/plan';
+  AksAuthorizedIpRanges,
+  type AksAuthorizedIpRangesProps,
+} from './constructs/ip-ranges/aks-authorized-ip-ranges';
+export { KustoManagedEndpointSet } from './constructs/kusto/kusto-managed-endpoint-set';
+export type {
+  KustoClusterReference,
+  KustoEndpointOptions,
+  KustoEndpointProps,
+  KustoManagedEndpointSetProps,
+  KustoStorageEndpointOptions,
+} from './constructs/kusto/props';
 export type {
   MaasDeploy,
   MaasDeploymentProps,
@@ -31,40 +37,34 @@ export {
 export { MaasProvider, type MaasProviderProps } from './constructs/maas/maas-provider';
 export { MaasTag, type MaasTagProps } from './constructs/maas/maas-tag';
 export type { MaasPowerParameters, MaasPowerType } from './constructs/maas/power';
-export type { FluxConfigurationProps } from './constructs/flux-configuration';
-export { FluxExtension, type FluxExtensionProps } from './constructs/flux-extension';
-export {
-  type KustoClusterReference,
-  type KustoEndpointOptions,
-  type KustoEndpointProps,
-  KustoManagedEndpointSet,
-  type KustoManagedEndpointSetProps,
-  type KustoStorageEndpointOptions,
-} from './constructs/kusto-managed-endpoint-set';
+export { ProviderLanes, type ProviderLanesProps } from './constructs/node-pools/provider-lanes';
 export type { AutoScaling, NodePoolSettings } from './constructs/node-pools/settings';
 export {
   ZonalNodePoolSet,
   type ZonalNodePoolSetProps,
   type ZoneOverride,
 } from './constructs/node-pools/zonal-node-pool-set';
-export type { ForceDeleteProps } from './constructs/options/force-delete-guard';
-export type { WaitUntilIdleProps } from './constructs/options/idle-gate';
-export { ProviderLanes, type ProviderLanesProps } from './constructs/provider-lanes';
-export type { AksCluster } from './constructs/shared/aks-cluster';
-export type { OrderingFinding } from './ordering/review-pass';
-export { SafeOrdering, type SafeOrderingProps, type Suppression } from './ordering/safe-ordering';
-export { enclosingId } from './graph/azure-ids';
-export type { Inventory } from './graph/inventory';
-export type { Resource } from './graph/resource';
-export * from './graph/rule';
-export type { VersionRange } from './graph/versions';
-export { builtInRules } from './rules';
-export {
-  AksAuthorizedIpRanges,
-  type AksAuthorizedIpRangesProps,
-} from './constructs/aks-authorized-ip-ranges';
 export {
   type Command,
   RetryingCommand,
   type RetryingCommandProps,
 } from './constructs/retrying-command';
+export type { AdoptionProps } from './constructs/shared/adoption';
+export type { AksCluster } from './constructs/shared/aks-cluster';
+export type { Timeouts } from './constructs/shared/checks';
+export type { WaitUntilIdleProps } from './constructs/shared/idle-gate';
+export {
+  OrderedConstruct,
+  type OrderedConstructProps,
+} from './constructs/shared/ordered-construct';
+export { enclosingId } from './graph/azure-ids';
+export type { Inventory } from './graph/inventory';
+export type { Finding, Wait } from './graph/plan';
+export type { Resource } from './graph/resource';
+export * from './graph/rule';
+export type { VersionRange } from './graph/versions';
+export { describeOrder } from './ordering/describe-order';
+export { OperationQueue, type OperationQueueOptions } from './ordering/operation-queue';
+export type { OrderingFinding } from './ordering/review-pass';
+export { SafeOrdering, type SafeOrderingProps, type Suppression } from './ordering/safe-ordering';
+export { builtInRules } from './rules';

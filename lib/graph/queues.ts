@@ -25,7 +25,7 @@ export function chainQueue(
   ]);
 
   const chains: string[][] = [];
-  const turns = `takes turns on ${queue.name}`;
+  const turns = `They take turns on ${queue.name}.`;
   for (const [index, resource] of members.entries()) {
     const chain = (chains[index % concurrency] ??= []);
     const waitsFor = chain.at(-1);
@@ -35,7 +35,7 @@ export function chainQueue(
 
   const attach = (role: AnchorRole, neighbours: string[]) => {
     const anchor = anchors.ensure(role, { ...queue, rule: rule.id }, sorted);
-    const reason = `keeps removals apart from additions on ${queue.name}`;
+    const reason = `An anchor keeps removals apart from additions on ${queue.name}.`;
     for (const member of neighbours) {
       const [resource, waitsFor] = role === 'end' ? [anchor, member] : [member, anchor];
       order.request({ resource, waitsFor, rule: rule.id, reason });

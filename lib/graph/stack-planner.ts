@@ -89,7 +89,7 @@ function chainStacks(
       });
     }
     order.possible.arrange(stacks).reduce((waitsFor, resource) => {
-      order.request({ resource, waitsFor, rule: rule.id, reason: `takes turns on ${name}` });
+      order.request({ resource, waitsFor, rule: rule.id, reason: `They take turns on ${name}.` });
       return resource;
     });
   }

@@ -2,8 +2,8 @@ import { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernete
 import { type TerraformResourceLifecycle, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { annotate } from '../../ordering/annotations';
-import { IdleGate, type WaitUntilIdleProps } from '../options/idle-gate';
-import type { ProviderLanes } from '../provider-lanes';
+import { IdleGate, type WaitUntilIdleProps } from '../shared/idle-gate';
+import type { ProviderLanes } from './provider-lanes';
 import {
   adopt,
   adoptedName,

@@ -3,13 +3,13 @@ import { KubernetesFluxConfiguration } from '@cdktf/provider-azurerm/lib/kuberne
 import type { TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
 import { checkConfiguration, type FluxConfigurationProps } from './flux-configuration';
-import { ForceDeleteGuard, type ForceDeleteProps } from './options/force-delete-guard';
-import { IdleGate, type WaitUntilIdleProps } from './options/idle-gate';
-import { adopt, adoptedName, type AdoptionProps, checkAdoption } from './shared/adoption';
-import { AKS_CLUSTER, type AksCluster, clusterIdOf } from './shared/aks-cluster';
-import type { Timeouts } from './shared/checks';
-import { literals } from './shared/literal-text';
-import { OrderedConstruct, type OrderedConstructProps } from './shared/ordered-construct';
+import { ForceDeleteGuard, type ForceDeleteProps } from './force-delete-guard';
+import { IdleGate, type WaitUntilIdleProps } from '../shared/idle-gate';
+import { adopt, adoptedName, type AdoptionProps, checkAdoption } from '../shared/adoption';
+import { AKS_CLUSTER, type AksCluster, clusterIdOf } from '../shared/aks-cluster';
+import type { Timeouts } from '../shared/checks';
+import { literals } from '../shared/literal-text';
+import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
 
 /** Props of `FluxExtension`. */
 export interface FluxExtensionProps

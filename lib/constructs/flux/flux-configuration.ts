@@ -1,7 +1,7 @@
 import type { KubernetesFluxConfigurationConfig } from '@cdktf/provider-azurerm/lib/kubernetes-flux-configuration';
 import type { ITerraformDependable, TerraformMetaArguments } from 'cdktf';
-import type { AdoptionProps } from './shared/adoption';
-import { type Checks, isDeferred, type Timeouts } from './shared/checks';
+import type { AdoptionProps } from '../shared/adoption';
+import { type Checks, isDeferred, type Timeouts } from '../shared/checks';
 
 /**
  * Props of `addConfiguration`: the arguments of `azurerm_kubernetes_flux_configuration`, with one of

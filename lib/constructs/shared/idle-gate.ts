@@ -10,7 +10,7 @@ import type { Construct } from 'constructs';
 import { FallbackTask } from '../../fallback/fallback-task';
 import { evaluated } from '../../fallback/terraform-text';
 import { TokenResolver } from '../../ordering/token-resolver';
-import type { Timeouts } from '../shared/checks';
+import type { Timeouts } from './checks';
 
 /** The option of the constructs that write to a cluster. */
 export interface WaitUntilIdleProps {

@@ -9,7 +9,7 @@ export interface ForceDeleteProps {
   /**
    * When the extension is destroyed or replaced, gives the normal delete this long and then forces
    * it, within a further `timeouts.delete`. Flux's controllers may then stay in the cluster. Needs
-   * Node where Terraform runs.
+   * Node where Terraform runs. `-replace` on the guard that it adds uninstalls Flux.
    * @default a delete is never forced
    */
   readonly forceDeleteAfter?: string;

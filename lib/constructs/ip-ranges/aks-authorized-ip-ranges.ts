@@ -2,17 +2,21 @@ import type { KubernetesCluster } from '@cdktf/provider-azurerm/lib/kubernetes-c
 import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
 import { dependable, TerraformResource, TerraformStack, Token } from 'cdktf';
 import type { Construct } from 'constructs';
-import { FallbackTask } from '../fallback/fallback-task';
-import { normalizeRanges, problemWithRange, problemWithRanges } from '../fallback/runner/ip-ranges';
-import { evaluated, expression } from '../fallback/terraform-text';
-import { annotate } from '../ordering/annotations';
-import { StackOrdering } from '../ordering/stack-ordering';
-import { DeferredRanges } from './ip-ranges/deferred-ranges';
-import { DriftCheck } from './ip-ranges/drift-check';
-import { whyEgressIsUnlisted } from './ip-ranges/egress';
-import { isDeferred } from './shared/checks';
-import { ignoreChanges } from './shared/ignore-changes';
-import { OrderedConstruct, type OrderedConstructProps } from './shared/ordered-construct';
+import { FallbackTask } from '../../fallback/fallback-task';
+import {
+  normalizeRanges,
+  problemWithRange,
+  problemWithRanges,
+} from '../../fallback/runner/ip-ranges';
+import { evaluated, expression } from '../../fallback/terraform-text';
+import { annotate } from '../../ordering/annotations';
+import { StackOrdering } from '../../ordering/stack-ordering';
+import { DeferredRanges } from './deferred-ranges';
+import { DriftCheck } from './drift-check';
+import { whyEgressIsUnlisted } from './egress';
+import { isDeferred } from '../shared/checks';
+import { ignoreChanges } from '../shared/ignore-changes';
+import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
 
 /** Props of `AksAuthorizedIpRanges`. */
 export interface AksAuthorizedIpRangesProps extends OrderedConstructProps {

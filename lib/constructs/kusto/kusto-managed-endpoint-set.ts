@@ -1,84 +1,21 @@
 import { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/kusto-cluster-managed-private-endpoint';
 import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
 import type { Construct } from 'constructs';
-import { spellingOf } from '../ordering/token-resolver';
-import { ConnectionApproval } from './options/connection-approval';
-import { IdleGate, type WaitUntilIdleProps } from './options/idle-gate';
-import { kustoClusterId } from './options/kusto-cluster-id';
-import { adopt, adoptedName, type AdoptionProps, checkAdoption } from './shared/adoption';
-import type { Timeouts } from './shared/checks';
-import { literal } from './shared/literal-text';
-import { OrderedConstruct, type OrderedConstructProps } from './shared/ordered-construct';
-
-/** A Kusto cluster: a resource, a data source, or its name and resource group. */
-export interface KustoClusterReference {
-  readonly name: string;
-  readonly resourceGroupName: string;
-}
-
-/** Props of `KustoManagedEndpointSet`. */
-export interface KustoManagedEndpointSetProps extends OrderedConstructProps, WaitUntilIdleProps {
-  /** The cluster that reaches out. */
-  readonly cluster: KustoClusterReference;
-  /**
-   * What the owner of each target reads when asked to approve the connection.
-   * @default no message
-   */
-  readonly requestMessage?: string;
-  /**
-   * Approves each endpoint's connection on its target, found by a marker that leads the request
-   * message. Needs Node where Terraform runs, and the right to approve on each target.
-   * @default false
-   */
-  readonly approve?: boolean;
-}
-
-/** What can be said of any endpoint. */
-export interface KustoEndpointOptions extends AdoptionProps {
-  /**
-   * Its name in Azure. A change replaces the endpoint.
-   * @default its key; an adopted endpoint keeps the name that it has
-   */
-  readonly name?: string;
-  /**
-   * The target's region. A change replaces the endpoint.
-   * @default unset; an adopted endpoint keeps the one that it has
-   */
-  readonly region?: string;
-  /**
-   * The message for this target.
-   * @default the set's
-   */
-  readonly requestMessage?: string;
-  /**
-   * Whether to approve this connection.
-   * @default the set's; false with `movedFrom`, since that connection carries no marker
-   */
-  readonly approve?: boolean;
-}
-
-/** Options of `addStorageAccount`. */
-export interface KustoStorageEndpointOptions extends KustoEndpointOptions {
-  /**
-   * The storage service. `dfs` needs a `blob` endpoint too, and brings one with the key `KEY-blob`
-   * unless the set has its own to that account.
-   * @default 'blob'
-   */
-  readonly groupId?: string;
-  /**
-   * Set it to false when the `blob` endpoint for a `dfs` one is declared elsewhere.
-   * @default true
-   */
-  readonly bringBlob?: boolean;
-}
-
-/** Props of `addEndpoint`. */
-export interface KustoEndpointProps extends KustoStorageEndpointOptions {
-  /** The ID of the resource to reach. */
-  readonly targetResourceId: string;
-  /** The target's private link group: `blob`, `dfs`, `namespace`, `iotHub`, `vault`, `sqlServer`. */
-  readonly groupId: string;
-}
+import { spellingOf } from '../../ordering/token-resolver';
+import type {
+  KustoClusterReference,
+  KustoEndpointOptions,
+  KustoEndpointProps,
+  KustoManagedEndpointSetProps,
+  KustoStorageEndpointOptions,
+} from './props';
+import { ConnectionApproval } from './connection-approval';
+import { IdleGate } from '../shared/idle-gate';
+import { kustoClusterId } from './kusto-cluster-id';
+import { adopt, adoptedName, checkAdoption } from '../shared/adoption';
+import type { Timeouts } from '../shared/checks';
+import { literal } from '../shared/literal-text';
+import { OrderedConstruct } from '../shared/ordered-construct';
 
 interface Member {
   readonly endpoint: KustoClusterManagedPrivateEndpoint;

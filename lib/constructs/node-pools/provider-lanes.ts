@@ -1,7 +1,7 @@
 import { TerraformProvider, type TerraformResource, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
-import { LaneAssignment } from '../ordering/lane-assignment';
-import { Checks, isDeferred } from './shared/checks';
+import { LaneAssignment } from '../../ordering/lane-assignment';
+import { Checks, isDeferred } from '../shared/checks';
 
 /** Props of `ProviderLanes`. */
 export interface ProviderLanesProps {
