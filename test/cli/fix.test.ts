@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
-import { repair } from '../../lib/cli/repair';
+import { repair } from '../support/repair';
 import { SAVED_AS } from './encodings';
 import {
   check,

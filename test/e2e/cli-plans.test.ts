@@ -1,6 +1,6 @@
 // How order and change show in real plans. terraform_data needs no provider, so these are quick.
 import { readPlan } from '../../lib/cli/plan/read-plan';
-import { repair } from '../../lib/cli/repair';
+import { repair } from '../support/repair';
 import { Inventory } from '../../lib/graph/inventory';
 import { plan } from '../../lib/graph/planner';
 import { takesTurns } from '../../lib/graph/rule';

@@ -3,9 +3,7 @@ import { isAnchor } from '../../lib/graph/anchors';
 import { Inventory } from '../../lib/graph/inventory';
 import { plan } from '../../lib/graph/planner';
 import { readTerraformJson } from '../../lib/graph/terraform-json';
-import { SourceFile } from '../../lib/cli/input/source-file';
-import { TerraformFile } from '../../lib/cli/input/terraform-file';
-import { applyPlan } from '../../lib/cli/repair';
+import { repair } from '../support/repair';
 import { builtInRules } from '../../lib/rules';
 import { labelOf } from './case';
 
@@ -28,7 +26,4 @@ export function review(document, rules = builtInRules) {
 }
 
 /** What `safe-order fix` makes of a document. */
-export function repaired(document) {
-  const file = new TerraformFile(new SourceFile('main.tf.json', JSON.stringify(document)));
-  return JSON.parse(applyPlan(file, plan(inventoryOf(document), builtInRules)));
-}
+export const repaired = (document) => JSON.parse(repair(JSON.stringify(document)));
