@@ -1,6 +1,7 @@
 import { DefaultTokenResolver, StringConcat, TerraformStack, Token, Tokenization } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import type { Json } from '../graph/json';
+import { holdsToken } from './token-markers';
 
 const resolver = new DefaultTokenResolver(new StringConcat());
 
@@ -29,8 +30,7 @@ export class TokenResolver {
   }
 
   private text(text: string): Json | undefined {
-    // A number token shows in a string as a huge negative number.
-    if (!text.includes('{') && !text.includes('e+289')) return text;
+    if (!text.includes('{') && !holdsToken(text)) return text;
     if (!this.strings.has(text)) this.strings.set(text, this.token(text));
     return this.strings.get(text);
   }

@@ -203,3 +203,30 @@ describe('bad input', () => {
     expect(() => synthesize(stack)).toThrow(/cycle: .*terraform_data\.after/);
   });
 });
+
+describe('a number token inside a string', () => {
+  test('passes the checks on names and timeouts', () => {
+    const { stack } = newStack();
+    const number = variable(stack).numberValue;
+    const set = new KustoManagedEndpointSet(stack, 'set', {
+      cluster: { ...cluster, name: `east${number}` },
+      timeouts: { create: `${number}m` },
+    });
+    const endpoint = set.addStorageAccount('raw', account());
+    expect(synthesize(stack).body(endpoint)).toMatchObject({
+      cluster_name: 'east${var.value}',
+      timeouts: { create: '${var.value}m' },
+    });
+  });
+
+  test('names one cluster, however often it is read', () => {
+    const { stack } = newStack();
+    const index = variable(stack);
+    const members = ['a', 'b'].map((key) =>
+      new KustoManagedEndpointSet(stack, key, {
+        cluster: { ...cluster, name: `east${index.numberValue}` },
+      }).addStorageAccount(key, account()),
+    );
+    expect(synthesize(stack).takeTurns(members)).toBe(true);
+  });
+});

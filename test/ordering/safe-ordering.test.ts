@@ -185,3 +185,10 @@ test('part of a stack is refused', () => {
   Aspects.of(members[0]).add(new SafeOrdering());
   expect(() => synthesize(stack)).toThrow('test/a: SafeOrdering needs a whole stack');
 });
+
+test('two reads of one number in a name are one parent', () => {
+  const { stack } = newStack();
+  const index = variable(stack);
+  for (const name of ['a', 'b']) endpoint(stack, name, { clusterName: `east${index.numberValue}` });
+  expect(review(stack).findings).toMatchObject([{ rule }]);
+});

@@ -1,4 +1,5 @@
 import { Fn, Token } from 'cdktf';
+import { holdsToken, splitAtTokens } from '../../ordering/token-markers';
 import type { Checks } from '../shared/checks';
 import { literal } from '../shared/literal-text';
 import { HIDDEN } from './input';
@@ -34,9 +35,6 @@ export type MaasPowerType = (typeof POWER_TYPES)[number] | (string & {});
 /** The settings of a power type under their MAAS names, such as `power_address`. */
 export type MaasPowerParameters = Readonly<Record<string, string | number | boolean | undefined>>;
 
-/** A string token, or a number token that was put into a string. */
-const TOKEN = /(\$\{TfToken\[[^\]]+\]\}|-\d\.\d{10,16}e\+298)/;
-
 /** The JSON text that the provider takes. It drops numbers without a word, so all become strings. */
 export function powerParametersJson(checks: Checks, parameters: MaasPowerParameters): string {
   if (Token.isUnresolved(parameters) && typeof parameters === 'object') {
@@ -58,7 +56,7 @@ export function powerParametersJson(checks: Checks, parameters: MaasPowerParamet
     return [[name, String(value)]];
   });
 
-  if (!entries.some(([, value]) => TOKEN.test(value))) {
+  if (!entries.some(([, value]) => holdsToken(value))) {
     return literal(JSON.stringify(Object.fromEntries(entries)));
   }
   // Only Terraform can escape the quotes in a password that comes from a variable.
@@ -68,7 +66,7 @@ export function powerParametersJson(checks: Checks, parameters: MaasPowerParamet
 
 /** `Fn` escapes little of a string argument, and misplaces the tokens in one, so they go apart. */
 function stringExpression(text: string): string {
-  const parts = text.split(TOKEN).map((part, index) => {
+  const parts = splitAtTokens(text).map((part, index) => {
     if (index % 2 === 0) return part.replace(/["\\$%\p{Cc}]/gu, unicodeEscape);
     return Fn.tostring(part.startsWith('-') ? Number(part) : part);
   });

@@ -1,5 +1,6 @@
 import { Token } from 'cdktf';
 import type { IConstruct } from 'constructs';
+import { holdsToken } from '../../ordering/token-markers';
 
 /** How long each operation may take, in Terraform's notation: `'90m'`, `'1h30m'`. */
 export interface Timeouts {
@@ -22,8 +23,7 @@ const ANY_RESOURCE = `${SEGMENT}(/${SEGMENT}/${SEGMENT})+`;
 /** Whether only Terraform will know the value: a token, or a hand-written `${…}`. */
 export function isDeferred(value: unknown): boolean {
   if (Token.isUnresolved(value)) return true;
-  // A number token shows in a string as a huge negative number.
-  return typeof value === 'string' && (value.includes('${') || value.includes('e+289'));
+  return typeof value === 'string' && (value.includes('${') || holdsToken(value));
 }
 
 /** Refuses bad props, naming the construct, the value and the remedy. Deferred values pass. */

@@ -1,13 +1,12 @@
 import { Lazy, Token } from 'cdktf';
+import { splitAtTokens } from '../../ordering/token-markers';
 
-/** A string token, or a number token that was put into a string. */
-const TOKEN = /(\$\{TfToken\[[^\]]+\]\}|-\d\.\d{10,16}e\+289)/;
 /** What CDKTF's HCL renderer would mangle, or take for an expression. */
 const UNSAFE_IN_HCL = /^[[{]|["\\\p{Cc}]|[$%]\{/u;
 
 /** Makes Terraform read text as text, `${` and `%{` included. Tokens in it stay tokens. */
 export function literal(text: string): string {
-  const parts = text.split(TOKEN);
+  const parts = splitAtTokens(text);
   const escaped = parts.map((part, index) =>
     index % 2 === 1 ? part : escape(part, index < parts.length - 1),
   );
