@@ -1,13 +1,13 @@
-import { type App, Aspects, type IAspect, type TerraformResource, TerraformStack } from 'cdktf';
+import { type App, Aspects, type IAspect, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { SEVERITIES } from '../graph/findings';
-import { SUPPRESSIONS } from '../graph/matching';
 import type { Rule, Severity } from '../graph/rule';
 import { builtInRules } from '../rules';
 import { CONSTRUCT_DEPENDENCY } from './construct-dependencies';
 import { type OrderingFinding, ReviewPass } from './review-pass';
 import { StackOrdering } from './stack-ordering';
 import { resourcesIn } from './stack-reader';
+import { suppressOn } from './suppress';
 import { stacksIn } from './survey';
 
 /** A decision to live with a hazard. It is neither reported nor repaired. */
@@ -44,9 +44,6 @@ export interface SafeOrderingProps {
   /** @default none */
   readonly suppress?: readonly Suppression[];
 }
-
-/** The reasons by rule, which several Aspects may add to. */
-const reasonsByResource = new WeakMap<TerraformResource, Record<string, string>>();
 
 /**
  * An Aspect that finds the known ordering hazards in a stack, and can repair them. Add it to a stack,
@@ -141,11 +138,7 @@ export class SafeOrdering implements IAspect {
 
   private readonly writeSuppressions = (stack: TerraformStack): void => {
     for (const { rule, reason, scope = stack } of this.suppressions) {
-      for (const resource of resourcesIn(scope)) {
-        const reasons = { ...reasonsByResource.get(resource), [rule]: reason };
-        reasonsByResource.set(resource, reasons);
-        resource.addOverride(`//.${SUPPRESSIONS}`, reasons);
-      }
+      for (const resource of resourcesIn(scope)) suppressOn(resource, rule, reason);
     }
   };
 }

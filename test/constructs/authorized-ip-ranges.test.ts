@@ -1,5 +1,11 @@
 import { DataAzurermKubernetesCluster } from '@cdktf/provider-azurerm/lib/data-azurerm-kubernetes-cluster';
-import { AksAuthorizedIpRanges, FluxExtension, ZonalNodePoolSet } from 'cdktf-safe-order';
+import { Aspects } from 'cdktf';
+import {
+  AksAuthorizedIpRanges,
+  FluxExtension,
+  SafeOrdering,
+  ZonalNodePoolSet,
+} from 'cdktf-safe-order';
 import { aksClusterId, declareAksCluster } from '../support';
 import { annotationsIn, newStack, step, synthesize } from '../support/stacks';
 
@@ -42,6 +48,18 @@ test.each([
   const { stack } = newAccess(props, { networkProfile: { networkPlugin: 'azure', outboundType } });
   synthesize(stack);
   expect(annotationsIn(stack, 'warn')).toHaveLength(count);
+});
+
+test("at-create stays accepted beside a suppression of the user's", () => {
+  const networkProfile = { networkPlugin: 'azure', outboundType: 'userAssignedNATGateway' };
+  const props = { timing: 'at-create', egressAddresses: ['20.60.0.4'] };
+  const { stack } = newAccess(props, { networkProfile });
+  const ordering = new SafeOrdering({
+    suppress: [{ rule: 'kusto-cluster-writes', reason: 'Serial.' }],
+  });
+  Aspects.of(stack).add(ordering);
+  synthesize(stack);
+  expect(ordering.findings).toEqual([]);
 });
 
 describe('bad input', () => {

@@ -11,6 +11,7 @@ import {
 import { evaluated, expression } from '../../fallback/terraform-text';
 import { annotate } from '../../ordering/annotations';
 import { StackOrdering } from '../../ordering/stack-ordering';
+import { suppressOn } from '../../ordering/suppress';
 import { DeferredRanges } from './deferred-ranges';
 import { DriftCheck } from './drift-check';
 import { whyEgressIsUnlisted } from './egress';
@@ -95,8 +96,9 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
     } else {
       const waits = [...(this.cluster.dependsOn ?? []), ...prerequisites.map(dependable)];
       if (waits.length > 0) this.cluster.dependsOn = waits;
-      this.cluster.addOverride(
-        '//.safe_order_suppress.aks-authorized-ip-ranges',
+      suppressOn(
+        this.cluster,
+        'aks-authorized-ip-ranges',
         'AksAuthorizedIpRanges has reviewed the egress addresses.',
       );
     }
