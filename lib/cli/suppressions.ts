@@ -1,6 +1,6 @@
 import type { Block, Configuration } from '../graph/configuration';
 import { objectsIn } from '../graph/json';
-import { SUPPRESSIONS } from '../graph/matching';
+import { SUPPRESSIONS, suppressedOn } from '../graph/matching';
 import { builtInRules } from '../rules/index';
 import { ruleWithId } from './catalogue';
 import { CommandError } from './errors';
@@ -53,15 +53,13 @@ export function withSuppressions(
 
 /** The suppressions that a configuration carries in its `"//"` comments. */
 export function suppressionsIn({ name, blocks }: Configuration): Suppression[] {
-  return [...blocks.values()].flatMap(({ address, body }) =>
-    objectsIn(body['//'])
-      .flatMap((comment) => objectsIn(comment[SUPPRESSIONS]))
-      .flatMap((reasons) => Object.entries(reasons))
-      .map(([rule, reason]) => {
-        if (typeof reason === 'string' && reason.trim() !== '') return { rule, reason, address };
-        throw new CommandError(
-          `${name}: ${address} suppresses ${rule} without a reason. Say why it is safe here.`,
-        );
-      }),
+  return [...blocks.values()].flatMap((block) =>
+    suppressedOn(block).map(([rule, reason]) => {
+      const { address } = block;
+      if (typeof reason === 'string' && reason.trim() !== '') return { rule, reason, address };
+      throw new CommandError(
+        `${name}: ${address} suppresses ${rule} without a reason. Say why it is safe here.`,
+      );
+    }),
   );
 }

@@ -75,13 +75,21 @@ function escapeUnlessExpression(text: string): string {
   return text.includes('${') ? text : escape(text);
 }
 
-/** Inside an interpolation, both of Terraform's syntaxes read a quoted string alike. */
 function escape(text: string): string {
-  return text.replace(SPECIAL, (run) => `\${"${run.replace(/["\\\p{Cc}]/gu, escapeCharacter)}"}`);
+  return text.replace(SPECIAL, quoted);
+}
+
+/** Inside an interpolation, both of Terraform's syntaxes read a quoted string alike. */
+export function quoted(text: string): string {
+  return `\${"${text.replace(/["\\\p{Cc}]/gu, escapeCharacter)}"}`;
 }
 
 function escapeCharacter(character: string): string {
-  return SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return SHORT_ESCAPES[character] ?? unicodeEscape(character);
+}
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 function isList(value: Value): value is readonly string[] {

@@ -11,6 +11,13 @@ import { admits, ASSUMED_VERSIONS } from './versions';
 /** The key under a resource's `"//"` comment that maps suppressed rule IDs to reasons. */
 export const SUPPRESSIONS = 'safe_order_suppress';
 
+/** The rule IDs that a block's comments suppress, each with its reason. */
+export function suppressedOn({ body }: Block): [string, unknown][] {
+  return objectsIn(body['//'])
+    .flatMap((comment) => objectsIn(comment[SUPPRESSIONS]))
+    .flatMap((reasons) => Object.entries(reasons));
+}
+
 /** A resource, and one parent that it names. */
 export interface Match {
   readonly resource: Resource;
@@ -77,9 +84,7 @@ export class Matcher {
 
   private applies({ block, inventory }: Resource): boolean {
     if (!isAtStake(block, this.check)) return false;
-    const isSuppressed = objectsIn(block.body['//'])
-      .flatMap((comment) => objectsIn(comment[SUPPRESSIONS]))
-      .some((reasons) => Object.hasOwn(reasons, this.rule.id));
+    const isSuppressed = suppressedOn(block).some(([rule]) => rule === this.rule.id);
     if (isSuppressed && !this.enforcing) return false;
 
     const { versions } = this.check;

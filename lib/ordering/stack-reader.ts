@@ -15,6 +15,14 @@ export function addressOf(resource: TerraformResource): string {
   return `${resource.terraformResourceType}.${resource.friendlyUniqueId}`;
 }
 
+/** A resource's arguments with its overrides, tokens still unresolved. */
+export function argumentsOf(resource: TerraformResource): Readonly<Record<string, unknown>> {
+  const fragment = resource.toTerraform() as {
+    resource?: Record<string, Record<string, Record<string, unknown>>>;
+  };
+  return fragment.resource?.[resource.terraformResourceType]?.[resource.friendlyUniqueId] ?? {};
+}
+
 /** The managed resources at or below a construct. */
 export function resourcesIn(scope: IConstruct): TerraformResource[] {
   return scope.node.findAll().filter((node) => TerraformResource.isTerraformResource(node));

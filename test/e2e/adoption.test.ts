@@ -1,4 +1,4 @@
-import type { TerraformResource, TerraformStack } from 'cdktf';
+import type { TerraformStack } from 'cdktf';
 import { FluxExtension, KustoManagedEndpointSet, ZonalNodePoolSet } from 'cdktf-safe-order';
 import {
   describeE2e,
@@ -13,15 +13,13 @@ import {
   testbed,
   type TestbedOptions,
 } from '../support/e2e';
+import { addressOf } from '../support/stacks';
 
 const ENDPOINT = 'azurerm_kusto_cluster_managed_private_endpoint';
 const POOL = 'azurerm_kubernetes_cluster_node_pool';
 const EXTENSION = 'azurerm_kubernetes_cluster_extension';
 const CONFIGURATION = 'azurerm_kubernetes_flux_configuration';
 const PROVIDER = 'provider "azurerm" {\n  features {}\n}\n';
-
-const addressOf = (resource: TerraformResource) =>
-  `${resource.terraformResourceType}.${resource.friendlyUniqueId}`;
 
 /** As reported: a name of its own, and a region. */
 const endpointArguments = (key: string) => `

@@ -1,5 +1,5 @@
-import { dependable, type ITerraformDependable, TerraformStack } from 'cdktf';
-import { Construct } from 'constructs';
+import { dependable, type ITerraformDependable } from 'cdktf';
+import type { Construct } from 'constructs';
 import { type AdoptionProps, checkAdoption, isAdopted } from '../shared/adoption';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
 import { deploymentArguments, type MaasDeploymentProps } from './deployment';
@@ -135,12 +135,8 @@ export class MaasMachineInstance extends OrderedConstruct {
    * that name the machine come first without it; use it for a module or any other step.
    */
   deployAfter(...prerequisites: ITerraformDependable[]): this {
-    const stack = TerraformStack.of(this);
-    for (const prerequisite of prerequisites) {
-      const home = Construct.isConstruct(prerequisite) ? TerraformStack.of(prerequisite) : stack;
-      if (home === stack) (this.instance.dependsOn ??= []).push(dependable(prerequisite));
-      else stack.addDependency(home);
-    }
+    const own = this.withinStack(prerequisites);
+    if (own) (this.instance.dependsOn ??= []).push(...own.map(dependable));
     return this;
   }
 

@@ -1,4 +1,5 @@
 import { Fn, Token } from 'cdktf';
+import { unicodeEscape } from '../../fallback/terraform-text';
 import { holdsToken, splitAtTokens } from '../../ordering/token-markers';
 import type { Checks } from '../shared/checks';
 import { literal } from '../shared/literal-text';
@@ -72,8 +73,4 @@ function stringExpression(text: string): string {
   });
   const [first = '', ...rest] = parts.filter((part) => part !== '');
   return rest.length === 0 ? first : Fn.join('', [first, ...rest]);
-}
-
-function unicodeEscape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

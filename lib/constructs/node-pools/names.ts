@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
 import { Lazy } from 'cdktf';
+import { argumentsOf } from '../../ordering/stack-reader';
 import { type Checks, isDeferred } from '../shared/checks';
 
 // The names made here are in users' clusters. A change to any digest would replace their pools.
@@ -104,13 +105,6 @@ function derivedName(
       return `${prefix}\${substr(sha256(lower(jsonencode(${encoded}))), 0, ${length})}`;
     },
   });
-}
-
-function argumentsOf(pool: KubernetesClusterNodePool): Arguments {
-  const { resource } = pool.toTerraform() as {
-    resource?: Record<string, Record<string, Arguments>>;
-  };
-  return resource?.[pool.terraformResourceType]?.[pool.friendlyUniqueId] ?? {};
 }
 
 function rebuilding(all: Arguments, resolve: Resolve): Arguments {

@@ -9,6 +9,7 @@ import {
 import type { Construct } from 'constructs';
 import { FallbackTask } from '../../fallback/fallback-task';
 import { evaluated } from '../../fallback/terraform-text';
+import { argumentsOf } from '../../ordering/stack-reader';
 import { TokenResolver } from '../../ordering/token-resolver';
 import type { Timeouts } from './checks';
 
@@ -56,15 +57,12 @@ export class IdleGate extends FallbackTask<IdleGateProps['task']> {
 }
 
 function digestOf(members: readonly TerraformResource[]): string {
-  const codes = members.map((member) => JSON.stringify(argumentsOf(member), sortKeys)).sort();
+  const codes = members.map((member) => JSON.stringify(codeOf(member), sortKeys)).sort();
   return createHash('sha256').update(codes.join()).digest('hex').slice(0, 16);
 }
 
-function argumentsOf(member: TerraformResource): unknown {
-  type Fragment = { resource?: Record<string, Record<string, Record<string, unknown>>> };
-  const { resource } = member.toTerraform() as Fragment;
-  const body = resource?.[member.terraformResourceType]?.[member.friendlyUniqueId] ?? {};
-  const entries = Object.entries(body)
+function codeOf(member: TerraformResource): unknown {
+  const entries = Object.entries(argumentsOf(member))
     .filter(([name]) => !META_ARGUMENTS.includes(name))
     .map(([name, value]) => [name, name === SECRET_ARGUMENT ? namesIn(value) : value]);
   return new TokenResolver(member.cdktfStack).resolve(Object.fromEntries(entries));

@@ -1,4 +1,5 @@
 import { Lazy, Token } from 'cdktf';
+import { quoted } from '../../fallback/terraform-text';
 import { splitAtTokens } from '../../ordering/token-markers';
 
 /** What CDKTF's HCL renderer would mangle, or take for an expression. */
@@ -36,14 +37,6 @@ function escape(text: string, precedesToken: boolean): string {
   if (writesHcl() && UNSAFE_IN_HCL.test(text)) return quoted(escaped);
   // A dollar sign would turn the token's own `${` into an escape.
   return precedesToken ? escaped.replace(/\$+$/, quoted) : escaped;
-}
-
-function quoted(text: string): string {
-  const hex = (character: string) => character.charCodeAt(0).toString(16).padStart(4, '0');
-  const body = text
-    .replace(/["\\]/g, '\\$&')
-    .replace(/\p{Cc}/gu, (character) => (character === '\n' ? '\\n' : `\\u${hex(character)}`));
-  return `\${"${body}"}`;
 }
 
 /** How `cdktf synth --hcl` tells the app. */
