@@ -57,14 +57,14 @@ export {
   OrderedConstruct,
   type OrderedConstructProps,
 } from './constructs/shared/ordered-construct';
-export { enclosingId } from './graph/azure-ids';
-export type { Inventory } from './graph/inventory';
-export type { Finding, Wait } from './graph/plan';
-export type { Resource } from './graph/resource';
-export * from './graph/rule';
-export type { VersionRange } from './graph/versions';
+export { enclosingId } from './providers/azure/ids';
+export type { Inventory } from './planner/inventory';
+export type { Finding, Wait } from './planner/plan';
+export type { Resource } from './planner/resource';
+export * from './planner/rule';
+export type { VersionRange } from './planner/versions';
 export { describeOrder } from './ordering/describe-order';
 export { OperationQueue, type OperationQueueOptions } from './ordering/operation-queue';
 export type { OrderingFinding } from './ordering/review-pass';
 export { SafeOrdering, type SafeOrderingProps, type Suppression } from './ordering/safe-ordering';
-export { builtInRules } from './rules';
+export { builtInRules } from './providers';

@@ -6,12 +6,12 @@ import {
   urlOfReport,
   versionsOf,
 } from '../lib/cli/catalogue';
-import type { Rule } from '../lib/graph/rule';
+import type { Rule } from '../lib/planner/rule';
 
 /** The Markdown of docs/rules.md. */
 export function rulesPage(): string {
   const blocks = [
-    '<!-- Generated from lib/rules by `npm run docs`. -->',
+    '<!-- Generated from lib/providers by `npm run docs`. -->',
     '# Rules',
     '`SafeOrdering` and `safe-order check` report these hazards. Search this page for the ' +
       'error from a failed apply, or pass it to `safe-order explain`. The rules are model-labelled ' +

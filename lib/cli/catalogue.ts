@@ -1,10 +1,10 @@
-import { groupBy, sortedBy } from '../graph/collections';
-import { dependencyCycle } from '../graph/planner';
-import type { Check, Rule } from '../graph/rule';
-import type { VersionRange } from '../graph/versions';
-import { constructRules } from '../rules/construct-rules';
-import { builtInRules } from '../rules/index';
-import { CommandError } from './errors';
+import { groupBy, sortedBy } from '../terraform/collections';
+import { dependencyCycle } from '../planner/planner';
+import type { Check, Rule } from '../planner/rule';
+import type { VersionRange } from '../planner/versions';
+import { constructRules } from '../providers/construct-rules';
+import { builtInRules } from '../providers/index';
+import { InputError } from '../terraform/input-error';
 
 /** Every rule that `check` can report, by ID. */
 export const reportedRules = sortedBy([...builtInRules, dependencyCycle], ({ id }) => id);
@@ -29,7 +29,7 @@ export function ruleWithId(id: string, rules: readonly Rule[]): Rule {
   if (rule) return rule;
   const similar = similarIds(id, rules);
   const suggestion = similar.length > 0 ? ` Did you mean ${similar.join(' or ')}?` : '';
-  throw new CommandError(
+  throw new InputError(
     `There is no rule "${id}".${suggestion} \`safe-order explain\` lists them all.`,
   );
 }

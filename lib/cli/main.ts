@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { EXIT } from './commands/command';
-import { codeOf } from './errors';
+import { codeOf } from '../sources/file-errors';
 import { run } from './run';
 
 const MAX_COLUMNS = 120;

@@ -1,12 +1,12 @@
-import { groupBy } from '../graph/collections';
-import type { Configuration } from '../graph/configuration';
-import { SEVERITIES } from '../graph/findings';
-import { Inventory } from '../graph/inventory';
-import type { Finding, Plan } from '../graph/plan';
-import { plan } from '../graph/planner';
-import { planStacks } from '../graph/stack-planner';
-import { builtInRules } from '../rules/index';
-import type { Input, Place, Stack } from './input/input';
+import { groupBy } from '../terraform/collections';
+import type { Configuration } from '../terraform/configuration';
+import { SEVERITIES } from '../planner/findings';
+import { Inventory } from '../planner/inventory';
+import type { Finding, Plan } from '../planner/plan';
+import { plan } from '../planner/planner';
+import { planStacks } from '../planner/stack-planner';
+import { builtInRules } from '../providers/index';
+import type { Input, Place, Stack } from '../sources/input';
 import { covers, type Suppression, suppressionsIn, withSuppressions } from './suppressions';
 
 export interface PlacedFinding extends Finding {

@@ -1,11 +1,12 @@
 import { parseArgs } from 'node:util';
-import { property } from '../graph/json';
+import { property } from '../terraform/json';
 import { check } from './commands/check';
 import { type Command, EXIT } from './commands/command';
 import { explain } from './commands/explain';
 import { fix } from './commands/fix';
 import { graph } from './commands/graph';
-import { codeOf, CommandError } from './errors';
+import { codeOf } from '../sources/file-errors';
+import { InputError } from '../terraform/input-error';
 import { printable, type Terminal } from './terminal';
 import { version } from './version';
 
@@ -44,7 +45,7 @@ export function run(args: readonly string[], terminal: Terminal): number {
     // An uncaught error would exit 1, which CI takes for a finding.
     const details = error instanceof Error ? error.stack : undefined;
     const message =
-      error instanceof CommandError
+      error instanceof InputError
         ? printable(error.message)
         : `This is a bug in safe-order ${version()}; please report it.\n${details ?? String(error)}`;
     terminal.error(`safe-order: ${message}\n`);
@@ -69,7 +70,7 @@ function dispatch(args: readonly string[], terminal: Terminal): number {
   const command = property(COMMANDS, name);
   if (!command) {
     const names = Object.keys(COMMANDS).join(', ');
-    throw new CommandError(`There is no command "${name}". Use one of ${names}.`);
+    throw new InputError(`There is no command "${name}". Use one of ${names}.`);
   }
   if (wantsHelp) {
     terminal.out(
@@ -79,12 +80,10 @@ function dispatch(args: readonly string[], terminal: Terminal): number {
   }
   const foreign = Object.keys(options).find((key) => !command.options.some((own) => own === key));
   if (foreign) {
-    throw new CommandError(
-      `${name} has no option --${foreign}. See \`safe-order ${name} --help\`.`,
-    );
+    throw new InputError(`${name} has no option --${foreign}. See \`safe-order ${name} --help\`.`);
   }
   if (surplus !== undefined) {
-    throw new CommandError(
+    throw new InputError(
       `${name} takes one argument, and "${surplus}" is a second. Put quotes around text with spaces.`,
     );
   }
@@ -97,6 +96,6 @@ function parse(args: readonly string[]) {
   } catch (cause) {
     if (!codeOf(cause)?.startsWith('ERR_PARSE_ARGS')) throw cause;
     const [problem = ''] = (cause as Error).message.split(/\.(\s|$)/);
-    throw new CommandError(`${problem}. See \`safe-order --help\`.`, { cause });
+    throw new InputError(`${problem}. See \`safe-order --help\`.`, { cause });
   }
 }

@@ -1,9 +1,9 @@
-import type { Block, Configuration } from '../graph/configuration';
-import { objectsIn } from '../graph/json';
-import { SUPPRESSIONS, suppressedOn } from '../graph/matching';
-import { builtInRules } from '../rules/index';
+import type { Block, Configuration } from '../terraform/configuration';
+import { objectsIn } from '../terraform/json';
+import { SUPPRESSIONS, suppressedOn } from '../planner/matching';
+import { builtInRules } from '../providers/index';
 import { ruleWithId } from './catalogue';
-import { CommandError } from './errors';
+import { InputError } from '../terraform/input-error';
 
 /** A decision to live with a hazard. The resources that it covers are neither reported nor repaired. */
 export interface Suppression {
@@ -20,7 +20,7 @@ const IGNORE = /^([^@=]+)(?:@((?:[^="]|"(?:[^"\\]|\\.)*")+))?=(.*)$/s;
 export function parseIgnore(text: string): Suppression {
   const [, rule, address, reason = ''] = IGNORE.exec(text) ?? [];
   if (rule === undefined || reason.trim() === '') {
-    throw new CommandError(
+    throw new InputError(
       `--ignore ${text} needs a reason. Write 'RULE=REASON' or 'RULE@ADDRESS=REASON'.`,
     );
   }
@@ -57,7 +57,7 @@ export function suppressionsIn({ name, blocks }: Configuration): Suppression[] {
     suppressedOn(block).map(([rule, reason]) => {
       const { address } = block;
       if (typeof reason === 'string' && reason.trim() !== '') return { rule, reason, address };
-      throw new CommandError(
+      throw new InputError(
         `${name}: ${address} suppresses ${rule} without a reason. Say why it is safe here.`,
       );
     }),

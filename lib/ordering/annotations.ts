@@ -1,7 +1,7 @@
 import { Annotations } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { listed } from '../graph/findings';
-import type { Finding, Queue } from '../graph/plan';
+import { listed } from '../planner/findings';
+import type { Finding, Queue } from '../planner/plan';
 import type { Site } from './pass';
 
 /** State holds every transitive edge, so a chain of this length already costs about a megabyte. */

@@ -1,6 +1,6 @@
 import { App, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { planStacks } from '../graph/stack-planner';
+import { planStacks } from '../planner/stack-planner';
 import { annotate } from './annotations';
 import { ConstructPass } from './construct-pass';
 import type { Pass, Site } from './pass';

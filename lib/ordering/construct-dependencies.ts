@@ -1,7 +1,7 @@
 import { TerraformElement, TerraformResource, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { append } from '../graph/collections';
-import { mustFollow, type Rule } from '../graph/rule';
+import { append } from '../terraform/collections';
+import { mustFollow, type Rule } from '../planner/rule';
 import { annotate } from './annotations';
 import { resourcesIn } from './stack-reader';
 import type { Survey } from './survey';

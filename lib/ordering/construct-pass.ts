@@ -1,8 +1,8 @@
 import type { TerraformResource } from 'cdktf';
-import type { Finding } from '../graph/plan';
-import type { Resource } from '../graph/resource';
-import type { Rule } from '../graph/rule';
-import { constructRules } from '../rules/construct-rules';
+import type { Finding } from '../planner/plan';
+import type { Resource } from '../planner/resource';
+import type { Rule } from '../planner/rule';
+import { constructRules } from '../providers/construct-rules';
 import { annotate, describeFinding, locate } from './annotations';
 import type { Pass, PlanRequest, Site } from './pass';
 import { OPERATION_QUEUE, type QueueDeclaration, queueRule } from './queue-rule';

@@ -1,7 +1,7 @@
 import { type TerraformProvider, type TerraformResource, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
-import { sortedBy } from '../graph/collections';
-import { laneAlias } from '../rules/aks-node-pools';
+import { sortedBy } from '../terraform/collections';
+import { laneAlias } from '../providers/azure/rules/aks-node-pools';
 import { StackOrdering } from './stack-ordering';
 import { addressOf } from './stack-reader';
 import { spellingOf } from './token-resolver';

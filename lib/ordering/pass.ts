@@ -1,7 +1,7 @@
 import type { TerraformStack } from 'cdktf';
-import type { Finding } from '../graph/plan';
-import type { PlanOptions } from '../graph/planner';
-import type { Rule } from '../graph/rule';
+import type { Finding } from '../planner/plan';
+import type { PlanOptions } from '../planner/planner';
+import type { Rule } from '../planner/rule';
 import type { Survey } from './survey';
 
 /** Where a pass runs: within a stack or, on that stack's turn, between all the stacks. */

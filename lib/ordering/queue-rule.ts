@@ -1,9 +1,9 @@
 import type { TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { comparableId } from '../graph/azure-ids';
-import { append, groupBy } from '../graph/collections';
-import { type Rule, takesTurns } from '../graph/rule';
-import { symbol, withoutDoubt } from '../graph/symbols';
+import { comparableId } from '../providers/azure/ids';
+import { append, groupBy } from '../terraform/collections';
+import { type Rule, takesTurns } from '../planner/rule';
+import { symbol, withoutDoubt } from '../terraform/symbols';
 import { resourcesIn } from './stack-reader';
 import type { Survey } from './survey';
 import { TokenResolver } from './token-resolver';

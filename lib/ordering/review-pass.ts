@@ -1,7 +1,7 @@
 import type { TerraformStack } from 'cdktf';
-import { isAtLeast } from '../graph/findings';
-import type { Finding } from '../graph/plan';
-import type { Rule, Severity } from '../graph/rule';
+import { isAtLeast } from '../planner/findings';
+import type { Finding } from '../planner/plan';
+import type { Rule, Severity } from '../planner/rule';
 import { annotate, describeFinding, locate } from './annotations';
 import { constructDependencies } from './construct-dependencies';
 import type { Pass, PlanRequest, Site } from './pass';

@@ -1,8 +1,8 @@
 import { type App, Aspects, type IAspect, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { SEVERITIES } from '../graph/findings';
-import type { Rule, Severity } from '../graph/rule';
-import { builtInRules } from '../rules';
+import { SEVERITIES } from '../planner/findings';
+import type { Rule, Severity } from '../planner/rule';
+import { builtInRules } from '../providers';
 import { CONSTRUCT_DEPENDENCY } from './construct-dependencies';
 import { type OrderingFinding, ReviewPass } from './review-pass';
 import { StackOrdering } from './stack-ordering';

@@ -1,8 +1,8 @@
 import { Aspects, type TerraformResource, TerraformStack } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
-import { withEdits } from '../graph/edits';
-import type { Plan } from '../graph/plan';
-import { plan } from '../graph/planner';
+import { withEdits } from '../planner/edits';
+import type { Plan } from '../planner/plan';
+import { plan } from '../planner/planner';
 import { warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';
 import type { Pass } from './pass';

@@ -1,8 +1,8 @@
 import { TerraformElement, TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import type { Configuration } from '../graph/configuration';
-import { type JsonObject, objectsIn } from '../graph/json';
-import { readTerraformJson } from '../graph/terraform-json';
+import type { Configuration } from '../terraform/configuration';
+import { type JsonObject, objectsIn } from '../terraform/json';
+import { readTerraformJson } from '../terraform/terraform-json';
 import { TokenResolver } from './token-resolver';
 
 /** A stack as the planner takes it, and the way back to its constructs. */

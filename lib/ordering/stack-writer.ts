@@ -1,10 +1,10 @@
 import { NullProvider } from '@cdktf/provider-null/lib/provider';
 import { TerraformResource, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
-import type { Configuration } from '../graph/configuration';
-import { addedEdges } from '../graph/edits';
-import { isList } from '../graph/json';
-import type { Anchor, Plan, TimeoutEdit } from '../graph/plan';
+import type { Configuration } from '../terraform/configuration';
+import { addedEdges } from '../planner/edits';
+import { isList } from '../terraform/json';
+import type { Anchor, Plan, TimeoutEdit } from '../planner/plan';
 
 /** A resource whose binding has a `timeouts` block. */
 interface WithTimeouts {

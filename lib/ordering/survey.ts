@@ -1,9 +1,9 @@
 import { type TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import type { Configuration } from '../graph/configuration';
-import { Inventory, remoteStateName } from '../graph/inventory';
-import type { Finding } from '../graph/plan';
-import type { Resource } from '../graph/resource';
+import type { Configuration } from '../terraform/configuration';
+import { Inventory, remoteStateName } from '../planner/inventory';
+import type { Finding } from '../planner/plan';
+import type { Resource } from '../planner/resource';
 import type { StackReading } from './stack-reader';
 
 /** The stacks of an app during one synthesis. Each is read when it is first needed. */

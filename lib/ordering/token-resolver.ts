@@ -1,6 +1,6 @@
 import { DefaultTokenResolver, StringConcat, TerraformStack, Token, Tokenization } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import type { Json } from '../graph/json';
+import type { Json } from '../terraform/json';
 import { holdsToken } from './token-markers';
 
 const resolver = new DefaultTokenResolver(new StringConcat());

@@ -1,4 +1,4 @@
-import { builtInRules } from '../../lib/rules';
+import { builtInRules } from '../../lib/providers';
 import { rulesPage } from '../../scripts/rules-page';
 import { KUSTO, safeOrder } from './harness';
 

@@ -1,6 +1,6 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { MAX_CONFIGURATION_LENGTH, MAX_FILE_BYTES, MAX_NESTING } from '../../lib/cli/input/limits';
+import { MAX_CONFIGURATION_LENGTH, MAX_FILE_BYTES, MAX_NESTING } from '../../lib/sources/limits';
 import { SAVED_AS } from './encodings';
 import {
   check,

@@ -1,11 +1,11 @@
 // How order and change show in real plans. terraform_data needs no provider, so these are quick.
-import { readPlan } from '../../lib/cli/plan/read-plan';
+import { readPlan } from '../../lib/sources/plan/read-plan';
 import { repair } from '../support/repair';
-import { Inventory } from '../../lib/graph/inventory';
-import { plan } from '../../lib/graph/planner';
-import { takesTurns } from '../../lib/graph/rule';
+import { Inventory } from '../../lib/planner/inventory';
+import { plan } from '../../lib/planner/planner';
+import { takesTurns } from '../../lib/planner/rule';
 import { file, safeOrder } from '../cli/harness';
-import { ruleOf } from '../graph/stacks';
+import { ruleOf } from '../planner/stacks';
 import { describeEachEngine, temporaryWorkspace } from '../support/e2e';
 
 const rule = ruleOf(

@@ -3,7 +3,7 @@ import { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/
 import { Aspects, TerraformIterator, TerraformLocal, type TerraformStack } from 'cdktf';
 import { KustoManagedEndpointSet, SafeOrdering, takesTurns } from 'cdktf-safe-order';
 import { Construct } from 'constructs';
-import { kustoClusterWrites } from '../../lib/rules/kusto';
+import { kustoClusterWrites } from '../../lib/providers/azure/rules/kusto';
 import { aksClusterId, declareKustoCluster, storageAccountId } from '../support';
 import { annotationsIn, newApp, newStack, step, synthesize, variable } from '../support/stacks';
 

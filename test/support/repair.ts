@@ -1,10 +1,10 @@
-import { SourceFile } from '../../lib/cli/input/source-file';
-import { TerraformFile } from '../../lib/cli/input/terraform-file';
-import { applyPlan } from '../../lib/cli/repair';
-import { Inventory } from '../../lib/graph/inventory';
-import { plan } from '../../lib/graph/planner';
-import { readTerraformJson } from '../../lib/graph/terraform-json';
-import { builtInRules } from '../../lib/rules';
+import { SourceFile } from '../../lib/terraform/syntax/source-file';
+import { TerraformFile } from '../../lib/sources/terraform-file';
+import { applyPlan } from '../../lib/sources/edits/repair';
+import { Inventory } from '../../lib/planner/inventory';
+import { plan } from '../../lib/planner/planner';
+import { readTerraformJson } from '../../lib/terraform/terraform-json';
+import { builtInRules } from '../../lib/providers';
 
 /** What `safe-order fix` makes of the text of a `.tf.json` file. */
 export function repair(text: string, rules = builtInRules): string {

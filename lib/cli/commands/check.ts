@@ -1,11 +1,11 @@
-import { isAtLeast, SEVERITIES } from '../../graph/findings';
-import { readInput } from '../input/read-input';
+import { isAtLeast, SEVERITIES } from '../../planner/findings';
+import { readInput } from '../../sources/read-input';
 import { jsonReport } from '../report/json';
 import { sarifReport } from '../report/sarif';
 import { textReport } from '../report/text';
 import { review } from '../review';
 import { parseIgnore } from '../suppressions';
-import { writeFile } from '../write-file';
+import { writeFile } from '../../sources/edits/write-file';
 import { type Command, EXIT, IGNORE_HELP, oneOf, PATH_HELP, reportFile, required } from './command';
 
 const REPORTS = { text: textReport, json: jsonReport, sarif: sarifReport };

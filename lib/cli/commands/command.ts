@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { CommandError } from '../errors';
-import { STANDARD_STREAM } from '../input/read-file';
+import { InputError } from '../../terraform/input-error';
+import { STANDARD_STREAM } from '../../sources/read-file';
 import type { Terminal } from '../terminal';
 
 export const EXIT = { clean: 0, findings: 1, failure: 2 } as const;
@@ -33,20 +33,20 @@ export const IGNORE_HELP = `  --ignore RULE[@ADDRESS]=REASON
 
 export function required(value: string | undefined, what: string, example: string): string {
   if (value) return value;
-  throw new CommandError(`Name ${what}, as in \`safe-order ${example}\`.`);
+  throw new InputError(`Name ${what}, as in \`safe-order ${example}\`.`);
 }
 
 export function oneOf<T extends string>(option: string, value: string, allowed: readonly T[]): T {
   const choice = allowed.find((each) => each === value.toLowerCase());
   if (choice) return choice;
-  throw new CommandError(`--${option} is "${value}". Use one of ${allowed.join(', ')}.`);
+  throw new InputError(`--${option} is "${value}". Use one of ${allowed.join(', ')}.`);
 }
 
 /** The file that `--out` names for a report or a picture; nothing for standard output. */
 export function reportFile(input: string, { out }: Options): string | undefined {
   if (out === undefined || out === STANDARD_STREAM) return undefined;
   if (resolve(out) !== resolve(input) && !out.endsWith('.tf.json')) return out;
-  throw new CommandError(
+  throw new InputError(
     `--out ${out} would put a report where an input belongs. Name another file.`,
   );
 }

@@ -1,4 +1,4 @@
-import type { Rule } from '../../graph/rule';
+import type { Rule } from '../../planner/rule';
 import {
   constructOnlyRules,
   repairOf,

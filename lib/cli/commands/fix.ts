@@ -1,21 +1,21 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { listed } from '../../graph/findings';
-import type { Plan } from '../../graph/plan';
-import { CommandError } from '../errors';
-import { encode } from '../input/encodings';
-import { terraformFilesIn } from '../input/folders';
-import type { Input } from '../input/input';
-import { readFile, STANDARD_STREAM } from '../input/read-file';
-import { fileInput, readInput } from '../input/read-input';
-import { SourceFile } from '../input/source-file';
-import { TerraformFile } from '../input/terraform-file';
-import { applyPlan } from '../repair';
+import { listed } from '../../planner/findings';
+import type { Plan } from '../../planner/plan';
+import { InputError } from '../../terraform/input-error';
+import { encode } from '../../sources/encodings';
+import { terraformFilesIn } from '../../sources/folders';
+import type { Input } from '../../sources/input';
+import { readFile, STANDARD_STREAM } from '../../sources/read-file';
+import { fileInput, readInput } from '../../sources/read-input';
+import { SourceFile } from '../../terraform/syntax/source-file';
+import { TerraformFile } from '../../sources/terraform-file';
+import { applyPlan } from '../../sources/edits/repair';
 import { findingsAndNotes } from '../report/text';
 import { review } from '../review';
 import { parseIgnore } from '../suppressions';
 import { counted, paragraph } from '../terminal';
-import { writeFile } from '../write-file';
+import { writeFile } from '../../sources/edits/write-file';
 import { type Command, EXIT, IGNORE_HELP, required } from './command';
 
 export const fix: Command = {
@@ -60,14 +60,14 @@ Exits 0 when no finding is left, 1 when some need a change by hand, and 2 when n
   },
 };
 
-function refusal({ kind, path }: Input): CommandError {
+function refusal({ kind, path }: Input): InputError {
   if (kind === 'plan') {
-    return new CommandError(
+    return new InputError(
       `${path} is a plan, which cannot be edited. Run \`safe-order check\` on it, and make each remedy in the source.`,
     );
   }
   const forApps = ' To repair a whole app, add `SafeOrdering.applyTo(app, { fix: true })` to it.';
-  return new CommandError(
+  return new InputError(
     `fix takes one .tf.json file, and ${path} is a folder.${kind === 'app' ? forApps : ''}`,
   );
 }

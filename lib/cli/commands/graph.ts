@@ -1,14 +1,14 @@
 import { extname } from 'node:path';
-import { property } from '../../graph/json';
+import { property } from '../../terraform/json';
 import { panelsOf } from '../drawing/panels';
 import { dot } from '../drawing/dot';
 import { mermaid } from '../drawing/mermaid';
 import { svg } from '../drawing/svg';
-import { readInput } from '../input/read-input';
+import { readInput } from '../../sources/read-input';
 import { review } from '../review';
 import { parseIgnore } from '../suppressions';
 import { paragraph } from '../terminal';
-import { writeFile } from '../write-file';
+import { writeFile } from '../../sources/edits/write-file';
 import { type Command, EXIT, IGNORE_HELP, oneOf, PATH_HELP, reportFile, required } from './command';
 
 const DRAWINGS = { svg, mermaid, dot };

@@ -1,10 +1,10 @@
-import { isAnchor } from '../../graph/anchors';
-import { groupBy } from '../../graph/collections';
-import type { Configuration } from '../../graph/configuration';
-import type { DependencyGraph } from '../../graph/dependency-graph';
-import { isObject, textOf } from '../../graph/json';
-import { Order } from '../../graph/order';
-import type { Plan, Queue, Wait } from '../../graph/plan';
+import { isAnchor } from '../../planner/anchors';
+import { groupBy } from '../../terraform/collections';
+import type { Configuration } from '../../terraform/configuration';
+import type { DependencyGraph } from '../../terraform/dependency-graph';
+import { isObject, textOf } from '../../terraform/json';
+import { Order } from '../../planner/order';
+import type { Plan, Queue, Wait } from '../../planner/plan';
 import { reportedRules } from '../catalogue';
 import type { Review } from '../review';
 

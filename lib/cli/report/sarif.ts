@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Rule, Severity } from '../../graph/rule';
+import type { Rule, Severity } from '../../planner/rule';
 import { reportedRules, urlOfReport } from '../catalogue';
 import type { PlacedFinding, Review } from '../review';
 import { version } from '../version';

@@ -1,6 +1,6 @@
-import { SEVERITIES } from '../../graph/findings';
-import type { Input } from '../input/input';
-import { formatPosition } from '../input/source-file';
+import { SEVERITIES } from '../../planner/findings';
+import type { Input } from '../../sources/input';
+import { formatPosition } from '../../terraform/syntax/source-file';
 import type { PlacedFinding, Review } from '../review';
 import { counted, paragraph, printable } from '../terminal';
 

@@ -1,0 +1,51 @@
+import { groupBy } from '../terraform/collections';
+import { minutesIn } from '../terraform/durations';
+import { property } from '../terraform/json';
+import type { Matcher, ParentGroup } from './matching';
+import type { Resource } from './resource';
+import type { ProviderLock, TakesTurnsProps } from './rule';
+
+/** The members of one queue, and what they are up against. */
+export interface Contention extends ParentGroup {
+  /** Set when the provider's lock is all that the members wait for. */
+  readonly lock?: ProviderLock;
+}
+
+/** Splits the members of a check into queues. */
+export function contentions(matcher: Matcher, check: TakesTurnsProps): Contention[] {
+  const { lock, when } = check;
+  return matcher
+    .byParent(matcher.select(check.members))
+    .filter(({ matches }) => when?.(matches.map(({ resource }) => resource)) ?? true)
+    .flatMap((group): Contention[] => {
+      if (!lock) return [group];
+      // A lock lives in one process, and every alias in every stack is a process of its own.
+      const processes = groupBy(
+        group.matches,
+        ({ resource }) => `${resource.inventory.name} ${resource.provider}`,
+      );
+      if (processes.size > 1 && !lock.onlyObstacle) return [group];
+      return [...processes.values()].map((matches) => ({ ...group, matches, lock }));
+    });
+}
+
+/** The member that times out first if all of them reach for the lock together. */
+export function starvedBy(
+  lock: ProviderLock,
+  together: readonly Resource[],
+): { waitMinutes: number; timeoutMinutes: number } | undefined {
+  if (together.length < 2) return undefined;
+  const forType = (value: ProviderLock['minutesEach'], { type }: Resource) =>
+    typeof value === 'number' ? value : property(value, type);
+  let waitMinutes = 0;
+  let timeoutMinutes = Infinity;
+  for (const resource of together) {
+    const own = minutesIn(resource.text('timeouts.create') ?? '');
+    waitMinutes += forType(lock.minutesEach, resource) ?? 0;
+    timeoutMinutes = Math.min(
+      timeoutMinutes,
+      own ?? forType(lock.timeoutMinutes, resource) ?? Infinity,
+    );
+  }
+  return waitMinutes > timeoutMinutes ? { waitMinutes, timeoutMinutes } : undefined;
+}

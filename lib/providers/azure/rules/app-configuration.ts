@@ -1,0 +1,26 @@
+import type { Resource } from '../../../planner/resource';
+import type { Rule } from '../../../planner/rule';
+import { access, DEPLOYER, needsGrant, roles } from '../shared/grants';
+import { azurerm } from '../../shared/reports';
+import { each } from '../../shared/selectors';
+
+export const appConfigurationRules: readonly Rule[] = [
+  {
+    id: 'app-configuration-role-before-keys',
+    severity: 'warning',
+    cause:
+      "Keys and features wait for the deployer's data role while they hold Terraform's parallel slots, so the role may never get one, and a destroy may remove it first.",
+    error: 'Forbidden',
+    remedy: 'Add the App Configuration Data Owner assignment to depends_on. No delay is needed.',
+    reports: azurerm(13229, 13502, 23858, 20324, 21337),
+    checks: [
+      needsGrant(
+        each(
+          ['azurerm_app_configuration_key', 'azurerm_app_configuration_feature'],
+          (item: Resource) => access([DEPLOYER], item.texts('configuration_store_id')),
+        ),
+        roles(/^App Configuration Data Owner$/i),
+      ),
+    ],
+  },
+];

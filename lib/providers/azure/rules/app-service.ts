@@ -1,0 +1,74 @@
+import type { Resource } from '../../../planner/resource';
+import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import { azurerm, reportsIn } from '../../shared/reports';
+import { byId, each, onlyIf } from '../../shared/selectors';
+import { WEB_APPS } from '../shared/types';
+
+/** Retries carry a few apps through; the reports of failures are about plans with many. */
+const MANY_APPS = 10;
+
+const flexApps = { azurerm_function_app_flex_consumption: byId('virtual_network_subnet_id') };
+
+function hostOf(record: Resource): string | undefined {
+  const [name, zone] = [record.text('name'), record.text('zone_name')];
+  return name === '@' ? zone : name && zone && `${name}.${zone}`;
+}
+
+export const appServiceRules: readonly Rule[] = [
+  {
+    id: 'dns-records-before-hostname-binding',
+    severity: 'error',
+    cause: 'App Service looks for the DNS records that prove ownership of a host name only once.',
+    remedy:
+      "Add the asuid TXT record and the CNAME or A record to the binding's depends_on. New records may also need a short time_sleep.",
+    reports: azurerm(24961, 4824),
+    checks: [
+      mustFollow({
+        dependents: {
+          azurerm_app_service_custom_hostname_binding: (binding) =>
+            binding.texts('hostname').flatMap((host) => [host, `asuid.${host}`]),
+        },
+        prerequisites: {
+          azurerm_dns_a_record: hostOf,
+          azurerm_dns_cname_record: hostOf,
+          azurerm_dns_txt_record: onlyIf(
+            (record) => /^asuid\b/i.test(record.text('name') ?? ''),
+            hostOf,
+          ),
+        },
+        reverseIsSafe: true,
+      }),
+    ],
+  },
+  {
+    id: 'flex-function-apps-same-subnet',
+    severity: 'warning',
+    cause:
+      'Flex Consumption apps compete for a lease on their integration subnet. The provider locks the subnet only from 4.68.0, and only within one provider configuration.',
+    error: 'Failed to acquire ServiceAssociationLinkLease',
+    remedy: 'Chain the apps of one subnet with depends_on, or require azurerm 4.68.0 or later.',
+    reports: azurerm(32089, 32091),
+    checks: [
+      takesTurns({ members: flexApps, versions: { before: '4.68.0' } }),
+      takesTurns({
+        members: flexApps,
+        lock: { minutesEach: 2, timeoutMinutes: 30 },
+        versions: { from: '4.68.0' },
+      }),
+    ],
+  },
+  {
+    id: 'web-apps-same-plan',
+    severity: 'warning',
+    cause: `An App Service plan changes one site at a time. With ${MANY_APPS} or more apps, the provider's retries can run out.`,
+    error: 'Cannot acquire exclusive lock to create, update or delete this site',
+    remedy: 'Chain the apps of the plan with depends_on.',
+    reports: reportsIn('pulumi/pulumi-azure-native', 4461, 4458, 849),
+    checks: [
+      takesTurns({
+        members: each(WEB_APPS, byId('service_plan_id')),
+        when: (apps) => apps.length >= MANY_APPS,
+      }),
+    ],
+  },
+];

@@ -1,0 +1,95 @@
+import type { Resource } from '../../../planner/resource';
+import { afterCreate, type ProviderLock, type Rule, takesTurns } from '../../../planner/rule';
+import { azurerm } from '../../shared/reports';
+import { byId, each, endpointTarget, isNew, onlyIf, waitsForDelay } from '../../shared/selectors';
+import { keepsApart, labelled } from '../../shared/shapes';
+
+const account = byId('cognitive_account_id');
+const lock: ProviderLock = { minutesEach: 0.5, timeoutMinutes: 30 };
+
+/** These lock the account's ID in every version. */
+const lockers = each(
+  [
+    'azurerm_cognitive_deployment',
+    'azurerm_cognitive_account_rai_policy',
+    'azurerm_cognitive_account_rai_blocklist',
+  ],
+  account,
+);
+/** These take the same lock only from 5.2.0. */
+const latecomers = each(
+  ['azurerm_cognitive_account_project', 'azurerm_cognitive_account_customer_managed_key'],
+  account,
+);
+const children = { ...lockers, ...latecomers };
+
+const isAccountChild = (resource: Resource) =>
+  /^Microsoft\.CognitiveServices\/accounts\/\w+@/i.test(resource.text('type') ?? '');
+const azapiChildren = { azapi_resource: onlyIf(isAccountChild, byId('parent_id')) };
+const azapiChildrenWithoutLocks = {
+  azapi_resource: onlyIf((child) => !child.has('locks'), azapiChildren.azapi_resource),
+};
+
+function followsNewAccountAtOnce(endpoint: Resource): boolean {
+  const isNewAccount = (id: string) =>
+    ['azurerm_cognitive_account', 'azurerm_ai_services'].some((type) => {
+      const target = endpoint.inventory.find(type, id);
+      return target?.block.kind === 'resource' && isNew(target);
+    });
+  return endpointTarget(endpoint).some(isNewAccount) && !waitsForDelay(endpoint);
+}
+
+export const cognitiveServicesRules: readonly Rule[] = [
+  {
+    id: 'cognitive-account-busy-for-private-endpoint',
+    severity: 'warning',
+    cause:
+      'A Cognitive Services account refuses a private endpoint while it is being changed, and for some minutes after it reports that it has been created.',
+    error: 'AccountProvisioningStateInvalid',
+    remedy:
+      "Make the endpoint depend on the account's other children, and on a time_sleep of a few minutes that follows the account.",
+    reports: [
+      ...azurerm(31712, 15152),
+      'Azure/terraform-azurerm-avm-res-cognitiveservices-account#148',
+      'microsoft-foundry/foundry-samples#553',
+    ],
+    checks: [
+      afterCreate({ resources: { azurerm_private_endpoint: followsNewAccountAtOnce } }),
+      keepsApart({
+        later: { azurerm_private_endpoint: endpointTarget },
+        earlier: children,
+      }),
+    ],
+  },
+  {
+    id: 'cognitive-account-children',
+    severity: 'warning',
+    cause:
+      "A Cognitive Services account changes one child at a time. The provider's lock leaves out azapi resources, other stacks and aliases, and before 5.2.0 projects and the customer-managed key.",
+    error: 'RequestConflict',
+    remedy: 'Order the children of the account with depends_on.',
+    reports: [
+      ...azurerm(22607, 22939, 22711, 33151),
+      'Azure/terraform-azurerm-avm-res-cognitiveservices-account#125',
+      'Azure-Samples/tutor#117',
+      'Azure/azure-dev#9398',
+    ],
+    checks: [
+      takesTurns({ members: lockers, lock }),
+
+      takesTurns({ members: labelled('projects', latecomers), versions: { before: '5.2.0' } }),
+      keepsApart({ later: latecomers, earlier: lockers, versions: { before: '5.2.0' } }),
+
+      takesTurns({ members: labelled('projects', latecomers), lock, versions: { from: '5.2.0' } }),
+      keepsApart({
+        shareLock: true,
+        later: latecomers,
+        earlier: lockers,
+        versions: { from: '5.2.0' },
+      }),
+
+      takesTurns({ members: labelled('azapi children', azapiChildrenWithoutLocks) }),
+      keepsApart({ later: azapiChildren, earlier: children }),
+    ],
+  },
+];

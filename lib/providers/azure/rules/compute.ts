@@ -1,0 +1,146 @@
+import type { Resource } from '../../../planner/resource';
+import { mustFollow, needsTimeout, type Rule, takesTurns } from '../../../planner/rule';
+import { access, ANYWHERE, needsGrant, VAULT_ROLES, vaultGrants } from '../shared/grants';
+import { interfaceAssociations, interfaceSecurityGroup } from '../shared/networks';
+import { azurerm } from '../../shared/reports';
+import { byId, each, is } from '../../shared/selectors';
+import { keepsApart } from '../../shared/shapes';
+import { MACHINES, SCALE_SETS } from '../shared/types';
+
+const BACKEND_POOLS = 'network_interface.ip_configuration.load_balancer_backend_address_pool_ids';
+
+const machine = byId('virtual_machine_id');
+const extensions = { azurerm_virtual_machine_extension: machine };
+const disks = { azurerm_virtual_machine_data_disk_attachment: machine };
+
+function accessOfEncryptionSet(argument: string) {
+  return (resource: Resource) => access(resource.texts(argument), [ANYWHERE]);
+}
+
+export const computeRules: readonly Rule[] = [
+  {
+    id: 'data-disks-before-vm-extensions',
+    severity: 'warning',
+    cause:
+      'Scripts and the SQL Server storage setup refer only to the machine, so they can start before its data disks are there.',
+    remedy: "Add the machine's disk attachments to depends_on.",
+    reports: [
+      'Azure/terraform-azurerm-avm-res-compute-virtualmachine#26',
+      'Azure/terraform-azurerm-virtual-machine#33',
+      'aztfmod/terraform-azurerm-caf#707',
+      ...azurerm(19115),
+    ],
+    checks: [
+      mustFollow({
+        dependents: { ...extensions, azurerm_mssql_virtual_machine: machine },
+        prerequisites: disks,
+        reverseIsSafe: true,
+      }),
+    ],
+  },
+  {
+    id: 'vm-concurrent-writes',
+    severity: 'warning',
+    cause:
+      'A virtual machine rejects or preempts overlapping writes. The provider makes disk attachments take turns, but not extensions.',
+    error: 'ConflictingConcurrentWriteNotAllowed',
+    remedy: "Chain the machine's extensions with depends_on, after its disk attachments.",
+    reports: [
+      'Azure-Samples/azuresandbox#553',
+      'Azure/azure-rest-api-specs#22434',
+      ...azurerm(6025, 6082),
+    ],
+    checks: [
+      takesTurns({ members: extensions }),
+      keepsApart({ later: extensions, earlier: disks }),
+    ],
+  },
+  {
+    id: 'vm-script-timeout',
+    severity: 'warning',
+    cause: 'Azure lets a script run for 90 minutes, and the provider stops waiting after 30.',
+    error: 'context deadline exceeded',
+    remedy:
+      'Allow 95 minutes to create and update, or suppress this finding for a script that is short.',
+    reports: [...azurerm(1655, 8037, 27428), 'aztfmod/terraform-azurerm-caf#1277'],
+    checks: [
+      needsTimeout({
+        resources: {
+          azurerm_virtual_machine_extension: is(
+            'type',
+            'CustomScript',
+            'CustomScriptExtension',
+            'DSC',
+          ),
+          azurerm_virtual_machine_run_command: true,
+        },
+        timeouts: { create: '95m', update: '95m' },
+      }),
+    ],
+  },
+  {
+    id: 'nic-associations-before-vm',
+    severity: 'warning',
+    cause:
+      "On destroy, Terraform removes an interface's associations while it deletes the machine, and Azure refuses to update a machine that is going away.",
+    error: "Operation 'startTenantUpdate' is not allowed on VM",
+    remedy: "Add the associations of its network interfaces to the machine's depends_on.",
+    reports: [
+      ...azurerm(4330, 20057, 9412, 6669),
+      'openshift/installer#2353',
+      'hashicorp/terraform-azurerm-terraform-enterprise#78',
+    ],
+    checks: [
+      keepsApart({
+        later: each([...MACHINES, 'azurerm_virtual_machine'], byId('network_interface_ids')),
+        earlier: { ...interfaceAssociations, ...interfaceSecurityGroup },
+      }),
+    ],
+  },
+  {
+    id: 'lb-rule-before-scale-set',
+    severity: 'error',
+    cause:
+      'A scale set can use a health probe only while a load balancer rule does, so the rule must be created before it and removed after it.',
+    error: 'CannotRemoveRuleUsedByProbeUsedByVMSS',
+    remedy: "Add the rules that use its probe or its backend pools to the scale set's depends_on.",
+    reports: [...azurerm(4398, 4769, 9076), 'pulumi/pulumi-azure#926'],
+    checks: [
+      mustFollow({
+        dependents: each(SCALE_SETS, byId('health_probe_id')),
+        prerequisites: { azurerm_lb_rule: byId('probe_id') },
+      }),
+      keepsApart({
+        later: each(
+          [...SCALE_SETS, 'azurerm_orchestrated_virtual_machine_scale_set'],
+          byId(BACKEND_POOLS),
+        ),
+        earlier: { azurerm_lb_rule: byId('backend_address_pool_ids') },
+      }),
+    ],
+  },
+  {
+    id: 'disk-encryption-set-grant',
+    severity: 'error',
+    cause:
+      'A disk encryption set gets access to its key only after it is created, which is also when the disks that use it start.',
+    error: 'KeyVaultAccessForbidden',
+    remedy: "Add the set's grant on the vault to the depends_on of whatever uses the set.",
+    reports: azurerm(9177, 17573, 20995),
+    checks: [
+      needsGrant(
+        {
+          ...each(
+            ['azurerm_managed_disk', 'azurerm_kubernetes_cluster'],
+            accessOfEncryptionSet('disk_encryption_set_id'),
+          ),
+          ...each(
+            [...MACHINES, ...SCALE_SETS],
+            accessOfEncryptionSet('os_disk.disk_encryption_set_id'),
+          ),
+        },
+        vaultGrants(VAULT_ROLES),
+      ),
+    ],
+  },
+];

@@ -1,0 +1,54 @@
+import type { Resource } from '../../../planner/resource';
+import { afterCreate, type Rule } from '../../../planner/rule';
+import { access, ANYWHERE, needsGrant, roles } from '../shared/grants';
+import { lookup, withDataSources } from '../../shared/lookup';
+import { azurerm, reportsIn } from '../../shared/reports';
+import { each, is, isNew } from '../../shared/selectors';
+
+const APPS = ['azurerm_container_app', 'azurerm_container_app_job'];
+
+const registriesAt = lookup(
+  withDataSources(['azurerm_container_registry'], (registry) => [
+    registry.attribute('login_server'),
+    `${registry.attribute('name')}.azurecr.io`,
+  ]),
+);
+
+function accessToRegistries(app: Resource) {
+  const registries = app.texts('registry.server').map((server) => registriesAt(app, server)[0]);
+  return access(
+    app.texts('registry.identity'),
+    registries.map((registry) => registry?.id ?? ANYWHERE),
+  );
+}
+
+function pullsWithOwnIdentity(app: Resource): boolean {
+  const [server, ...others] = app.texts('registry.server');
+  // With several registries, the image may come from one that takes other credentials.
+  if (server === undefined || others.length > 0) return false;
+  return (
+    is('registry.identity', 'System')(app) &&
+    app.texts('template.container.image').some((image) => image.startsWith(`${server}/`)) &&
+    isNew(app)
+  );
+}
+
+export const containerAppsRules: readonly Rule[] = [
+  {
+    id: 'acr-pull-before-container-app',
+    severity: 'error',
+    cause:
+      'A container app pulls its image while it is created, so its identity needs the role beforehand. A system-assigned identity does not exist by then.',
+    error: 'Operation expired',
+    remedy:
+      "Pull with a user-assigned identity, and add its AcrPull assignment to the app's depends_on.",
+    reports: [...azurerm(22432), ...reportsIn('microsoft/azure-container-apps', 646, 836)],
+    checks: [
+      needsGrant(
+        each(APPS, accessToRegistries),
+        roles(/^(AcrPull|AcrPush|Container Registry Repository .*)$/i),
+      ),
+      afterCreate({ resources: each(APPS, pullsWithOwnIdentity) }),
+    ],
+  },
+];

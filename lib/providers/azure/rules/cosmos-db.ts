@@ -1,0 +1,32 @@
+import { type Rule, takesTurns } from '../../../planner/rule';
+import { azurerm } from '../../shared/reports';
+import { above, byName, each, endpointTarget } from '../../shared/selectors';
+import { keepsApart } from '../../shared/shapes';
+
+const roleWrites = {
+  ...each(
+    ['azurerm_cosmosdb_sql_role_assignment', 'azurerm_cosmosdb_sql_role_definition'],
+    byName('azurerm_cosmosdb_account', 'account_name'),
+  ),
+  ...each(
+    ['azurerm_cosmosdb_mongo_role_definition', 'azurerm_cosmosdb_mongo_user_definition'],
+    above('databaseAccounts', 'cosmos_mongo_database_id'),
+  ),
+};
+
+export const cosmosDbRules: readonly Rule[] = [
+  {
+    id: 'cosmos-role-writes',
+    severity: 'warning',
+    cause:
+      "A role change needs a Cosmos DB account to itself. The provider's lock covers neither private endpoints nor other stacks and aliases.",
+    error: 'There is another user operation in progress which requires an exclusive lock',
+    remedy:
+      "Make role definitions and assignments depend on the account's private endpoints, and chain those that run apart or in great numbers.",
+    reports: azurerm(15842, 17233, 14364),
+    checks: [
+      takesTurns({ members: roleWrites, lock: { minutesEach: 0.5, timeoutMinutes: 30 } }),
+      keepsApart({ later: roleWrites, earlier: { azurerm_private_endpoint: endpointTarget } }),
+    ],
+  },
+];

@@ -1,0 +1,115 @@
+import type { Resource } from '../../../planner/resource';
+import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import { azurerm } from '../../shared/reports';
+import { above, byId, each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
+
+const HUB_CONNECTION = 'azurerm_virtual_hub_connection';
+const HUB_ROUTE = 'azurerm_virtual_hub_route_table_route';
+const HUB_ROUTING = ['azurerm_virtual_hub_route_table', 'azurerm_virtual_hub_bgp_connection'];
+
+const local = (peering: Resource) =>
+  peering.idByName('azurerm_virtual_network', 'virtual_network_name');
+const remote = (peering: Resource) => peering.text('remote_virtual_network_id');
+
+export const gatewayRules: readonly Rule[] = [
+  {
+    id: 'gateway-before-remote-gateway-peering',
+    severity: 'error',
+    cause:
+      'A peering that uses remote gateways is refused until the remote network has one, and a gateway takes far longer to create.',
+    error: 'RemoteVnetHasNoGateways',
+    remedy: "Add the remote network's gateway to the peering's depends_on.",
+    reports: [
+      'hashicorp/terraform#30569',
+      'Azure/azure-quickstart-templates#7865',
+      'Azure/terraform-azurerm-avm-res-network-virtualnetwork#57',
+    ],
+    checks: [
+      mustFollow({
+        dependents: {
+          azurerm_virtual_network_peering: onlyIf(mayBeTrue('use_remote_gateways'), remote),
+        },
+        prerequisites: {
+          azurerm_virtual_network_gateway: above('virtualNetworks', 'ip_configuration.subnet_id'),
+        },
+      }),
+    ],
+  },
+  {
+    id: 'transit-peering-before-spoke-peering',
+    severity: 'error',
+    cause:
+      "A spoke may use the hub's gateway only once the hub's side of the peering allows transit, and nothing decides which side comes first.",
+    error: 'corresponding remote peering has AllowGatewayTransit flag set to false',
+    remedy: "Add the hub's peering to the depends_on of the spoke's.",
+    reports: [...azurerm(2872), 'Azure/terraform-azurerm-avm-res-network-virtualnetwork#57'],
+    checks: [
+      mustFollow({
+        dependents: {
+          // Were an unknown value enough here too, two such peerings would each wait for the other.
+          azurerm_virtual_network_peering: onlyIf(is('use_remote_gateways', 'true'), (spoke) =>
+            pair(remote(spoke), local(spoke)),
+          ),
+        },
+        prerequisites: {
+          azurerm_virtual_network_peering: onlyIf(mayBeTrue('allow_gateway_transit'), (hub) =>
+            pair(local(hub), remote(hub)),
+          ),
+        },
+      }),
+    ],
+  },
+  {
+    id: 'vnet-gateway-connections',
+    severity: 'warning',
+    cause:
+      'Connections that were created together on one virtual network gateway have failed, and the provider neither locks the gateway nor retries.',
+    remedy: 'Chain the connections of the gateway with depends_on.',
+    reports: azurerm(10582),
+    checks: [
+      takesTurns({
+        members: { azurerm_virtual_network_gateway_connection: byId('virtual_network_gateway_id') },
+      }),
+    ],
+  },
+  {
+    id: 'express-route-gateway-connections',
+    severity: 'error',
+    cause:
+      'An ExpressRoute gateway changes one connection at a time, and the provider neither locks it nor retries.',
+    error: 'AnotherOperationInProgress',
+    remedy: 'Chain the connections of the gateway with depends_on.',
+    reports: ['Azure/Azure-Landing-Zones#4134'],
+    checks: [
+      takesTurns({
+        members: { azurerm_express_route_connection: byId('express_route_gateway_id') },
+      }),
+    ],
+  },
+  {
+    id: 'virtual-hub-queue',
+    severity: 'warning',
+    cause:
+      'A virtual hub takes one change at a time, each for minutes. Its children wait for a lock in the provider while their timeouts run, and other stacks and aliases collide.',
+    error: 'context deadline exceeded',
+    remedy:
+      'Chain them with depends_on, which costs no timeout, or raise their timeouts to cover the whole queue.',
+    reports: [
+      ...azurerm(13258, 12998, 12999),
+      'Azure/terraform-provider-azapi#117',
+      'Azure/bicep#3655',
+    ],
+    checks: [
+      takesTurns({
+        members: {
+          ...each([HUB_CONNECTION, ...HUB_ROUTING], byId('virtual_hub_id')),
+          [HUB_ROUTE]: above('virtualHubs', 'route_table_id'),
+        },
+        lock: {
+          minutesEach: 5,
+          timeoutMinutes: { [HUB_CONNECTION]: 60, ...each([HUB_ROUTE, ...HUB_ROUTING], 30) },
+        },
+      }),
+    ],
+  },
+];

@@ -1,0 +1,26 @@
+import { enclosingId } from '../ids';
+import { type Rule, type Selectors, takesTurns } from '../../../planner/rule';
+import { azurerm } from '../../shared/reports';
+
+/** Everything that puts a Kusto cluster into maintenance. */
+export const kustoWriters = {
+  azurerm_kusto_cluster_managed_private_endpoint: (endpoint) =>
+    endpoint.idByName('azurerm_kusto_cluster', 'cluster_name'),
+  azurerm_kusto_script: (script) => enclosingId(script.text('database_id'), 'clusters'),
+  azurerm_kusto_cluster_customer_managed_key: (key) => key.text('cluster_id'),
+} satisfies Selectors;
+
+export const kustoClusterWrites: Rule = {
+  id: 'kusto-cluster-writes',
+  severity: 'error',
+  cause:
+    'A Kusto cluster accepts one endpoint, script or key operation at a time, and the provider does not retry the rest.',
+  error: 'ServiceIsInMaintenance',
+  remedy: 'Chain them with depends_on, or declare the endpoints through KustoManagedEndpointSet.',
+  reports: [
+    ...azurerm(18501, 22010, 16471, 16690),
+    'Azure/azure-rest-api-specs#18845',
+    'Azure/bicep#5910',
+  ],
+  checks: [takesTurns({ members: kustoWriters })],
+};

@@ -1,0 +1,25 @@
+import { type Rule, takesTurns } from '../../../planner/rule';
+import { azurerm } from '../../shared/reports';
+import { byId } from '../../shared/selectors';
+import { quickLock } from '../../shared/shapes';
+
+export const managedIdentityRules: readonly Rule[] = [
+  {
+    id: 'federated-credentials',
+    severity: 'warning',
+    cause:
+      "An identity accepts one write to its federated credentials at a time, and the provider's lock does not reach other stacks or aliases.",
+    error: 'ConcurrentFederatedIdentityCredentialsWritesForSingleManagedIdentity',
+    remedy:
+      'Use one provider configuration for the credentials of an identity, or chain them with depends_on.',
+    reports: [...azurerm(19968, 20003, 29242), 'Azure/bicep#10928'],
+    checks: [
+      takesTurns({
+        members: {
+          azurerm_federated_identity_credential: byId('user_assigned_identity_id', 'parent_id'),
+        },
+        lock: quickLock,
+      }),
+    ],
+  },
+];

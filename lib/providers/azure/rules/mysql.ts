@@ -1,0 +1,30 @@
+import { type Rule, takesTurns } from '../../../planner/rule';
+import { azurerm } from '../../shared/reports';
+import { byId, byName } from '../../shared/selectors';
+import { keepsApart } from '../../shared/shapes';
+
+const server = byName('azurerm_mysql_flexible_server', 'server_name');
+const configurations = { azurerm_mysql_flexible_server_configuration: server };
+
+export const mysqlRules: readonly Rule[] = [
+  {
+    id: 'mysql-flexible-server-children',
+    severity: 'warning',
+    cause:
+      'A MySQL server is busy while a setting changes. The provider makes settings take turns among themselves, but not with databases, firewall rules or the administrator.',
+    remedy:
+      "Make the settings depend on the server's other children, and chain them if there are very many.",
+    reports: azurerm(26289),
+    checks: [
+      takesTurns({ members: configurations, lock: { minutesEach: 0.5, timeoutMinutes: 30 } }),
+      keepsApart({
+        later: configurations,
+        earlier: {
+          azurerm_mysql_flexible_database: server,
+          azurerm_mysql_flexible_server_firewall_rule: server,
+          azurerm_mysql_flexible_server_active_directory_administrator: byId('server_id'),
+        },
+      }),
+    ],
+  },
+];

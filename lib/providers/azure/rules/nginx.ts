@@ -1,0 +1,23 @@
+import { type Rule, takesTurns } from '../../../planner/rule';
+import { azurerm } from '../../shared/reports';
+import { byId, each } from '../../shared/selectors';
+
+export const nginxRules: readonly Rule[] = [
+  {
+    id: 'nginx-deployment-children',
+    severity: 'error',
+    cause:
+      'An NGINX deployment changes one certificate or configuration at a time, and the provider neither locks it nor retries.',
+    error: 'AnotherOperationInProgress',
+    remedy: 'Chain the certificates with depends_on, and put the configuration last.',
+    reports: azurerm(26635),
+    checks: [
+      takesTurns({
+        members: each(
+          ['azurerm_nginx_certificate', 'azurerm_nginx_configuration'],
+          byId('nginx_deployment_id'),
+        ),
+      }),
+    ],
+  },
+];

@@ -1,0 +1,25 @@
+import { type Rule, takesTurns } from '../../../planner/rule';
+import { azurerm } from '../../shared/reports';
+import { byId, each } from '../../shared/selectors';
+
+export const redisRules: readonly Rule[] = [
+  {
+    id: 'redis-access-policy-queue',
+    severity: 'warning',
+    cause:
+      'The access policies and assignments of a cache wait for a lock in the provider, and their timeout of five minutes runs meanwhile.',
+    error: 'context deadline exceeded',
+    remedy:
+      'Chain them with depends_on, which costs no timeout, or raise their timeouts to 30m or more.',
+    reports: [...azurerm(25802, 27371, 26085), 'Azure/bicep-types-az#1760'],
+    checks: [
+      takesTurns({
+        members: each(
+          ['azurerm_redis_cache_access_policy', 'azurerm_redis_cache_access_policy_assignment'],
+          byId('redis_cache_id'),
+        ),
+        lock: { minutesEach: 2, timeoutMinutes: 5 },
+      }),
+    ],
+  },
+];

@@ -1,0 +1,21 @@
+import { type Rule, takesTurns } from '../../../planner/rule';
+import { azurerm } from '../../shared/reports';
+import { byId } from '../../shared/selectors';
+
+export const searchRules: readonly Rule[] = [
+  {
+    id: 'search-shared-private-links',
+    severity: 'warning',
+    cause:
+      'A search service changes one shared private link at a time. Links wait for a lock in the provider while their timeouts run, and other stacks and aliases collide.',
+    error: '409 Conflict',
+    remedy: 'Chain the links of the service with depends_on.',
+    reports: azurerm(28601, 32517, 28766, 29294),
+    checks: [
+      takesTurns({
+        members: { azurerm_search_shared_private_link_service: byId('search_service_id') },
+        lock: { minutesEach: 7, timeoutMinutes: 60 },
+      }),
+    ],
+  },
+];

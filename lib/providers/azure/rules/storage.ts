@@ -1,0 +1,125 @@
+import type { Resource } from '../../../planner/resource';
+import { afterCreate, mustFollow, type Rule, type Selectors } from '../../../planner/rule';
+import { access, DEPLOYER, needsGrant, roles } from '../shared/grants';
+import { lookup } from '../../shared/lookup';
+import { azurerm } from '../../shared/reports';
+import { byId, each, endpointTarget, is, isNew, itself, onlyIf } from '../../shared/selectors';
+import { keepsApart } from '../../shared/shapes';
+
+const DATA_LAKE = [
+  'azurerm_storage_data_lake_gen2_filesystem',
+  'azurerm_storage_data_lake_gen2_path',
+];
+
+const endpoints = { azurerm_private_endpoint: endpointTarget };
+const endpointsOf = lookup(endpoints);
+
+// Contents often give only the account's name, which is unique in all of Azure, so it is the key.
+const accountByName = byId('storage_account_name');
+const accountById = byId('storage_account_id');
+// An ID that is unknown has to stand in for the name.
+const namesIn = (ids: string[]) =>
+  ids.map((id) => /\/storageAccounts\/([^/]+)/i.exec(id)?.[1] ?? id.replace(/\/.*/, ''));
+const accountOf = (resource: Resource) => [
+  ...accountByName(resource),
+  ...namesIn(accountById(resource)),
+];
+
+const sharesAt = lookup({
+  azurerm_storage_share: (share) => [share.id, share.attribute('url')],
+  'data.azurerm_storage_share': itself,
+});
+
+function accountOfFile(file: Resource) {
+  return byId(
+    'storage_share_url',
+    'storage_share_id',
+  )(file).flatMap((share) => [
+    /^https:\/\/([^./]+)\.file\./.exec(share)?.[1],
+    ...sharesAt(file, share).flatMap(accountOf),
+  ]);
+}
+
+/** What the provider writes through the account's own endpoints, where its firewall applies. */
+const contents: Selectors = {
+  ...each(DATA_LAKE, (item: Resource) => namesIn(accountById(item))),
+  // With storage_account_id, these go through Resource Manager instead.
+  ...each(['azurerm_storage_container', 'azurerm_storage_share'], accountByName),
+  azurerm_storage_blob: (blob) => [
+    ...accountByName(blob),
+    ...namesIn(blob.texts('storage_container_id')),
+  ],
+  azurerm_storage_share_file: accountOfFile,
+};
+const contentsOf = lookup(contents);
+
+/** An account with any way in is taken to admit the deployer. */
+function locksDeployerOut(account: Resource): boolean {
+  return (
+    is('network_rules.default_action', 'Deny')(account) &&
+    !account.has('network_rules.ip_rules') &&
+    !account.has('network_rules.virtual_network_subnet_ids') &&
+    endpointsOf(account, account.id).length === 0 &&
+    contentsOf(account, account.attribute('name')).length > 0 &&
+    isNew(account)
+  );
+}
+
+export const storageRules: readonly Rule[] = [
+  {
+    id: 'storage-role-before-data-plane',
+    severity: 'error',
+    cause:
+      "File systems and paths are written through the account's data endpoint, which refuses the deployer until it has a data role.",
+    error: '403 AuthorizationPermissionMismatch',
+    remedy:
+      "Add the deployer's Storage Blob Data assignment to depends_on. A new role may also need a time_sleep to take effect.",
+    reports: azurerm(6659, 17502, 16958),
+    checks: [
+      needsGrant(
+        each(DATA_LAKE, (item: Resource) => access([DEPLOYER], accountById(item))),
+        roles(/^Storage Blob Data (Owner|Contributor)$/i),
+      ),
+    ],
+  },
+  {
+    id: 'storage-account-exclusive-writes',
+    severity: 'warning',
+    cause:
+      'A storage account refuses new network rules or a new key while a private endpoint is connecting, and the provider retries only the endpoint.',
+    error: 'StorageAccountOperationInProgress',
+    remedy: "Add the account's private endpoints to depends_on.",
+    reports: [...azurerm(29351, 28112), 'Azure/bicep-registry-modules#6001'],
+    checks: [
+      keepsApart({
+        later: each(
+          ['azurerm_storage_account_network_rules', 'azurerm_storage_account_customer_managed_key'],
+          accountById,
+        ),
+        earlier: endpoints,
+      }),
+    ],
+  },
+  {
+    id: 'storage-firewall-after-contents',
+    severity: 'warning',
+    cause:
+      'Once a storage account denies by default, the provider can no longer write its blobs, files and file systems from an address that the rules leave out.',
+    error: '403 AuthorizationFailure',
+    remedy:
+      "Put the rules in azurerm_storage_account_network_rules, with the contents in its depends_on. Later runs read the contents again, so admit the deployer's address too.",
+    reports: [...azurerm(2977, 18788), 'hashicorp/terraform#22674'],
+    checks: [
+      mustFollow({
+        dependents: {
+          azurerm_storage_account_network_rules: onlyIf(is('default_action', 'Deny'), (rules) =>
+            namesIn(accountById(rules)),
+          ),
+        },
+        prerequisites: contents,
+        reverseIsSafe: true,
+      }),
+      afterCreate({ resources: { azurerm_storage_account: locksDeployerOut } }),
+    ],
+  },
+];

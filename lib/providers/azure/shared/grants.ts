@@ -1,0 +1,109 @@
+import { enclosingId, nameIn, scopesOf } from '../ids';
+import type { Resource } from '../../../planner/resource';
+import { type Check, mustFollow, type Selectors } from '../../../planner/rule';
+import { isSymbolic } from '../../../terraform/symbols';
+import { lookup, withDataSources } from '../../shared/lookup';
+import { pair } from '../../shared/selectors';
+
+// A grant and the resource that needs it meet on a pair of a scope and a holder. The holder is the
+// ID of a user-assigned identity, the ID of a resource with a system-assigned one, or DEPLOYER.
+
+/** Whoever runs Terraform, as `azurerm_client_config` tells. */
+export const DEPLOYER = 'deployer';
+
+/** The target of a resource whose configuration does not say where it needs access. */
+export const ANYWHERE = 'anywhere';
+
+export const ANY_ROLE = /./;
+export const VAULT_ROLES = /^(Key Vault|Managed HSM) /i;
+
+type Ids = readonly (string | undefined)[];
+
+const IDENTITY = 'azurerm_user_assigned_identity';
+const WITH_SYSTEM_IDENTITY = [
+  'azurerm_ai_services',
+  'azurerm_api_management',
+  'azurerm_cognitive_account',
+  'azurerm_data_protection_backup_vault',
+  'azurerm_disk_encryption_set',
+  'azurerm_eventgrid_domain',
+  'azurerm_eventgrid_system_topic',
+  'azurerm_kusto_cluster',
+  'azurerm_mssql_server',
+  'azurerm_storage_account',
+];
+
+const ownPrincipal = (owner: Resource) => owner.attribute('identity.0.principal_id');
+
+const deployers = lookup({
+  'data.azurerm_client_config': (client) => client.attribute('object_id'),
+  'data.azuread_client_config': (client) => client.attribute('object_id'),
+});
+const principals = lookup({
+  ...withDataSources([IDENTITY], (identity) => identity.attribute('principal_id')),
+  ...withDataSources(WITH_SYSTEM_IDENTITY, ownPrincipal),
+  azurerm_eventgrid_topic: ownPrincipal,
+});
+const clients = lookup(withDataSources([IDENTITY], (identity) => identity.attribute('client_id')));
+
+/** Resources that must follow the grants which `access` says that they need. */
+export function needsGrant(dependents: Selectors, grants: Selectors): Check {
+  // A grant that waits for the resource serves some later use.
+  return mustFollow({ dependents, prerequisites: grants, reverseIsSafe: true });
+}
+
+/** Selects the grants that give one of the holders access to one of the targets. */
+export function access(holders: Ids, targets: Ids): Ids {
+  const scopes = targets.flatMap((target) => (target === undefined ? [] : coveringScopes(target)));
+  return holders.flatMap((holder) => scopes.map((scope) => pair(scope, holder)));
+}
+
+/** Role assignments. One whose role the configuration does not name could be any. */
+export function roles(names: RegExp): Selectors {
+  return {
+    azurerm_role_assignment: (assignment) => {
+      const role = assignment.text('role_definition_name');
+      const matters = role === undefined || isSymbolic(role) || names.test(role);
+      return matters ? granted(assignment, 'scope', 'principal_id') : undefined;
+    },
+  };
+}
+
+/** Role assignments and access policies. */
+export function vaultGrants(names: RegExp): Selectors {
+  return {
+    ...roles(names),
+    azurerm_key_vault_access_policy: (policy) => granted(policy, 'key_vault_id', 'object_id'),
+  };
+}
+
+/** The target for a vault that is known only by the URL of one of its items. */
+export function vaultAt(url: string): string | undefined {
+  const name = /^https:\/\/([\w-]+)\.vault\./i.exec(url)?.[1];
+  return name && vaultNamed(name);
+}
+
+/** The user-assigned identities with these client IDs. */
+export function identitiesByClient(from: Resource, clientIds: readonly string[]): string[] {
+  return clientIds.flatMap((clientId) => clients(from, clientId).slice(0, 1)).map(({ id }) => id);
+}
+
+function vaultNamed(name: string): string {
+  return `vault ${name}`;
+}
+
+function coveringScopes(target: string): string[] {
+  return target.startsWith('/') || isSymbolic(target) ? scopesOf(target) : [target];
+}
+
+function granted(grant: Resource, scopePath: string, principalPath: string): Ids {
+  const principal = grant.text(principalPath);
+  const holders = [
+    principals(grant, principal)[0]?.id,
+    deployers(grant, principal).length > 0 ? DEPLOYER : undefined,
+  ];
+  const scope = grant.text(scopePath);
+  const vault = scope?.startsWith('/') ? enclosingId(scope, 'vaults') : undefined;
+  const scopes = [ANYWHERE, scope, vault && vaultNamed(nameIn(vault))];
+  return holders.flatMap((holder) => scopes.map((each) => pair(each, holder)));
+}

@@ -1,0 +1,52 @@
+import { comparableId } from '../azure/ids';
+import { append } from '../../terraform/collections';
+import type { Inventory } from '../../planner/inventory';
+import type { Resource } from '../../planner/resource';
+import type { Selector, Selectors } from '../../planner/rule';
+import { withoutDoubt } from '../../terraform/symbols';
+import { selected } from './selectors';
+
+/** Finds the resources under a key, in the stack of `from` and in the one that computes the key. */
+export type Lookup = (from: Resource, key: string | undefined) => readonly Resource[];
+
+const comparable = (key: string) => comparableId(withoutDoubt(key));
+
+/**
+ * For selectors that must look beyond their own resource, such as from a subnet to its route table.
+ * The index is built on first use, so that a search per resource stays linear.
+ */
+export function lookup(selectors: Selectors): Lookup {
+  const indexes = new WeakMap<Inventory, Map<string, Resource[]>>();
+  const search = (stack: Inventory, key: string) => {
+    const index = indexes.get(stack) ?? indexOf(stack, selectors);
+    indexes.set(stack, index);
+    return index.get(comparable(key)) ?? [];
+  };
+  return ({ inventory }, key) =>
+    key === undefined ? [] : stacksThatKnow(key, inventory).flatMap((stack) => search(stack, key));
+}
+
+/** One selector for the resources and the data sources of these types. */
+export function withDataSources(types: readonly string[], selector: Selector): Selectors {
+  return Object.fromEntries(
+    types.flatMap((type) => [type, `data.${type}`]).map((type) => [type, selector]),
+  );
+}
+
+/** A symbol begins with the name of the stack that computes it. */
+function stacksThatKnow(key: string, own: Inventory): Inventory[] {
+  const name = /^«([^?|»]+)\|/.exec(key)?.[1]?.replaceAll('∕', '/');
+  const origin = name === undefined || name === own.name ? undefined : own.stackNamed(name);
+  return origin ? [own, origin] : [own];
+}
+
+function indexOf(stack: Inventory, selectors: Selectors): Map<string, Resource[]> {
+  const index = new Map<string, Resource[]>();
+  for (const [type, selector] of Object.entries(selectors)) {
+    for (const resource of stack.resources(type)) {
+      const keys = new Set(selected(selector, resource).map(comparable));
+      for (const key of keys) append(index, key, resource);
+    }
+  }
+  return index;
+}

@@ -1,0 +1,73 @@
+import { isAnchor } from '../../planner/anchors';
+import { enclosingId } from '../azure/ids';
+import type { Resource } from '../../planner/resource';
+import type { Selector } from '../../planner/rule';
+
+const DELAYS = ['time_sleep', 'null_resource', 'terraform_data'];
+
+/** The same selector or condition for several types. */
+export function each<T>(types: readonly string[], entry: T): Record<string, T> {
+  return Object.fromEntries(types.map((type) => [type, entry]));
+}
+
+/** What a selector names, as a list. */
+export function selected(selector: Selector, resource: Resource): string[] {
+  return [selector(resource)].flat().filter((parent) => parent !== undefined);
+}
+
+/** Selects the IDs in these arguments. */
+export function byId(...paths: string[]): (resource: Resource) => string[] {
+  return (resource) => paths.flatMap((path) => resource.texts(path));
+}
+
+/** Selects the `type` that an argument names within the resource's own group. */
+export function byName(type: string, argument: string): (resource: Resource) => string | undefined {
+  return (resource) => resource.idByName(type, argument);
+}
+
+/** Selects what encloses the IDs in these arguments: `above('virtualNetworks', 'subnet_id')`. */
+export function above(collection: string, ...paths: string[]): (resource: Resource) => string[] {
+  const ids = byId(...paths);
+  return (resource) => ids(resource).flatMap((id) => enclosingId(id, collection) ?? []);
+}
+
+export const itself = (resource: Resource): string => resource.id;
+
+/** Applies a selector to the resources that meet a condition. */
+export function onlyIf(condition: (resource: Resource) => boolean, selector: Selector): Selector {
+  return (resource) => (condition(resource) ? selector(resource) : undefined);
+}
+
+/** Whether an argument is one of these values, in any letter case. */
+export function is(path: string, ...values: string[]): (resource: Resource) => boolean {
+  const wanted = values.map((value) => value.toLowerCase());
+  return (resource) => resource.texts(path).some((text) => wanted.includes(text.toLowerCase()));
+}
+
+/** Whether a boolean argument is true, or is set to something unknown. */
+export function mayBeTrue(path: string): (resource: Resource) => boolean {
+  return (resource) => resource.has(path) && resource.flag(path) !== false;
+}
+
+/** One key for two things that must both match, such as a DNS zone and a network. */
+export function pair(first: string | undefined, second: string | undefined): string | undefined {
+  if (first === undefined || second === undefined) return undefined;
+  return `${first.replace(/\/$/, '')}/with/${second}`;
+}
+
+/** False only in a plan, which knows the ID of whatever exists already. */
+export function isNew(resource: Resource): boolean {
+  return !resource.has('id');
+}
+
+/** Whether a resource depends directly on something that can pause. */
+export function waitsForDelay({ block, inventory }: Resource): boolean {
+  return block.dependencies.some(
+    (address) =>
+      DELAYS.includes(inventory.configuration.blocks.get(address)?.type ?? '') &&
+      !isAnchor(address),
+  );
+}
+
+/** Selects what a private endpoint connects to. */
+export const endpointTarget = byId('private_service_connection.private_connection_resource_id');

@@ -1,0 +1,176 @@
+import { isObject, type Json, type JsonObject, objectsIn, textOf } from '../../terraform/json';
+import type { Secrets } from './secrets';
+import {
+  childOf,
+  type Key,
+  keyOf,
+  parseTraversal,
+  spell,
+  splitResource,
+  type Step,
+  stringsIn,
+  valueAt,
+} from './traversal';
+
+/** The instances of one block. One without `count` or `for_each` has the key `undefined`. */
+export type Instances<T> = Map<Key | undefined, T>;
+
+/** One `module` block, or the root module: what all its instances have in common. */
+export class ModuleCall {
+  /** The resource and data blocks, by their address within the module. */
+  readonly resources = new Map<string, JsonObject>();
+  readonly children = new Map<string, ModuleCall>();
+  readonly instances: ModuleInstance[] = [];
+
+  constructor(
+    /** `module.a.module.b.`, or empty for the root. */
+    readonly prefix: string,
+    readonly block: Json | undefined,
+    readonly parent?: ModuleCall,
+  ) {
+    for (const resource of objectsIn(valueAt(block, ['module', 'resources']))) {
+      this.resources.set(textOf(resource.address) ?? '', resource);
+    }
+    for (const [name, call] of this.declared('module_calls')) {
+      this.children.set(name, new ModuleCall(`${prefix}module.${name}.`, call, this));
+    }
+  }
+
+  declared(kind: 'module_calls' | 'outputs' | 'variables'): [string, Json | undefined][] {
+    const declarations = valueAt(this.block, ['module', kind]);
+    return isObject(declarations) ? Object.entries(declarations) : [];
+  }
+}
+
+export class ModuleInstance {
+  /** What a reference can name: no resource that is about to be removed. */
+  readonly resources = new Map<string, Instances<PlannedResource>>();
+  readonly children = new Map<string, Instances<ModuleInstance>>();
+
+  constructor(
+    /** `module.a["x"].`, or empty for the root. */
+    readonly prefix: string,
+    /** Absent once the module is gone from the configuration. */
+    readonly call: ModuleCall | undefined,
+    readonly parent?: ModuleInstance,
+    readonly key?: Key,
+  ) {
+    call?.instances.push(this);
+  }
+
+  child(name: string, key?: Key, spelledKey = ''): ModuleInstance {
+    const instances = instancesNamed(this.children, name);
+    const prefix = `${this.prefix}module.${name}${spelledKey}.`;
+    const child =
+      instances.get(key) ?? new ModuleInstance(prefix, this.call?.children.get(name), this, key);
+    instances.set(key, child);
+    return child;
+  }
+}
+
+/** One instance of a resource or data source, with what the plan knows of it. */
+export interface PlannedResource {
+  /** As Terraform prints it, but for keys that hold a secret. */
+  readonly address: string;
+  /** The address of its block: no keys. */
+  readonly blockAddress: string;
+  readonly module: ModuleInstance;
+  readonly key: Key | undefined;
+  readonly type: string;
+  readonly isData: boolean;
+  /** Absent once the block is gone from the configuration. */
+  readonly block: JsonObject | undefined;
+  /** Absent when the apply leaves it alone. A replacement is a `create`. */
+  readonly action: 'create' | 'update' | 'delete' | undefined;
+  readonly createsBeforeDestroy: boolean;
+  readonly values: JsonObject;
+  /** Has `true` wherever a value is unknown before the apply. */
+  readonly unknown: JsonObject;
+  /** The blocks that it waited for when it was last applied. */
+  readonly formerDependencies: readonly string[];
+}
+
+/** Joins a plan's three parts: the configuration, the state before and the changes. */
+export function readModules(
+  plan: JsonObject,
+  secrets: Secrets,
+): { root: ModuleCall; resources: PlannedResource[] } {
+  const call = new ModuleCall('', { module: valueAt(plan, ['configuration', 'root_module']) });
+  const root = new ModuleInstance('', call);
+  const states = byAddress(stateResources(valueAt(plan, ['prior_state', 'values', 'root_module'])));
+  const changes = byAddress(objectsIn(plan.resource_changes));
+
+  const resources = Array.from(new Set([...changes.keys(), ...states.keys()]), (id) => {
+    const state = states.get(id);
+    const entry = changes.get(id) ?? state ?? {};
+    const { name, ...place } = locate(root, textOf(entry.address) ?? '', secrets);
+    const deposed = textOf(entry.deposed ?? entry.deposed_key);
+    const resource: PlannedResource = {
+      ...place,
+      ...readChange(entry.change, state),
+      address: deposed ? `${place.address} (deposed object ${deposed})` : place.address,
+      type: textOf(entry.type) ?? '',
+      isData: entry.mode === 'data',
+      block: place.module.call?.resources.get(name),
+      formerDependencies: stringsIn(state?.depends_on),
+    };
+    if (resource.action !== 'delete' && !deposed) {
+      instancesNamed(place.module.resources, name).set(place.key, resource);
+    }
+    return resource;
+  });
+  return { root: call, resources };
+}
+
+function readChange(change: Json | undefined, state: JsonObject | undefined) {
+  const actions = stringsIn(childOf(change, 'actions'));
+  const action = (['create', 'update', 'delete'] as const).find((each) => actions.includes(each));
+  const values = childOf(change, 'after') ?? childOf(change, 'before') ?? state?.values;
+  const unknown = childOf(change, 'after_unknown');
+  return {
+    action,
+    createsBeforeDestroy: actions[0] === 'create' && actions[1] === 'delete',
+    values: isObject(values) ? values : {},
+    unknown: isObject(unknown) ? unknown : {},
+  };
+}
+
+function locate(root: ModuleInstance, address: string, secrets: Secrets) {
+  const takeKey = (steps: Step[]) => {
+    if (typeof steps[0] !== 'object') return { key: undefined, spelled: '' };
+    const key = keyOf(steps.shift() ?? '');
+    const shown = typeof key === 'number' ? key : (secrets.substituteFor(key) ?? key);
+    return { key, spelled: spell([{ index: shown }]).replace(/([$%])\{/g, '$1$1{') };
+  };
+
+  const steps = parseTraversal(address);
+  let module = root;
+  let path = '';
+  while (steps[0] === 'module') {
+    const name = String(steps.splice(0, 2).map(keyOf)[1]);
+    const { key, spelled } = takeKey(steps);
+    module = module.child(name, key, spelled);
+    path += `module.${name}.`;
+  }
+  const { name, rest } = splitResource(steps);
+  const { key, spelled } = takeKey(rest);
+  return { module, name, key, address: module.prefix + name + spelled, blockAddress: path + name };
+}
+
+function stateResources(module: Json | undefined): JsonObject[] {
+  return objectsIn(childOf(module, 'resources')).concat(
+    objectsIn(childOf(module, 'child_modules')).flatMap(stateResources),
+  );
+}
+
+function byAddress(entries: readonly JsonObject[]): Map<string, JsonObject> {
+  const idOf = ({ address, deposed, deposed_key }: JsonObject) =>
+    `${textOf(address) ?? ''} ${textOf(deposed ?? deposed_key) ?? ''}`;
+  return new Map(entries.map((entry) => [idOf(entry), entry]));
+}
+
+function instancesNamed<T>(blocks: Map<string, Instances<T>>, name: string): Instances<T> {
+  const instances = blocks.get(name) ?? new Map<Key | undefined, T>();
+  blocks.set(name, instances);
+  return instances;
+}

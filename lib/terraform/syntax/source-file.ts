@@ -1,0 +1,42 @@
+import type { Encoding } from '../../sources/encodings';
+
+export interface Position {
+  readonly file: string;
+  /** Both count from 1. */
+  readonly line: number;
+  readonly column: number;
+}
+
+/** A file's text, with the path by which the user knows it. */
+export class SourceFile {
+  private lineStarts?: number[];
+
+  constructor(
+    readonly path: string,
+    readonly text: string,
+    readonly encoding: Encoding = { name: 'utf8', hasByteOrderMark: false },
+  ) {}
+
+  positionAt(offset: number): Position {
+    const starts = (this.lineStarts ??= [
+      0,
+      ...Array.from(this.text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length),
+    ]);
+    let line = 1;
+    for (let after = starts.length; line < after;) {
+      const middle = (line + after) >>> 1;
+      if ((starts[middle] ?? 0) <= offset) line = middle + 1;
+      else after = middle;
+    }
+    return { file: this.path, line, column: offset - (starts[line - 1] ?? 0) + 1 };
+  }
+
+  /** `FILE:LINE:COLUMN`, which editors and terminals can follow. */
+  at(offset: number): string {
+    return formatPosition(this.positionAt(offset));
+  }
+}
+
+export function formatPosition({ file, line, column }: Position): string {
+  return `${file}:${line}:${column}`;
+}

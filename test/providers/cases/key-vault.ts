@@ -1,0 +1,153 @@
+import type { JsonObject } from '../../../lib/terraform/json';
+import {
+  after,
+  deployer,
+  endpoint,
+  identity,
+  idOf,
+  inGroup,
+  named,
+  ownIdentity,
+  principalOf,
+  role,
+  SOMEBODY_ELSE,
+  subnet,
+} from '../case';
+import type { Case, Stack } from '../case';
+
+const ENCRYPTION_USER = 'Key Vault Crypto Service Encryption User';
+
+const vault = (more = {}): Stack => ({ 'azurerm_key_vault.vault': { ...named('vault'), ...more } });
+const inVault = { key_vault_id: '@vault' };
+const key = { ...vault(), 'azurerm_key_vault_key.key': { name: 'key', ...inVault } };
+
+/** A setting that encrypts `@owner` with the key, through the owner's own identity. */
+const encrypts = (title: string, owner: string, type: string, body: JsonObject): Case => ({
+  rule: 'key-grant-before-customer-managed-key',
+  title,
+  stack: {
+    ...key,
+    [`${owner}.owner`]: { ...named('owner'), ...ownIdentity },
+    ...role('grant', ENCRYPTION_USER, principalOf('owner'), '@vault'),
+    [`${type}.setting`]: body,
+  },
+  repair: ['setting -> grant'],
+  nearMisses: {
+    "somebody else's grant": { grant: { principal_id: SOMEBODY_ELSE } },
+    'a grant on another vault': { grant: { scope: idOf('KeyVault/vaults/other') } },
+  },
+});
+
+export const keyVault: Case[] = [
+  {
+    rule: 'key-vault-grant-before-items',
+    title: "items beside the deployer's access policy",
+    stack: {
+      ...deployer,
+      ...key,
+      'azurerm_key_vault_access_policy.grant': { ...inVault, object_id: '@me.object_id' },
+      'azurerm_key_vault_secret.secret': inVault,
+      'azurerm_key_vault_certificate.certificate': inVault,
+    },
+    repair: ['certificate -> grant', 'key -> grant', 'secret -> grant'],
+    nearMisses: { "somebody else's policy": { grant: { object_id: SOMEBODY_ELSE } } },
+  },
+  {
+    rule: 'key-vault-grant-before-items',
+    title: 'a role on the resource group, for secrets alone',
+    stack: {
+      ...deployer,
+      ...key,
+      'azurerm_resource_group.group': { name: 'rg' },
+      ...role('grant', 'Key Vault Secrets Officer', '@me.object_id', '@group'),
+      'azurerm_key_vault_secret.secret': inVault,
+    },
+    repair: ['secret -> grant'],
+    nearMisses: {
+      'a role that only reads': { grant: { role_definition_name: 'Key Vault Secrets User' } },
+      'another group': { group: { name: 'other' } },
+      'a grant that waits for the item': { grant: after('secret') },
+    },
+  },
+  {
+    rule: 'key-vault-endpoint-before-items',
+    title: 'a secret in a private vault',
+    stack: {
+      ...vault({ public_network_access_enabled: false }),
+      ...subnet('links'),
+      'azurerm_private_dns_zone.zone': named('privatelink.vaultcore.azure.net'),
+      'azurerm_private_dns_zone_virtual_network_link.dns': {
+        ...inGroup,
+        private_dns_zone_name: '@zone.name',
+        virtual_network_id: '@net',
+      },
+      ...endpoint('link', '@vault', {
+        subnet_id: '@links',
+        private_dns_zone_group: { private_dns_zone_ids: ['@zone'] },
+      }),
+      'azurerm_key_vault_secret.secret': inVault,
+    },
+    repair: ['secret -> dns', 'secret -> link'],
+    nearMisses: {
+      'a vault that admits a subnet': {
+        vault: {
+          public_network_access_enabled: true,
+          network_acls: { default_action: 'Deny', virtual_network_subnet_ids: ['@links'] },
+        },
+      },
+      'a public vault': { vault: { public_network_access_enabled: true } },
+      'a vault that admits an address': {
+        vault: {
+          public_network_access_enabled: true,
+          network_acls: { default_action: 'Deny', ip_rules: ['20.50.0.4'] },
+        },
+      },
+    },
+  },
+  encrypts(
+    'storage, by vault and name as in 4.55',
+    'azurerm_storage_account',
+    'azurerm_storage_account_customer_managed_key',
+    { storage_account_id: '@owner', ...inVault, key_name: '@key.name' },
+  ),
+  encrypts(
+    "storage, by the key's ID as in 5.x",
+    'azurerm_storage_account',
+    'azurerm_storage_account_customer_managed_key',
+    { storage_account_id: '@owner', key_vault_key_id: '@key.versionless_id' },
+  ),
+  encrypts('Kusto', 'azurerm_kusto_cluster', 'azurerm_kusto_cluster_customer_managed_key', {
+    cluster_id: '@owner',
+    ...inVault,
+    key_name: 'key',
+  }),
+  encrypts(
+    'Cognitive Services',
+    'azurerm_cognitive_account',
+    'azurerm_cognitive_account_customer_managed_key',
+    { cognitive_account_id: '@owner', key_vault_key_id: '@key' },
+  ),
+  encrypts(
+    "SQL, by the key's URL",
+    'azurerm_mssql_server',
+    'azurerm_mssql_server_transparent_data_encryption',
+    {
+      server_id: '@owner',
+      key_vault_key_id: `https://vault.vault.azure.net/keys/key/${'0'.repeat(32)}`,
+    },
+  ),
+  {
+    rule: 'key-grant-before-customer-managed-key',
+    title: 'an inline key, and a role on that key alone',
+    stack: {
+      ...key,
+      ...identity,
+      ...role('grant', ENCRYPTION_USER, '@identity.principal_id', '@key.resource_versionless_id'),
+      'azurerm_storage_account.account': {
+        customer_managed_key: { key_vault_key_id: '@key', user_assigned_identity_id: '@identity' },
+      },
+    },
+    repair: ['account -> grant'],
+    nearMisses: { 'a role on another key': { grant: { scope: '@vault.id/keys/other' } } },
+  },
+];

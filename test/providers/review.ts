@@ -1,0 +1,29 @@
+import { addedEdges } from '../../lib/planner/edits';
+import { isAnchor } from '../../lib/planner/anchors';
+import { Inventory } from '../../lib/planner/inventory';
+import { plan } from '../../lib/planner/planner';
+import { readTerraformJson } from '../../lib/terraform/terraform-json';
+import { repair } from '../support/repair';
+import { builtInRules } from '../../lib/providers';
+import { labelOf } from './case';
+
+export const only = (id: string) => builtInRules.filter((rule) => rule.id === id);
+
+export const inventoryOf = (document) => new Inventory(readTerraformJson('main', [document]));
+
+/** The findings, and the edits in the notation of a case. */
+export function review(document, rules = builtInRules) {
+  const planned = plan(inventoryOf(document), rules);
+  const edges = [...addedEdges(planned)].flatMap(([later, earlier]) =>
+    earlier
+      .filter((address) => !isAnchor(address) && !isAnchor(later))
+      .map((address) => `${labelOf(later)} -> ${labelOf(address)}`),
+  );
+  const timeouts = planned.timeouts.map(
+    ({ resource, operation, duration }) => `${labelOf(resource)} ${operation} ${duration}`,
+  );
+  return { findings: planned.findings, edits: [...edges, ...timeouts].sort() };
+}
+
+/** What `safe-order fix` makes of a document. */
+export const repaired = (document) => JSON.parse(repair(JSON.stringify(document)));
