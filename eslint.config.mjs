@@ -2,7 +2,8 @@ import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-const layers = ['constructs', 'ordering', 'graph', 'rules', 'fallback', 'cli'];
+const core = ['providers', 'planner', 'terraform'];
+const layers = ['constructs', 'ordering', 'fallback', 'cli', 'gate', 'sources', ...core];
 const cdktf = {
   regex: '^(cdktf|constructs|@cdktf/.*)$',
   message: 'This layer works on plain data and must load without CDKTF.',
@@ -21,7 +22,7 @@ function layer(name, mayImport, ...patterns) {
   const forbidden = layers.filter((other) => other !== name && !mayImport.includes(other));
   return restrictImports([`lib/${name}/**`], ...patterns, {
     regex: `^(\\.\\./)+((${forbidden.join('|')})/|index$)`,
-    message: `${name} may import ${mayImport.join(' and ') || 'no other layer'}.`,
+    message: `${name} may import ${mayImport.join(', ') || 'no other layer'}.`,
   });
 }
 
@@ -51,10 +52,13 @@ export default defineConfig(
   restrictImports(['**/*.ts', '**/*.mjs'], bindingsRoot),
   layer('constructs', ['ordering', 'fallback'], bindingsRoot),
   layer('fallback', [], bindingsRoot),
-  layer('ordering', ['graph', 'rules'], bindingsRoot),
-  layer('cli', ['graph', 'rules'], cdktf),
-  layer('rules', ['graph'], cdktf),
-  layer('graph', [], cdktf),
+  layer('ordering', ['sources', ...core], bindingsRoot),
+  layer('cli', ['gate', 'sources', ...core], cdktf),
+  layer('gate', core, cdktf),
+  layer('sources', core, cdktf),
+  layer('providers', ['planner', 'terraform'], cdktf),
+  layer('planner', ['terraform'], cdktf),
+  layer('terraform', [], cdktf),
   restrictImports(['lib/fallback/runner/*'], cdktf, {
     regex: '^\\.\\./',
     message: 'The runner ships alone and imports nothing from the rest.',

@@ -1,0 +1,36 @@
+import type { Computed, Instance } from '../terraform/estate';
+import type { Resource } from './resource';
+import type { Rule } from './rule';
+
+/** Stands for a part of a realm that the configuration leaves to the environment. */
+export const ANY_REALM = '*';
+
+/** What a selector has named, in the form in which parents are compared. */
+export interface Parent {
+  readonly key: string;
+  /** For people. */
+  readonly name: string;
+  /**
+   * Where the key is unique: a subscription, or an account and a region. Equal keys are different
+   * parents only if some part is stated for both, and differs.
+   */
+  readonly realm: readonly string[];
+}
+
+/** How one provider names things. */
+export interface Identity {
+  readonly computed: Computed;
+  parentOf(selected: string, resource: Resource): Parent;
+}
+
+/** All that is known of one provider. */
+export interface Provider extends Identity {
+  /** How its resource types start: `azurerm` for `azurerm_subnet`. */
+  readonly names: readonly string[];
+  readonly rules: readonly Rule[];
+  /** By type, how to present a generic resource as the particular one that rules know. */
+  readonly equivalents?: Readonly<Record<string, (instance: Instance) => Instance | undefined>>;
+}
+
+/** The providers taken together, which is how the planner gets them. */
+export type Providers = Identity & Pick<Provider, 'equivalents'>;

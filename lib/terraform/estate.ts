@@ -1,0 +1,116 @@
+// What a stack, a source folder and a plan all become, and all that the planner knows of them.
+import type { DependencyGraph } from './dependency-graph';
+import type { Position } from './syntax/source-file';
+import type { Body, FileSyntax } from './syntax/tree';
+import type { Key, Value } from './values';
+
+export type BlockKind =
+  | 'resource'
+  | 'data'
+  | 'ephemeral'
+  | 'local'
+  | 'variable'
+  | 'output'
+  | 'provider'
+  /** `module.NAME`: waits for all that the module holds. */
+  | 'module'
+  /** `start of module.NAME`: has the call's `depends_on`, `count` and `for_each`; all within wait for it. */
+  | 'module-start';
+
+/** One declaration at one place in the tree of modules, whatever its instances. Edits are made on blocks. */
+export interface Block {
+  /** Without keys: `module.a.azurerm_subnet.nodes`, `module.a.output.id`, `provider.azurerm.hub`. */
+  readonly address: string;
+  /** How the address starts: `module.a.`, or empty in the root. A call belongs to its caller. */
+  readonly module: string;
+  readonly kind: BlockKind;
+  /** The type of a resource, data source or ephemeral resource; empty for other kinds. */
+  readonly type: string;
+  /** Every block that it waits for directly: by reference, provider, module or `depends_on`. */
+  readonly dependencies: readonly string[];
+  /** Those of them that `depends_on` names. */
+  readonly dependsOn: readonly string[];
+  readonly createsBeforeDestroy?: boolean;
+  /** It has a precondition or a postcondition. */
+  readonly hasConditions?: boolean;
+  /** A module whose inside is unseen. Its outputs need not wait for all its `dependencies`. */
+  readonly isUnread?: boolean;
+  /** It lies in a module that `init` downloads, so no edit to it would last. */
+  readonly isDownloaded?: boolean;
+  /** The IDs of the rules that do not apply to it, each with the reason. */
+  readonly suppressions?: ReadonlyMap<string, string>;
+  /** Absent in a plan that has no source, and for what is gone from the configuration. */
+  readonly declaration?: Declaration;
+}
+
+export interface Declaration {
+  /** With its overrides merged in. A local keeps its expression under `value`. */
+  readonly body: Body;
+  readonly file: FileSyntax;
+  readonly position: Position;
+}
+
+/** What an apply does to an instance. A replacement is a `create`. */
+export type Action = 'create' | 'update' | 'delete' | 'none';
+
+/** One resource or data source, once `count`, `for_each` and modules are expanded. */
+export interface Instance {
+  /** As Terraform prints it: `module.a["x"].azurerm_subnet.nodes[0]`. An unknown key is left out. */
+  readonly address: string;
+  readonly type: string;
+  readonly block: Block;
+  /** Where it stands in `Estate.order`. Instances that share a node do not wait for each other. */
+  readonly node: string;
+  /** The configuration that serves it, after inheritance: `provider.azurerm.hub`. */
+  readonly provider: string;
+  /** Only a plan and the gate know. */
+  readonly action?: Action;
+  /**
+   * Set when it stands for any number of instances, because a `count` or `for_each` of its own or
+   * of a module around it is unknown. Values that differ between them satisfy `variesByInstance`.
+   */
+  readonly repetition?: { readonly inputs: readonly string[] };
+  /** It exists only if each of these unknown conditions comes out this way. */
+  readonly conditions?: ReadonlyMap<string, boolean>;
+  /** The names of the arguments and nested blocks that are set. */
+  names(): Iterable<string>;
+  /** As configured. Nested blocks, dynamic or not, are a tuple of maps, or in JSON a lone map. */
+  argument(name: string): Value | undefined;
+  /** As other blocks read it, with what the provider computes: `['identity', 0, 'principal_id']`. */
+  attribute(path: readonly Key[]): Value;
+  /** An argument of its provider configuration, such as `region`. */
+  setting(name: string): Value | undefined;
+  /** A Terraform string, evaluated as if it were one of its arguments. */
+  evaluate(template: string): Value | undefined;
+}
+
+/** One root module, with the modules that it calls. */
+export interface Estate {
+  readonly name: string;
+  readonly blocks: ReadonlyMap<string, Block>;
+  /**
+   * What is sure to wait for what during an apply, by `Instance.node`. A block's address is a node
+   * too, which waits for all its instances.
+   */
+  readonly order: DependencyGraph;
+  /** By provider name: the version in the lock file, or else all constraints, joined by commas. */
+  readonly providerVersions: Readonly<Record<string, string>>;
+  /** The managed resources of a type, or of every type for `*`; data sources for `data.TYPE`. */
+  instances(type: string): readonly Instance[];
+  /** A Terraform string, evaluated in the root module. */
+  evaluate(template: string): Value | undefined;
+  /** Gives a value as a finding may quote it, which it may not if the value is sensitive. */
+  conceal(text: string): string;
+}
+
+/** The spellings of what an instance is configured with. */
+export interface Configured {
+  argument(name: string): string | undefined;
+  setting(name: string): string | undefined;
+}
+
+/**
+ * Spells an attribute that the provider computes from the arguments, such as `id` or `arn`, so that
+ * a reference and a literal come out equal. Returns nothing for one that only the apply knows.
+ */
+export type Computed = (type: string, attribute: string, from: Configured) => string | undefined;

@@ -1,0 +1,53 @@
+import { isSymbolic } from './symbols';
+
+export type Primitive = string | number | boolean | null;
+export type Key = string | number;
+export type Value = Primitive | readonly Value[] | ReadonlyMap<string, Value> | Unknown;
+
+/** A value that is one of two, by a condition that is unknown. */
+export interface Choice {
+  /** Spelled so that `!p` and `p` have one condition, with their branches swapped. */
+  readonly condition: string;
+  readonly whenTrue: Value;
+  readonly whenFalse: Value;
+}
+
+/** A value that is not known before the apply. Equal spellings are equal values. */
+export class Unknown {
+  constructor(
+    /** The text that is known, with a symbol for each part that is not. */
+    readonly spelling: string,
+    /**
+     * What the user could supply to decide it: `var.cluster`, `terraform.workspace`,
+     * `data.terraform_remote_state.hub`, a module that was not read. Empty if only an apply can.
+     */
+    readonly inputs: readonly string[] = [],
+    readonly choice?: Choice,
+  ) {}
+
+  /** An attribute or an element. Resources and modules, of which some are known, override it. */
+  at(key: Key): Value {
+    const step = typeof key === 'number' ? `[${key}]` : `.${key.replace(/[«»/]/g, '')}`;
+    return new Unknown(`${this.spelling.slice(0, -1)}${step}»`, this.inputs);
+  }
+}
+
+export function isTuple(value: Value | undefined): value is readonly Value[] {
+  return Array.isArray(value);
+}
+
+export function isMap(value: Value | undefined): value is ReadonlyMap<string, Value> {
+  return value instanceof Map;
+}
+
+/** A primitive or an unknown as the text that rules compare. Known text never reads as a symbol. */
+export function spellingOf(value: Value | undefined): string | undefined {
+  if (value instanceof Unknown) return value.spelling;
+  if (value === undefined || typeof value === 'object') return undefined;
+  return String(value).replaceAll('«', '‹');
+}
+
+/** The reverse of `spellingOf`, for text that a provider has put together from spellings. */
+export function fromSpelling(text: string, inputs: readonly string[] = []): Value {
+  return isSymbolic(text) ? new Unknown(text, inputs) : text;
+}
