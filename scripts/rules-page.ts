@@ -1,11 +1,4 @@
-import {
-  constructOnlyRules,
-  repairOf,
-  reportedRules,
-  typesOf,
-  urlOfReport,
-  versionsOf,
-} from '../lib/cli/catalogue';
+import { repairOf, reportedRules, typesOf, urlOfReport, versionsOf } from '../lib/cli/catalogue';
 import type { Rule } from '../lib/planner/rule';
 
 /** The Markdown of docs/rules.md. */
@@ -28,13 +21,6 @@ export function rulesPage(): string {
       ]),
     ),
     ...reportedRules.flatMap(section),
-    '## Rules of the constructs',
-    'The constructs also apply these, with no further call, to the parents of their own resources. ' +
-      '`safe-order check` does not report them.',
-    table(
-      ['Rule', 'Cause', 'Remedy'],
-      constructOnlyRules.map(({ id, cause, remedy }) => [code(id), prose(cause), prose(remedy)]),
-    ),
   ];
   return `${blocks.join('\n\n')}\n`;
 }

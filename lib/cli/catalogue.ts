@@ -1,24 +1,18 @@
 import { groupBy, sortedBy } from '../terraform/collections';
-import { dependencyCycle } from '../planner/planner';
+import { plannerRules } from '../planner/own-rules';
 import type { Check, Rule } from '../planner/rule';
 import type { VersionRange } from '../planner/versions';
-import { constructRules } from '../providers/construct-rules';
 import { builtInRules } from '../providers/index';
 import { InputError } from '../terraform/input-error';
 
 /** Every rule that `check` can report, by ID. */
-export const reportedRules = sortedBy([...builtInRules, dependencyCycle], ({ id }) => id);
-
-/** What only the constructs apply. Their annotations and errors name these IDs. */
-export const constructOnlyRules = sortedBy(
-  constructRules.filter((rule) => !reportedRules.some(({ id }) => id === rule.id)),
-  ({ id }) => id,
-);
+export const reportedRules = sortedBy([...builtInRules, ...plannerRules], ({ id }) => id);
 
 const MAX_SUGGESTIONS = 3;
 const REPAIRS: Readonly<Record<Check['shape'], string | undefined>> = {
   'takes-turns': 'chains the resources of each parent',
   'must-follow': 'adds the missing depends_on',
+  'keeps-apart': 'adds the missing depends_on',
   'needs-timeout': 'sets the timeouts that are unset',
   'after-create': undefined,
   'must-be-unique': undefined,
@@ -62,6 +56,8 @@ function byTypeOf(check: Check): object {
       return check.members;
     case 'must-follow':
       return { ...check.dependents, ...check.prerequisites };
+    case 'keeps-apart':
+      return { ...check.later, ...check.earlier };
     case 'must-be-unique':
       return check.names;
     default:

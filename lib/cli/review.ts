@@ -5,7 +5,9 @@ import { Inventory } from '../planner/inventory';
 import type { Finding, Plan } from '../planner/plan';
 import { plan } from '../planner/planner';
 import { planStacks } from '../planner/stack-planner';
-import { builtInRules } from '../providers/index';
+import { estatesOf } from '../terraform/estate-of';
+import type { Estate } from '../terraform/estate';
+import { builtInRules, providers } from '../providers/index';
 import type { Input, Place, Stack } from '../sources/input';
 import { covers, type Suppression, suppressionsIn, withSuppressions } from './suppressions';
 
@@ -24,7 +26,7 @@ export interface Ignored {
 /** All that the planner has to say about an input. */
 export interface Review {
   readonly input: Input;
-  readonly plans: readonly { readonly configuration: Configuration; readonly plan: Plan }[];
+  readonly plans: readonly { readonly estate: Estate; readonly plan: Plan }[];
   /** The order that whole stacks need. */
   readonly stackWaits: Plan['waits'];
   readonly findings: readonly PlacedFinding[];
@@ -36,9 +38,9 @@ export function review(input: Input, ignores: readonly Suppression[]): Review {
   const configurations = input.stacks.map(({ configuration }) =>
     withSuppressions(configuration, ignores),
   );
-  const inventories = Inventory.ofStacks(configurations);
+  const inventories = Inventory.ofStacks(estatesOf(configurations), providers);
   const plans = inventories.map((inventory) => ({
-    configuration: inventory.configuration,
+    estate: inventory.estate,
     plan: plan(inventory, builtInRules),
   }));
 
@@ -46,9 +48,10 @@ export function review(input: Input, ignores: readonly Suppression[]): Review {
   const dependencies = new Map([...stacks].map(([name, stack]) => [name, stack.dependencies]));
   const between = planStacks(inventories, dependencies, stacks.size > 1 ? builtInRules : []);
   const findings = plans
-    .flatMap(
-      ({ configuration, plan }) => stacks.get(configuration.name)?.advise?.(plan) ?? plan.findings,
-    )
+    .flatMap(({ estate, plan }) => {
+      const all = { ...plan, findings: [...plan.findings, ...plan.undecided] };
+      return stacks.get(estate.name)?.advise?.(all) ?? all.findings;
+    })
     .concat(between.findings)
     .map((finding) => placed(finding, stacks))
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));

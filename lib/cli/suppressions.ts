@@ -1,6 +1,6 @@
 import type { Block, Configuration } from '../terraform/configuration';
 import { objectsIn } from '../terraform/json';
-import { SUPPRESSIONS, suppressedOn } from '../planner/matching';
+import { SUPPRESSIONS } from '../terraform/suppressions';
 import { builtInRules } from '../providers/index';
 import { ruleWithId } from './catalogue';
 import { InputError } from '../terraform/input-error';
@@ -49,6 +49,12 @@ export function withSuppressions(
     blocks.set(block.address, { ...block, body });
   }
   return { ...configuration, blocks };
+}
+
+function suppressedOn({ body }: Block): [string, unknown][] {
+  return objectsIn(body['//'])
+    .flatMap((comment) => objectsIn(comment[SUPPRESSIONS]))
+    .flatMap((reasons) => Object.entries(reasons));
 }
 
 /** The suppressions that a configuration carries in its `"//"` comments. */

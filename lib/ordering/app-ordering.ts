@@ -1,11 +1,16 @@
 import { App, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
+import { directedIn, type PlanOptions } from '../planner/planner';
+import type { Rule } from '../planner/rule';
 import { planStacks } from '../planner/stack-planner';
 import { annotate } from './annotations';
 import { ConstructPass } from './construct-pass';
 import type { Pass, Site } from './pass';
 import type { StackReading } from './stack-reader';
 import { Survey } from './survey';
+
+/** The key in an app's context that, when false, leaves the order between stacks to the user. */
+const ORDER_STACKS = 'safe-order:orderStacks';
 
 /** What the stacks of one app share, and the order between them. */
 export class AppOrdering {
@@ -32,22 +37,25 @@ export class AppOrdering {
   }
 
   /** Runs a pass between the stacks, once in each synthesis. */
-  orderStacks(pass: Pass, site: Site): void {
+  orderStacks(pass: Pass, later: readonly Pass[], site: Site): void {
     const { survey } = site;
     if (survey.stacks.length < 2 || this.finishedPasses.has(pass)) return;
     const { rules, ...options } = pass.request(site);
     this.finishedPasses.add(pass);
     if (rules.length === 0) return;
 
-    const inventories = survey.stacks.map((stack) => survey.readingOf(stack).inventory);
-    const dependencies = new Map(
-      survey.stacks.map((stack) => [stack.node.path, pathsOf(stack.dependencies)]),
+    const planWith = (some: readonly Rule[], how?: PlanOptions) =>
+      planStacks(survey.inventories(), survey.dependencies(), some, how);
+    const reserved = later.flatMap(
+      (other) => planWith(directedIn(other.request(site).rules)).waits,
     );
-    const { findings, waits } = planStacks(inventories, dependencies, rules, options);
-    pass.report(findings, site);
+    const { waits, ...verdicts } = planWith(rules, { ...options, reserved });
+    const isRepaired =
+      pass.repairs && String(this.root.node.tryGetContext(ORDER_STACKS)) !== 'false';
+    pass.report(verdicts, site, isRepaired);
     for (const { resource, waitsFor, rule, reason, added } of waits) {
       const [later, earlier] = [survey.stackNamed(resource), survey.stackNamed(waitsFor)];
-      if (!pass.repairs || !added || !later || !earlier) continue;
+      if (!isRepaired || !added || !later || !earlier) continue;
       this.addDependency(later, earlier);
       annotate(site.stack, 'info', `[${rule}] Stack ${resource} waits for ${waitsFor}: ${reason}`);
     }
@@ -59,8 +67,4 @@ export class AppOrdering {
     const entry = App.isApp(this.root) ? this.root.manifest.stacks[later.node.id] : undefined;
     entry?.dependencies.push(earlier.node.path);
   }
-}
-
-function pathsOf(stacks: readonly TerraformStack[]): string[] {
-  return stacks.map(({ node }) => node.path);
 }

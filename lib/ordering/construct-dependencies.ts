@@ -2,6 +2,7 @@ import { TerraformElement, TerraformResource, type TerraformStack } from 'cdktf'
 import type { IConstruct } from 'constructs';
 import { append } from '../terraform/collections';
 import { mustFollow, type Rule } from '../planner/rule';
+import { providers } from '../providers';
 import { annotate } from './annotations';
 import { resourcesIn } from './stack-reader';
 import type { Survey } from './survey';
@@ -40,6 +41,7 @@ export function constructDependencies(stacks: readonly TerraformStack[], survey:
       cause: 'The app asks for it with node.addDependency, which CDKTF ignores.',
       remedy: 'Use dependsOn, or let SafeOrdering add the edge with fix: true.',
       checks: [check],
+      identity: providers.format1,
     },
   ];
 }

@@ -1,8 +1,8 @@
 import type { TerraformResource } from 'cdktf';
-import type { Finding } from '../planner/plan';
+import type { Finding, Verdicts } from '../planner/plan';
 import type { Resource } from '../planner/resource';
-import type { Rule } from '../planner/rule';
-import { constructRules } from '../providers/construct-rules';
+import type { Check, Rule } from '../planner/rule';
+import { constructRules } from '../providers';
 import { annotate, describeFinding, locate } from './annotations';
 import type { Pass, PlanRequest, Site } from './pass';
 import { OPERATION_QUEUE, type QueueDeclaration, queueRule } from './queue-rule';
@@ -13,7 +13,7 @@ export class ConstructPass implements Pass {
   readonly claimed = new Set<TerraformResource>();
   readonly queues: QueueDeclaration[] = [];
 
-  request({ survey }: Site): PlanRequest {
+  request({ survey, betweenStacks }: Site): PlanRequest {
     const rules: Rule[] = this.claimed.size > 0 ? [...constructRules] : [];
     if (this.queues.length > 0) rules.push(queueRule(this.queues, survey));
     const isEnforced = (resource: Resource, rule: Rule) => {
@@ -21,21 +21,33 @@ export class ConstructPass implements Pass {
       const construct = survey.constructOf(resource);
       return construct !== undefined && this.claimed.has(construct);
     };
-    return { rules, isEnforced };
+    return { rules, isEnforced, overrulesSuppression: betweenStacks ? undefined : isPromised };
   }
 
-  report(findings: readonly Finding[], site: Site): void {
-    const errors: string[] = [];
-    for (const finding of findings) {
-      if (finding.repairable) continue;
-      const { scope, paths } = locate(finding, site);
-      const message = describeFinding(finding, paths);
-      // A lone resource is a hand-written count or for_each, which may have worked for years.
-      if (finding.severity === 'error' && finding.resources.length > 1) errors.push(message);
-      else annotate(scope, finding.severity === 'info' ? 'info' : 'warning', message);
-    }
+  report(
+    { findings, contradictions, undecided, advice }: Verdicts,
+    site: Site,
+    isRepaired: boolean,
+  ): void {
+    const isHeard = (finding: Finding) => !site.survey.isSuppressed(finding);
+    const describe = (finding: Finding) => describeFinding(finding, locate(finding, site).paths);
+    const errors = site.betweenStacks && !isRepaired ? [] : contradictions.filter(isHeard);
     if (errors.length > 0) {
-      throw new Error(`${site.stack.node.path} cannot be ordered:\n${errors.join('\n')}`);
+      throw new Error(
+        `${site.stack.node.path} cannot be ordered:\n${errors.map(describe).join('\n')}`,
+      );
+    }
+    const left = findings.filter(({ repairable }) => !repairable || !isRepaired);
+    // Advice on a provider's lock is for resources that no construct has ordered.
+    const warnings = advice.filter(({ severity }) => severity !== 'info');
+    for (const finding of [...left, ...warnings, ...undecided].filter(isHeard)) {
+      const level = finding.severity === 'info' ? 'info' : 'warning';
+      annotate(locate(finding, site).scope, level, describe(finding));
     }
   }
+}
+
+/** What a construct is there for. Suppressing it silences the rule, and leaves the order. */
+function isPromised({ severity }: Rule, { shape }: Check): boolean {
+  return shape === 'takes-turns' || (shape === 'must-follow' && severity === 'error');
 }

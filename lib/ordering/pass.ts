@@ -1,5 +1,5 @@
 import type { TerraformStack } from 'cdktf';
-import type { Finding } from '../planner/plan';
+import type { Verdicts } from '../planner/plan';
 import type { PlanOptions } from '../planner/planner';
 import type { Rule } from '../planner/rule';
 import type { Survey } from './survey';
@@ -20,5 +20,6 @@ export interface Pass {
   /** Whether the plan's edits are made. */
   readonly repairs: boolean;
   request(site: Site): PlanRequest;
-  report(findings: readonly Finding[], site: Site): void;
+  /** @param isRepaired whether the edits that the verdicts call for are made */
+  report(verdicts: Verdicts, site: Site, isRepaired: boolean): void;
 }

@@ -1,8 +1,10 @@
 import type { TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { comparableId } from '../providers/azure/ids';
+import { providers } from '../providers';
+import { spellingOf } from '../terraform/values';
 import { append, groupBy } from '../terraform/collections';
 import { type Rule, takesTurns } from '../planner/rule';
+import { comparableId } from '../providers/azure/ids';
 import { symbol, withoutDoubt } from '../terraform/symbols';
 import { resourcesIn } from './stack-reader';
 import type { Survey } from './survey';
@@ -34,7 +36,8 @@ export function queueRule(declarations: readonly QueueDeclaration[], survey: Sur
     id: OPERATION_QUEUE,
     severity: 'warning',
     cause: 'They share an OperationQueue.',
-    remedy: 'Chain them with depends_on.',
+    remedy: 'Make each depend on the one before it.',
+    identity: providers.format1,
     checks: [...parentsByConcurrency].map(([concurrency, parents]) =>
       takesTurns({
         members: { '*': (resource) => parents.get(survey.constructOf(resource)) },
@@ -46,7 +49,9 @@ export function queueRule(declarations: readonly QueueDeclaration[], survey: Sur
 
 /** A key means something only within its stack, and every spelling of it is one queue. */
 function parentOf({ stack, key }: QueueDeclaration, survey: Survey): string {
-  const text = survey.readingOf(stack).inventory.text(new TokenResolver(stack).resolve(key)) ?? key;
+  const resolved = new TokenResolver(stack).resolve(key);
+  const { estate } = survey.readingOf(stack).inventory;
+  const text = spellingOf(typeof resolved === 'string' ? estate.evaluate(resolved) : key) ?? key;
   return comparableId(`${symbol(stack.node.path, 'queue')}/${withoutDoubt(text)}`);
 }
 

@@ -1,6 +1,6 @@
 import type { TerraformStack } from 'cdktf';
 import { isAtLeast } from '../planner/findings';
-import type { Finding } from '../planner/plan';
+import type { Finding, Verdicts } from '../planner/plan';
 import type { Rule, Severity } from '../planner/rule';
 import { annotate, describeFinding, locate } from './annotations';
 import { constructDependencies } from './construct-dependencies';
@@ -23,6 +23,7 @@ export class ReviewPass implements Pass {
   constructor(
     private readonly rules: readonly Rule[],
     readonly repairs: boolean,
+    private readonly gate: boolean,
   ) {}
 
   get findings(): OrderingFinding[] {
@@ -35,25 +36,40 @@ export class ReviewPass implements Pass {
     return {
       rules: [...rules, ...constructDependencies(stacks, survey)],
       findingsOnly: !this.repairs,
+      gate: this.gate,
+      repairedBy: betweenStacks
+        ? 'SafeOrdering.applyTo(app, { fix: true }) does that.'
+        : 'SafeOrdering does that with fix: true.',
     };
   }
 
-  report(findings: readonly Finding[], site: Site): void {
-    const report = findings.map((finding) => {
+  report({ findings, undecided, advice }: Verdicts, site: Site, isRepaired: boolean): void {
+    const announce = (finding: Finding): OrderingFinding => {
       const { scope, paths } = locate(finding, site);
-      const repaired = this.repairs && finding.repairable;
-      const remedy = repaired ? 'SafeOrdering has repaired it.' : finding.remedy;
-      const level = repaired || finding.severity === 'info' ? 'info' : 'warning';
-      annotate(scope, level, describeFinding({ ...finding, remedy }, paths));
+      const repaired = isRepaired && finding.repairable;
+      const cure = repaired
+        ? 'SafeOrdering has repaired it.'
+        : finding.covered && 'The gate covers it.';
+      const level = cure || finding.severity === 'info' ? 'info' : 'warning';
+      annotate(
+        scope,
+        level,
+        describeFinding({ ...finding, remedy: cure ?? finding.remedy }, paths),
+      );
       return { ...finding, paths, repaired };
-    });
+    };
+    const report = [...findings, ...undecided].map(announce);
+    advice.forEach(announce);
     this.reports.set(site.betweenStacks ? undefined : site.stack, report);
   }
 
   /** What is left in a stack, at or above a severity. */
   failures(stack: TerraformStack, least: Severity): string[] {
     return this.findings
-      .filter(({ stacks, repaired }) => !repaired && stacks.includes(stack.node.path))
+      .filter(
+        ({ stacks, repaired, covered }) =>
+          !repaired && !covered && stacks.includes(stack.node.path),
+      )
       .filter(({ severity }) => isAtLeast(severity, least))
       .map((finding) => describeFinding(finding, finding.paths));
   }

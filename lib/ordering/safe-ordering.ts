@@ -41,6 +41,11 @@ export interface SafeOrderingProps {
    * @default only the built-in rules
    */
   readonly rules?: readonly Rule[];
+  /**
+   * Applies go through `safe-terraform`. What it cures is marked as covered, and fails nothing.
+   * @default false
+   */
+  readonly gate?: boolean;
   /** @default none */
   readonly suppress?: readonly Suppression[];
 }
@@ -90,7 +95,7 @@ export class SafeOrdering implements IAspect {
       throw refusal('failOn', props.failOn, `Use one of ${SEVERITIES.join(', ')}.`);
     }
     this.failOn = props.failOn;
-    this.pass = new ReviewPass(rules, props.fix ?? false);
+    this.pass = new ReviewPass(rules, props.fix ?? false, props.gate ?? false);
     for (const suppression of props.suppress ?? []) this.suppress(suppression);
   }
 

@@ -1,8 +1,8 @@
 import { Aspects, type TerraformResource, TerraformStack } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
-import { withEdits } from '../planner/edits';
 import type { Plan } from '../planner/plan';
-import { plan } from '../planner/planner';
+import { directedIn, plan } from '../planner/planner';
+import type { Block } from '../terraform/estate';
 import { warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';
 import type { Pass } from './pass';
@@ -106,24 +106,31 @@ export class StackOrdering {
     const site = { survey, stack, betweenStacks: false };
     const plans: Plan[] = [];
 
-    let { inventory } = reading;
-    for (const pass of passes) {
+    const { inventory } = reading;
+    for (const [index, pass] of passes.entries()) {
+      const later = passes.slice(index + 1).filter(({ repairs }) => repairs);
+      const shared = { after: [...plans], canEdit: isInStack };
+      const reserved = later.flatMap(
+        (other) => plan(inventory, directedIn(other.request(site).rules), shared).waits,
+      );
       const { rules, ...options } = pass.request(site);
-      const result = plan(inventory, rules, options);
-      pass.report(result.findings, site);
-      app.orderStacks(pass, { ...site, betweenStacks: true });
+      const result = plan(inventory, rules, { ...options, ...shared, reserved });
+      pass.report(result, site, pass.repairs);
+      app.orderStacks(pass, later, { ...site, betweenStacks: true });
       if (!pass.repairs) continue;
-      writer.write(result, inventory.configuration);
+      writer.write(result, reading.configuration);
       warnOfLongQueues(stack, result.queues);
       plans.push(result);
-      if (pass !== passes.at(-1)) {
-        inventory = survey.inventoryOf(withEdits(inventory.configuration, result));
-      }
     }
     if (plans.length > 0) writer.provideForNullResources(reading.configuration);
     this.plans = plans;
     this.isPlanned = true;
   }
+}
+
+/** What a module holds is not part of the synthesized output. */
+function isInStack({ module }: Block): boolean {
+  return module === '';
 }
 
 function onVisit(construct: IConstruct, action: () => void): void {

@@ -48,7 +48,7 @@ export class StackWriter {
 
   private addAnchor(anchor: Anchor, { blocks }: Configuration): void {
     const { address, type, name, argument, value, createBeforeDestroy } = anchor;
-    if (blocks.has(address)) return;
+    if (blocks.has(address) || this.anchors.has(address)) return;
     const lifecycle = createBeforeDestroy ? { createBeforeDestroy } : undefined;
     const resource = new TerraformResource(this.home, name, {
       terraformResourceType: type,

@@ -1,5 +1,5 @@
 import type { TerraformResource } from 'cdktf';
-import { SUPPRESSIONS } from '../planner/matching';
+import { SUPPRESSIONS } from '../terraform/suppressions';
 
 /** An override replaces the whole map, and a rule's ID may hold the dots that split its path. */
 const reasonsByResource = new WeakMap<TerraformResource, Record<string, string>>();

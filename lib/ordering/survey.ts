@@ -1,6 +1,8 @@
 import { type TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import type { Configuration } from '../terraform/configuration';
+import { providers } from '../providers';
+import { blockAddressOf } from '../terraform/addresses';
+import { estateOf } from '../terraform/estate-of';
 import { Inventory, remoteStateName } from '../planner/inventory';
 import type { Finding } from '../planner/plan';
 import type { Resource } from '../planner/resource';
@@ -29,7 +31,9 @@ export class Survey {
     let reading = this.readings.get(stack);
     if (!reading) {
       const { configuration, resources } = this.read(stack);
-      reading = { configuration, resources, inventory: this.inventoryOf(configuration) };
+      const estate = estateOf(configuration, (name) => this.inventoryNamed(name)?.estate);
+      const inventory = new Inventory(estate, providers, (name) => this.inventoryNamed(name));
+      reading = { configuration, resources, inventory };
       this.readings.set(stack, reading);
     }
     return reading;
@@ -40,10 +44,20 @@ export class Survey {
     this.readings.delete(stack);
   }
 
-  inventoryOf(configuration: Configuration): Inventory {
-    return new Inventory(configuration, (name) => {
-      const stack = this.stackNamed(name);
-      return stack && this.readingOf(stack).inventory;
+  inventories(): Inventory[] {
+    return this.stacks.map((stack) => this.readingOf(stack).inventory);
+  }
+
+  /** The stacks that each one is deployed after. */
+  dependencies(): Map<string, string[]> {
+    const pathOf = ({ node }: TerraformStack) => node.path;
+    return new Map(this.stacks.map((stack) => [pathOf(stack), stack.dependencies.map(pathOf)]));
+  }
+
+  isSuppressed({ rule, resources, stacks }: Finding): boolean {
+    return stacks.some((name) => {
+      const blocks = this.inventoryNamed(name)?.estate.blocks;
+      return resources.some((at) => blocks?.get(blockAddressOf(at))?.suppressions?.has(rule));
     });
   }
 
@@ -58,9 +72,14 @@ export class Survey {
     );
   }
 
+  private inventoryNamed(name: string): Inventory | undefined {
+    const stack = this.stackNamed(name);
+    return stack && this.readingOf(stack).inventory;
+  }
+
   private constructAt(stackName: string, address: string): TerraformResource | undefined {
     const stack = this.stackNamed(stackName);
-    return stack && this.readingOf(stack).resources.get(address);
+    return stack && this.readingOf(stack).resources.get(blockAddressOf(address));
   }
 }
 

@@ -1,7 +1,14 @@
-import type { Block, Configuration } from '../terraform/configuration';
-import { isObject } from '../terraform/json';
-import type { Anchor } from './plan';
+import { append, groupBy, sortedUnique } from '../terraform/collections';
 import { digest, readable } from '../terraform/symbols';
+import { contentions } from './contention';
+import { applyApart, stopObserving } from './cures';
+import { listed, type Observation } from './findings';
+import { inFormat1 } from './format-1/inventory';
+import type { Inventory } from './inventory';
+import type { Matcher } from './matching';
+import type { Order } from './order';
+import type { Anchor } from './plan';
+import type { TakesTurnsProps } from './rule';
 
 /**
  * A chain orders the members that exist together. On a later change Terraform would still destroy a
@@ -11,7 +18,7 @@ import { digest, readable } from '../terraform/symbols';
  * - `anchor` leads every queue: removals come first, then additions.
  * - `end` trails a queue with `create_before_destroy` members, whose removals come last.
  */
-export type AnchorRole = 'anchor' | 'end';
+type AnchorRole = 'anchor' | 'end';
 
 const SHAPES = {
   // Terraform forces create_before_destroy on the leader of such members, and fails with `Cycle` if
@@ -21,52 +28,166 @@ const SHAPES = {
   // would remove the old member before its successor is up.
   end: { type: 'terraform_data', argument: 'input', createBeforeDestroy: false },
 };
-const ANCHOR = /^(null_resource\.safe_order_anchor|terraform_data\.safe_order_end)_/;
+const ANCHOR = /(^|\.)(null_resource\.safe_order_anchor|terraform_data\.safe_order_end)_[^.]*$/;
 
 export function isAnchor(address: string): boolean {
   return ANCHOR.test(address);
 }
 
-/** Names anchors, and knows which ones a configuration already has. */
+/** The chained blocks of one queue in one module, in the order in which they run. */
+export interface Line {
+  readonly parent: string;
+  readonly blocks: readonly string[];
+}
+
+/** The members that one anchor lists, and what it is named after. */
+interface Roll {
+  readonly key: string;
+  readonly name: string;
+  readonly module: string;
+  readonly blocks: readonly string[];
+}
+
+/** Names anchors and ties them to their queues. It knows which ones an estate already has. */
 export class Anchors {
   /** The anchors to add or update. */
   readonly edits: Anchor[] = [];
-  private readonly existing = new Map<string, string>();
+  private readonly membersByAddress = new Map<string, string>();
+  private readonly addressesByMembers = new Map<string, string>();
 
-  constructor(private readonly configuration: Configuration) {
-    for (const block of configuration.blocks.values()) {
-      if (isAnchor(block.address))
-        this.existing.set(`${block.type} ${membersOf(block)}`, block.address);
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly order: Order,
+    earlier: readonly Anchor[] = [],
+  ) {
+    for (const { type, argument } of Object.values(SHAPES)) {
+      for (const resource of inventory.resources(type).filter(({ address }) => isAnchor(address))) {
+        const members = resource.text(`${argument}.members`) ?? '';
+        this.membersByAddress.set(resource.address, members);
+        this.addressesByMembers.set(`${resource.block.module}${type} ${members}`, resource.address);
+      }
+    }
+    for (const { address, value } of earlier) this.membersByAddress.set(address, value.members);
+  }
+
+  /** The anchors that the estate has and a data source observes. */
+  harmful(): string[] {
+    return [...this.membersByAddress.keys()]
+      .filter((address) => address.includes('.safe_order_anchor_'))
+      .filter((address) => this.order.watchers.isWatched(address, 'observer'))
+      .sort();
+  }
+
+  /** Returns a word on each queue whose observed members are left without an anchor. */
+  attach(
+    lines: readonly Line[],
+    matcher: Matcher,
+    check: TakesTurnsProps,
+    keepsIdleOnes: boolean,
+  ): Observation[] {
+    const linesOf = new Map<string, Line[]>();
+    for (const line of lines) for (const block of line.blocks) append(linesOf, block, line);
+
+    for (const roll of this.rolls(lines, matcher, check)) {
+      const touched = [...new Set(roll.blocks.flatMap((block) => linesOf.get(block) ?? []))];
+      const same = touched.filter(({ blocks }) => sameBlocks(blocks, roll.blocks));
+      // A member may have no instance today. Its anchor stays, as users have it in state.
+      const idle = keepsIdleOnes ? [{ parent: roll.name, blocks: roll.blocks }] : [];
+      const own = same.length > 0 ? same.slice(0, 1) : touched.length > 0 ? touched : idle;
+      for (const line of own) this.tie(roll, line, matcher.rule.id, check);
+    }
+    return lines.flatMap((line) => this.remarkOnObserved(line));
+  }
+
+  /**
+   * Addresses and triggers are in users' state, so they follow the parents as state format 1 spelled
+   * them. Where today's evaluator sees that two spellings are one parent, both anchors lead its queue.
+   */
+  private rolls(lines: readonly Line[], matcher: Matcher, check: TakesTurnsProps): Roll[] {
+    const moduleOf = (address: string) => this.inventory.estate.blocks.get(address)?.module ?? '';
+    const split = (key: string, name: string, all: readonly string[]) =>
+      [...groupBy(sortedUnique(all), moduleOf)].map(([module, blocks]) => ({
+        key,
+        name,
+        module,
+        blocks,
+      }));
+
+    const named = contentions(matcher.over([inFormat1(this.inventory)]), check)
+      .filter(({ lock }) => !lock)
+      .flatMap(({ key, name, matches }) =>
+        split(
+          key,
+          name,
+          matches.map(({ resource }) => resource.address),
+        ),
+      );
+    const listed = new Set(named.flatMap(({ blocks }) => blocks));
+    const others = lines.flatMap(({ blocks }) => blocks).filter((block) => !listed.has(block));
+    return [...named, ...split('', 'others', others)].filter(({ blocks }) =>
+      this.order.canEdit(blocks[0] ?? ''),
+    );
+  }
+
+  private tie(roll: Roll, { parent, blocks }: Line, rule: string, check: TakesTurnsProps): void {
+    const { order } = this;
+    const { concurrency = 1, oftenCreatesFirst } = check;
+    const reason = `An anchor keeps removals apart from additions on ${parent}.`;
+    // An anchor has a pending change whenever the queue has, which no observer may see.
+    const unobserved = blocks.filter((block) => !order.watchers.isWatched(block, 'observer'));
+    if (unobserved.length === 0) return;
+
+    const leader = this.ensure('anchor', rule, roll);
+    for (const resource of unobserved.slice(0, concurrency))
+      order.request({ resource, waitsFor: leader, rule, reason });
+    if (oftenCreatesFirst || blocks.some((b) => order.watchers.isWatched(b, 'creates-first'))) {
+      const resource = this.ensure('end', rule, roll);
+      for (const waitsFor of blocks.slice(-concurrency))
+        order.request({ resource, waitsFor, rule, reason });
     }
   }
 
-  /** Returns the anchor's address. The address and the triggers are in users' state: keep both. */
-  ensure(
+  private remarkOnObserved({ parent, blocks }: Line): Observation[] {
+    const { watchers } = this.order;
+    const resources = blocks.filter((block) => watchers.isWatched(block, 'observer')).sort();
+    const observer = watchers.observerOf(resources[0] ?? '');
+    if (!observer) return [];
+    const problem =
+      `No anchor leads ${listed(resources)}, since ${observer.address} would be read late whenever ` +
+      `it changed. An apply that removes one such member and adds another can overlap on ${parent}.`;
+    const remedy = `${applyApart(true)} Or let ${observer.address} ${stopObserving(observer)}.`;
+    return [
+      { resources, problem, remedy, repairable: false, state: 'advice', severity: 'warning' },
+    ];
+  }
+
+  /** Returns the anchor's address. */
+  private ensure(
     role: AnchorRole,
-    queue: { rule: string; key: string; name: string },
-    sortedMembers: readonly string[],
+    rule: string,
+    { key, name: parent, module, blocks }: Roll,
   ): string {
-    const members = sortedMembers.join(',');
+    const members = blocks.map((block) => block.slice(module.length)).join(',');
     const shape = SHAPES[role];
-    const parent = queue.name
+    const label = parent
       .replace(/[^a-z0-9]+/g, ' ')
       .trim()
       .replaceAll(' ', '_')
       .slice(0, 40);
-    const name = `safe_order_${role}_${parent}_${digest(`${queue.rule} ${readable(queue.key)}`)}`;
-    const address = `${shape.type}.${name}`;
+    const name = `safe_order_${role}_${label}_${digest(`${rule} ${readable(key)}`)}`;
+    const address = `${module}${shape.type}.${name}`;
 
-    const present = this.configuration.blocks.get(address);
-    if (present && membersOf(present) === members) return address;
+    const present = this.membersByAddress.get(address);
+    if (present === members) return address;
     // Read without its neighbours, a stack can spell a parent differently than at synthesis.
-    const equivalent = present ? undefined : this.existing.get(`${shape.type} ${members}`);
-    if (equivalent !== undefined) return equivalent;
-    this.edits.push({ ...shape, address, name, value: { members } });
+    const equivalent = this.addressesByMembers.get(`${module}${shape.type} ${members}`);
+    if (present === undefined && equivalent !== undefined) return equivalent;
+    this.membersByAddress.set(address, members);
+    this.edits.push({ ...shape, address, module, name, value: { members } });
     return address;
   }
 }
 
-function membersOf({ body }: Block): string {
-  const value = body.triggers ?? body.input;
-  return isObject(value) && typeof value.members === 'string' ? value.members : '';
+function sameBlocks(line: readonly string[], sorted: readonly string[]): boolean {
+  return line.length === sorted.length && [...line].sort().join() === sorted.join();
 }

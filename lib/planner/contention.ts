@@ -1,7 +1,9 @@
 import { groupBy } from '../terraform/collections';
 import { minutesIn } from '../terraform/durations';
 import { property } from '../terraform/json';
-import type { Matcher, ParentGroup } from './matching';
+import type { Matcher } from './matching';
+import type { ParentGroup } from './parents';
+import { processOf } from './requirements';
 import type { Resource } from './resource';
 import type { ProviderLock, TakesTurnsProps } from './rule';
 
@@ -19,22 +21,17 @@ export function contentions(matcher: Matcher, check: TakesTurnsProps): Contentio
     .filter(({ matches }) => when?.(matches.map(({ resource }) => resource)) ?? true)
     .flatMap((group): Contention[] => {
       if (!lock) return [group];
-      // A lock lives in one process, and every alias in every stack is a process of its own.
-      const processes = groupBy(
-        group.matches,
-        ({ resource }) => `${resource.inventory.name} ${resource.provider}`,
-      );
+      const processes = groupBy(group.matches, processOf);
       if (processes.size > 1 && !lock.onlyObstacle) return [group];
       return [...processes.values()].map((matches) => ({ ...group, matches, lock }));
     });
 }
 
-/** The member that times out first if all of them reach for the lock together. */
-export function starvedBy(
+/** How long the last of these waits and works if all reach for the lock together, and how long it may. */
+export function waitAt(
   lock: ProviderLock,
   together: readonly Resource[],
-): { waitMinutes: number; timeoutMinutes: number } | undefined {
-  if (together.length < 2) return undefined;
+): { waitMinutes: number; timeoutMinutes: number } {
   const forType = (value: ProviderLock['minutesEach'], { type }: Resource) =>
     typeof value === 'number' ? value : property(value, type);
   let waitMinutes = 0;
@@ -47,5 +44,5 @@ export function starvedBy(
       own ?? forType(lock.timeoutMinutes, resource) ?? Infinity,
     );
   }
-  return waitMinutes > timeoutMinutes ? { waitMinutes, timeoutMinutes } : undefined;
+  return { waitMinutes, timeoutMinutes };
 }

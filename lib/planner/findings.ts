@@ -1,5 +1,5 @@
 import { sortedBy } from '../terraform/collections';
-import type { Finding } from './plan';
+import type { Finding, Verdicts } from './plan';
 import type { Rule, Severity } from './rule';
 
 const MAX_LISTED = 4;
@@ -26,30 +26,57 @@ export interface Observation extends Partial<Pick<Finding, 'severity' | 'remedy'
   /** What is wrong here. The rule's cause follows it. */
   readonly problem: string;
   readonly repairable: boolean;
+  /** @default a hazard. A contradiction is one that no order and no gate can get past. */
+  readonly state?: 'contradiction' | 'undecided' | 'advice';
+  /** Whether the gate keeps these resources apart. */
+  readonly gateHelps?: boolean;
+}
+
+export interface WordingOptions {
+  /** Applies go through the gate, so what it cures is marked as covered. */
+  readonly gate?: boolean;
+  /** A sentence that ends the remedy of what is repairable, naming the tool that fits the input. */
+  readonly repairedBy?: string;
 }
 
 /** Collects findings, once each, in an order that does not depend on how they were found. */
 export class Findings {
-  private readonly findings = new Map<string, Finding>();
+  private readonly entries = new Map<string, { finding: Finding; state: Observation['state'] }>();
 
-  constructor(private readonly stacks: readonly string[]) {}
+  constructor(
+    private readonly stacks: readonly string[],
+    private readonly options: WordingOptions = {},
+  ) {}
 
-  add(rule: Rule, { resources, problem, repairable, ...details }: Observation): void {
+  add(rule: Rule, { resources, problem, repairable, state, ...details }: Observation): void {
+    const { gate, repairedBy } = this.options;
     const stacks = details.stacks ?? this.stacks;
-    const key = `${rule.id} ${stacks.join()} ${resources.join()} ${String(repairable)}`;
-    if (this.findings.has(key)) return;
-    this.findings.set(key, {
+    const key = `${rule.id} ${stacks.join()} ${resources.join()} ${String(repairable)} ${state ?? ''}`;
+    if (this.entries.has(key)) return;
+    const isHazard = state !== 'undecided' && state !== 'advice';
+    const remedy = details.remedy ?? rule.remedy;
+    const finding: Finding = {
       rule: rule.id,
-      severity: details.severity ?? rule.severity,
+      severity: details.severity ?? (isHazard ? rule.severity : 'info'),
       resources,
       message: `${problem} ${rule.cause}`,
-      remedy: details.remedy ?? rule.remedy,
+      remedy: repairable && repairedBy ? `${remedy} ${repairedBy}` : remedy,
       repairable,
       stacks,
-    });
+      ...(gate && details.gateHelps && { covered: true }),
+    };
+    this.entries.set(key, { finding, state });
   }
 
-  all(): Finding[] {
-    return sortedBy(this.findings, ([key]) => key).map(([, finding]) => finding);
+  verdicts(): Verdicts {
+    const entries = sortedBy(this.entries, ([key]) => key).map(([, entry]) => entry);
+    const those = (...states: Observation['state'][]) =>
+      entries.filter(({ state }) => states.includes(state)).map(({ finding }) => finding);
+    return {
+      findings: those(undefined, 'contradiction'),
+      contradictions: those('contradiction'),
+      undecided: those('undecided').filter(({ covered }) => !covered),
+      advice: those('advice'),
+    };
   }
 }

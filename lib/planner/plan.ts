@@ -13,6 +13,8 @@ export interface Finding {
   readonly repairable: boolean;
   /** The stacks involved. */
   readonly stacks: readonly string[];
+  /** Set when applies go through the gate, which cures it. It then fails nothing. */
+  readonly covered?: true;
 }
 
 /** One resource waits for another, and why. */
@@ -39,6 +41,8 @@ export interface Queue {
 /** An anchor to add, or to bring up to date. Its edges are among the waits. */
 export interface Anchor {
   readonly address: string;
+  /** The module that it goes into, as `Block.module`. */
+  readonly module: string;
   readonly type: string;
   readonly name: string;
   /** The argument that holds `value`. */
@@ -53,13 +57,24 @@ export interface TimeoutEdit {
   readonly duration: string;
 }
 
-/** What the planner found, and the edits that repair it. */
-export interface Plan {
-  /** The hazards of the configuration as it was given. */
+/** What the planner has to say about an estate as it was given. */
+export interface Verdicts {
   readonly findings: readonly Finding[];
+  /** Those of the findings that no apply can get past. */
+  readonly contradictions: readonly Finding[];
+  /** What turns on a value that is not known. Each says which. */
+  readonly undecided: readonly Finding[];
+  /** What costs time or is a precaution, but is not known to fail. */
+  readonly advice: readonly Finding[];
+}
+
+/** What the planner found, and the edits that repair it. */
+export interface Plan extends Verdicts {
   readonly queues: readonly Queue[];
   /** Every edge that a rule needs and no longer path implies. Those marked `added` are edits. */
   readonly waits: readonly Wait[];
   readonly anchors: readonly Anchor[];
+  /** The anchors that the estate has and must lose, because a data source has come to observe them. */
+  readonly harmfulAnchors: readonly string[];
   readonly timeouts: readonly TimeoutEdit[];
 }

@@ -1,45 +1,51 @@
-import { Anchors } from './anchors';
-import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
-import { contentions } from './contention';
-import { Findings, listed, type Observation } from './findings';
+import { blockAddressOf } from '../terraform/addresses';
+import { groupBy, sortedBy } from '../terraform/collections';
+import { Anchors, isAnchor } from './anchors';
+import { reviewDoubts } from './doubts';
+import { Findings, listed, type Observation, type WordingOptions } from './findings';
 import type { Inventory } from './inventory';
-import { Matcher } from './matching';
-import { Order } from './order';
-import type { Plan, Queue, TimeoutEdit } from './plan';
-import { follow, precedences, requirements } from './precedence';
-import { reviewDoubts, reviewQueue } from './queue-review';
-import { chainQueue } from './queues';
-import type { Resource } from './resource';
-import type { Check, MustBeUniqueProps, Rule, TakesTurnsProps } from './rule';
+import { Matcher, type MatchOptions } from './matching';
+import { Order, type OrderOptions } from './order';
+import { dependencyCycle, edgeIntoUnreadModule, observedAnchor } from './own-rules';
+import { nameOf, namesOf, partyOf } from './party';
+import type { Plan, TimeoutEdit, Wait } from './plan';
+import { follow } from './precedence';
+import { type QueueOptions, Queues } from './queues';
+import {
+  firmnessOf,
+  isSeenByGate,
+  isTwoSided,
+  meetings,
+  requirements,
+  type TwoSided,
+} from './requirements';
+import type { Check, MustBeUniqueProps, Rule } from './rule';
 import { reviewTimeouts } from './timeouts';
 
-export interface PlanOptions {
-  /**
-   * Marks the resources of constructs. Only their parents are then ordered, always, and whatever
-   * is suppressed.
-   */
-  readonly isEnforced?: (resource: Resource, rule: Rule) => boolean;
-  /** Leaves queues unchained, for a caller that makes no edits. The findings are the same. */
-  readonly findingsOnly?: boolean;
+export interface PlanOptions
+  extends MatchOptions, QueueOptions, WordingOptions, Pick<OrderOptions, 'canEdit'> {
+  /** The plans whose edits are made already. */
+  readonly after?: readonly Pick<Plan, 'waits' | 'anchors'>[];
+  /** The edges that a later run needs. No choice of this run stands in their way. */
+  readonly reserved?: readonly Wait[];
 }
 
-/** Reported when the configuration has a cycle of its own, which leaves nothing to plan. */
-export const dependencyCycle: Rule = {
-  id: 'dependency-cycle',
-  severity: 'error',
-  cause: 'Terraform refuses a configuration in which a resource waits for itself.',
-  error: 'Error: Cycle',
-  remedy: 'Remove one of the references or depends_on entries on the path.',
-  checks: [],
-};
+const FIRMNESSES = ['needed', 'needed-unless-reversed', 'either-way'];
 
-/** The checks of all rules. Required edges come first, so that chains yield to them. */
+/** The checks of all rules. The firmest edges come first, so that every choice yields to them. */
 export function checksOf(rules: readonly Rule[]): { rule: Rule; check: Check }[] {
   const checks = rules.flatMap((rule) => rule.checks.map((check) => ({ rule, check })));
-  return sortedBy(
-    checks,
-    ({ rule, check }) => `${check.shape === 'must-follow' ? 0 : 1}${rule.id}`,
-  );
+  const rank = (check: Check) =>
+    isTwoSided(check) ? FIRMNESSES.indexOf(firmnessOf(check)) : FIRMNESSES.length;
+  return sortedBy(checks, ({ rule, check }) => `${rank(check)}${rule.id}`);
+}
+
+/** The rules with only those checks that have a direction, to which a chain should yield. */
+export function directedIn(rules: readonly Rule[]): Rule[] {
+  return rules.map((rule) => ({
+    ...rule,
+    checks: rule.checks.filter(isTwoSided),
+  }));
 }
 
 /** Finds the hazards in one stack, and the fewest edits that repair them. */
@@ -55,57 +61,81 @@ class Planner {
   private readonly order: Order;
   private readonly anchors: Anchors;
   private readonly findings: Findings;
-  private readonly queues: Queue[] = [];
+  private readonly queues: Queues;
   private readonly timeouts = new Map<string, TimeoutEdit>();
 
   constructor(
     private readonly inventory: Inventory,
     private readonly options: PlanOptions,
   ) {
-    this.order = Order.of(inventory.configuration);
-    this.anchors = new Anchors(inventory.configuration);
-    this.findings = new Findings([inventory.name]);
+    const { after = [], canEdit } = options;
+    const earlier = after.flatMap(({ waits }) => waits).filter(({ added }) => added);
+    this.order = Order.of(inventory.estate, { earlier, canEdit });
+    this.anchors = new Anchors(
+      inventory,
+      this.order,
+      after.flatMap(({ anchors }) => anchors),
+    );
+    this.queues = new Queues(this.order, this.anchors, options);
+    this.findings = new Findings([inventory.name], options);
   }
 
   plan(rules: readonly Rule[]): Plan {
-    const cycle = this.order.given.cycle();
+    const { order, findings, options } = this;
+    const cycle = order.cycle();
     if (cycle) {
       const problem = `These wait for each other in a cycle: ${cycle.join(' -> ')}.`;
-      this.findings.add(dependencyCycle, { resources: cycle.slice(1), problem, repairable: false });
-    } else {
-      for (const { rule, check } of checksOf(rules)) {
-        const matcher = new Matcher([this.inventory], rule, check, this.options.isEnforced);
-        for (const observation of this.run(rule, check, matcher))
-          this.findings.add(rule, observation);
-      }
+      const resources = cycle.slice(1);
+      findings.add(dependencyCycle, {
+        resources,
+        problem,
+        repairable: false,
+        state: 'contradiction',
+      });
     }
+    const checks = cycle ? [] : checksOf(rules);
+    const firstChoice = checks.find(({ check }) => check.shape !== 'must-follow');
+    for (const { rule, check } of checks) {
+      if (check === firstChoice?.check) order.reserve(options.reserved ?? []);
+      const matcher = new Matcher([this.inventory], rule, check, options);
+      for (const observation of this.run(check, matcher)) findings.add(rule, observation);
+    }
+
+    const waits = options.findingsOnly ? [] : order.waits();
+    this.warnOfUnreadModules(waits);
+    const harmfulAnchors = cycle ? [] : this.reportObservedAnchors();
     return {
-      findings: this.findings.all(),
-      queues: this.queues,
-      waits: this.order.waits(),
+      ...findings.verdicts(),
+      queues: options.findingsOnly ? [] : this.queues.all,
+      waits,
       anchors: this.anchors.edits,
+      harmfulAnchors,
       timeouts: sortedBy(this.timeouts.values(), ({ resource }) => resource),
     };
   }
 
-  private run(rule: Rule, check: Check, matcher: Matcher): Observation[] {
+  private run(check: Check, matcher: Matcher): Observation[] {
     switch (check.shape) {
       case 'must-follow':
-        return requirements(precedences(matcher, check), ({ address }) => address).flatMap(
-          ([dependent, prerequisites]) => follow(rule, check, dependent, prerequisites, this.order),
-        );
+      case 'keeps-apart':
+        return this.orderSides(check, matcher);
       case 'takes-turns':
-        return this.takeTurns(rule, check, matcher);
+        return this.queues.plan(matcher, check);
       case 'needs-timeout':
         return matcher.meeting(check.resources).flatMap((resource) => {
           const { observations, edits } = reviewTimeouts(check, resource);
-          for (const edit of edits) this.timeouts.set(`${edit.resource} ${edit.operation}`, edit);
-          return observations;
+          const isEditable = this.order.canEdit(resource.address);
+          for (const edit of isEditable ? edits : [])
+            this.timeouts.set(`${edit.resource} ${edit.operation}`, edit);
+          return observations.map((each) => ({
+            ...each,
+            repairable: each.repairable && isEditable,
+          }));
         });
       case 'after-create':
-        return matcher.meeting(check.resources).map(({ address }) => ({
-          resources: [address],
-          problem: `${address} cannot be created this way in one step.`,
+        return matcher.meeting(check.resources).map((resource) => ({
+          resources: [nameOf(resource)],
+          problem: `${nameOf(resource)} cannot be created this way in one step.`,
           repairable: false,
         }));
       case 'must-be-unique':
@@ -113,36 +143,77 @@ class Planner {
     }
   }
 
-  private takeTurns(rule: Rule, check: TakesTurnsProps, matcher: Matcher): Observation[] {
-    const { order, anchors } = this;
-    const concurrency = check.concurrency ?? 1;
-    const queues = contentions(matcher, check);
-    const observations = queues.flatMap((queue) => {
-      const found = reviewQueue(queue, concurrency, order.given);
-      const lockSuffices =
-        queue.lock && !matcher.enforcing && !found.some((each) => each.repairable);
-      if (!lockSuffices && !this.options.findingsOnly) {
-        this.queues.push(chainQueue(rule, queue, check, order, anchors));
-      }
-      return found;
+  private orderSides(check: TwoSided, matcher: Matcher): Observation[] {
+    const { order, options } = this;
+    const groups = meetings(matcher, check);
+    const byGate = groupBy(groups, ({ matches }) => isSeenByGate(matcher, check, matches));
+    const observations = [...byGate].flatMap(([gateHelps, some]) => {
+      if (options.onlyReported && options.gate && gateHelps) return [];
+      const { findingsOnly } = options;
+      const how = {
+        rule: matcher.rule,
+        firmness: firmnessOf(check),
+        order,
+        findingsOnly,
+        gateHelps,
+      };
+      return requirements(some, partyOf).flatMap((requirement) => follow(requirement, how));
     });
-    return [...observations, ...reviewDoubts(queues, order.given)];
+    const doubts = check.shareLock
+      ? []
+      : reviewDoubts(groups, order.given, (a, b) => a.waits !== b.waits);
+    return [...observations, ...doubts];
+  }
+
+  private warnOfUnreadModules(waits: readonly Wait[]): void {
+    const { blocks } = this.inventory.estate;
+    for (const { resource, waitsFor, added } of waits) {
+      if (!added || isAnchor(waitsFor)) continue;
+      const module = this.order.watchers.riskedBy(resource, waitsFor);
+      const resources = [resource, waitsFor];
+      if (
+        !module ||
+        resources.some((at) => blocks.get(at)?.suppressions?.has(edgeIntoUnreadModule.id))
+      )
+        continue;
+      const problem = `${resource} now waits for ${waitsFor}, and is used by ${module.address}, which could not be read.`;
+      this.findings.add(edgeIntoUnreadModule, {
+        resources,
+        problem,
+        repairable: false,
+        state: 'advice',
+        severity: 'warning',
+      });
+    }
+  }
+
+  private reportObservedAnchors(): string[] {
+    const { blocks } = this.inventory.estate;
+    const harmful = this.anchors
+      .harmful()
+      .filter((address) => !blocks.get(address)?.suppressions?.has(observedAnchor.id));
+    for (const address of harmful) {
+      const observer = this.order.watchers.observerOf(address)?.address ?? '';
+      const problem = `${observer} waits for ${address}.`;
+      this.findings.add(observedAnchor, { resources: [address], problem, repairable: true });
+    }
+    return harmful;
   }
 }
 
 function duplicates(check: MustBeUniqueProps, matcher: Matcher): Observation[] {
-  // A block with count or for_each may have no instance at all.
-  const certain = matcher.select(check.names).filter(({ resource }) => !resource.instance);
+  // Whether a block with count or for_each has an instance may be decided at the apply.
+  const certain = matcher.select(check.names).filter(({ resource: { instance } }) => {
+    const { address, conditions, repetition } = instance;
+    return address === blockAddressOf(address) && !conditions && !repetition;
+  });
   // Two provider configurations may serve two subscriptions, even where neither says which.
   return [...groupBy(certain, ({ resource }) => resource.provider).values()]
     .flatMap((matches) => matcher.byParent(matches))
     .filter(({ matches }) => matches.length > 1)
     .map(({ name, matches }) => {
-      const resources = sortedUnique(matches.map(({ resource }) => resource.address));
-      return {
-        resources,
-        problem: `"${name}" is taken twice, by ${listed(resources)}.`,
-        repairable: false,
-      };
+      const resources = namesOf(matches.map(({ resource }) => resource));
+      const problem = `"${name}" is taken twice, by ${listed(resources)}.`;
+      return { resources, problem, repairable: false, state: 'contradiction' };
     });
 }

@@ -1,108 +1,146 @@
-import { groupBy, sortedBy } from '../terraform/collections';
+import { groupBy, sortedUnique } from '../terraform/collections';
+import { applyApart, cureByHand, describeHarm } from './cures';
 import { listed, type Observation } from './findings';
-import type { Matcher } from './matching';
 import type { Order } from './order';
-import type { Resource } from './resource';
-import type { MustFollowProps, Rule } from './rule';
+import { canCoexist, type Party } from './party';
+import type { Requirement } from './requirements';
+import type { Rule } from './rule';
 
-/** Resources that must all follow the same prerequisites. */
-export interface Precedence {
-  readonly dependents: readonly Resource[];
-  readonly prerequisites: readonly Resource[];
+/** How firmly a check wants its direction. */
+export type Firmness = 'needed' | 'needed-unless-reversed' | 'either-way';
+
+export interface Following {
+  readonly rule: Rule;
+  readonly firmness: Firmness;
+  readonly order: Order;
+  /** No edit will be made, so one dependent can be judged for all that are like it. */
+  readonly findingsOnly?: boolean;
+  readonly gateHelps?: boolean;
 }
 
-export function precedences(matcher: Matcher, check: MustFollowProps): Precedence[] {
-  const dependents = matcher.select(check.dependents).map((match) => ({ ...match, waits: true }));
-  if (dependents.length === 0) return [];
-  const prerequisites = matcher
-    .select(check.prerequisites)
-    .map((match) => ({ ...match, waits: false }));
-  const groups = matcher.byParent([...dependents, ...prerequisites]).map(({ matches }) => ({
-    dependents: matches.filter(({ waits }) => waits).map(({ resource }) => resource),
-    prerequisites: matches.filter(({ waits }) => !waits).map(({ resource }) => resource),
-  }));
-  return check.shareLock ? groups.flatMap(acrossProcesses) : groups;
+/** Above this many pairs, like dependents share a finding, which would otherwise repeat the rest. */
+const MANY_PAIRS = 10_000;
+
+/** Adds the edges that are safe to add, and reports each that the estate lacked. */
+export function follow({ dependents, prerequisites }: Requirement, how: Following): Observation[] {
+  const { order } = how;
+  const isLarge = dependents.length * prerequisites.length > MANY_PAIRS;
+  const upstream = new Set(isLarge ? order.possible.closure(prerequisites.map(blockOf)) : []);
+  const likeness = ({ name, node, block, home, conditions }: Party) => {
+    if (!isLarge) return block;
+    if (upstream.has(block)) return name;
+    const edges = [...order.given.dependenciesOf(node)];
+    return String([home, order.watchers.classOf(block), ...(conditions ?? []), ...edges]);
+  };
+
+  return [...groupBy(dependents, likeness).values()].flatMap((alike) => {
+    const judged = isLarge && how.findingsOnly ? alike.slice(0, 1) : alike;
+    const verdicts = judged.flatMap((dependent) => judge(dependent, prerequisites, how));
+    const byOutcome = groupBy(verdicts, ({ outcome }) => outcome?.problem ?? '');
+    return [...byOutcome.values()].map((same) => {
+      const late = judged.length < alike.length ? alike : same.map(({ dependent }) => dependent);
+      return describe(
+        namesIn(late),
+        namesIn(same.map(({ prerequisite }) => prerequisite)),
+        same,
+        how,
+      );
+    });
+  });
 }
 
-/** A lock lives in one process, and every alias in every stack is a process of its own. */
-function acrossProcesses({ dependents, prerequisites }: Precedence): Precedence[] {
-  const processOf = ({ inventory, provider }: Resource) => `${inventory.name} ${provider}`;
-  return [...groupBy(dependents, processOf)].map(([process, together]) => ({
-    dependents: together,
-    prerequisites: prerequisites.filter((resource) => processOf(resource) !== process),
-  }));
+interface Verdict {
+  readonly dependent: Party;
+  readonly prerequisite: Party;
+  /** Absent when an edge repairs it. */
+  readonly outcome?: Pick<Observation, 'problem' | 'remedy' | 'severity' | 'state'>;
 }
 
-/** What each node must follow, sorted. A node is a resource's address, or its stack's name. */
-export function requirements(
-  groups: readonly Precedence[],
-  nodeOf: (resource: Resource) => string,
-): [string, string[]][] {
-  const required = new Map<string, Set<string>>();
-  for (const { dependents, prerequisites } of groups) {
-    const earlier = new Set(prerequisites.map(nodeOf));
-    for (const dependent of new Set(dependents.map(nodeOf))) {
-      const known = required.get(dependent) ?? new Set();
-      for (const node of earlier) if (node !== dependent) known.add(node);
-      if (known.size > 0) required.set(dependent, known);
+function describe(
+  late: string[],
+  awaited: string[],
+  [first]: Verdict[],
+  { firmness, gateHelps }: Following,
+): Observation {
+  const { problem = '', ...details } = first?.outcome ?? {};
+  const lack =
+    firmness === 'either-way'
+      ? `${listed(late)} can run at the same time as ${listed(awaited)}`
+      : `${listed(late)} ${late.length > 1 ? 'do' : 'does'} not wait for ${listed(awaited)}`;
+  return {
+    ...details,
+    resources: [...late, ...awaited],
+    problem: problem ? `${lack}, ${problem}` : `${lack}.`,
+    repairable: !first?.outcome,
+    gateHelps,
+  };
+}
+
+function judge(dependent: Party, all: readonly Party[], how: Following): Verdict[] {
+  const { order, firmness } = how;
+  const prerequisites = all.filter(
+    (party) => party.block !== dependent.block && canCoexist(party, dependent),
+  );
+  const missing = order.given.unreached([dependent.node], prerequisites.map(nodeOf));
+
+  return prerequisites.flatMap((prerequisite): Verdict[] => {
+    if (!missing.has(prerequisite.node)) {
+      if (dependent.home === prerequisite.home) order.request(edge(dependent, prerequisite, how));
+      return [];
     }
-  }
-  return sortedBy(required, ([node]) => node).map(([node, earlier]) => [node, [...earlier].sort()]);
-}
-
-/** Adds the edges that are safe to add, and reports each that the configuration lacked. */
-export function follow(
-  rule: Rule,
-  check: MustFollowProps,
-  dependent: string,
-  prerequisites: readonly string[],
-  order: Order,
-): Observation[] {
-  const missing = order.given.unreached([dependent], prerequisites);
-  const mayCycle = order.possible.unreached(missing, [dependent]).size === 0;
-  const observations: Observation[] = [];
-  const repaired: string[] = [];
-
-  for (const prerequisite of prerequisites) {
-    const about = { resources: [dependent, prerequisite], repairable: false };
-    const mustFollow = `${dependent} must follow ${prerequisite}, but that edge would`;
-    const isMissing = missing.has(prerequisite);
-    const back = isMissing && mayCycle ? order.possible.path(prerequisite, dependent) : undefined;
-    if (back) {
-      if (check.reverseIsSafe && order.given.path(prerequisite, dependent)) continue;
-      if (check.reverseIsSafe && order.willWait(prerequisite, dependent)) {
-        repaired.push(prerequisite);
-        continue;
-      }
-      observations.push({
-        ...about,
-        severity: 'error',
-        problem: `${mustFollow} close a cycle: ${[dependent, ...back].join(' -> ')}.`,
-        remedy: `Remove the reference or depends_on that makes ${prerequisite} wait for ${dependent}.`,
-      });
-    } else if (order.createsBeforeDestroy(dependent) && !order.createsBeforeDestroy(prerequisite)) {
-      observations.push({
-        ...about,
-        severity: 'warning',
-        problem: `${mustFollow} spread create_before_destroy to it.`,
-        remedy:
-          `Add the edge yourself if ${prerequisite} can exist twice during a replacement; ` +
-          'otherwise create it in an earlier apply or stack.',
-      });
-    } else {
-      order.request({
-        resource: dependent,
-        waitsFor: prerequisite,
-        rule: rule.id,
-        reason: rule.cause,
-      });
-      if (isMissing) repaired.push(prerequisite);
+    if (firmness !== 'needed') {
+      if (order.given.path(prerequisite.node, dependent.node)) return [];
+      if (
+        order.willWait(prerequisite.block, dependent.block) &&
+        isJoinable(prerequisite, dependent, how)
+      )
+        return [{ dependent, prerequisite }];
     }
-  }
-
-  if (repaired.length > 0) {
-    const problem = `${dependent} does not wait for ${listed(repaired)}.`;
-    observations.push({ resources: [dependent, ...repaired], problem, repairable: true });
-  }
-  return observations;
+    const isRepaired =
+      join(dependent, prerequisite, how) ||
+      (firmness === 'either-way' && join(prerequisite, dependent, how));
+    const outcome = isRepaired ? undefined : obstacle(dependent, prerequisite, how);
+    return [{ dependent, prerequisite, outcome }];
+  });
 }
+
+/** Where a path between the blocks misses these instances, only an edge of their own orders them. */
+function isJoinable(later: Party, earlier: Party, how: Following): boolean {
+  return !how.order.hasPath(later.block, earlier.block) || join(later, earlier, how);
+}
+
+function join(later: Party, earlier: Party, how: Following): boolean {
+  const { order } = how;
+  const site = order.siteOf(later, earlier);
+  if (site === undefined || order.harmOf(site, earlier.block)) return false;
+  const isPartial = earlier.node !== earlier.block && order.hasPath(site, earlier.block);
+  order.request({ ...edge(later, earlier, how), resource: site, isPartial });
+  return true;
+}
+
+function obstacle(later: Party, earlier: Party, how: Following): Verdict['outcome'] {
+  const { order, firmness, gateHelps = false } = how;
+  const harm = order.harmOf(later.block, earlier.block);
+  if (!harm) {
+    return {
+      problem: 'and no edge can be added for you.',
+      remedy: gateHelps ? applyApart(true) : cureByHand(later, earlier, order.canEdit(later.block)),
+    };
+  }
+  const { problem, remedy, severity } = describeHarm(harm, later, earlier);
+  const isContradiction = harm.kind === 'cycle' && firmness === 'needed';
+  return {
+    problem: `but that edge would ${problem}`,
+    remedy: gateHelps ? applyApart(true) : remedy,
+    severity: isContradiction ? severity : 'warning',
+    state: isContradiction ? 'contradiction' : undefined,
+  };
+}
+
+function edge(later: Party, earlier: Party, { rule }: Following) {
+  return { resource: later.block, waitsFor: earlier.block, rule: rule.id, reason: rule.cause };
+}
+
+const blockOf = ({ block }: Party) => block;
+const nodeOf = ({ node }: Party) => node;
+const namesIn = (parties: readonly Party[]) => sortedUnique(parties.map(({ name }) => name));

@@ -20,7 +20,7 @@ export interface Parent {
 /** How one provider names things. */
 export interface Identity {
   readonly computed: Computed;
-  parentOf(selected: string, resource: Resource): Parent;
+  readonly parentOf: (selected: string, resource: Resource) => Parent;
 }
 
 /** All that is known of one provider. */
@@ -33,4 +33,7 @@ export interface Provider extends Identity {
 }
 
 /** The providers taken together, which is how the planner gets them. */
-export type Providers = Identity & Pick<Provider, 'equivalents'>;
+export interface Providers extends Identity, Pick<Provider, 'equivalents'> {
+  /** The one identity that state format 1 had for all providers. Anchors are named by it. */
+  readonly format1: Identity;
+}

@@ -1,91 +1,94 @@
-import { comparableId } from '../providers/azure/ids';
-import { groupBy, sortedUnique } from '../terraform/collections';
-import { type Contention, starvedBy } from './contention';
+import { groupBy } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
+import { isDoubtful, variesByInstance } from '../terraform/symbols';
+import { type Contention, waitAt } from './contention';
+import { howToDecide } from './doubts';
 import { listed, type Observation } from './findings';
-import type { Match } from './matching';
-import { couldEqual, INSTANCE_KEY, isDoubtful, variesByInstance } from '../terraform/symbols';
+import type { Match } from './parents';
+import { nameOf, namesOf, worldsOf } from './party';
+import type { Resource } from './resource';
 
-export const ONE_RESOURCE_EACH =
-  'Terraform cannot chain the instances of one block. Declare one resource for each item, ' +
-  'so that each can depend on the one before it.';
-const CHECK_A_PLAN =
-  'Refer to the parent directly, or run `safe-order check` on a plan, where the value is known.';
+/** A wait at a provider's lock that is shorter is not worth a word. */
+const NOTABLE_MINUTES = 10;
 
-/** Says what is wrong with a queue as the configuration stands. */
+const LANES =
+  'With `"lanes"` in safe-order.json, `safe-terraform` runs them side by side; in a CDKTF app, ProviderLanes does.';
+
+/** What is wrong with a queue as the estate stands. Whether it can be repaired is not yet known. */
+export type Trouble = Omit<Observation, 'repairable'>;
+
 export function reviewQueue(
   queue: Contention,
   concurrency: number,
   given: DependencyGraph,
-): Observation[] {
-  const instances = groupBy(queue.matches, ({ resource }) => resource.address);
-  const members = sortedUnique(instances.keys());
-  const matchesOf = (address: string) => instances.get(address) ?? [];
-  const observations = members.flatMap((address) =>
-    reviewInstances(queue, matchesOf(address), concurrency),
-  );
+): Trouble | undefined {
+  const members = [...new Set(queue.matches.map(({ resource }) => resource))];
+  const resources = namesOf(members);
+  const crowds = crowdsAmong(members, concurrency, given);
+  const { lock, name } = queue;
 
-  const crowds = given.waves(members).filter((wave) => wave.length > concurrency);
-  const problem = crowds
-    .map((wave) => describeCrowd(queue, listed(wave.sort()), wave.flatMap(matchesOf)))
-    .find((text) => text !== undefined);
-  if (problem !== undefined) observations.push({ resources: members, problem, repairable: true });
-  return observations;
+  if (lock) {
+    const waits = crowds.map((crowd) => ({ crowd, ...waitAt(lock, crowd) }));
+    const starved = waits.find(({ waitMinutes, timeoutMinutes }) => waitMinutes > timeoutMinutes);
+    const worst = starved ?? waits.sort((a, b) => b.waitMinutes - a.waitMinutes)[0];
+    if (!worst) return undefined;
+    const { crowd, waitMinutes, timeoutMinutes } = worst;
+    const work = `${who(crowd)} queue for the provider's lock on ${name}: about ${Math.ceil(waitMinutes)} minutes of work`;
+    if (starved) {
+      return {
+        resources,
+        problem: `${work} against a timeout of ${Number(timeoutMinutes.toPrecision(3))}.`,
+      };
+    }
+    const lost = Math.round(waitMinutes - waitMinutes / crowd.length);
+    if (!lock.onlyObstacle || lost < NOTABLE_MINUTES) return undefined;
+    const problem = `${work}, of which ${lost} minutes are lost by waiting.`;
+    return { resources, problem, remedy: LANES, state: 'advice' };
+  }
+
+  const crowd =
+    crowds[0] ?? queue.matches.filter(isManyOnOneParent).map(({ resource }) => resource);
+  if (crowd.length > 0)
+    return { resources, problem: `${who(crowd)} can run at the same time on ${name}.` };
+  return reviewUnknownLoops(queue.matches);
 }
 
-function describeCrowd(queue: Contention, who: string, crowd: Match[]): string | undefined {
-  if (!queue.lock) return `${who} can run at the same time on ${queue.name}.`;
-  const starved = starvedBy(queue.lock, [...new Set(crowd.map(({ resource }) => resource))]);
+/** One stands for any number of instances, all of which name the same parent. */
+export function isManyOnOneParent({ resource, parent }: Match): boolean {
   return (
-    starved &&
-    `${who} queue for the provider's lock on ${queue.name}: about ` +
-      `${Math.ceil(starved.waitMinutes)} minutes of work against a timeout of ` +
-      `${Number(starved.timeoutMinutes.toPrecision(3))}.`
+    resource.instance.repetition !== undefined && !variesByInstance(parent) && !isDoubtful(parent)
   );
 }
 
-/** Edges join whole blocks, so instances of one block that share a parent are beyond repair. */
-function reviewInstances(queue: Contention, matches: Match[], concurrency: number): Observation[] {
-  const [first] = matches;
-  if (!first?.resource.instance) return [];
-  const { resource, parent } = first;
-  const who = `The instances of ${resource.address}`;
-  const about = { resources: [resource.address], repairable: false, remedy: ONE_RESOURCE_EACH };
-
-  if (resource.instance?.key !== INSTANCE_KEY) {
-    const count = new Set(matches.map((match) => match.resource)).size;
-    const problem = count > concurrency ? describeCrowd(queue, who, matches) : undefined;
-    return problem === undefined ? [] : [{ ...about, problem }];
-  }
-  if (variesByInstance(parent) || queue.lock?.minutesEach === 0) return [];
-  if (!queue.lock && !isDoubtful(parent)) {
-    return [{ ...about, problem: `${who} can run at the same time on ${queue.name}.` }];
-  }
-  const problem = `${who} may contend for one parent; the configuration does not show how many share it.`;
-  const remedy = `Run \`safe-order check\` on a plan, where the instances are known. ${ONE_RESOURCE_EACH}`;
-  return [{ ...about, severity: 'info', problem, remedy }];
+function crowdsAmong(members: readonly Resource[], concurrency: number, given: DependencyGraph) {
+  if (members.length <= concurrency) return [];
+  return worldsOf(members).flatMap((world) => {
+    const byNode = groupBy(world, ({ instance }) => instance.node);
+    return given
+      .waves([...byNode.keys()].sort())
+      .map((wave) => wave.flatMap((node) => byNode.get(node) ?? []))
+      .filter((crowd) => crowd.length > concurrency);
+  });
 }
 
-/** Reports members whose parent is computed, and could turn out to be another queue's. */
-export function reviewDoubts(queues: readonly Contention[], given: DependencyGraph): Observation[] {
-  const exclusive = queues.filter(({ lock }) => !lock);
-  return exclusive.flatMap((queue) => {
-    const doubtful = queue.matches.find(
-      ({ resource, parent }) => isDoubtful(parent) && resource.instance?.key !== INSTANCE_KEY,
-    );
-    if (!doubtful) return [];
-    const { address } = doubtful.resource;
-    const parent = comparableId(doubtful.parent);
-    const isUnordered = ({ resource }: Match) =>
-      resource.address !== address && given.waves([address, resource.address]).length === 1;
-    const rival = exclusive.find(
-      (other) =>
-        other !== queue && couldEqual(parent, other.key) && other.matches.some(isUnordered),
-    );
-    if (!rival) return [];
-    const problem = `The parent of ${address} is computed, and could be that of another resource.`;
-    return [
-      { resources: [address], severity: 'info', problem, remedy: CHECK_A_PLAN, repairable: false },
-    ];
-  });
+function who(crowd: readonly Resource[]): string {
+  const [first] = crowd;
+  const isOneBlock = first && crowd.every(({ block }) => block.address === first.address);
+  return isOneBlock ? `The instances of ${first.address}` : listed(namesOf(crowd));
+}
+
+function reviewUnknownLoops(matches: readonly Match[]): Trouble | undefined {
+  for (const { resource, parent } of matches) {
+    const { repetition } = resource.instance;
+    const inputs = resource.inputsBehind(parent);
+    // A parent that follows the key alone, or a resource of the same key, is each instance's own.
+    if (!repetition || (inputs.length === 0 && !isDoubtful(parent))) continue;
+    return {
+      resources: [nameOf(resource)],
+      problem: `The instances of ${resource.address} may share a parent.`,
+      remedy: howToDecide([...repetition.inputs, ...inputs]),
+      state: 'undecided',
+    };
+  }
+  return undefined;
 }

@@ -1,49 +1,164 @@
-import type { AnchorRole, Anchors } from './anchors';
-import { sortedUnique } from '../terraform/collections';
-import type { Contention } from './contention';
+import { groupBy, sortedUnique } from '../terraform/collections';
+import type { Anchors, Line } from './anchors';
+import { chain } from './chains';
+import { type Contention, contentions, waitAt } from './contention';
+import {
+  applyApart,
+  consequenceFor,
+  cureForLoop,
+  cureForModules,
+  cureForRemovals,
+  stopObserving,
+} from './cures';
+import { reviewDoubts } from './doubts';
+import { listed, type Observation } from './findings';
+import type { Matcher } from './matching';
 import type { Order } from './order';
+import { partyOf, worldsOf } from './party';
 import type { Queue } from './plan';
-import type { Rule, TakesTurnsProps } from './rule';
+import { isManyOnOneParent, reviewQueue, type Trouble } from './queue-review';
+import type { Resource } from './resource';
+import type { ProviderLock, TakesTurnsProps } from './rule';
 
-/**
- * Chains the members of a queue. The order is the sorted one, because Terraform keeps old edges in
- * state and fails with `Cycle` once a chain is reordered.
- */
-export function chainQueue(
-  rule: Rule,
-  queue: Contention,
-  { concurrency = 1, oftenCreatesFirst }: TakesTurnsProps,
-  order: Order,
-  anchors: Anchors,
-): Queue {
-  const sorted = sortedUnique(queue.matches.map(({ resource }) => resource.address));
-  const isOrdinary = (member: string) => !order.createsBeforeDestroy(member);
-  // An edge from a create_before_destroy member would spread that setting to an ordinary one.
-  const members = order.possible.arrange([
-    ...sorted.filter((member) => !isOrdinary(member)),
-    ...sorted.filter(isOrdinary),
-  ]);
+export interface QueueOptions {
+  /** Leaves queues unchained, for a caller that makes no edits. The findings are the same. */
+  readonly findingsOnly?: boolean;
+  /** Edits only for what fails a check: none for a queue that is in order, or that the gate covers. */
+  readonly onlyReported?: boolean;
+  /** @default anchors are added */
+  readonly withoutAnchors?: boolean;
+  readonly gate?: boolean;
+}
 
-  const chains: string[][] = [];
-  const turns = `They take turns on ${queue.name}.`;
-  for (const [index, resource] of members.entries()) {
-    const chain = (chains[index % concurrency] ??= []);
-    const waitsFor = chain.at(-1);
-    if (waitsFor !== undefined) order.request({ resource, waitsFor, rule: rule.id, reason: turns });
-    chain.push(resource);
+/** Reviews and chains the queues of one estate. */
+export class Queues {
+  readonly all: Queue[] = [];
+
+  constructor(
+    private readonly order: Order,
+    private readonly anchors: Anchors,
+    private readonly options: QueueOptions,
+  ) {}
+
+  plan(matcher: Matcher, check: TakesTurnsProps): Observation[] {
+    const { order, options } = this;
+    const queues = contentions(matcher, check);
+    const isAdvice = matcher.rule.precaution === true && !matcher.enforcing;
+    const lines: Line[] = [];
+    const observations = queues.flatMap((queue): Observation[] => {
+      const trouble = reviewQueue(queue, check.concurrency ?? 1, order.given);
+      const isHazard = trouble !== undefined && trouble.state === undefined;
+      const gateHelps =
+        trouble && queue.matches.every((match) => matcher.isSeenByGate(match, check.members));
+      if (isAdvice) {
+        const remedy = applyApart(gateHelps === true);
+        return isHazard
+          ? [{ ...trouble, remedy, state: 'advice', repairable: false, gateHelps }]
+          : [];
+      }
+
+      const isWanted = options.onlyReported
+        ? isHazard && !(options.gate && gateHelps)
+        : isHazard || !queue.lock || matcher.enforcing;
+      const needsChain = options.findingsOnly ? isHazard && !this.isPlain(queue) : isWanted;
+      const chained = needsChain ? this.chain(queue, matcher, check) : [];
+      if (!queue.lock) lines.push(...chained);
+      if (!trouble) return [];
+      const obstacle = isHazard ? this.obstacle(queue, check, trouble, needsChain, gateHelps) : {};
+      return [{ ...trouble, repairable: isHazard && !obstacle, ...obstacle, gateHelps }];
+    });
+
+    const isAnchored = !options.findingsOnly && !options.withoutAnchors && !isAdvice;
+    const unanchored = isAnchored
+      ? this.anchors.attach(lines, matcher, check, !options.onlyReported)
+      : [];
+    const exclusive = isAdvice ? [] : queues.filter(({ lock }) => !lock);
+    return [...observations, ...unanchored, ...reviewDoubts(exclusive, order.given)];
   }
 
-  const attach = (role: AnchorRole, neighbours: string[]) => {
-    const anchor = anchors.ensure(role, { ...queue, rule: rule.id }, sorted);
-    const reason = `An anchor keeps removals apart from additions on ${queue.name}.`;
-    for (const member of neighbours) {
-      const [resource, waitsFor] = role === 'end' ? [anchor, member] : [member, anchor];
-      order.request({ resource, waitsFor, rule: rule.id, reason });
+  private chain(
+    queue: Contention,
+    { rule }: Matcher,
+    { concurrency = 1 }: TakesTurnsProps,
+  ): Line[] {
+    const members = resourcesOf(queue).filter(({ instance }) => instance.action !== 'delete');
+    if (spansModuleInstances(members)) return [];
+    const turns = { rule: rule.id, reason: `They take turns on ${queue.name}.`, concurrency };
+    return chain(members.map(partyOf), turns, this.order).map((blocks) => {
+      const byChain = groupBy(blocks.entries(), ([index]) => index % concurrency);
+      const chains = [...byChain.values()].map((entries) => entries.map(([, block]) => block));
+      this.all.push({ rule: rule.id, parent: queue.name, chains });
+      return { parent: queue.name, blocks };
+    });
+  }
+
+  /** One chain is sure to order its blocks. */
+  private isPlain(queue: Contention): boolean {
+    const { order } = this;
+    const kinds = resourcesOf(queue).map(
+      ({ address, block }) =>
+        `${block.module} ${order.watchers.observerOf(address) ? address : ''}`,
+    );
+    const [first] = queue.matches;
+    return new Set(kinds).size === 1 && order.canEdit(first?.resource.address ?? '');
+  }
+
+  /** Why edges leave the hazard in place, and what cures it instead. */
+  private obstacle(
+    queue: Contention,
+    { concurrency = 1 }: TakesTurnsProps,
+    { problem }: Trouble,
+    isChained: boolean,
+    gateHelps = false,
+  ): (Pick<Observation, 'remedy'> & Partial<Trouble>) | undefined {
+    const { order } = this;
+    const members = resourcesOf(queue);
+    const staying = members.filter(({ instance }) => instance.action !== 'delete');
+    if (spansModuleInstances(staying)) return { remedy: cureForModules(gateHelps) };
+
+    const loops = [...groupBy(staying, ({ address }) => address).values()];
+    const isStarving = (instances: readonly Resource[], lock: ProviderLock) => {
+      const { waitMinutes, timeoutMinutes } = waitAt(lock, instances);
+      return waitMinutes > timeoutMinutes;
+    };
+    const loop =
+      queue.matches.find((match) => !queue.lock && isManyOnOneParent(match))?.resource ??
+      loops.find(
+        (instances) =>
+          instances.length > concurrency && (!queue.lock || isStarving(instances, queue.lock)),
+      )?.[0];
+    if (loop) {
+      // An unknown repetition may be that of a module around it.
+      const isOwn = loop.block.module === '' || !loop.instance.repetition;
+      return { remedy: isOwn ? cureForLoop(gateHelps) : cureForModules(gateHelps) };
     }
-  };
-  if (!queue.lock) {
-    attach('anchor', members.slice(0, concurrency));
-    if (oftenCreatesFirst || !members.every(isOrdinary)) attach('end', members.slice(-concurrency));
+    if (staying.length < members.length) return { remedy: cureForRemovals(gateHelps) };
+    if (!isChained) return undefined;
+
+    const crowd = worldsOf(staying)
+      .map((world) => order.crowdAmong(sortedUnique(world.map(({ address }) => address))))
+      .find((blocks) => blocks.length > concurrency)
+      ?.sort();
+    if (!crowd) return undefined;
+    const [one = '', other = ''] = crowd;
+    const harms = [order.watchers.harmedBy(one, other), order.watchers.harmedBy(other, one)];
+    const observer = harms.find((harm) => harm?.kind === 'observer');
+    if (!observer || harms.includes(undefined)) return { remedy: cureForModules(gateHelps) };
+    const earlier = observer === harms[0] ? other : one;
+    return {
+      problem: `${problem} No edge joins ${listed(crowd)}, since it would ${consequenceFor(observer, earlier)}`,
+      remedy: `${applyApart(gateHelps)} Or let ${observer.address} ${stopObserving(observer)}.`,
+    };
   }
-  return { rule: rule.id, parent: queue.name, chains };
+}
+
+function resourcesOf({ matches }: Contention): Resource[] {
+  return [...new Set(matches.map(({ resource }) => resource))];
+}
+
+/** An edge within a module orders only the resources of one of its instances. */
+function spansModuleInstances(members: readonly Resource[]): boolean {
+  const inModules = members.filter(({ block }) => block.module !== '');
+  const homes = new Set(inModules.map((resource) => partyOf(resource).home));
+  return homes.size > new Set(inModules.map(({ block }) => block.module)).size;
 }

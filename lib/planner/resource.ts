@@ -1,8 +1,9 @@
-import { formatId } from '../providers/azure/ids';
-import type { Block } from '../terraform/configuration';
-import type { Evaluator, Instance } from '../terraform/evaluator';
-import type { Inventory } from './inventory';
-import { isList, isObject, type Json, objectsIn, property, textOf } from '../terraform/json';
+import { DependencyGraph } from '../terraform/dependency-graph';
+import type { Block, Configured, Estate, Instance } from '../terraform/estate';
+import { symbolsIn } from '../terraform/symbols';
+import { isMap, isTuple, spellingOf, Unknown, type Value } from '../terraform/values';
+import { Inventory } from './inventory';
+import type { Providers } from './provider';
 
 /**
  * A resource as a rule sees it. References are followed, so every spelling of a value reads the
@@ -11,16 +12,26 @@ import { isList, isObject, type Json, objectsIn, property, textOf } from '../ter
  * A path names an argument through nested blocks: `default_node_pool.vnet_subnet_id`.
  */
 export class Resource {
+  /** @internal A resource with no neighbours, which is all that the gate sees of one. */
+  static alone(instance: Instance, providers: Providers): Resource {
+    const inventory = new Inventory(NOTHING, providers);
+    return new Resource(inventory, providers.equivalents?.[instance.type]?.(instance) ?? instance);
+  }
+
+  private openValues?: Set<Unknown>;
+
   /** @internal */
   constructor(
     /** The other resources of its stack. */
     readonly inventory: Inventory,
     /** @internal */
-    readonly block: Block,
-    private readonly evaluator: Evaluator,
-    /** @internal */
-    readonly instance?: Instance,
+    readonly instance: Instance,
   ) {}
+
+  /** @internal */
+  get block(): Block {
+    return this.instance.block;
+  }
 
   /** Its address in Terraform, such as `azurerm_subnet.nodes`. */
   get address(): string {
@@ -29,12 +40,12 @@ export class Resource {
 
   /** Its Terraform type. */
   get type(): string {
-    return this.block.type;
+    return this.instance.type;
   }
 
   /** Its provider configuration, such as `provider.azurerm.hub`. */
   get provider(): string {
-    return this.block.provider ?? '';
+    return this.instance.provider;
   }
 
   /** What other resources read as its `id`. */
@@ -44,14 +55,14 @@ export class Resource {
 
   /** What other resources read at a path, computed attributes included: `identity.0.principal_id`. */
   attribute(path: string): string {
-    const keys = path.split('.').map((key) => (/^\d+$/.test(key) ? { index: Number(key) } : key));
-    return textOf(this.evaluator.attribute(this.block, keys, this.instance)) ?? '';
+    const keys = path.split('.').map((key) => (/^\d+$/.test(key) ? Number(key) : key));
+    return this.spell(this.instance.attribute(keys)) ?? '';
   }
 
   /** Every string, number or boolean at a path, as text. */
   texts(path: string): string[] {
     return this.values(path).flatMap((value) => {
-      const text = textOf(value);
+      const text = this.spell(value);
       return text ? [text] : [];
     });
   }
@@ -77,35 +88,58 @@ export class Resource {
    * `resource_group_name`: `idByName('azurerm_kusto_cluster', 'cluster_name')`.
    */
   idByName(type: string, nameArgument: string): string | undefined {
-    return formatId(type, (argument) =>
-      argument === 'subscription'
-        ? this.evaluator.subscriptionOf(this.block)
-        : this.text(argument === 'name' ? nameArgument : argument),
-    );
+    const parent: Configured = {
+      argument: (name) => this.text(name === 'name' ? nameArgument : name),
+      setting: (name) => this.setting(name),
+    };
+    return this.inventory.providers.computed(type, 'id', parent);
   }
 
   /** Evaluates a Terraform string as if it were one of this resource's arguments. */
   evaluate(template: string): string | undefined {
-    return this.evaluator.text(template, this.instance);
+    return this.spell(this.instance.evaluate(template));
   }
 
-  private values(path: string): Json[] {
-    let values: Json[] = [this.block.body];
-    for (const key of path.split('.')) {
-      values = values.filter(isObject).flatMap((parent) => {
-        const dynamic = objectsIn(parent.dynamic)
-          .flatMap((blocks) => objectsIn(property(blocks, key)))
-          .flatMap((block) => objectsIn(block.content));
-        return [...this.flatten(property(parent, key), 0), ...dynamic];
-      });
-    }
-    return values;
+  /** @internal An argument of its provider configuration. */
+  setting(name: string): string | undefined {
+    const text = this.spell(this.instance.setting(name));
+    return text === '' ? undefined : text;
   }
 
-  private flatten(raw: Json | undefined, depth: number): Json[] {
-    const value = this.evaluator.evaluate(raw, this.instance);
-    if (value === undefined || value === null) return [];
-    if (!isList(value)) return [value];
-    return depth < 3 ? value.flatMap((item) => this.flatten(item, depth + 1)) : [];
+  /** @internal What the user could supply to decide a text that was read from this resource. */
+  inputsBehind(text: string): string[] {
+    return [...(this.openValues ?? [])]
+      .filter(({ spelling }) => symbolsIn(spelling).some((symbol) => text.includes(symbol)))
+      .flatMap(({ inputs }) => inputs);
+  }
+
+  /** @internal Every value at a path, with lists spread out. */
+  values(path: string): Value[] {
+    const [first = '', ...rest] = path.split('.');
+    return rest.reduce(
+      (values, key) => values.filter(isMap).flatMap((parent) => spread(parent.get(key))),
+      spread(this.instance.argument(first)),
+    );
+  }
+
+  private spell(value: Value | undefined): string | undefined {
+    if (value instanceof Unknown && value.inputs.length > 0)
+      (this.openValues ??= new Set()).add(value);
+    return spellingOf(value);
   }
 }
+
+function spread(value: Value | undefined): Value[] {
+  if (value === undefined || value === null) return [];
+  return isTuple(value) ? value.flatMap(spread) : [value];
+}
+
+const NOTHING: Estate = {
+  name: '',
+  blocks: new Map(),
+  order: new DependencyGraph(),
+  providerVersions: {},
+  instances: () => [],
+  evaluate: () => undefined,
+  conceal: (text) => text,
+};

@@ -1,3 +1,4 @@
+import type { Identity } from './provider';
 import type { Resource } from './resource';
 import type { VersionRange } from './versions';
 
@@ -16,12 +17,19 @@ export interface Rule {
   readonly remedy: string;
   /** Public reports, as `owner/repository#number` on GitHub. */
   readonly reports?: readonly string[];
+  /**
+   * No report shows it failing. The constructs and the gate keep to it; elsewhere it is advice.
+   * @default false
+   */
+  readonly precaution?: boolean;
   readonly checks: readonly Check[];
+  /** @internal How its parents are compared, if not as each resource's provider does it. */
+  readonly identity?: Identity;
 }
 
 /**
  * Names the parents of a resource; none means that the check does not apply to it. Resources meet
- * when they name the same parent, in any letter case.
+ * when they name the same parent: in any letter case, unless their provider is known to mind it.
  */
 export type Selector = (resource: Resource) => string | undefined | readonly (string | undefined)[];
 
@@ -95,6 +103,12 @@ export interface MustFollowProps extends CheckProps {
   readonly shareLock?: boolean;
 }
 
+export interface KeepsApartProps extends CheckProps, Pick<MustFollowProps, 'shareLock'> {
+  /** The repair puts these second, where it has the choice. */
+  readonly later: Selectors;
+  readonly earlier: Selectors;
+}
+
 export interface NeedsTimeoutProps extends CheckProps {
   readonly resources: Conditions;
   /** The shortest timeouts that are safe. */
@@ -113,6 +127,7 @@ export interface MustBeUniqueProps extends CheckProps {
 export type Check =
   | ({ readonly shape: 'takes-turns' } & TakesTurnsProps)
   | ({ readonly shape: 'must-follow' } & MustFollowProps)
+  | ({ readonly shape: 'keeps-apart' } & KeepsApartProps)
   | ({ readonly shape: 'needs-timeout' } & NeedsTimeoutProps)
   | ({ readonly shape: 'after-create' } & AfterCreateProps)
   | ({ readonly shape: 'must-be-unique' } & MustBeUniqueProps);
@@ -125,6 +140,14 @@ export function takesTurns(props: TakesTurnsProps): Check {
 /** Resources that must follow the prerequisites with which they share a parent. The repair is an edge. */
 export function mustFollow(props: MustFollowProps): Check {
   return { shape: 'must-follow', ...props };
+}
+
+/**
+ * Two kinds of resource that must not overlap on a parent, in either order. The repair is an edge;
+ * unlike a chain, it leaves the resources of each kind side by side.
+ */
+export function keepsApart(props: KeepsApartProps): Check {
+  return { shape: 'keeps-apart', ...props };
 }
 
 /** Resources that outlast the provider's default timeouts. The repair sets those that are unset. */

@@ -1,91 +1,146 @@
 import { sortedUnique } from '../terraform/collections';
-import { contentions } from './contention';
+import { type Contention, contentions } from './contention';
 import { Findings, listed } from './findings';
 import type { Inventory } from './inventory';
 import { Matcher } from './matching';
 import { Order } from './order';
-import type { Plan } from './plan';
+import type { Match, ParentGroup } from './parents';
+import { namesOf, stackParty } from './party';
+import type { Plan, Verdicts } from './plan';
 import { checksOf, type PlanOptions } from './planner';
-import { follow, precedences, requirements } from './precedence';
-import type { Resource } from './resource';
-import type { MustFollowProps, Rule, TakesTurnsProps } from './rule';
+import { follow } from './precedence';
+import {
+  firmnessOf,
+  isSeenByGate,
+  isTwoSided,
+  meetings,
+  requirements,
+  type SidedMatch,
+  type TwoSided,
+} from './requirements';
+import type { Rule, TakesTurnsProps } from './rule';
+import { type SharedParent, splitByCreator, stackOf } from './stack-parents';
 
-const stackOf = (resource: Resource) => resource.inventory.name;
-const addressesOf = (resources: readonly Resource[]) =>
-  sortedUnique(resources.map(({ address }) => address));
+/** `depends_on` cannot cross stacks, so these waits are between whole stacks. */
+export type StackPlan = Verdicts & Pick<Plan, 'waits'>;
 
-/**
- * Finds the hazards between stacks. `depends_on` cannot cross them, so the waits that it returns
- * are between whole stacks.
- */
+/** Finds the hazards between stacks. */
 export function planStacks(
   inventories: readonly Inventory[],
   dependencies: ReadonlyMap<string, readonly string[]>,
   rules: readonly Rule[],
   options: PlanOptions = {},
-): Pick<Plan, 'findings' | 'waits'> {
-  const order = new Order();
-  const findings = new Findings([]);
-  for (const [stack, earlier] of dependencies)
-    for (const other of earlier) order.assume(stack, other);
-
-  for (const { rule, check } of checksOf(rules)) {
-    const matcher = new Matcher(inventories, rule, check, options.isEnforced);
-    if (check.shape === 'must-follow') followStacks(rule, check, matcher, order, findings);
-    if (check.shape === 'takes-turns') chainStacks(rule, check, matcher, order, findings);
-  }
-  return { findings: findings.all(), waits: order.waits() };
+): StackPlan {
+  return new StackPlanner(inventories, dependencies, options).plan(rules);
 }
 
-function followStacks(
-  rule: Rule,
-  check: MustFollowProps,
-  matcher: Matcher,
-  order: Order,
-  findings: Findings,
-): void {
-  for (const group of precedences(matcher, check)) {
-    for (const [stack, earlier] of requirements([group], stackOf)) {
-      for (const observation of follow(rule, check, stack, earlier, order)) {
-        const stacks = observation.resources;
-        const dependents = group.dependents.filter((resource) => stackOf(resource) === stack);
-        const prerequisites = group.prerequisites.filter((resource) =>
-          stacks.includes(stackOf(resource), 1),
-        );
-        findings.add(rule, {
-          ...observation,
-          stacks,
-          resources: [...addressesOf(dependents), ...addressesOf(prerequisites)],
-          problem: `Stack ${observation.problem}`,
-          remedy: observation.repairable
-            ? `Deploy ${stack} after ${listed(stacks.slice(1))}, with addDependency.`
-            : `Move the resources so that ${listed(stacks)} need each other in one direction only.`,
-        });
+const namesIn = (matches: readonly Match[]) => namesOf(matches.map(({ resource }) => resource));
+
+class StackPlanner {
+  private readonly order: Order;
+  private readonly findings: Findings;
+
+  constructor(
+    private readonly inventories: readonly Inventory[],
+    dependencies: ReadonlyMap<string, readonly string[]>,
+    private readonly options: PlanOptions,
+  ) {
+    this.order = Order.ofStacks(dependencies);
+    this.findings = new Findings([], options);
+  }
+
+  plan(rules: readonly Rule[]): StackPlan {
+    const steps = checksOf(rules).flatMap(({ rule, check }) => {
+      const matcher = new Matcher(this.inventories, rule, check, this.options);
+      if (rule.precaution && !matcher.enforcing) return [];
+      if (isTwoSided(check)) {
+        return this.shared(meetings(matcher, check)).map((parent) => ({
+          parent,
+          isChoice: check.shape === 'keeps-apart',
+          run: () => {
+            this.orderSides(parent, check, matcher);
+          },
+        }));
       }
+      if (check.shape !== 'takes-turns') return [];
+      return this.shared(contentions(matcher, check)).map((parent) => ({
+        parent: parent as SharedParent<ParentGroup>,
+        isChoice: true,
+        run: () => {
+          this.chain(parent, check, matcher);
+        },
+      }));
+    });
+
+    // Whatever else is decided, a stack can use a parent only once it exists.
+    for (const { parent } of steps) this.reserveCreator(parent);
+    for (const { run, isChoice } of steps) if (!isChoice) run();
+    this.order.reserve(this.options.reserved ?? []);
+    for (const { run, isChoice } of steps) if (isChoice) run();
+    return { ...this.findings.verdicts(), waits: this.order.waits() };
+  }
+
+  private shared<G extends ParentGroup>(groups: readonly G[]): SharedParent<G>[] {
+    return groups.flatMap((group) => splitByCreator(group, this.inventories, this.order));
+  }
+
+  private reserveCreator({ creator, matches }: SharedParent<ParentGroup>): void {
+    if (creator === undefined) return;
+    const users = sortedUnique(matches.map(stackOf)).filter((stack) => stack !== creator);
+    this.order.reserve(users.map((resource) => ({ resource, waitsFor: creator })));
+  }
+
+  private orderSides(
+    parent: SharedParent<ParentGroup<SidedMatch>>,
+    check: TwoSided,
+    matcher: Matcher,
+  ): void {
+    const { rule } = matcher;
+    const gateHelps = isSeenByGate(matcher, check, parent.matches);
+    // The stack that creates the parent cannot come second, so it takes the reverse if that is safe.
+    const mustLead = parent.matches.some(
+      (match) => match.waits && stackOf(match) === parent.creator,
+    );
+    const firmness = mustLead && firmnessOf(check) !== 'needed' ? 'either-way' : firmnessOf(check);
+    const how = { rule, firmness, order: this.order, gateHelps };
+    const observations = requirements([parent], ({ inventory }) =>
+      stackParty(inventory.name),
+    ).flatMap((requirement) => follow(requirement, how));
+
+    for (const observation of observations) {
+      const stacks = observation.resources;
+      const [stack = '', ...earlier] = stacks;
+      const side = (waits: boolean, names: readonly string[]) =>
+        namesIn(parent.matches.filter((m) => m.waits === waits && names.includes(stackOf(m))));
+      const order = earlier.every((other) => this.order.willWait(stack, other))
+        ? `Deploy ${stack} after ${listed(earlier)}, with addDependency.`
+        : `Order ${listed(stacks)} with addDependency.`;
+      this.findings.add(rule, {
+        ...observation,
+        stacks,
+        resources: [...side(true, [stack]), ...side(false, earlier)],
+        problem: `Stack ${observation.problem}`,
+        remedy: observation.repairable
+          ? order
+          : `Move the resources so that ${listed(stacks)} need each other in one direction only.`,
+      });
     }
   }
-}
 
-function chainStacks(
-  rule: Rule,
-  check: TakesTurnsProps,
-  matcher: Matcher,
-  order: Order,
-  findings: Findings,
-): void {
-  for (const { name, matches } of contentions(matcher, check)) {
-    const resources = matches.map(({ resource }) => resource);
-    const stacks = sortedUnique(resources.map(stackOf));
-    if (stacks.length < 2) continue;
+  private chain({ name, matches }: Contention, check: TakesTurnsProps, matcher: Matcher): void {
+    const { order } = this;
+    const { rule } = matcher;
+    const stacks = sortedUnique(matches.map(stackOf));
+    if (stacks.length < 2) return;
 
     if (order.given.waves(stacks).length < stacks.length) {
-      findings.add(rule, {
+      this.findings.add(rule, {
         stacks,
-        resources: addressesOf(resources),
+        resources: namesIn(matches),
         problem: `Stacks ${listed(stacks)} can be deployed at the same time, and all write to ${name}.`,
-        remedy:
-          'Order the stacks with addDependency, or let SafeOrdering.applyTo(app, { fix: true }) do it.',
+        remedy: 'Order the stacks with addDependency.',
         repairable: true,
+        gateHelps: matches.every((match) => matcher.isSeenByGate(match, check.members)),
       });
     }
     order.possible.arrange(stacks).reduce((waitsFor, resource) => {

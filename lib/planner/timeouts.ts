@@ -23,7 +23,7 @@ export function reviewTimeouts(
     const own = resource.text(`timeouts.${operation}`);
     if (own === undefined) edits.push({ resource: address, operation, duration });
     else if ((minutesIn(own) ?? Infinity) < (minutesIn(duration) ?? 0)) {
-      const shown = resource.inventory.configuration.conceal?.(own) ?? own;
+      const shown = resource.inventory.estate.conceal(own);
       tooShort.push(`${shown} to ${operation} where it needs ${duration}`);
     }
   }

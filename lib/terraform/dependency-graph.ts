@@ -19,6 +19,14 @@ export class DependencyGraph {
     else this.edges.set(node, new Set([dependency]));
   }
 
+  /** A copy with further edges. */
+  with(edges: Iterable<readonly [string, string]>): DependencyGraph {
+    const copy = new DependencyGraph();
+    for (const [node, dependencies] of this.edges) copy.edges.set(node, new Set(dependencies));
+    for (const [node, dependency] of edges) copy.add(node, dependency);
+    return copy;
+  }
+
   dependenciesOf(node: string): ReadonlySet<string> {
     return this.edges.get(node) ?? NONE;
   }

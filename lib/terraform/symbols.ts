@@ -29,6 +29,10 @@ export function isSymbolic(text: string): boolean {
   return text.includes('«');
 }
 
+export function symbolsIn(text: string): string[] {
+  return text.match(SYMBOL) ?? [];
+}
+
 export function isDoubtful(text: string): boolean {
   return text.includes('«?');
 }

@@ -3,6 +3,8 @@ import { readPlan } from '../../lib/sources/plan/read-plan';
 import { repair } from '../support/repair';
 import { Inventory } from '../../lib/planner/inventory';
 import { plan } from '../../lib/planner/planner';
+import { providers } from '../../lib/providers';
+import { estateOf } from '../../lib/terraform/estate-of';
 import { takesTurns } from '../../lib/planner/rule';
 import { file, safeOrder } from '../cli/harness';
 import { ruleOf } from '../planner/stacks';
@@ -32,7 +34,7 @@ const MODULES = {
 describeEachEngine('safe-order on plans', (engine) => {
   async function findingsOf(workspace, args = []) {
     const { configuration, advise } = readPlan(await workspace.planJson({ args }));
-    const findings = advise(plan(new Inventory(configuration), [rule]));
+    const findings = advise(plan(new Inventory(estateOf(configuration), providers), [rule]));
     const short = (address) => address.replace(/module\.|\.?terraform_data\.(this$)?/g, '');
     return Object.fromEntries(findings.map((each) => [each.resources.map(short).join(' '), each]));
   }

@@ -18,7 +18,7 @@ describe('stacks that write to one parent', () => {
 
   test('keep an order that they have, even through a third', () => {
     const result = planOfStacks(stacks, { east: ['north'], north: ['west'] });
-    expect(result).toEqual({ findings: [], waits: [] });
+    expect(result).toMatchObject({ findings: [], waits: [] });
   });
 
   test('are recognized through a cross-stack reference', () => {
@@ -37,7 +37,7 @@ describe('stacks that write to one parent', () => {
 
   test('are not assumed from resources that merely share an address', () => {
     const own = { 'cluster.c': {}, ...jobs('a', { parent: '${cluster.c.id}' }) };
-    expect(planOfStacks({ one: own, two: own })).toEqual({ findings: [], waits: [] });
+    expect(planOfStacks({ one: own, two: own })).toMatchObject({ findings: [], waits: [] });
   });
 
   test("are not protected by the provider's lock", () => {

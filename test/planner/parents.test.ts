@@ -133,15 +133,15 @@ describe('a computed parent', () => {
   const computed = '${format("%s", var.open)}';
 
   test('that could be the parent of another resource is reported, and not ordered', () => {
-    const { findings, queues } = planFor(named(computed), named('logs'));
+    const { undecided, queues } = planFor(named(computed), named('logs'));
     expect(queues).toHaveLength(2);
-    expect(findings).toMatchObject([{ severity: 'info', resources: ['azurerm_job.a'] }]);
+    expect(undecided).toMatchObject([{ resources: ['azurerm_job.a'] }]);
   });
 
   test.each([
     ['its known part differs', named(`audit-${computed}`)],
     ['the two are ordered anyway', named(computed, { depends_on: ['azurerm_job.b'] })],
   ])('is no finding when %s', (_, body) => {
-    expect(planFor(body, named('logs')).findings).toEqual([]);
+    expect(planFor(body, named('logs')).undecided).toEqual([]);
   });
 });

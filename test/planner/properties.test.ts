@@ -1,9 +1,6 @@
 import fc from 'fast-check';
 import { isAnchor } from '../../lib/planner/anchors';
-import { withEdits } from '../../lib/planner/edits';
-import { Inventory } from '../../lib/planner/inventory';
-import { plan } from '../../lib/planner/planner';
-import { configurationOf, CREATE_FIRST, follows, planOf, turns } from './stacks';
+import { CREATE_FIRST, follows, planOf, repairedBy, turns } from './stacks';
 
 const PARENTS = ['p', 'q', 'r'];
 const SPELLINGS = [(p) => p, (p) => p.toUpperCase(), (p) => `\${local.${p}}`];
@@ -189,8 +186,7 @@ describe('for any stack', () => {
     forAll(
       stacks(),
       ({ resources, result }) => {
-        const repaired = withEdits(configurationOf(blocksOf(resources)), result);
-        const again = plan(new Inventory(repaired), rules);
+        const again = planOf(repairedBy(blocksOf(resources), result), rules);
         expect([...addedEdges(again), ...again.anchors]).toEqual([]);
         expect(again.findings.filter(({ repairable }) => repairable)).toEqual([]);
       },

@@ -1,8 +1,5 @@
-import { withEdits } from '../../lib/planner/edits';
-import { Inventory } from '../../lib/planner/inventory';
-import { SUPPRESSIONS } from '../../lib/planner/matching';
-import { plan } from '../../lib/planner/planner';
-import { configurationOf, CREATE_FIRST, edgesOf, jobs, planOf, turns } from './stacks';
+import { SUPPRESSIONS } from '../../lib/terraform/suppressions';
+import { CREATE_FIRST, edgesOf, jobs, planOf, repairedBy, turns } from './stacks';
 
 const chainOf = (blocks) => planOf(blocks).queues[0].chains.flat().join(' ');
 
@@ -96,9 +93,7 @@ describe('an anchor', () => {
   });
 
   test('is brought up to date when a member joins a repaired configuration', () => {
-    const repaired = withEdits(configurationOf(jobs('b')), planOf(jobs('b')));
-    const blocks = new Map([...repaired.blocks, ...configurationOf(jobs('a')).blocks]);
-    const result = plan(new Inventory({ ...repaired, blocks }), [turns()]);
+    const result = planOf({ ...repairedBy(jobs('b'), planOf(jobs('b'))), ...jobs('a') });
     expect(result.anchors).toEqual(planOf(jobs('ab')).anchors);
     expect(edgesOf(result)).toEqual(['job.a -> anchor', 'job.b -> job.a']);
   });
@@ -187,7 +182,10 @@ describe('what a rule covers', () => {
 
   test('excludes a resource that suppresses it, except for a construct', () => {
     expect(planOf(suppressed).findings).toEqual([]);
-    const enforced = planOf(suppressed, [turns()], { isEnforced: () => true });
+    const enforced = planOf(suppressed, [turns()], {
+      isEnforced: () => true,
+      overrulesSuppression: () => true,
+    });
     expect(edgesOf(enforced)).toContain('job.b -> job.a');
   });
 

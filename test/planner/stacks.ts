@@ -1,4 +1,5 @@
 // Builds the planner's input from Terraform JSON, with no CDKTF and no built-in rule.
+import { addedEdges, anchorBody } from '../../lib/planner/edits';
 import { Inventory } from '../../lib/planner/inventory';
 import type { Json, JsonObject } from '../../lib/terraform/json';
 import type { Plan } from '../../lib/planner/plan';
@@ -7,6 +8,8 @@ import type { PlanOptions } from '../../lib/planner/planner';
 import type { Resource } from '../../lib/planner/resource';
 import { mustFollow, takesTurns } from '../../lib/planner/rule';
 import type { Check, MustFollowProps, Rule, TakesTurnsProps } from '../../lib/planner/rule';
+import { providers } from '../../lib/providers';
+import { estateOf, estatesOf } from '../../lib/terraform/estate-of';
 import { readTerraformJson } from '../../lib/terraform/terraform-json';
 
 /** Bodies by address: `job.a`, `data.job.a`, `local.x`, `var.x`, `provider.azurerm.ALIAS` and so on. */
@@ -35,12 +38,13 @@ export function configurationOf(blocks: Blocks, name = 'main') {
 }
 
 export function inventoryOf(blocks: Blocks): Inventory {
-  return new Inventory(configurationOf(blocks));
+  return new Inventory(estateOf(configurationOf(blocks)), providers);
 }
 
 export function inventoriesOf(stacks: Record<string, Blocks>): Inventory[] {
   return Inventory.ofStacks(
-    Object.entries(stacks).map(([name, blocks]) => configurationOf(blocks, name)),
+    estatesOf(Object.entries(stacks).map(([name, blocks]) => configurationOf(blocks, name))),
+    providers,
   );
 }
 
@@ -81,4 +85,19 @@ export function edgesOf({ waits }: Pick<Plan, 'waits'>): string[] {
     .filter(({ added }) => added)
     .map(({ resource, waitsFor }) => `${short(resource)} -> ${short(waitsFor)}`)
     .sort();
+}
+
+/** The blocks as they are once a plan's edits are made. */
+export function repairedBy(blocks: Blocks, result: Plan): Blocks {
+  const repaired = { ...blocks };
+  for (const anchor of result.anchors) repaired[anchor.address] = anchorBody(anchor);
+  for (const [address, edges] of addedEdges(result)) {
+    const body = repaired[address] as { depends_on?: string[] };
+    repaired[address] = { ...body, depends_on: [...(body.depends_on ?? []), ...edges] };
+  }
+  for (const { resource, operation, duration } of result.timeouts) {
+    const body = repaired[resource] as { timeouts?: JsonObject };
+    repaired[resource] = { ...body, timeouts: { ...body.timeouts, [operation]: duration } };
+  }
+  return repaired;
 }

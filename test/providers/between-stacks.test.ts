@@ -2,7 +2,8 @@ import { Inventory } from '../../lib/planner/inventory';
 import { plan } from '../../lib/planner/planner';
 import { planStacks } from '../../lib/planner/stack-planner';
 import { readTerraformJson } from '../../lib/terraform/terraform-json';
-import { builtInRules } from '../../lib/providers';
+import { estatesOf } from '../../lib/terraform/estate-of';
+import { builtInRules, providers } from '../../lib/providers';
 import {
   azurerm,
   documentOf,
@@ -18,7 +19,10 @@ import type { Stack } from './case';
 
 const inventoriesOf = (stacks: Record<string, Stack>) =>
   Inventory.ofStacks(
-    Object.entries(stacks).map(([name, stack]) => readTerraformJson(name, [documentOf(stack)])),
+    estatesOf(
+      Object.entries(stacks).map(([name, stack]) => readTerraformJson(name, [documentOf(stack)])),
+    ),
+    providers,
   );
 
 const rulesBetween = (stacks: Record<string, Stack>, order: [string, string[]][] = []) =>

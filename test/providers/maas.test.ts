@@ -1,9 +1,6 @@
-import { withEdits } from '../../lib/planner/edits';
-import { Inventory } from '../../lib/planner/inventory';
-import { plan } from '../../lib/planner/planner';
 import { planStacks } from '../../lib/planner/stack-planner';
 import { maasRules } from '../../lib/providers/maas/rules';
-import { configurationOf, edgesOf, inventoriesOf, planOf } from '../planner/stacks';
+import { edgesOf, inventoriesOf, planOf, repairedBy } from '../planner/stacks';
 import type { Blocks } from '../planner/stacks';
 
 /** Helpers that run one rule alone. */
@@ -12,10 +9,8 @@ function about(id: string) {
   if (rules.length !== 1) throw new Error(`No rule has the ID ${id}.`);
   const flagged = (blocks: Blocks) => planOf(blocks, rules).findings.map((each) => each.resources);
   const edges = (blocks: Blocks) => edgesOf(planOf(blocks, rules));
-  const afterRepair = (blocks: Blocks) => {
-    const repaired = withEdits(configurationOf(blocks), planOf(blocks, rules));
-    return plan(new Inventory(repaired), rules).findings;
-  };
+  const afterRepair = (blocks: Blocks) =>
+    planOf(repairedBy(blocks, planOf(blocks, rules)), rules).findings;
   return { rules, flagged, edges, afterRepair };
 }
 

@@ -4,12 +4,14 @@ import { Inventory } from '../../lib/planner/inventory';
 import { plan } from '../../lib/planner/planner';
 import { readTerraformJson } from '../../lib/terraform/terraform-json';
 import { repair } from '../support/repair';
-import { builtInRules } from '../../lib/providers';
+import { estateOf } from '../../lib/terraform/estate-of';
+import { builtInRules, providers } from '../../lib/providers';
 import { labelOf } from './case';
 
 export const only = (id: string) => builtInRules.filter((rule) => rule.id === id);
 
-export const inventoryOf = (document) => new Inventory(readTerraformJson('main', [document]));
+export const inventoryOf = (document) =>
+  new Inventory(estateOf(readTerraformJson('main', [document])), providers);
 
 /** The findings, and the edits in the notation of a case. */
 export function review(document, rules = builtInRules) {

@@ -1,6 +1,5 @@
 import type { Rule } from '../../planner/rule';
 import {
-  constructOnlyRules,
   repairOf,
   reportedRules,
   ruleWithId,
@@ -32,7 +31,7 @@ export const explain: Command = {
 };
 
 function rulesFor(query: string): Rule[] {
-  const rules = [...reportedRules, ...constructOnlyRules];
+  const rules = reportedRules;
   const wanted = query.trim().toLowerCase();
   const byError = rules.filter(({ error }) => {
     const text = error?.toLowerCase();

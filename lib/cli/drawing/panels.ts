@@ -1,8 +1,8 @@
 import { isAnchor } from '../../planner/anchors';
 import { groupBy } from '../../terraform/collections';
-import type { Configuration } from '../../terraform/configuration';
+import type { Estate } from '../../terraform/estate';
 import type { DependencyGraph } from '../../terraform/dependency-graph';
-import { isObject, textOf } from '../../terraform/json';
+import { isMap } from '../../terraform/values';
 import { Order } from '../../planner/order';
 import type { Plan, Queue, Wait } from '../../planner/plan';
 import { reportedRules } from '../catalogue';
@@ -29,18 +29,18 @@ export const NOTHING_WAITS = 'Nothing has to wait.';
 const ANCHOR_NAME = /safe_order_anchor_(.*)_[^_]+$/;
 
 export function panelsOf({ plans, stackWaits }: Review): Panel[] {
-  const withinStacks = plans.flatMap(({ configuration, plan }) => {
-    const { given } = Order.of(configuration);
+  const withinStacks = plans.flatMap(({ estate, plan }) => {
+    const given = Order.of(estate).possible;
     const panels = [
       ...troubles(plan),
       ...plan.queues.flatMap((queue) => queuePanel(queue, given)),
-      ...declaredQueues(configuration, plan, given),
+      ...declaredQueues(estate, plan, given),
       ...waitPanels(prerequisitesIn(plan), 'Created in this order'),
     ];
     if (plans.length === 1) return panels;
     return panels.map((panel) => ({
       ...panel,
-      subtitle: `${panel.subtitle}, stack ${configuration.name}`,
+      subtitle: `${panel.subtitle}, stack ${estate.name}`,
     }));
   });
   return [...waitPanels(stackWaits, 'Stacks, deployed in this order'), ...withinStacks];
@@ -64,12 +64,16 @@ function queuePanel({ rule, parent, chains }: Queue, given: DependencyGraph): Pa
 }
 
 /** The queues of constructs, `OperationQueue` and users' own rules, which only their anchors record. */
-function declaredQueues({ blocks }: Configuration, plan: Plan, given: DependencyGraph): Panel[] {
+function declaredQueues(estate: Estate, plan: Plan, given: DependencyGraph): Panel[] {
   const drawn = new Set(plan.queues.map(({ chains }) => chains.flat().sort().join()));
-  return [...blocks.values()].flatMap(({ address, body: { triggers } }) => {
+  return estate.instances('null_resource').flatMap((instance) => {
+    const { address, module } = instance.block;
     const parent = isAnchor(address) ? ANCHOR_NAME.exec(address)?.[1] : undefined;
-    const listed = (isObject(triggers) && textOf(triggers.members)) || '';
-    const members = listed.split(',').filter((member) => blocks.has(member));
+    const triggers = parent === undefined ? undefined : instance.argument('triggers');
+    const listed = isMap(triggers) ? triggers.get('members') : undefined;
+    const members = (typeof listed === 'string' ? listed.split(',') : [])
+      .map((member) => module + member)
+      .filter((member) => estate.blocks.has(member));
     if (parent === undefined || members.length < 2 || drawn.has(members.join())) return [];
 
     const rows = given.waves(members).map((wave) => wave.sort());
@@ -113,7 +117,7 @@ function waitPanels(waits: readonly Wait[], title: string): Panel[] {
     return {
       title,
       subtitle: rule,
-      reason: reason === cause ? cause : `Each ${reason}. ${cause}`,
+      reason: reason === cause ? cause : `${reason} ${cause}`.trim(),
       rows: [
         [...new Set(all.map(({ waitsFor }) => waitsFor))],
         [...new Set(all.map(({ resource }) => resource))],
@@ -128,8 +132,8 @@ function waitPanels(waits: readonly Wait[], title: string): Panel[] {
 }
 
 /** What no arrow can repair. Left out, it would make the picture look safe. */
-function troubles({ findings }: Plan): Panel[] {
-  return findings
+function troubles({ findings, undecided }: Plan): Panel[] {
+  return [...findings, ...undecided]
     .filter(({ repairable }) => !repairable)
     .map(({ rule, message, resources, severity }) => ({
       title: severity === 'info' ? 'Undecided' : 'Needs a change by hand',

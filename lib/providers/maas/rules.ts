@@ -1,4 +1,3 @@
-import { Order } from '../../planner/order';
 import type { Resource } from '../../planner/resource';
 import { afterCreate, mustFollow, needsTimeout, type Rule } from '../../planner/rule';
 import {
@@ -69,7 +68,7 @@ const maasBareMetalTimeouts: Rule = {
 };
 
 /** Whether a sleep or a provisioner stands between a virtual machine and its host. */
-function pausesAfter(host: Resource, { address, inventory }: Resource): boolean {
+function pausesAfter(host: Resource, { instance, inventory }: Resource): boolean {
   const pauses = [
     ...inventory.resources('time_sleep'),
     ...['null_resource', 'terraform_data']
@@ -77,9 +76,10 @@ function pausesAfter(host: Resource, { address, inventory }: Resource): boolean 
       .filter((resource) => resource.has('provisioner')),
   ];
   if (pauses.length === 0 && !host.has('provisioner')) return false;
-  const { given } = Order.of(inventory.configuration);
+  const { order } = inventory.estate;
   return [...pauses, ...(host.has('provisioner') ? [host] : [])].some(
-    (pause) => given.path(address, pause.address) && given.path(pause.address, host.address),
+    ({ instance: { node } }) =>
+      order.path(instance.node, node) && order.path(node, host.instance.node),
   );
 }
 
@@ -96,7 +96,7 @@ const maasVmHostNotReady: Rule = {
       resources: {
         maas_vm_host_machine: (machine) => {
           const host = hostOf(machine);
-          if (!host?.has('power_address') || host.block.unchanged) return false;
+          if (!host?.has('power_address') || host.instance.action === 'none') return false;
           return !pausesAfter(host, machine);
         },
       },
@@ -130,7 +130,7 @@ const maasVlanDhcp: Rule = {
           vlan.flag('dhcp_on') === true &&
           vlan.inventory
             .resources('maas_subnet')
-            .some((subnet) => !subnet.block.unchanged && isOn(vlan, subnet)),
+            .some((subnet) => subnet.instance.action !== 'none' && isOn(vlan, subnet)),
       },
     }),
   ],

@@ -1,15 +1,11 @@
-import { comparableId } from '../azure/ids';
 import { append } from '../../terraform/collections';
 import type { Inventory } from '../../planner/inventory';
 import type { Resource } from '../../planner/resource';
 import type { Selector, Selectors } from '../../planner/rule';
-import { withoutDoubt } from '../../terraform/symbols';
 import { selected } from './selectors';
 
 /** Finds the resources under a key, in the stack of `from` and in the one that computes the key. */
 export type Lookup = (from: Resource, key: string | undefined) => readonly Resource[];
-
-const comparable = (key: string) => comparableId(withoutDoubt(key));
 
 /**
  * For selectors that must look beyond their own resource, such as from a subnet to its route table.
@@ -20,10 +16,13 @@ export function lookup(selectors: Selectors): Lookup {
   const search = (stack: Inventory, key: string) => {
     const index = indexes.get(stack) ?? indexOf(stack, selectors);
     indexes.set(stack, index);
-    return index.get(comparable(key)) ?? [];
+    return index.get(key) ?? [];
   };
-  return ({ inventory }, key) =>
-    key === undefined ? [] : stacksThatKnow(key, inventory).flatMap((stack) => search(stack, key));
+  return (from, key) => {
+    if (key === undefined) return [];
+    const comparable = from.inventory.keyOf(key, from);
+    return stacksThatKnow(key, from.inventory).flatMap((stack) => search(stack, comparable));
+  };
 }
 
 /** One selector for the resources and the data sources of these types. */
@@ -44,7 +43,7 @@ function indexOf(stack: Inventory, selectors: Selectors): Map<string, Resource[]
   const index = new Map<string, Resource[]>();
   for (const [type, selector] of Object.entries(selectors)) {
     for (const resource of stack.resources(type)) {
-      const keys = new Set(selected(selector, resource).map(comparable));
+      const keys = new Set(selected(selector, resource).map((key) => stack.keyOf(key, resource)));
       for (const key of keys) append(index, key, resource);
     }
   }

@@ -64,10 +64,15 @@ export function isNew(resource: Resource): boolean {
 export function waitsForDelay({ block, inventory }: Resource): boolean {
   return block.dependencies.some(
     (address) =>
-      DELAYS.includes(inventory.configuration.blocks.get(address)?.type ?? '') &&
-      !isAnchor(address),
+      DELAYS.includes(inventory.estate.blocks.get(address)?.type ?? '') && !isAnchor(address),
   );
 }
 
 /** Selects what a private endpoint connects to. */
 export const endpointTarget = byId('private_service_connection.private_connection_resource_id');
+
+/** Selects the fallbacks of one task by the trigger that names their parent. */
+export function fallback(task: string, trigger: string): Selector {
+  return (resource) =>
+    resource.text('triggers.task') === task ? resource.text(`triggers.${trigger}`) : undefined;
+}

@@ -1,7 +1,7 @@
 import { sortedUnique } from '../../terraform/collections';
 import { listed } from '../../planner/findings';
 import type { Finding, Plan } from '../../planner/plan';
-import { ONE_RESOURCE_EACH } from '../../planner/queue-review';
+import { cureForLoop } from '../../planner/cures';
 import type { ModuleInstance, PlannedResource } from './modules';
 import { childOf, keyOf, referencesIn, type Step } from './traversal';
 
@@ -40,7 +40,7 @@ function obstaclesToChaining(members: readonly PlannedResource[]): string[] {
   const staying = members.filter(({ action }) => action !== 'delete');
   const blocks = new Set(staying.map(({ blockAddress }) => blockAddress));
   return [
-    ...(blocks.size < staying.length ? [ONE_RESOURCE_EACH] : []),
+    ...(blocks.size < staying.length ? [cureForLoop(true)] : []),
     ...(staying.length < members.length ? [REMOVE_APART] : []),
   ];
 }

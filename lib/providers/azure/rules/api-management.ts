@@ -1,5 +1,5 @@
 import { nameIn } from '../ids';
-import { objectsIn, textOf } from '../../../terraform/json';
+import { isMap, spellingOf } from '../../../terraform/values';
 import type { Resource } from '../../../planner/resource';
 import {
   afterCreate,
@@ -63,10 +63,10 @@ function mentions(service: Selector, textsOf: (resource: Resource) => string[]):
 }
 
 function credentialsOf(backend: Resource): string[] {
-  const inMaps = objectsIn(backend.block.body.credentials)
-    .flatMap(({ header, query }) => [...objectsIn(header), ...objectsIn(query)])
-    .flatMap((map) => Object.values(map))
-    .flatMap((value) => backend.evaluate(textOf(value) ?? '') ?? []);
+  const inMaps = [...backend.values('credentials.header'), ...backend.values('credentials.query')]
+    .filter(isMap)
+    .flatMap((map) => [...map.values()])
+    .flatMap((value) => spellingOf(value) ?? []);
   return [...inMaps, ...backend.texts('credentials.authorization.parameter')];
 }
 

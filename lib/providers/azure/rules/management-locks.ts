@@ -56,7 +56,7 @@ function holdsParentId(argument: string, type: string): boolean {
 }
 
 function parentsOf(resource: Resource): string[] {
-  const names = Object.keys(resource.block.body);
+  const names = [...resource.instance.names()];
   if (names.includes('resource_group_name')) {
     const named = names.flatMap((name) =>
       (property(PARENTS_BY_NAME, name) ?? []).map((type) => resource.idByName(type, name)),

@@ -1,0 +1,40 @@
+// What the planner reports of the order itself, whatever the provider.
+import type { Rule } from './rule';
+
+/** Reported when the configuration has a cycle of its own, which leaves nothing to plan. */
+export const dependencyCycle: Rule = {
+  id: 'dependency-cycle',
+  severity: 'error',
+  cause: 'Terraform refuses a configuration in which a resource waits for itself.',
+  error: 'Error: Cycle',
+  remedy:
+    'Remove one of the references or depends_on entries on the path. If `terraform validate` passes and ' +
+    'the path names "(destroy)", a queue was reordered while its members are replaced, and state still has ' +
+    'the old order: apply the new or dropped reference alone, then the replacements.',
+  checks: [],
+};
+
+export const edgeIntoUnreadModule: Rule = {
+  id: 'edge-reaches-unread-module',
+  severity: 'warning',
+  cause:
+    'If a resource in that module has create_before_destroy, the setting spreads along the edge, and a replacement then fails on a name that is taken.',
+  remedy:
+    'Look for create_before_destroy in the module. If it is there, make the resource that it does not read depend on the one that it reads; if not, suppress this.',
+  checks: [],
+};
+
+export const observedAnchor: Rule = {
+  id: 'anchor-defers-read',
+  severity: 'error',
+  cause:
+    'An anchor changes with every member of its queue. A data source that waits for it is then read late, and whatever its values force is replaced.',
+  remedy: 'Delete the anchor, and the depends_on entries that name it.',
+  checks: [],
+};
+
+export const plannerRules: readonly Rule[] = [
+  dependencyCycle,
+  edgeIntoUnreadModule,
+  observedAnchor,
+];

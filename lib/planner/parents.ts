@@ -1,0 +1,83 @@
+import { groupBy, sortedBy } from '../terraform/collections';
+import { isDoubtful, isSymbolic, readable, withoutDoubt } from '../terraform/symbols';
+import type { Inventory } from './inventory';
+import { ANY_REALM, type Identity, type Parent } from './provider';
+import type { Resource } from './resource';
+
+/** A resource, and one parent that it names. */
+export interface Match {
+  readonly resource: Resource;
+  readonly parent: string;
+}
+
+/** The matches that name one parent, however they spell it. */
+export interface ParentGroup<M extends Match = Match> {
+  readonly key: string;
+  /** The parent's name, for people. */
+  readonly name: string;
+  readonly matches: readonly M[];
+}
+
+interface Named<M> {
+  readonly match: M;
+  readonly parent: Parent;
+}
+
+/** Groups matches as the provider of each compares parents, unless an identity is given for all. */
+export function groupByParent<M extends Match>(
+  matches: readonly M[],
+  identity?: Identity,
+): ParentGroup<M>[] {
+  const named = matches.map((match) => {
+    const { resource } = match;
+    const { parentOf } = identity ?? resource.inventory.providers;
+    return { match, parent: parentOf(match.parent, resource) };
+  });
+  const groups = groupBy(named, ({ parent }) => withoutDoubt(parent.key));
+  return sortedBy(groups, ([key]) => key).flatMap(([key, group]) => splitByRealm(key, group, 0));
+}
+
+/** Equal keys are different parents only where a part of the realm is stated in the same way for all. */
+function splitByRealm<M extends Match>(
+  key: string,
+  named: readonly Named<M>[],
+  part: number,
+): ParentGroup<M>[] {
+  const [first] = named;
+  if (!first) return [];
+  if (part >= first.parent.realm.length) {
+    const name = first.match.resource.inventory.estate.conceal(readable(first.parent.name));
+    return [{ key, name, matches: named.map(({ match }) => match) }];
+  }
+  const groups = groupBy(named, ({ parent }) => parent.realm[part] ?? ANY_REALM);
+  const stated = [...groups.keys()];
+  const areDistinct =
+    stated.length > 1 &&
+    !stated.some((realm) => realm === ANY_REALM || isDoubtful(realm)) &&
+    (stated.every(isSymbolic) || !stated.some(isSymbolic));
+  if (!areDistinct) return splitByRealm(key, named, part + 1);
+  return sortedBy(groups, ([realm]) => realm).flatMap(([realm, group]) =>
+    splitByRealm(`${key} in ${realm}`, group, part + 1),
+  );
+}
+
+const declarations = new WeakMap<Inventory, Map<string, Resource[]>>();
+
+/** The managed resources of a stack that are the parent in a match, or else its nearest holder. */
+export function creatorsOf({ resource, parent }: Match, stack: Inventory): readonly Resource[] {
+  const byId = declarations.get(stack) ?? declaredIds(stack);
+  declarations.set(stack, byId);
+  // A selector may put a label before an ID, and further segments after it.
+  const segments = resource.inventory
+    .keyOf(parent.replace(/^[\w -]+ of (?=[/«])/, ''), resource)
+    .split('/');
+  for (let length = segments.length; length > 0; length--) {
+    const creators = byId.get(segments.slice(0, length).join('/'));
+    if (creators) return creators;
+  }
+  return [];
+}
+
+function declaredIds(stack: Inventory): Map<string, Resource[]> {
+  return groupBy(stack.resources('*'), (resource) => stack.keyOf(resource.id, resource));
+}

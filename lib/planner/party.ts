@@ -1,0 +1,68 @@
+import { moduleInstanceOf } from '../terraform/addresses';
+import { sortedBy, sortedUnique } from '../terraform/collections';
+import type { Resource } from './resource';
+
+/** One that waits or is waited for: an instance of a resource, or a whole stack. */
+export interface Party {
+  /** How a finding names it. */
+  readonly name: string;
+  /** Its place in the order that is given. */
+  readonly node: string;
+  /** Where an edge for it is written. */
+  readonly block: string;
+  /** The instance of the module that holds it. */
+  readonly home: string;
+  readonly conditions?: ReadonlyMap<string, boolean>;
+}
+
+const MAX_WORLDS = 32;
+
+export function partyOf(resource: Resource): Party {
+  const { node, address, block, conditions } = resource.instance;
+  const home = block.module === '' ? '' : moduleInstanceOf(address);
+  return { name: nameOf(resource), node, block: block.address, home, conditions };
+}
+
+export function stackParty(name: string): Party {
+  return { name, node: name, block: name, home: '' };
+}
+
+/** Findings name instances, but for a loop in a JSON root module, which programs know by its block. */
+export function nameOf({ instance, block }: Resource): string {
+  const isJsonRoot = block.module === '' && block.declaration?.file.language === 'json';
+  return isJsonRoot && instance.action === undefined ? block.address : instance.address;
+}
+
+export function namesOf(resources: readonly Resource[]): string[] {
+  return sortedUnique(resources.map(nameOf));
+}
+
+type Conditional = Pick<Party, 'conditions'>;
+
+/** False for `p ? 1 : 0` and `p ? 0 : 1`. */
+export function canCoexist(one: Conditional, other: Conditional): boolean {
+  if (!one.conditions || !other.conditions) return true;
+  return [...one.conditions].every(([test, outcome]) => other.conditions?.get(test) !== !outcome);
+}
+
+/** The largest sets of resources that can exist together. Without contrary conditions there is one. */
+export function worldsOf(resources: readonly Resource[]): (readonly Resource[])[] {
+  const outcomes = new Set(
+    resources.flatMap(({ instance }) => [...(instance.conditions ?? [])].map(String)),
+  );
+  const isContested = ({ instance }: Resource) =>
+    [...(instance.conditions ?? [])].some(([test, is]) => outcomes.has(String([test, !is])));
+  const contested = sortedBy(resources.filter(isContested), ({ instance }) => instance.address);
+  if (contested.length === 0) return [resources];
+
+  const certain = resources.filter((resource) => !isContested(resource));
+  return contested.slice(0, MAX_WORLDS).map((seed) => {
+    const conditions = new Map(seed.instance.conditions);
+    const compatible = contested.filter(({ instance }) => {
+      if (!canCoexist(instance, { conditions })) return false;
+      for (const [test, outcome] of instance.conditions ?? []) conditions.set(test, outcome);
+      return true;
+    });
+    return [...certain, ...compatible];
+  });
+}

@@ -1,0 +1,98 @@
+import { append, groupBy, sortedBy } from '../terraform/collections';
+import type { Matcher } from './matching';
+import type { Match, ParentGroup } from './parents';
+import type { Party } from './party';
+import type { Firmness } from './precedence';
+import type { Resource } from './resource';
+import type { Check, Selectors } from './rule';
+
+/** A check with two sides, of which one is to come after the other. */
+export type TwoSided = Extract<Check, { shape: 'must-follow' | 'keeps-apart' }>;
+
+export interface SidedMatch extends Match {
+  readonly waits: boolean;
+}
+
+/** Parties that must all follow the same prerequisites. */
+export interface Requirement {
+  readonly dependents: readonly Party[];
+  readonly prerequisites: readonly Party[];
+}
+
+export function isTwoSided(check: Check): check is TwoSided {
+  return check.shape === 'must-follow' || check.shape === 'keeps-apart';
+}
+
+export function firmnessOf(check: TwoSided): Firmness {
+  if (check.shape === 'keeps-apart') return 'either-way';
+  return check.reverseIsSafe ? 'needed-unless-reversed' : 'needed';
+}
+
+function selectorsOf(check: TwoSided, waits: boolean): Selectors {
+  if (check.shape === 'keeps-apart') return waits ? check.later : check.earlier;
+  return waits ? check.dependents : check.prerequisites;
+}
+
+/** Both sides of a check, by parent. */
+export function meetings(matcher: Matcher, check: TwoSided): ParentGroup<SidedMatch>[] {
+  const side = (waits: boolean) =>
+    matcher.select(selectorsOf(check, waits)).map((match) => ({ ...match, waits }));
+  const dependents = side(true);
+  if (dependents.length === 0) return [];
+  const groups = matcher.byParent([...dependents, ...side(false)]);
+  return check.shareLock ? groups.flatMap(acrossProcesses) : groups;
+}
+
+/** A lock lives in one process, and every alias in every stack is a process of its own. */
+export function processOf({ resource }: Match): string {
+  return `${resource.inventory.name} ${resource.provider}`;
+}
+
+function acrossProcesses(group: ParentGroup<SidedMatch>): ParentGroup<SidedMatch>[] {
+  const dependents = group.matches.filter(({ waits }) => waits);
+  return [...groupBy(dependents, processOf)].map(([process, together]) => ({
+    ...group,
+    matches: [...together, ...group.matches.filter((m) => !m.waits && processOf(m) !== process)],
+  }));
+}
+
+export function isSeenByGate(matcher: Matcher, check: TwoSided, matches: readonly SidedMatch[]) {
+  return (
+    check.shape === 'keeps-apart' &&
+    matches.every((match) => matcher.isSeenByGate(match, selectorsOf(check, match.waits)))
+  );
+}
+
+/** Joins what each dependent needs from all its parents. Those that need the same share an entry. */
+export function requirements(
+  groups: readonly ParentGroup<SidedMatch>[],
+  partyOf: (resource: Resource) => Party,
+): Requirement[] {
+  const parties = new Map<string, Party>();
+  const sideOf = ({ matches }: ParentGroup<SidedMatch>, waits: boolean) =>
+    new Set(
+      matches
+        .filter((match) => match.waits === waits)
+        .map(({ resource }) => {
+          const party = partyOf(resource);
+          const known = parties.get(keyOf(party)) ?? party;
+          parties.set(keyOf(party), known);
+          return known;
+        }),
+    );
+
+  const needs = new Map<Party, number[]>();
+  const awaited = groups.map((group, index) => {
+    const prerequisites = sideOf(group, false);
+    if (prerequisites.size > 0)
+      for (const dependent of sideOf(group, true)) append(needs, dependent, index);
+    return [...prerequisites];
+  });
+  const sorted = sortedBy(needs, ([party]) => keyOf(party));
+  return [...groupBy(sorted, ([, indexes]) => indexes.join()).values()].map((alike) => ({
+    dependents: alike.map(([party]) => party),
+    prerequisites: sortedBy(new Set(alike[0]?.[1].flatMap((at) => awaited[at] ?? [])), keyOf),
+  }));
+}
+
+const keyOf = ({ name, node }: Party) => `${name} ${node}`;

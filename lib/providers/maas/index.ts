@@ -1,0 +1,12 @@
+import type { Provider } from '../../planner/provider';
+import { format1Identity } from '../azure/identity';
+import { maasConstructRules } from './constructs';
+import { maasRules } from './rules';
+
+/** MAAS computes no ID from arguments, and minds no letter case. */
+export const maas: Provider = {
+  names: ['maas'],
+  computed: () => undefined,
+  parentOf: format1Identity.parentOf,
+  rules: [...new Set([...maasRules, ...maasConstructRules])],
+};
