@@ -1,0 +1,25 @@
+// promises/anchors.json holds what the commit of state format 1 made of these inputs. It is never
+// recorded again: users have these addresses and triggers in their state.
+import pinned from '../../promises/anchors.json';
+import { plan } from '../../lib/planner/planner';
+import { builtInRules, constructRules } from '../../lib/providers';
+import { inventoryOf } from '../providers/review';
+
+function anchorsOf(document, id: string) {
+  const rules = builtInRules.filter((rule) => rule.id === id);
+  const options = rules.some((rule) => constructRules.includes(rule)) ? { isEnforced: () => true } : {};
+  const { anchors, waits } = plan(inventoryOf(document), rules, options);
+  const tied = new Set(waits.flatMap(({ resource, waitsFor }) => [resource, waitsFor]));
+  expect(anchors.filter(({ address }) => !tied.has(address))).toEqual([]);
+  return Object.fromEntries(anchors.map(({ address, value }) => [address, value.members]));
+}
+
+test.each(pinned.queues)('$rule keeps its anchor for $title', ({ rule, document, anchors }) => {
+  expect(anchorsOf(document, rule)).toEqual(anchors);
+});
+
+test.each(pinned.spellings)('spelling %# of a parent keeps its anchor', ({ resource, anchors }) => {
+  const { surroundings } = pinned;
+  const document = { ...surroundings, resource: { ...surroundings.resource, ...resource } };
+  expect(anchorsOf(document, 'kusto-cluster-writes')).toEqual(anchors);
+});
