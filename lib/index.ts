@@ -66,5 +66,6 @@ export type { VersionRange } from './planner/versions';
 export { describeOrder } from './ordering/describe-order';
 export { OperationQueue, type OperationQueueOptions } from './ordering/operation-queue';
 export type { OrderingFinding } from './ordering/review-pass';
-export { SafeOrdering, type SafeOrderingProps, type Suppression } from './ordering/safe-ordering';
+export { SafeOrdering, type SafeOrderingProps } from './ordering/safe-ordering';
+export type { Suppression } from './ordering/suppression-list';
 export { builtInRules } from './providers';

@@ -5,6 +5,7 @@ import type { Rule, Severity } from '../planner/rule';
 import { annotate, describeFinding, locate } from './annotations';
 import { constructDependencies } from './construct-dependencies';
 import type { Pass, PlanRequest, Site } from './pass';
+import { SuppressionList } from './suppression-list';
 
 /** A finding of `SafeOrdering`. */
 export interface OrderingFinding extends Finding {
@@ -18,6 +19,7 @@ export interface OrderingFinding extends Finding {
 export class ReviewPass implements Pass {
   /** Whether the rules also apply between stacks. `node.addDependency` always does. */
   spansStacks = false;
+  readonly suppressions = new SuppressionList();
   private readonly reports = new Map<TerraformStack | undefined, OrderingFinding[]>();
 
   constructor(

@@ -1,27 +1,16 @@
 import { type App, Aspects, type IAspect, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { SEVERITIES } from '../planner/findings';
+import { plannerRules } from '../planner/own-rules';
 import type { Rule, Severity } from '../planner/rule';
 import { builtInRules } from '../providers';
+import { handDownFromApp } from './app-aspects';
 import { CONSTRUCT_DEPENDENCY } from './construct-dependencies';
+import { OPERATION_QUEUE } from './queue-rule';
+import { RESERVED_IDS } from './reserved-ids';
 import { type OrderingFinding, ReviewPass } from './review-pass';
 import { StackOrdering } from './stack-ordering';
-import { resourcesIn } from './stack-reader';
-import { suppressOn } from './suppress';
-import { stacksIn } from './survey';
-
-/** A decision to live with a hazard. It is neither reported nor repaired. */
-export interface Suppression {
-  /** The rule's ID. */
-  readonly rule: string;
-  /** Why it is safe here. It is written into the output, where `safe-order check` honours it too. */
-  readonly reason: string;
-  /**
-   * The resource or construct that it covers.
-   * @default everything
-   */
-  readonly scope?: IConstruct;
-}
+import type { Suppression } from './suppression-list';
 
 /** Props of `SafeOrdering`. */
 export interface SafeOrderingProps {
@@ -51,52 +40,41 @@ export interface SafeOrderingProps {
 }
 
 /**
- * An Aspect that finds the known ordering hazards in a stack, and can repair them. Add it to a stack,
- * or use `applyTo` for a whole app.
+ * An Aspect that finds the known ordering hazards in a stack, and can repair them. On an app, it
+ * reviews every stack, later ones included, and the order between them.
  */
 export class SafeOrdering implements IAspect {
-  /**
-   * Reviews every stack of an app, later ones included, and the order between them. CDKTF never runs
-   * an Aspect that is added to the app itself.
-   */
+  /** Adds one to an app, as `Aspects.of(app).add` does, and returns it. */
   static applyTo(app: App, props: SafeOrderingProps = {}): SafeOrdering {
     const ordering = new SafeOrdering(props);
-    ordering.pass.spansStacks = true;
-    const attach = () => {
-      for (const aspects of stacksIn(app).map((stack) => Aspects.of(stack))) {
-        if (!aspects.all.includes(ordering)) aspects.add(ordering);
-      }
-    };
-    attach();
-    // CDKTF has no hook that runs once all stacks exist.
-    const synth = app.synth.bind(app);
-    app.synth = () => {
-      attach();
-      synth();
-    };
+    Aspects.of(app).add(ordering);
     return ordering;
   }
 
   private readonly pass: ReviewPass;
-  private readonly ruleIds = new Set([CONSTRUCT_DEPENDENCY]);
-  private readonly suppressions: Suppression[] = [];
+  private readonly ruleIds: ReadonlySet<string>;
   private readonly failOn?: Severity;
   private readonly stacks = new Set<TerraformStack>();
 
   constructor(props: SafeOrderingProps = {}) {
-    const rules = [...builtInRules, ...(props.rules ?? [])];
-    for (const { id } of rules) {
-      if (typeof id !== 'string' || id === '' || this.ruleIds.has(id)) {
+    const ownIds = new Set<string>();
+    for (const { id } of props.rules ?? []) {
+      if (typeof id !== 'string' || id === '' || ownIds.has(id) || RESERVED_IDS.has(id)) {
         throw refusal("a rule's id", id, 'Give each rule an ID that no other has.');
       }
-      this.ruleIds.add(id);
+      ownIds.add(id);
     }
+    const rules = [...builtInRules.filter(({ id }) => !ownIds.has(id)), ...(props.rules ?? [])];
+    const ids = [...rules, ...plannerRules].map(({ id }) => id);
+    this.ruleIds = new Set([...ids, CONSTRUCT_DEPENDENCY, OPERATION_QUEUE]);
     if (props.failOn !== undefined && !SEVERITIES.includes(props.failOn)) {
       throw refusal('failOn', props.failOn, `Use one of ${SEVERITIES.join(', ')}.`);
     }
     this.failOn = props.failOn;
     this.pass = new ReviewPass(rules, props.fix ?? false, props.gate ?? false);
     for (const suppression of props.suppress ?? []) this.suppress(suppression);
+    StackOrdering.enrol(this, this.pass);
+    handDownFromApp(this);
   }
 
   /** What the last synthesis found, repaired or not. */
@@ -113,7 +91,7 @@ export class SafeOrdering implements IAspect {
     if (typeof reason !== 'string' || reason.trim() === '') {
       throw refusal(`the reason to suppress ${rule}`, reason, 'Say why it is safe here.');
     }
-    this.suppressions.push(suppression);
+    this.pass.suppressions.entries.push(suppression);
     return this;
   }
 
@@ -122,7 +100,7 @@ export class SafeOrdering implements IAspect {
     if (TerraformStack.isStack(node)) {
       if (!this.stacks.has(node)) this.attachTo(node);
       StackOrdering.of(node).review(this.pass);
-    } else if (!this.stacks.has(TerraformStack.of(node))) {
+    } else if (node.node.scope && !this.stacks.has(TerraformStack.of(node))) {
       throw new Error(
         `${node.node.path}: SafeOrdering needs a whole stack. Add it to the stack, and suppress ` +
           'findings in the parts that it should leave alone.',
@@ -132,20 +110,11 @@ export class SafeOrdering implements IAspect {
 
   private attachTo(stack: TerraformStack): void {
     this.stacks.add(stack);
-    // The first stack to be planned has the others read too, before any Aspect has visited them.
-    for (const each of stacksIn(stack.node.root)) {
-      if (each !== stack && !Aspects.of(each).all.includes(this)) continue;
-      StackOrdering.of(each).beforePlanning(this.writeSuppressions);
-    }
+    const outer = stack.node.scopes.slice(0, -1);
+    this.pass.spansStacks ||= outer.some((scope) => Aspects.of(scope).all.includes(this));
     const { failOn } = this;
     if (failOn) stack.node.addValidation({ validate: () => this.pass.failures(stack, failOn) });
   }
-
-  private readonly writeSuppressions = (stack: TerraformStack): void => {
-    for (const { rule, reason, scope = stack } of this.suppressions) {
-      for (const resource of resourcesIn(scope)) suppressOn(resource, rule, reason);
-    }
-  };
 }
 
 function refusal(subject: string, value: unknown, remedy: string): Error {

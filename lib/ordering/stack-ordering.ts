@@ -1,12 +1,14 @@
-import { Aspects, type TerraformResource, TerraformStack } from 'cdktf';
+import { Aspects, type IAspect, type TerraformResource, TerraformStack } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
 import type { Plan } from '../planner/plan';
 import { directedIn, plan } from '../planner/planner';
+import { suppressionsInUse } from '../planner/suppressions';
 import type { Block } from '../terraform/estate';
 import { warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';
-import type { Pass } from './pass';
+import type { Site } from './pass';
 import type { QueueDeclaration } from './queue-rule';
+import type { ReviewPass } from './review-pass';
 import { readStack, type StackReading } from './stack-reader';
 import { StackWriter } from './stack-writer';
 
@@ -14,6 +16,7 @@ const HOME = '@safe-order';
 
 const apps = new WeakMap<IConstruct, AppOrdering>();
 const stacks = new WeakMap<TerraformStack, StackOrdering>();
+const reviewsByAspect = new WeakMap<IAspect, ReviewPass>();
 
 /** Orders one stack at synthesis: reads it, hands it to the planner, and writes the result back. */
 export class StackOrdering {
@@ -24,11 +27,16 @@ export class StackOrdering {
     return ordering;
   }
 
+  /** The first stack to be planned has the others read too, before any Aspect has visited them. */
+  static enrol(aspect: IAspect, pass: ReviewPass): void {
+    reviewsByAspect.set(aspect, pass);
+  }
+
   /** The plans whose edits the last synthesis made. */
   plans: readonly Plan[] = [];
   private readonly app: AppOrdering;
   private readonly preparations = new Set<(stack: TerraformStack) => void>();
-  private readonly reviews = new Set<Pass>();
+  private readonly reviews = new Set<ReviewPass>();
   private isActive = false;
   private isPlanned = false;
   private writer?: StackWriter;
@@ -73,7 +81,7 @@ export class StackOrdering {
   }
 
   /** Adds a pass after that of the constructs. Call it while Aspects visit the stack itself. */
-  review(pass: Pass): void {
+  review(pass: ReviewPass): void {
     this.reviews.add(pass);
     this.schedule();
   }
@@ -94,6 +102,7 @@ export class StackOrdering {
 
   private read(): StackReading {
     for (const prepare of this.preparations) prepare(this.stack);
+    for (const { suppressions } of reviewsOf(this.stack)) suppressions.write(this.stack);
     return readStack(this.stack);
   }
 
@@ -122,10 +131,28 @@ export class StackOrdering {
       warnOfLongQueues(stack, result.queues);
       plans.push(result);
     }
+    for (const pass of this.reviews) this.auditSuppressions(pass, site);
     if (plans.length > 0) writer.provideForNullResources(reading.configuration);
     this.plans = plans;
     this.isPlanned = true;
   }
+
+  /** Once for each pass, on the turn of its last stack. */
+  private auditSuppressions(pass: ReviewPass, site: Site): void {
+    const { survey, stack } = site;
+    const own = survey.stacks.filter((each) => reviewsOf(each).includes(pass));
+    if (pass.suppressions.entries.length === 0 || own.at(-1) !== stack) return;
+    const everywhere = { ...site, betweenStacks: true };
+    const rules = [site, everywhere].flatMap((where) => pass.request(where).rules);
+    const isInUse = suppressionsInUse(survey.inventories(), survey.dependencies(), [
+      ...new Set([...rules, ...this.app.constructPass.request(site).rules]),
+    ]);
+    pass.suppressions.warnOfUnused(own, stack, isInUse);
+  }
+}
+
+function reviewsOf(stack: TerraformStack): ReviewPass[] {
+  return Aspects.of(stack).all.flatMap((aspect) => reviewsByAspect.get(aspect) ?? []);
 }
 
 /** What a module holds is not part of the synthesized output. */

@@ -41,9 +41,9 @@ test.each(['mermaid', 'dot', 'svg'])('%s says so when nothing waits', (format) =
 });
 
 test('a prerequisite is drawn above all that wait for it', () => {
-  const instance = { allocate_params: { hostname: 'dell1' } };
+  const instance = { allocate_params: { pool: 'lab' } };
   const resource = {
-    maas_machine: { m: { hostname: 'dell1' } },
+    maas_machine: { m: { pool: 'lab' } },
     maas_instance: { a: instance, b: instance },
   };
   expect(draw({ resource }, 'dot')).toMatch(

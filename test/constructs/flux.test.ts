@@ -128,10 +128,12 @@ describe('bad input', () => {
     });
     expect(() => synthesize(stack)).toThrow('only one Flux extension');
   });
+});
 
-  test('a pool that waits for Flux fails the synthesis with the cycle', () => {
-    const { stack, flux } = newFlux();
-    new ZonalNodePoolSet(stack, 'apps', { ...pools, dependsOn: [flux] });
-    expect(() => synthesize(stack)).toThrow('would close a cycle');
-  });
+test('a pool that the user has wait for Flux keeps that order', () => {
+  const { stack, flux } = newFlux();
+  const set = new ZonalNodePoolSet(stack, 'apps', { ...pools, dependsOn: [flux] });
+  const { waits } = synthesize(stack);
+  expect(set.resources.map((pool) => waits(pool, flux.resources[0]))).not.toContain(false);
+  expect(annotationsIn(stack, 'warn')).toEqual([]);
 });
