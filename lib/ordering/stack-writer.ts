@@ -30,6 +30,8 @@ export class StackWriter {
     for (const anchor of plan.anchors) this.addAnchor(anchor, configuration);
     for (const [address, edges] of addedEdges(plan)) this.addEdges(address, edges, configuration);
     for (const timeout of plan.timeouts) this.setTimeout(timeout);
+    for (const { resource, argument } of plan.locks)
+      this.override(resource, 'locks', [configuration.blocks.get(resource)?.body[argument]]);
   }
 
   /** CDKTF refuses a resource whose provider has no construct. */

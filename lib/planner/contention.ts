@@ -3,13 +3,13 @@ import { minutesIn } from '../terraform/durations';
 import { property } from '../terraform/json';
 import type { Matcher } from './matching';
 import type { ParentGroup } from './parents';
-import { processOf } from './requirements';
 import type { Resource } from './resource';
 import type { ProviderLock, TakesTurnsProps } from './rule';
+import { commonGuards, processOf, RETRY, safeguardsOf } from './safeguards';
 
 /** The members of one queue, and what they are up against. */
 export interface Contention extends ParentGroup {
-  /** Set when the provider's lock is all that the members wait for. */
+  /** Set when a lock is all that the members wait for. */
   readonly lock?: ProviderLock;
 }
 
@@ -20,8 +20,18 @@ export function contentions(matcher: Matcher, check: TakesTurnsProps): Contentio
     .byParent(matcher.select(check.members))
     .filter(({ matches }) => when?.(matches.map(({ resource }) => resource)) ?? true)
     .flatMap((group): Contention[] => {
+      const generic = group.matches.map(({ resource }) => safeguardsOf(resource)).find(Boolean);
+      if (generic && !lock?.onlyObstacle) {
+        const guards = commonGuards(group.matches, matcher.rule, lock !== undefined);
+        if (guards.length === 0) return [group];
+        const minutesEach = guards.includes(RETRY) ? 0 : (lock?.minutesEach ?? 0);
+        return [{ ...group, lock: { minutesEach, timeoutMinutes: generic.timeoutMinutes } }];
+      }
       if (!lock) return [group];
-      const processes = groupBy(group.matches, processOf);
+      const processes = groupBy(
+        group.matches.filter(({ resource }) => !safeguardsOf(resource)),
+        processOf,
+      );
       if (processes.size > 1 && !lock.onlyObstacle) return [group];
       return [...processes.values()].map((matches) => ({ ...group, matches, lock }));
     });

@@ -60,7 +60,7 @@ export class Findings {
       severity: details.severity ?? (isHazard ? rule.severity : 'info'),
       resources,
       message: `${problem} ${rule.cause}`,
-      remedy: repairable && repairedBy ? `${remedy} ${repairedBy}` : remedy,
+      remedy: repairable && isHazard && repairedBy ? `${remedy} ${repairedBy}` : remedy,
       repairable,
       stacks,
       ...(gate && details.gateHelps && { covered: true }),

@@ -6,7 +6,8 @@ import type { Inventory } from './inventory';
 import { groupByParent, type Match, type ParentGroup } from './parents';
 import { Resource } from './resource';
 import type { Check, Conditions, Rule, Selector, Selectors } from './rule';
-import { admits, ASSUMED_VERSIONS } from './versions';
+import { safeguardsOf } from './safeguards';
+import { ASSUMED_VERSIONS, picksVersionIn } from './versions';
 
 export interface MatchOptions {
   /** Marks the resources of constructs. Only their parents then count, and are always ordered. */
@@ -79,16 +80,18 @@ export class Matcher {
       });
   }
 
-  private applies({ instance, inventory }: Resource): boolean {
+  private applies(resource: Resource): boolean {
+    const { instance, inventory } = resource;
     const { rule, check, options } = this;
     if (!isAtStake(instance, check)) return false;
     if (instance.block.suppressions?.has(rule.id) && !options.overrulesSuppression?.(rule, check))
       return false;
 
-    if (!check.versions) return true;
+    // No release of the particular provider has cured anything for a generic resource.
+    if (!check.versions || safeguardsOf(resource)) return true;
     const provider = providerNameOf(instance.type);
     const allowed = property(inventory.estate.providerVersions, provider);
-    return admits(allowed ?? property(ASSUMED_VERSIONS, provider), check.versions);
+    return picksVersionIn(allowed ?? property(ASSUMED_VERSIONS, provider), check.versions);
   }
 
   private run<T>(callback: (resource: Resource) => T, resource: Resource): T {

@@ -9,7 +9,7 @@ export interface Finding {
   readonly resources: readonly string[];
   readonly message: string;
   readonly remedy: string;
-  /** Whether edges, anchors and timeouts remove it. */
+  /** Whether edges, anchors, locks and timeouts remove it. */
   readonly repairable: boolean;
   /** The stacks involved. */
   readonly stacks: readonly string[];
@@ -57,6 +57,12 @@ export interface TimeoutEdit {
   readonly duration: string;
 }
 
+/** Sets `locks` to a list that holds the expression of another argument. */
+export interface LockEdit {
+  readonly resource: string;
+  readonly argument: string;
+}
+
 /** What the planner has to say about an estate as it was given. */
 export interface Verdicts {
   readonly findings: readonly Finding[];
@@ -77,4 +83,5 @@ export interface Plan extends Verdicts {
   /** The anchors that the estate has and must lose, because a data source has come to observe them. */
   readonly harmfulAnchors: readonly string[];
   readonly timeouts: readonly TimeoutEdit[];
+  readonly locks: readonly LockEdit[];
 }

@@ -111,6 +111,7 @@ class Planner {
       anchors: this.anchors.edits,
       harmfulAnchors,
       timeouts: sortedBy(this.timeouts.values(), ({ resource }) => resource),
+      locks: sortedBy(this.queues.locks.values(), ({ resource }) => resource),
     };
   }
 
@@ -125,11 +126,13 @@ class Planner {
         return matcher.meeting(check.resources).flatMap((resource) => {
           const { observations, edits } = reviewTimeouts(check, resource);
           const isEditable = this.order.canEdit(resource.address);
-          for (const edit of isEditable ? edits : [])
+          const isAdvice = matcher.rule.precaution === true;
+          for (const edit of isEditable && !(isAdvice && this.options.onlyReported) ? edits : [])
             this.timeouts.set(`${edit.resource} ${edit.operation}`, edit);
           return observations.map((each) => ({
             ...each,
             repairable: each.repairable && isEditable,
+            state: isAdvice ? 'advice' : undefined,
           }));
         });
       case 'after-create':

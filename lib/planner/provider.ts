@@ -23,6 +23,20 @@ export interface Identity {
   readonly parentOf: (selected: string, resource: Resource) => Parent;
 }
 
+/** The locks and retries that a generic resource is configured with. It has no others. */
+export interface Safeguards {
+  /** Resources of one provider process that hold an equal text take turns. */
+  readonly locks: readonly string[];
+  /** The argument that names its parent, and so is the natural lock. */
+  readonly parentArgument: string;
+  /** Whether `locks` can be added to it, with nothing overwritten and nothing run again. */
+  readonly takesLockEdit: boolean;
+  /** Its default timeout, which runs while it waits for a lock. */
+  readonly timeoutMinutes: number;
+  /** Whether it is sent again when it fails as the rule describes. */
+  readonly retries: (rule: Rule) => boolean;
+}
+
 /** All that is known of one provider. */
 export interface Provider extends Identity {
   /** How its resource types start: `azurerm` for `azurerm_subnet`. */
@@ -30,10 +44,12 @@ export interface Provider extends Identity {
   readonly rules: readonly Rule[];
   /** By type, how to present a generic resource as the particular one that rules know. */
   readonly equivalents?: Readonly<Record<string, (instance: Instance) => Instance | undefined>>;
+  /** Returns nothing for a resource that is not generic. */
+  readonly safeguardsOf?: (resource: Resource) => Safeguards | undefined;
 }
 
 /** The providers taken together, which is how the planner gets them. */
-export interface Providers extends Identity, Pick<Provider, 'equivalents'> {
+export interface Providers extends Identity, Pick<Provider, 'equivalents' | 'safeguardsOf'> {
   /** The one identity that state format 1 had for all providers. Anchors are named by it. */
   readonly format1: Identity;
 }

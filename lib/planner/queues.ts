@@ -15,10 +15,11 @@ import { listed, type Observation } from './findings';
 import type { Matcher } from './matching';
 import type { Order } from './order';
 import { partyOf, worldsOf } from './party';
-import type { Queue } from './plan';
+import type { LockEdit, Queue } from './plan';
 import { isManyOnOneParent, reviewQueue, type Trouble } from './queue-review';
 import type { Resource } from './resource';
 import type { ProviderLock, TakesTurnsProps } from './rule';
+import { cureByLock } from './safeguards';
 
 export interface QueueOptions {
   /** Leaves queues unchained, for a caller that makes no edits. The findings are the same. */
@@ -33,6 +34,7 @@ export interface QueueOptions {
 /** Reviews and chains the queues of one estate. */
 export class Queues {
   readonly all: Queue[] = [];
+  readonly locks = new Map<string, LockEdit>();
 
   constructor(
     private readonly order: Order,
@@ -60,6 +62,12 @@ export class Queues {
       const isWanted = options.onlyReported
         ? isHazard && !(options.gate && gateHelps)
         : isHazard || !queue.lock || matcher.enforcing;
+      const byLock = isHazard && !queue.lock ? this.cureByLock(queue) : undefined;
+      if (trouble && byLock) {
+        const { remedy, edits } = byLock;
+        for (const edit of isWanted ? edits : []) this.locks.set(edit.resource, edit);
+        return [{ ...trouble, remedy, repairable: edits.length > 0, gateHelps }];
+      }
       const needsChain = options.findingsOnly ? isHazard && !this.isPlain(queue) : isWanted;
       const chained = needsChain ? this.chain(queue, matcher, check) : [];
       if (!queue.lock) lines.push(...chained);
@@ -90,6 +98,15 @@ export class Queues {
       this.all.push({ rule: rule.id, parent: queue.name, chains });
       return { parent: queue.name, blocks };
     });
+  }
+
+  /** A lock serves where no edge can: between the instances of one block. */
+  private cureByLock(queue: Contention): ReturnType<typeof cureByLock> {
+    const members = resourcesOf(queue);
+    const blocks = new Set(members.map(({ address }) => address));
+    const isLoop = blocks.size < members.length || queue.matches.some(isManyOnOneParent);
+    const isRemoved = members.some(({ instance }) => instance.action === 'delete');
+    return isLoop && !isRemoved ? cureByLock(members, (at) => this.order.canEdit(at)) : undefined;
   }
 
   /** One chain is sure to order its blocks. */

@@ -4,7 +4,8 @@ import type { Match, ParentGroup } from './parents';
 import type { Party } from './party';
 import type { Firmness } from './precedence';
 import type { Resource } from './resource';
-import type { Check, Selectors } from './rule';
+import type { Check, Rule, Selectors } from './rule';
+import { guardsOf, RETRY } from './safeguards';
 
 /** A check with two sides, of which one is to come after the other. */
 export type TwoSided = Extract<Check, { shape: 'must-follow' | 'keeps-apart' }>;
@@ -40,20 +41,25 @@ export function meetings(matcher: Matcher, check: TwoSided): ParentGroup<SidedMa
   const dependents = side(true);
   if (dependents.length === 0) return [];
   const groups = matcher.byParent([...dependents, ...side(false)]);
-  return check.shareLock ? groups.flatMap(acrossProcesses) : groups;
+  return groups.flatMap((group) => unguarded(group, matcher.rule, check));
 }
 
-/** A lock lives in one process, and every alias in every stack is a process of its own. */
-export function processOf({ resource }: Match): string {
-  return `${resource.inventory.name} ${resource.provider}`;
-}
-
-function acrossProcesses(group: ParentGroup<SidedMatch>): ParentGroup<SidedMatch>[] {
+/** Leaves out the pairs that a lock keeps apart, or that retries carry through. */
+function unguarded(group: ParentGroup<SidedMatch>, rule: Rule, check: TwoSided) {
+  const guards = (match: SidedMatch) => guardsOf(match, rule, check.shareLock === true);
   const dependents = group.matches.filter(({ waits }) => waits);
-  return [...groupBy(dependents, processOf)].map(([process, together]) => ({
-    ...group,
-    matches: [...together, ...group.matches.filter((m) => !m.waits && processOf(m) !== process)],
-  }));
+  if (dependents.every((match) => guards(match).length === 0)) return [group];
+
+  const prerequisites = group.matches.filter(({ waits }) => !waits);
+  return [...groupBy(dependents, (match) => guards(match).join()).values()].flatMap((alike) => {
+    const held = alike.slice(0, 1).flatMap(guards);
+    // A lock does not say which goes first, but one that retries outlasts its prerequisite.
+    if (check.shape === 'must-follow' && held.includes(RETRY)) return [];
+    const isApart = (other: SidedMatch) =>
+      (check.shape === 'keeps-apart' || check.shareLock) &&
+      guards(other).some((guard) => held.includes(guard));
+    return [{ ...group, matches: [...alike, ...prerequisites.filter((other) => !isApart(other))] }];
+  });
 }
 
 export function isSeenByGate(matcher: Matcher, check: TwoSided, matches: readonly SidedMatch[]) {

@@ -14,11 +14,19 @@ export interface Rule {
   readonly cause: string;
   /** The text that people see when it does. */
   readonly error?: string;
+  /** Further texts by which `explain` knows it, beside `error` and `retryOn`. */
+  readonly otherErrors?: readonly string[];
+  /**
+   * Texts of its errors that pass, and after which it is safe to send a change again. The gate does
+   * so for the rule's types, or for every type if the rule has no checks.
+   */
+  readonly retryOn?: readonly string[];
   readonly remedy: string;
   /** Public reports, as `owner/repository#number` on GitHub. */
   readonly reports?: readonly string[];
   /**
-   * No report shows it failing. The constructs and the gate keep to it; elsewhere it is advice.
+   * No report shows it failing. The constructs and the gate keep to it, and `fix: true` sets its
+   * timeouts; elsewhere it is advice.
    * @default false
    */
   readonly precaution?: boolean;
@@ -43,7 +51,8 @@ export type Operation = 'create' | 'update' | 'delete';
 
 export interface CheckProps {
   /**
-   * The provider versions that have the hazard. The check runs when the stack allows one of them.
+   * The provider versions that have the hazard. The check runs when the lock file has one of
+   * them, or else when the newest that the constraints allow is one.
    * @default all
    */
   readonly versions?: VersionRange;

@@ -6,8 +6,8 @@ export interface VersionRange {
   readonly before?: string;
 }
 
-/** What a configuration is taken to allow when it does not say. */
-export const ASSUMED_VERSIONS: Readonly<Record<string, string>> = { azurerm: '>= 4.55.0, < 5.0.0' };
+/** What a configuration is taken to use when it does not say: the last release that was examined. */
+export const ASSUMED_VERSIONS: Readonly<Record<string, string>> = { azurerm: '5.2.0' };
 
 const CONSTRAINT = /^(>=|<=|~>|!=|=|>|<)?\s*v?(\d+(?:\.\d+){0,2})/;
 const PLACES = [1e8, 1e4, 1];
@@ -16,21 +16,26 @@ function ordinal(version: string): number {
   return version.split('.').reduce((sum, part, at) => sum + Number(part) * (PLACES[at] ?? 0), 0);
 }
 
-/** Whether a Terraform version constraint admits any version in the range. */
-export function admits(constraints: string | undefined, range: VersionRange): boolean {
-  let from = range.from === undefined ? 0 : ordinal(range.from);
-  let before = range.before === undefined ? Infinity : ordinal(range.before);
-  for (const constraint of constraints?.split(',') ?? []) {
+/** Whether the newest version that the constraints allow, which `init` picks, is in the range. */
+export function picksVersionIn(constraints: string | undefined, range: VersionRange): boolean {
+  const newest = newestAllowed(constraints ?? '');
+  const { from = '0', before } = range;
+  return newest >= ordinal(from) && (before === undefined || newest < ordinal(before));
+}
+
+function newestAllowed(constraints: string): number {
+  const excluded = new Set<number>();
+  let newest = Infinity;
+  for (const constraint of constraints.split(',')) {
     const [, operator = '=', version] = CONSTRAINT.exec(constraint.trim()) ?? [];
-    if (version === undefined || operator === '!=') continue;
+    if (version === undefined || operator.startsWith('>')) continue;
     const value = ordinal(version);
-    if (!operator.startsWith('<')) from = Math.max(from, operator === '>' ? value + 1 : value);
-    if (operator === '~>') {
+    if (operator === '!=') excluded.add(value);
+    else if (operator === '~>') {
       const step = PLACES[Math.max(version.split('.').length - 2, 0)] ?? 1;
-      before = Math.min(before, value - (value % step) + step);
-    } else if (!operator.startsWith('>')) {
-      before = Math.min(before, operator === '<' ? value : value + 1);
-    }
+      newest = Math.min(newest, value - (value % step) + step - 1);
+    } else newest = Math.min(newest, operator === '<' ? value - 1 : value);
   }
-  return from < before;
+  while (excluded.has(newest)) newest--;
+  return newest;
 }

@@ -23,6 +23,7 @@ export const providers: Providers = {
   equivalents: Object.fromEntries(
     knownProviders.flatMap(({ equivalents = {} }) => Object.entries(equivalents)),
   ),
+  safeguardsOf: (resource) => byName.get(providerNameOf(resource.type))?.safeguardsOf?.(resource),
   format1: format1Identity,
 };
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inflateRawSync } from 'node:zlib';
 import { minutesIn } from '../../lib/terraform/durations';
-import { admits } from '../../lib/planner/versions';
+import { picksVersionIn } from '../../lib/planner/versions';
 import { builtInRules } from '../../lib/providers';
 import { describeE2e, PROVIDER_VERSIONS, testbed } from '../support/e2e';
 import { completed, readSchema, REQUIRES_AZURERM } from './provider-schema';
@@ -71,7 +71,7 @@ describeE2e("the provider's default timeouts", () => {
   test.each(raised)(
     'of $type fall short only in the versions that its rule names',
     ({ type, timeouts, versions = {} }) => {
-      const applies = admits(PROVIDER_VERSIONS.azurerm, versions);
+      const applies = picksVersionIn(PROVIDER_VERSIONS.azurerm, versions);
       for (const [operation, duration] of Object.entries(timeouts)) {
         const isShort = defaults[type][operation] < Number(minutesIn(duration));
         expect({ operation, isShort }).toEqual({ operation, isShort: applies });

@@ -13,7 +13,7 @@ const PEERINGS = [
 ];
 
 test.each([
-  ['4.55.0', ['front-door-timeouts origin', 'front-door-timeouts route', ...PEERINGS]],
+  ['4.55.0', PEERINGS],
   ['4.74.0', PEERINGS],
   ['5.2.0', []],
 ])(

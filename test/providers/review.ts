@@ -13,7 +13,7 @@ export const only = (id: string) => builtInRules.filter((rule) => rule.id === id
 export const inventoryOf = (document) =>
   new Inventory(estateOf(readTerraformJson('main', [document])), providers);
 
-/** The findings, and the edits in the notation of a case. */
+/** The findings (for chosen rules, their precautions too), and the edits in the notation of a case. */
 export function review(document, rules = builtInRules) {
   const planned = plan(inventoryOf(document), rules);
   const edges = [...addedEdges(planned)].flatMap(([later, earlier]) =>
@@ -24,7 +24,14 @@ export function review(document, rules = builtInRules) {
   const timeouts = planned.timeouts.map(
     ({ resource, operation, duration }) => `${labelOf(resource)} ${operation} ${duration}`,
   );
-  return { findings: planned.findings, edits: [...edges, ...timeouts].sort() };
+  const locks = planned.locks.map(
+    ({ resource, argument }) => `${labelOf(resource)} locks ${argument}`,
+  );
+  const precautions = planned.advice.filter(({ rule }) => only(rule)[0]?.precaution);
+  return {
+    findings: [...planned.findings, ...(rules === builtInRules ? [] : precautions)],
+    edits: [...edges, ...timeouts, ...locks].sort(),
+  };
 }
 
 /** What `safe-order fix` makes of a document. */

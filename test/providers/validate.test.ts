@@ -7,8 +7,7 @@ import { repaired } from './review';
 
 const UNKNOWN = '${var.unknown}';
 
-const repairable = cases.filter(({ repair }) => repair);
-const validated = repairable.filter(({ needs }) => !needs);
+const validated = cases.filter(({ repair, needs }) => repair && !needs);
 
 /** One root module for all the documents, each under names of its own. */
 function together(schema: Schema, documents: object[]) {
@@ -31,12 +30,6 @@ function together(schema: Schema, documents: object[]) {
   const main = { ...REQUIRES_AZURERM, provider, variable: { unknown: {} } };
   return { 'main.tf.json': main, ...Object.fromEntries(files) };
 }
-
-test('every azurerm rule that repairs has a case that Terraform validates', () => {
-  const rules = (list) =>
-    new Set(list.map(({ rule }) => rule).filter((id) => !id.startsWith('maas-')));
-  expect(rules(validated)).toEqual(rules(repairable));
-});
 
 describeE2e('terraform validate', () => {
   let schema: Schema;

@@ -2,7 +2,6 @@ import { minutesIn } from '../../lib/terraform/durations';
 import { parseExpression } from '../../lib/terraform/expression';
 import { referencesInTemplate, splitTemplate } from '../../lib/terraform/template';
 import { readTerraformJson } from '../../lib/terraform/terraform-json';
-import { admits } from '../../lib/planner/versions';
 import { configurationOf } from '../planner/stacks';
 
 describe('a template', () => {
@@ -128,34 +127,4 @@ describe('a duration', () => {
     '%j is none',
     (text) => expect(minutesIn(text)).toBeUndefined(),
   );
-});
-
-describe('a version constraint, against 4.39.0 up to but excluding 4.68.0', () => {
-  const range = { from: '4.39.0', before: '4.68.0' };
-
-  test.each([
-    undefined,
-    '4.39.0',
-    '= 4.67.9',
-    'v4.55.0',
-    '~> 4.0',
-    '~> 4.67.1',
-    '<= 4.39.0',
-    '> 4.67.0',
-    '>= 4.0, < 5.0, != 4.50.0',
-    'not a constraint',
-  ])('%s can meet it', (constraint) => expect(admits(constraint, range)).toBe(true));
-
-  test.each([
-    '4.68.0',
-    '4.38.9',
-    '4.100.0',
-    '4.4.0',
-    '~> 3.116',
-    '~> 4.38.0',
-    '~> 4.68',
-    '< 4.39.0',
-    '>= 4.68',
-    '>= 4.60, < 4.50',
-  ])('%s cannot', (constraint) => expect(admits(constraint, range)).toBe(false));
 });

@@ -1,3 +1,5 @@
+export type IdFormats = Readonly<Record<string, string | readonly string[]>>;
+
 const SUBSCRIPTION = '/subscriptions/{subscription}';
 
 /** The format of a resource that lies directly in its resource group. */
@@ -22,7 +24,7 @@ const SITE = inGroup('Web/sites');
  * Anchors are named after these IDs: changing or adding the entry of a queue's parent renames them.
  * That is why the usual targets of private endpoints are here, even where no rule names them.
  */
-export const ID_FORMATS: Readonly<Record<string, string | readonly string[]>> = {
+export const ID_FORMATS: IdFormats = {
   azurerm_subscription: ['/subscriptions/{subscription_id}', SUBSCRIPTION],
   azurerm_resource_group: `${SUBSCRIPTION}/resourceGroups/{name}`,
 
@@ -141,4 +143,10 @@ export const ID_FORMATS: Readonly<Record<string, string | readonly string[]>> = 
   azurerm_monitor_workspace: inGroup('Monitor/accounts'),
   azurerm_recovery_services_vault: inGroup('RecoveryServices/vaults'),
   azurerm_user_assigned_identity: inGroup('ManagedIdentity/userAssignedIdentities'),
+};
+
+/** Formats that no anchor is named after, to which entries can be added freely. */
+export const FURTHER_ID_FORMATS: IdFormats = {
+  azurerm_kubernetes_cluster_node_pool: '{kubernetes_cluster_id}/agentPools/{name}',
+  azurerm_mssql_database: '{server_id}/databases/{name}',
 };

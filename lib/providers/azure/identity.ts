@@ -1,7 +1,15 @@
 import type { Identity } from '../../planner/provider';
 import type { Configured } from '../../terraform/estate';
 import { withoutDoubt } from '../../terraform/symbols';
-import { ANY_SUBSCRIPTION, comparableId, formatId, nameIn, subscriptionIn } from './ids';
+import { CREATE, idOf, UPDATE } from './azapi/addressing';
+import {
+  ANY_SUBSCRIPTION,
+  comparableId,
+  formatFurtherId,
+  formatId,
+  nameIn,
+  subscriptionIn,
+} from './ids';
 
 const subscriptionOf = (from: Configured) => from.setting('subscription_id') ?? ANY_SUBSCRIPTION;
 
@@ -21,4 +29,20 @@ export const format1Identity: Identity = {
   },
 };
 
-export const azureIdentity: Identity = format1Identity;
+export const azureIdentity: Identity = {
+  computed(type, attribute, from) {
+    if (type === 'azapi_client_config') {
+      if (attribute === 'subscription_id') return subscriptionOf(from);
+      if (attribute === 'subscription_resource_id') return `/subscriptions/${subscriptionOf(from)}`;
+    }
+    if (attribute !== 'id') return format1Identity.computed(type, attribute, from);
+    if ([CREATE, UPDATE, 'azapi_resource_id'].includes(type)) return idOf(from);
+    return (
+      // The equivalent of an azapi resource has its parent's whole ID, under the parent's type.
+      from.argument(type) ??
+      format1Identity.computed(type, attribute, from) ??
+      formatFurtherId(type, from.argument)
+    );
+  },
+  parentOf: format1Identity.parentOf,
+};

@@ -1,5 +1,7 @@
 import type { Rule } from '../../planner/rule';
 import type { Provider } from '../../planner/provider';
+import { azapiEquivalents } from './azapi/present';
+import { azapiSafeguards } from './azapi/safeguards';
 import { azureIdentity } from './identity';
 import { aksNodePoolsSharedVnet, aksNodePoolSubnetQueue } from './rules/aks-node-pools';
 import { aksOperationRules } from './rules/aks-operations';
@@ -9,9 +11,11 @@ import { aksRules } from './rules/aks';
 import { apiManagementRules } from './rules/api-management';
 import { appConfigurationRules } from './rules/app-configuration';
 import { appServiceRules } from './rules/app-service';
+import { azapiRules } from './rules/azapi';
 import { backupRules } from './rules/backup';
 import { cognitiveServicesRules } from './rules/cognitive-services';
 import { computeRules } from './rules/compute';
+import { transientConflicts } from './rules/conflicts';
 import { containerAppsRules } from './rules/container-apps';
 import { cosmosDbRules } from './rules/cosmos-db';
 import { eventGridRules } from './rules/event-grid';
@@ -45,6 +49,7 @@ const rules: readonly Rule[] = [
   ...apiManagementRules,
   ...appConfigurationRules,
   ...appServiceRules,
+  ...azapiRules,
   ...backupRules,
   ...cognitiveServicesRules,
   ...computeRules,
@@ -72,9 +77,16 @@ const rules: readonly Rule[] = [
   ...storageRules,
   ...synapseRules,
   ...virtualNetworkRules,
+  transientConflicts,
 ];
 
-export const azure: Provider = { names: ['azurerm', 'azapi'], ...azureIdentity, rules };
+export const azure: Provider = {
+  names: ['azurerm', 'azapi'],
+  ...azureIdentity,
+  rules,
+  equivalents: azapiEquivalents,
+  safeguardsOf: azapiSafeguards,
+};
 
 /** Those of the rules that the Azure constructs keep to, with no further call. */
 export const azureConstructRules: readonly Rule[] = [

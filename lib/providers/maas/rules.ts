@@ -17,6 +17,11 @@ export const maasMachineBeforeInstance: Rule = {
   cause:
     'The provider asks MAAS for a machine once, and gets none that is still commissioning or has yet to be tagged.',
   error: '409 Conflict (No machine available.)',
+  otherErrors: [
+    'No machine available',
+    'No available machine matches constraints',
+    'No machine with system ID',
+  ],
   remedy:
     'Make the instance depend on each machine and tag that it selects, or use MaasMachineInstance or MaasInstanceSet.',
   reports: [`${maas}#12`],
@@ -51,6 +56,8 @@ const maasBareMetalTimeouts: Rule = {
   id: 'maas-bare-metal-timeouts',
   severity: 'warning',
   cause: 'A server can take longer to commission or deploy than the 30 minutes that it is given.',
+  error: 'timeout while waiting for state to become',
+  otherErrors: ['context deadline exceeded'],
   remedy: 'Set timeouts.create to 60m or more.',
   reports: [`${maas}#32`, `${maas}#288`],
   checks: [

@@ -1,7 +1,8 @@
 import { isAnchor } from '../../planner/anchors';
+import { minutesIn } from '../../terraform/durations';
 import { enclosingId } from '../azure/ids';
 import type { Resource } from '../../planner/resource';
-import type { Selector } from '../../planner/rule';
+import type { Operation, Selector } from '../../planner/rule';
 
 const DELAYS = ['time_sleep', 'null_resource', 'terraform_data'];
 
@@ -47,6 +48,12 @@ export function is(path: string, ...values: string[]): (resource: Resource) => b
 /** Whether a boolean argument is true, or is set to something unknown. */
 export function mayBeTrue(path: string): (resource: Resource) => boolean {
   return (resource) => resource.has(path) && resource.flag(path) !== false;
+}
+
+/** Whoever allows a whole hour has thought about it, and is left alone. */
+export function allowsLessThanAnHour(...operations: Operation[]): (resource: Resource) => boolean {
+  return (resource) =>
+    operations.some((each) => (minutesIn(resource.text(`timeouts.${each}`) ?? '') ?? 0) < 60);
 }
 
 /** One key for two things that must both match, such as a DNS zone and a network. */

@@ -147,4 +147,64 @@ export const compute: Case[] = [
       'a public image to start with': { app: { template: { container: { image: 'nginx:1' } } } },
     },
   },
+  {
+    rule: 'vm-concurrent-writes',
+    title: 'an extension beside run commands',
+    stack: {
+      ...machine,
+      ...many(2, 'azurerm_virtual_machine_run_command', onMachine),
+      [`${EXTENSION}.agent`]: onMachine,
+    },
+    repair: ['agent -> n01', 'agent -> n02'],
+    nearMisses: { 'run commands alone, which Azure runs side by side': { agent: null } },
+  },
+  {
+    rule: 'disk-encryption-set-grant',
+    title: 'a confidential machine whose set has a user-assigned identity',
+    stack: {
+      ...identity,
+      'azurerm_disk_encryption_set.set': {
+        ...named('set'),
+        identity: { type: 'UserAssigned', identity_ids: ['@identity'] },
+      },
+      ...role(
+        'grant',
+        'Key Vault Crypto User',
+        '@identity.principal_id',
+        idOf('KeyVault/vaults/vault'),
+      ),
+      'azurerm_linux_virtual_machine.vm': { os_disk: { secure_vm_disk_encryption_set_id: '@set' } },
+    },
+    repair: ['vm -> grant'],
+    nearMisses: { 'a set with its own identity': { set: ownIdentity } },
+  },
+  {
+    rule: 'acr-pull-before-container-app',
+    title: "an app that pulls with its environment's identity",
+    stack: {
+      ...registry,
+      'azurerm_container_app_environment.apps': { ...named('apps'), ...ownIdentity },
+      ...role('pull', 'AcrPull', principalOf('apps'), '@acr'),
+      'azurerm_container_app.app': {
+        ...pulls('system-environment'),
+        container_app_environment_id: '@apps',
+      },
+    },
+    repair: ['app -> pull'],
+    nearMisses: { "somebody else's role": { pull: { principal_id: SOMEBODY_ELSE } } },
+  },
+  {
+    rule: 'acr-pull-before-container-app',
+    title: 'an identity from a module that cannot be read',
+    needs: 'modules',
+    stack: {
+      'module.puller': { source: 'example/identity/azurerm' },
+      'module.other': { source: 'example/identity/azurerm' },
+      'azurerm_container_registry.acr': named('images'),
+      ...role('pull', 'AcrPull', '@puller.principal_id', '@acr'),
+      'azurerm_container_app.app': pulls('@puller.resource_id'),
+    },
+    repair: ['app -> pull'],
+    nearMisses: { "another module's principal": { pull: { principal_id: '@other.principal_id' } } },
+  },
 ];

@@ -177,4 +177,29 @@ export const databases: Case[] = [
       },
     },
   },
+  {
+    rule: 'sql-secondary-before-failover-group',
+    title: 'a group beside the secondary of its database',
+    stack: {
+      'azurerm_mssql_server.west': named('west'),
+      'azurerm_mssql_server.north': named('north'),
+      'azurerm_mssql_database.source': { name: 'orders', server_id: '@west' },
+      'azurerm_mssql_database.copy': {
+        name: 'orders',
+        server_id: '@north',
+        create_mode: 'Secondary',
+        creation_source_database_id: '@source',
+      },
+      'azurerm_mssql_failover_group.pair': {
+        server_id: '@west',
+        databases: ['@source'],
+        partner_server: { id: '@north' },
+      },
+    },
+    repair: ['pair -> copy'],
+    nearMisses: {
+      'a plain copy': { copy: { create_mode: 'Copy' } },
+      'a secondary on a third server': { copy: { server_id: idOf('Sql/servers/south') } },
+    },
+  },
 ];

@@ -1,7 +1,9 @@
 import type { Case } from '../case';
 import { ai } from './ai';
 import { aks } from './aks';
+import { aksOperations } from './aks-operations';
 import { apiManagement } from './api-management';
+import { azapi } from './azapi';
 import { compute } from './compute';
 import { databases } from './databases';
 import { gateways } from './gateways';
@@ -15,7 +17,9 @@ import { web } from './web';
 export const cases: readonly Case[] = [
   ...ai,
   ...aks,
+  ...aksOperations,
   ...apiManagement,
+  ...azapi,
   ...compute,
   ...databases,
   ...gateways,

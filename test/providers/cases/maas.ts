@@ -60,5 +60,57 @@ export const maas = (
       onlyReports: ['vlan'],
       nearMisses: { 'no DHCP': { vlan: { dhcp_on: false } } },
     },
+    {
+      rule: 'maas-commission-before-configure',
+      title: 'a disk that names its machine as text',
+      stack: { ...machine, 'maas_block_device.disk': { machine: 'dell1' } },
+      repair: ['disk -> dell'],
+      nearMisses: { 'a reference': { disk: { machine: '@dell' } } },
+    },
+    {
+      rule: 'maas-tags-before-deploy',
+      title: "an instance beside its machine's tag",
+      stack: { ...instance, 'maas_tag.tuned': { name: 'tuned', machines: ['dell1'] } },
+      repair: ['instance -> tuned'],
+      nearMisses: otherMachine,
+    },
+    {
+      rule: 'maas-pinned-instances-first',
+      title: 'an instance that takes any machine',
+      stack: { ...machine, ...instance, 'maas_instance.any': {} },
+      repair: ['any -> instance'],
+      nearMisses: { 'another pool': { any: { allocate_params: { pool: 'spare' } } } },
+    },
+    {
+      rule: 'maas-duplicate-machine',
+      title: 'one host name twice',
+      stack: { ...machine, 'maas_machine.twin': { hostname: 'DELL1' } },
+      onlyReports: ['dell', 'twin'],
+      nearMisses: { 'two names': { twin: { hostname: 'dell2' } } },
+    },
+    {
+      rule: 'maas-duplicate-machine',
+      title: 'one MAC address twice',
+      stack: {
+        'maas_machine.a': { pxe_mac_address: '52:54:00:00:00:01' },
+        'maas_machine.b': { pxe_mac_address: '52-54-00-00-00-01' },
+      },
+      onlyReports: ['a', 'b'],
+      nearMisses: { 'two addresses': { b: { pxe_mac_address: '52:54:00:00:00:02' } } },
+    },
+    {
+      rule: 'maas-one-instance-per-machine',
+      title: 'two instances on one machine',
+      stack: { ...instance, 'maas_instance.second': { allocate_params: { hostname: 'dell1' } } },
+      onlyReports: ['instance', 'second'],
+      nearMisses: otherMachine,
+    },
+    {
+      rule: 'maas-duplicate-tag',
+      title: 'one tag twice',
+      stack: { 'maas_tag.a': { name: 'gpu' }, 'maas_tag.b': { name: 'gpu' } },
+      onlyReports: ['a', 'b'],
+      nearMisses: { 'two tags': { b: { name: 'ssd' } } },
+    },
   ] satisfies Case[]
 ).map((each): Case => ({ ...each, needs: 'maas' }));

@@ -2,7 +2,9 @@ import {
   after,
   aliased,
   deployer,
+  endpoint,
   identity,
+  idOf,
   inGroup,
   many,
   named,
@@ -146,5 +148,44 @@ export const management: Case[] = [
     },
     repair: ['feed -> writer'],
     nearMisses: { 'a role on another container': { dead: { name: 'other' } } },
+  },
+  {
+    rule: 'event-grid-role-before-subscription',
+    title: "a subscription on an account, which delivers as the account's system topic",
+    stack: {
+      'azurerm_storage_account.account': named('account'),
+      'azurerm_eventgrid_system_topic.topic': {
+        ...named('topic'),
+        ...ownIdentity,
+        source_resource_id: '@account',
+      },
+      ...role(
+        'sender',
+        'Azure Service Bus Data Sender',
+        principalOf('topic'),
+        idOf('ServiceBus/namespaces/bus'),
+      ),
+      'azurerm_eventgrid_event_subscription.feed': {
+        scope: '@account',
+        delivery_identity: { type: 'SystemAssigned' },
+        service_bus_queue_endpoint_id: idOf('ServiceBus/namespaces/bus/queues/files'),
+      },
+    },
+    repair: ['feed -> sender'],
+    nearMisses: {
+      "another account's topic": {
+        topic: { source_resource_id: idOf('Storage/storageAccounts/other') },
+      },
+    },
+  },
+  {
+    rule: 'monitor-private-link-scope-services',
+    title: 'an endpoint beside a service',
+    stack: {
+      'azurerm_monitor_private_link_scoped_service.logs': { ...inGroup, scope_name: 'scope' },
+      ...endpoint('link', idOf('Insights/privateLinkScopes/scope')),
+    },
+    repair: ['link -> logs'],
+    nearMisses: { 'a service of another scope': { logs: { scope_name: 'other' } } },
   },
 ];

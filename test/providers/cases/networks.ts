@@ -36,20 +36,21 @@ const to = (target: string) => ({
 export const networks: Case[] = [
   {
     rule: 'vnet-peering-during-subnet-writes',
-    title: 'a peering in 4.x, which is assumed',
-    stack: peering(),
+    title: 'a peering in 4.x',
+    stack: { ...azurerm('~> 4.0'), ...peering() },
     repair: ['peering -> remote', 'peering -> secured'],
     nearMisses: {
       '5.x, where it locks both networks': azurerm('~> 5.0'),
+      '3.48, which retries it': azurerm('3.48.0'),
       'subnets that follow the peering': { apps: after('peering'), remote: after('peering') },
     },
   },
   {
     rule: 'vnet-peering-during-subnet-writes',
-    title: 'a constraint that allows 4.x and 5.x',
-    stack: { ...azurerm('>= 4.60'), ...peering() },
+    title: 'a constraint whose newest version is in 4.x',
+    stack: { ...azurerm('>= 4.60, < 5.0'), ...peering() },
     repair: ['peering -> remote', 'peering -> secured'],
-    nearMisses: { 'one that allows only 5.x': azurerm('>= 5.0.0') },
+    nearMisses: { 'one that lets init pick 5.x': azurerm('>= 4.60') },
   },
   {
     rule: 'vnet-peering-during-subnet-writes',
@@ -117,6 +118,11 @@ export const networks: Case[] = [
       'another group': {
         secured: { network_security_group_id: idOf('Network/networkSecurityGroups/other') },
       },
+      'a subnet that is delegated to web apps': {
+        AzureBastionSubnet: {
+          delegation: { service_delegation: { name: 'Microsoft.Web/serverFarms' } },
+        },
+      },
       'a subnet of virtual machines': {
         ...subnet('apps'),
         secured: { subnet_id: '@apps' },
@@ -132,6 +138,7 @@ export const networks: Case[] = [
     nearMisses: {
       'two vaults': { b: to(`${vault}2`) },
       'a storage account, whose conflict is retried': { a: to(account), b: to(account) },
+      '5.4, which locks the target': azurerm('5.4.0'),
       'Cosmos DB, which is locked': { a: to(cosmos), b: to(cosmos) },
     },
   },
@@ -146,13 +153,32 @@ export const networks: Case[] = [
     repair: ['n02 -> n01'],
     nearMisses: { 'one to something else': { n02: to(vault) } },
   },
+  {
+    rule: 'private-endpoints-same-target',
+    title: 'two endpoints to one storage account before 4.41',
+    stack: { ...azurerm('4.40.0'), ...endpoint('a', account), ...endpoint('b', account) },
+    repair: ['b -> a'],
+    nearMisses: { '4.41, which retries them': azurerm('4.41.0') },
+  },
+  longQueue(
+    'private-endpoints-same-target',
+    31,
+    'azurerm_private_endpoint',
+    to(vault),
+    azurerm('5.4.0'),
+  ),
   longQueue('private-endpoints-same-target', 8, 'azurerm_private_endpoint', to(cosmos)),
   {
     rule: 'private-endpoint-during-subnet-writes',
     title: "an endpoint beside its subnet's association",
-    stack: { ...securedSubnet, ...endpoint('link', vault, { subnet_id: '@apps' }) },
+    stack: {
+      ...azurerm('4.40.0'),
+      ...securedSubnet,
+      ...endpoint('link', vault, { subnet_id: '@apps' }),
+    },
     repair: ['link -> secured'],
     nearMisses: {
+      '4.41, which retries it': azurerm('4.41.0'),
       'another subnet': { ...subnet('links'), link: { subnet_id: '@links' } },
       'a subnet ID that comes from the association': { link: { subnet_id: '@secured.subnet_id' } },
     },

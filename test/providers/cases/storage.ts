@@ -146,4 +146,53 @@ export const storage: Case[] = [
       },
     },
   },
+  {
+    rule: 'backup-vault-role-before-instance',
+    title: 'a cluster and a database server',
+    stack: {
+      'azurerm_resource_group.snapshots': { name: 'snapshots' },
+      'azurerm_kubernetes_cluster.aks': { ...named('aks'), ...ownIdentity },
+      'azurerm_postgresql_flexible_server.server': named('server'),
+      'azurerm_data_protection_backup_vault.vault': { ...named('vault'), ...ownIdentity },
+      'azurerm_kubernetes_cluster_extension.agent': {
+        cluster_id: '@aks',
+        extension_type: 'Microsoft.DataProtection.Kubernetes',
+      },
+      'azurerm_kubernetes_cluster_trusted_access_role_binding.trust': {
+        kubernetes_cluster_id: '@aks',
+        source_resource_id: '@vault',
+      },
+      ...role('onCluster', 'Reader', principalOf('vault'), '@aks'),
+      ...role('onServer', 'Reader', principalOf('vault'), '@server'),
+      ...role('onSnapshots', 'Contributor', principalOf('aks'), '@snapshots'),
+      ...role(
+        'onStorage',
+        'Storage Account Contributor',
+        '@agent.aks_assigned_identity[0].principal_id',
+        idOf('Storage/storageAccounts/backups'),
+      ),
+      'azurerm_data_protection_backup_instance_kubernetes_cluster.volumes': {
+        vault_id: '@vault',
+        kubernetes_cluster_id: '@aks',
+        snapshot_resource_group_name: '@snapshots.name',
+      },
+      'azurerm_data_protection_backup_instance_postgresql_flexible_server.tables': {
+        vault_id: '@vault',
+        server_id: '@server',
+      },
+    },
+    repair: [
+      'tables -> onServer',
+      'volumes -> onCluster',
+      'volumes -> onSnapshots',
+      'volumes -> onStorage',
+      'volumes -> trust',
+    ],
+    nearMisses: {
+      'a server on which the vault has no role here': {
+        tables: { server_id: idOf('DBforPostgreSQL/flexibleServers/other') },
+        volumes: null,
+      },
+    },
+  },
 ];

@@ -1,6 +1,7 @@
 import { comparableId, enclosingId, nameIn } from '../ids';
 import type { Resource } from '../../../planner/resource';
 import { type ProviderLock, type Rule, takesTurns } from '../../../planner/rule';
+import { CREATE } from '../azapi/addressing';
 import { azurerm } from '../../shared/reports';
 
 /** Seven minutes a pool is the figure in the public report. */
@@ -26,7 +27,7 @@ export const aksNodePoolSubnetQueue: Rule = {
     'The provider creates the pools of one subnet one after another, and the timeout of each runs while it waits.',
   error: 'context deadline exceeded',
   remedy:
-    'Chain the pools with depends_on, which costs no timeout, or use ZonalNodePoolSet with ProviderLanes to create them in parallel.',
+    'Let each pool wait for the one before it, so that its timeout starts only with its turn.',
   reports: azurerm(26933, 32002, 32001, 29537, 26939),
   checks: [
     takesTurns({
@@ -47,9 +48,15 @@ export const aksNodePoolsSharedVnet: Rule = {
   id: 'aks-node-pools-shared-vnet',
   severity: 'warning',
   cause:
-    'Creating a pool updates its virtual network, and the provider locks only subnets, so pools in different subnets collide.',
+    'Creating a pool updates its virtual network, and up to 5.2 at least the provider locks only subnets, so pools in different subnets collide.',
   error: 'SetVNetOwnershipFailed: VirtualNetworkNotInSucceededState',
-  remedy: 'Chain all pools of the virtual network with depends_on.',
+  otherErrors: [
+    'SetVNetOwnershipFailed',
+    'VirtualNetworkNotInSucceededState',
+    'ReferencedResourceNotProvisioned',
+    'ReconcileVMSSAgentPoolFailed',
+  ],
+  remedy: 'Let all pools of the virtual network take turns, whatever their cluster.',
   reports: [...azurerm(30769, 32682, 25888), 'Azure/AKS#4522', 'Azure/AKS#2720'],
   checks: [
     takesTurns({
@@ -67,6 +74,7 @@ export const aksNodePoolsSharedVnet: Rule = {
 
 /** Pools that all lock one subnet in one provider process already take turns. */
 function shareOneLock(pools: readonly Resource[]): boolean {
+  if (pools.some(({ block }) => block.type === CREATE)) return false;
   const hasPodSubnet = pools.some((pool) => pool.has('pod_subnet_id'));
   const [first = [], ...others] = pools.map((pool) => {
     const process = hasPodSubnet ? `${pool.inventory.name} ${pool.provider}` : '';

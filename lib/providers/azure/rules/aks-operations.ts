@@ -3,6 +3,7 @@ import type { Resource } from '../../../planner/resource';
 import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../planner/rule';
 import { fallback } from '../../shared/selectors';
 import { isOnLane, poolLock } from './aks-node-pools';
+import { CLUSTER_BUSY } from '../shared/conflicts';
 
 export const clusterOfPool = (pool: Resource) => pool.text('kubernetes_cluster_id');
 export const clusterOf = (resource: Resource) => resource.text('cluster_id');
@@ -15,8 +16,11 @@ const poolsTakeTurns: Rule = {
   id: 'aks-pools-take-turns',
   severity: 'warning',
   cause: 'Microsoft does not promise that pool operations on one cluster can run in parallel.',
+  error: 'AKSOperationPreempted',
+  retryOn: CLUSTER_BUSY,
   remedy: 'Make each pool depend on the one before it.',
   precaution: true,
+  reports: ['Azure/terraform-azurerm-avm-res-containerservice-managedcluster#160'],
   checks: [
     takesTurns({
       members: {
@@ -42,7 +46,10 @@ const extensionsTakeTurns: Rule = {
   id: 'aks-extensions-take-turns',
   severity: 'warning',
   cause: 'Installing an extension writes to the cluster, which accepts one such write at a time.',
+  error: 'there is a conflicting operation in progress',
+  retryOn: ['there is a conflicting operation in progress', 'EtagMismatch'],
   remedy: 'Make each extension depend on the one before it.',
+  reports: ['Azure/AKS-Construction#385', 'Azure/AKS-Construction#390', 'Azure/AKS#3283'],
   checks: [
     takesTurns({
       members: { azurerm_kubernetes_cluster_extension: clusterOf, null_resource: deleteGuard },
@@ -57,7 +64,10 @@ const extensionsAfterPools: Rule = {
   id: 'aks-extensions-after-pools',
   severity: 'warning',
   cause: 'An extension needs nodes to install and uninstall, and conflicts with pool operations.',
+  error: 'OperationNotAllowed',
+  retryOn: CLUSTER_BUSY,
   remedy: 'Make the extension depend on every pool of its cluster.',
+  reports: ['Azure/telescope#1213'],
   checks: [
     keepsApart({
       later: { azurerm_kubernetes_cluster_extension: clusterOf, null_resource: extensionGate },

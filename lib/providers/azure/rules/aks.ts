@@ -1,6 +1,14 @@
 import type { Resource } from '../../../planner/resource';
-import { afterCreate, mustFollow, needsTimeout, type Rule } from '../../../planner/rule';
+import {
+  afterCreate,
+  keepsApart,
+  mustFollow,
+  needsTimeout,
+  type Rule,
+  takesTurns,
+} from '../../../planner/rule';
 import { isSymbolic } from '../../../terraform/symbols';
+import { isKind } from '../azapi/addressing';
 import { aksNodePoolsSharedVnet, aksNodePoolSubnetQueue } from './aks-node-pools';
 import { access, ANY_ROLE, needsGrant, roles } from '../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
@@ -13,13 +21,15 @@ import {
 } from '../shared/networks';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { byId, byName, is, isNew, itself, onlyIf } from '../../shared/selectors';
-import { keepsApart } from '../../shared/shapes';
+import { CLUSTER_BUSY } from '../shared/conflicts';
 
 const NODE_SUBNET = 'default_node_pool.vnet_subnet_id';
 const RANGES = 'api_server_access_profile.authorized_ip_ranges';
 const OUTBOUND_TYPE = 'network_profile.outbound_type';
 
 const pools = { azurerm_kubernetes_cluster_node_pool: byId('kubernetes_cluster_id') };
+
+const isCluster = isKind(/^microsoft\.containerservice\/managedclusters$/);
 
 const publicAddressesAt = lookup({
   ...withDataSources(['azurerm_public_ip'], (ip) => ip.attribute('ip_address')),
@@ -44,8 +54,9 @@ function leavesByLoadBalancer(cluster: Resource): boolean {
   if (cluster.has(OUTBOUND_TYPE) && !is(OUTBOUND_TYPE, 'loadBalancer')(cluster)) return false;
   const subnet = cluster.text(NODE_SUBNET);
   if (subnet === undefined) return true;
-  // A subnet that is managed elsewhere may have routes of which this stack knows nothing.
-  const isOwn = cluster.inventory.find('azurerm_subnet', subnet)?.block.kind === 'resource';
+  // A subnet that is managed elsewhere, or by azapi, may have routes that no association shows.
+  const own = cluster.inventory.find('azurerm_subnet', subnet);
+  const isOwn = own?.block.kind === 'resource' && own.block.type === own.type;
   return (
     isOwn && [routeTablesOf, natGatewaysOf].every((find) => find(cluster, subnet).length === 0)
   );
@@ -63,11 +74,22 @@ function mayLockNodesOut(cluster: Resource): boolean {
 function accessOfControlPlane(cluster: Resource) {
   const subnet = cluster.text(NODE_SUBNET);
   return access(cluster.texts('identity.identity_ids'), [
-    subnet,
+    ...cluster.texts(NODE_SUBNET),
+    cluster.text('api_server_access_profile.subnet_id'),
     ...routeTablesOf(cluster, subnet),
     cluster.text('private_dns_zone_id'),
     cluster.text('kubelet_identity.user_assigned_identity_id'),
   ]);
+}
+
+function accessOfAutomaticCluster(cluster: Resource) {
+  const targets = byId(
+    'api_server_access.subnet_id',
+    'hosted_system.node_subnet_id',
+    'hosted_system.system_node_subnet_id',
+    'private_cluster.private_dns_zone_id',
+  );
+  return access(cluster.texts('identity.identity_ids'), targets(cluster));
 }
 
 /** Selects the node subnet and what is attached to it, for clusters of one outbound type. */
@@ -94,7 +116,8 @@ export const aksRules: readonly Rule[] = [
     cause:
       'Installing or removing Flux can take longer than the 30 minutes that the provider allows.',
     error: 'polling after Delete: context deadline exceeded',
-    remedy: 'Allow at least 60 minutes for each operation, or use FluxExtension, which does.',
+    otherErrors: ['context deadline exceeded'],
+    remedy: 'Allow at least 60 minutes for each operation, in a timeouts block.',
     reports: [...azurerm(25952), 'crossplane-contrib/provider-upjet-azure#731'],
     checks: [
       needsTimeout({
@@ -109,8 +132,13 @@ export const aksRules: readonly Rule[] = [
     cause:
       'Authorized IP ranges apply from the start, and nodes in your own subnet or behind a gateway cannot join unless the ranges hold their egress address.',
     error: 'CreateVMSSAgentPoolFailed',
+    otherErrors: [
+      'Unable to establish connection from agents to Kubernetes API server',
+      'VMExtensionError_K8SAPIServerConnFail',
+      'exit status=51',
+    ],
     remedy:
-      "Set the ranges through AksAuthorizedIpRanges. If they already hold the nodes' egress addresses, suppress this finding.",
+      "Add the address of the nodes' firewall or NAT gateway to the ranges, or suppress this finding if they hold it. Or put api_server_access_profile under ignore_changes and set the ranges afterwards: with an azapi_update_resource that depends on the pools, or in a CDKTF app with AksAuthorizedIpRanges.",
     reports: [...azurerm(9604, 9342), 'Azure/AKS#1972'],
     checks: [afterCreate({ resources: { azurerm_kubernetes_cluster: mayLockNodesOut } })],
   },
@@ -120,19 +148,39 @@ export const aksRules: readonly Rule[] = [
     cause:
       "While it creates a cluster, AKS uses the cluster's identity on the DNS zone, subnet, route table and kubelet identity. Referring to the identity does not wait for its roles.",
     error: 'CustomPrivateDNSZoneMissingPermissionError',
+    otherErrors: [
+      'CustomKubeletIdentityMissingPermissionError',
+      'CustomRouteTableMissingPermission',
+      'LinkedAuthorizationFailed',
+      'Service principal or user-assigned identity must be given',
+    ],
     remedy: "Add the identity's role assignments to the cluster's depends_on.",
     reports: [
       ...azurerm(11042, 10938),
       'Azure/Azure-Landing-Zones#2892',
       'pulumi/pulumi-azure-native#2020',
     ],
-    checks: [needsGrant({ azurerm_kubernetes_cluster: accessOfControlPlane }, roles(ANY_ROLE))],
+    checks: [
+      needsGrant(
+        {
+          azurerm_kubernetes_cluster: accessOfControlPlane,
+          azurerm_kubernetes_automatic_cluster: accessOfAutomaticCluster,
+        },
+        roles(ANY_ROLE),
+      ),
+    ],
   },
   {
     id: 'aks-egress-before-cluster',
     severity: 'error',
     cause:
       'AKS checks at creation that the node subnet has the route table or NAT gateway that the outbound type calls for.',
+    error: 'ExistingRouteTableNotAssociatedWithSubnet',
+    otherErrors: [
+      'RouteTableMissingDefaultRouteError',
+      'SubnetNotAssociatedWithNATGateway',
+      'SubnetsNotAssociatedWithNATGateway',
+    ],
     remedy:
       "Add the subnet's association to the cluster's depends_on, with the default route or the gateway's public addresses.",
     reports: [
@@ -167,6 +215,7 @@ export const aksRules: readonly Rule[] = [
     cause:
       'AKS refuses a write to a cluster while one of its pools is changing, and the reverse. Nothing locks the cluster or retries.',
     error: 'OperationNotAllowed',
+    retryOn: CLUSTER_BUSY,
     remedy:
       'Make a follow-up update depend on every pool of the cluster, and make the pools refer to the cluster resource.',
     reports: [
@@ -178,6 +227,7 @@ export const aksRules: readonly Rule[] = [
     checks: [
       keepsApart({ later: pools, earlier: { azurerm_kubernetes_cluster: itself } }),
       keepsApart({ later: { azapi_update_resource: byId('resource_id') }, earlier: pools }),
+      takesTurns({ members: { azapi_update_resource: onlyIf(isCluster, byId('resource_id')) } }),
     ],
   },
 ];

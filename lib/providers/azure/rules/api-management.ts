@@ -107,6 +107,7 @@ export const apiManagementRules: readonly Rule[] = [
     cause:
       'API Management cannot be created with public network access off, and the provider sends the setting as it is written.',
     error: 'ActivateServiceWithPrivateEndpointAccessNotAllowed',
+    otherErrors: ['Blocking all public network access by setting property'],
     remedy:
       'Create the service with public access, add its private endpoint, and turn access off in a later step with the argument under ignore_changes. If the service exists already, suppress this finding.',
     reports: [...azurerm(31788, 21506, 31789, 30296, 23151), 'Azure/azure-rest-api-specs#24947'],
@@ -125,6 +126,12 @@ export const apiManagementRules: readonly Rule[] = [
     cause:
       'API Management rejects a policy or a credential that mentions a named value, backend or fragment which does not exist yet, and Terraform sees only a string.',
     error: 'Cannot find a property',
+    otherErrors: [
+      'Backend with id',
+      'Policy fragment with id',
+      'is referenced in policy',
+      'is used by the following entities',
+    ],
     remedy: 'Put references to those resources into the text, or add them to depends_on.',
     reports: [
       ...azurerm(23130, 9214, 5001),
@@ -168,7 +175,8 @@ export const apiManagementRules: readonly Rule[] = [
     cause:
       "Of simultaneous subscriptions for one product or user, API Management accepts the first, and the provider's retry does not recognize the refusal.",
     error: 'PreconditionFailed',
-    remedy: 'Chain the subscriptions of one product or user with depends_on.',
+    retryOn: ['PreconditionFailed'],
+    remedy: 'Let the subscriptions of one product or user take turns.',
     reports: azurerm(30112, 8571, 6648),
     checks: [
       takesTurns({
@@ -210,6 +218,8 @@ export const apiManagementRules: readonly Rule[] = [
     severity: 'error',
     cause:
       "API Management reads a host name's certificate with its identity, and a system-assigned one can be given access only once the service exists.",
+    error: 'Failed to access KeyVault Secret',
+    otherErrors: ['Managed service identity must be enabled to use KeyVault certificates'],
     remedy:
       'Declare the host names in azurerm_api_management_custom_domain, and add the grant on the vault to its depends_on.',
     reports: [...azurerm(3058, 3635, 13457), 'Azure/bicep#10534'],
@@ -230,8 +240,8 @@ export const apiManagementRules: readonly Rule[] = [
     severity: 'warning',
     cause:
       'Importing an API creates the tags that its definition uses, and two imports that create the same tag collide.',
-    remedy:
-      'Chain the imports with depends_on. Tags are seen only in definitions that stand in the configuration or the plan.',
+    error: 'Tag with the same name already exists',
+    remedy: 'Let the imports that share a tag take turns.',
     reports: azurerm(8579),
     checks: [
       takesTurns({

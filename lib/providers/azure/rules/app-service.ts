@@ -19,6 +19,8 @@ export const appServiceRules: readonly Rule[] = [
     id: 'dns-records-before-hostname-binding',
     severity: 'error',
     cause: 'App Service looks for the DNS records that prove ownership of a host name only once.',
+    error: 'A TXT record pointing from asuid',
+    otherErrors: ['A CNAME record pointing from'],
     remedy:
       "Add the asuid TXT record and the CNAME or A record to the binding's depends_on. New records may also need a short time_sleep.",
     reports: azurerm(24961, 4824),
@@ -46,7 +48,8 @@ export const appServiceRules: readonly Rule[] = [
     cause:
       'Flex Consumption apps compete for a lease on their integration subnet. The provider locks the subnet only from 4.68.0, and only within one provider configuration.',
     error: 'Failed to acquire ServiceAssociationLinkLease',
-    remedy: 'Chain the apps of one subnet with depends_on, or require azurerm 4.68.0 or later.',
+    retryOn: ['Failed to acquire ServiceAssociationLinkLease'],
+    remedy: 'Require azurerm 4.68.0 or later, or let the apps of one subnet take turns.',
     reports: azurerm(32089, 32091),
     checks: [
       takesTurns({ members: flexApps, versions: { before: '4.68.0' } }),
@@ -62,7 +65,8 @@ export const appServiceRules: readonly Rule[] = [
     severity: 'warning',
     cause: `An App Service plan changes one site at a time. With ${MANY_APPS} or more apps, the provider's retries can run out.`,
     error: 'Cannot acquire exclusive lock to create, update or delete this site',
-    remedy: 'Chain the apps of the plan with depends_on.',
+    retryOn: ['Cannot acquire exclusive lock to create, update or delete this site'],
+    remedy: 'Let the apps of one plan take turns.',
     reports: reportsIn('pulumi/pulumi-azure-native', 4461, 4458, 849),
     checks: [
       takesTurns({

@@ -1,8 +1,9 @@
 import type { Resource } from '../../../planner/resource';
 import { mustFollow, type Rule } from '../../../planner/rule';
-import { access, ANY_ROLE, needsGrant, roles } from '../shared/grants';
+import { access, ANY_ROLE, ANYWHERE, needsGrant, roles } from '../shared/grants';
+import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
-import { pair } from '../../shared/selectors';
+import { byId, each, is, itself, onlyIf, pair } from '../../shared/selectors';
 
 /** Selects a storage account as one Recovery Services vault knows it. */
 function accountInVault(argument: string) {
@@ -13,13 +14,36 @@ function accountInVault(argument: string) {
     );
 }
 
+const isBackupExtension = is('extension_type', 'Microsoft.DataProtection.Kubernetes');
+const backupExtensionsOf = lookup({
+  azurerm_kubernetes_cluster_extension: onlyIf(isBackupExtension, byId('cluster_id')),
+});
+
+/** The vault reads the cluster, the cluster writes snapshots, and its extension writes to storage. */
+function accessForCluster(instance: Resource) {
+  const cluster = instance.text('kubernetes_cluster_id');
+  const snapshots = instance.idByName('azurerm_resource_group', 'snapshot_resource_group_name');
+  return [
+    ...access(instance.texts('vault_id'), [cluster, snapshots]),
+    ...access([cluster], [snapshots]),
+    ...access(backupExtensionsOf(instance, cluster).map(itself), [ANYWHERE]),
+  ];
+}
+
 export const backupRules: readonly Rule[] = [
   {
     id: 'backup-vault-role-before-instance',
     severity: 'error',
     cause:
       'A backup vault needs its roles on a resource before it can protect it, and the failure often hides that reason.',
-    remedy: "Add the role assignments of the vault's identity to the backup instance's depends_on.",
+    error: 'UserErrorMissingRequiredPermissions',
+    otherErrors: [
+      'UserErrorMSIMissingPermissions',
+      'Appropriate permissions to perform the operation is missing',
+      'policy protection to be completed',
+    ],
+    remedy:
+      "Add the vault's role assignments to the backup instance's depends_on; for a cluster, also its backup extension, its trusted access and their roles.",
     reports: azurerm(19633, 15844, 30863, 31107),
     checks: [
       needsGrant(
@@ -31,9 +55,35 @@ export const backupRules: readonly Rule[] = [
               instance.text('disk_id'),
               instance.idByName('azurerm_resource_group', 'snapshot_resource_group_name'),
             ]),
+          azurerm_data_protection_backup_instance_data_lake_storage: (instance) =>
+            access(
+              instance.texts('data_protection_backup_vault_id'),
+              instance.texts('storage_account_id'),
+            ),
+          azurerm_data_protection_backup_instance_kubernetes_cluster: accessForCluster,
+          ...each(
+            [
+              'azurerm_data_protection_backup_instance_mysql_flexible_server',
+              'azurerm_data_protection_backup_instance_postgresql_flexible_server',
+            ],
+            (instance: Resource) => access(instance.texts('vault_id'), instance.texts('server_id')),
+          ),
         },
         roles(ANY_ROLE),
       ),
+      mustFollow({
+        dependents: {
+          azurerm_data_protection_backup_instance_kubernetes_cluster: (instance) => [
+            instance.text('kubernetes_cluster_id'),
+            pair(instance.text('kubernetes_cluster_id'), instance.text('vault_id')),
+          ],
+        },
+        prerequisites: {
+          azurerm_kubernetes_cluster_extension: onlyIf(isBackupExtension, byId('cluster_id')),
+          azurerm_kubernetes_cluster_trusted_access_role_binding: (binding) =>
+            pair(binding.text('kubernetes_cluster_id'), binding.text('source_resource_id')),
+        },
+      }),
     ],
   },
   {

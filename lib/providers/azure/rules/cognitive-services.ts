@@ -1,8 +1,15 @@
 import type { Resource } from '../../../planner/resource';
-import { afterCreate, type ProviderLock, type Rule, takesTurns } from '../../../planner/rule';
+import {
+  afterCreate,
+  keepsApart,
+  type ProviderLock,
+  type Rule,
+  takesTurns,
+} from '../../../planner/rule';
+import { isKind } from '../azapi/addressing';
 import { azurerm } from '../../shared/reports';
 import { byId, each, endpointTarget, isNew, onlyIf, waitsForDelay } from '../../shared/selectors';
-import { keepsApart, labelled } from '../../shared/shapes';
+import { labelled } from '../../shared/shapes';
 
 const account = byId('cognitive_account_id');
 const lock: ProviderLock = { minutesEach: 0.5, timeoutMinutes: 30 };
@@ -23,11 +30,13 @@ const latecomers = each(
 );
 const children = { ...lockers, ...latecomers };
 
-const isAccountChild = (resource: Resource) =>
-  /^Microsoft\.CognitiveServices\/accounts\/\w+@/i.test(resource.text('type') ?? '');
+const isAccountChild = isKind(/^microsoft\.cognitiveservices\/accounts\/\w+$/);
 const azapiChildren = { azapi_resource: onlyIf(isAccountChild, byId('parent_id')) };
 const azapiChildrenWithoutLocks = {
   azapi_resource: onlyIf((child) => !child.has('locks'), azapiChildren.azapi_resource),
+};
+const azapiChildrenWithLocks = {
+  azapi_resource: onlyIf((child) => child.has('locks'), azapiChildren.azapi_resource),
 };
 
 function followsNewAccountAtOnce(endpoint: Resource): boolean {
@@ -46,6 +55,8 @@ export const cognitiveServicesRules: readonly Rule[] = [
     cause:
       'A Cognitive Services account refuses a private endpoint while it is being changed, and for some minutes after it reports that it has been created.',
     error: 'AccountProvisioningStateInvalid',
+    otherErrors: ['in state Accepted'],
+    retryOn: ['AccountProvisioningStateInvalid'],
     remedy:
       "Make the endpoint depend on the account's other children, and on a time_sleep of a few minutes that follows the account.",
     reports: [
@@ -67,7 +78,8 @@ export const cognitiveServicesRules: readonly Rule[] = [
     cause:
       "A Cognitive Services account changes one child at a time. The provider's lock leaves out azapi resources, other stacks and aliases, and before 5.2.0 projects and the customer-managed key.",
     error: 'RequestConflict',
-    remedy: 'Order the children of the account with depends_on.',
+    retryOn: ['RequestConflict', 'Another operation is being performed on the parent resource'],
+    remedy: 'Let the children of one account take turns.',
     reports: [
       ...azurerm(22607, 22939, 22711, 33151),
       'Azure/terraform-azurerm-avm-res-cognitiveservices-account#125',
@@ -89,6 +101,8 @@ export const cognitiveServicesRules: readonly Rule[] = [
       }),
 
       takesTurns({ members: labelled('azapi children', azapiChildrenWithoutLocks) }),
+      takesTurns({ members: labelled('azapi children with locks', azapiChildrenWithLocks) }),
+      keepsApart({ later: azapiChildrenWithoutLocks, earlier: azapiChildrenWithLocks }),
       keepsApart({ later: azapiChildren, earlier: children }),
     ],
   },

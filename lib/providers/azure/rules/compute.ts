@@ -1,20 +1,27 @@
 import type { Resource } from '../../../planner/resource';
-import { mustFollow, needsTimeout, type Rule, takesTurns } from '../../../planner/rule';
+import { keepsApart, mustFollow, needsTimeout, type Rule, takesTurns } from '../../../planner/rule';
 import { access, ANYWHERE, needsGrant, VAULT_ROLES, vaultGrants } from '../shared/grants';
 import { interfaceAssociations, interfaceSecurityGroup } from '../shared/networks';
 import { azurerm } from '../../shared/reports';
 import { byId, each, is } from '../../shared/selectors';
-import { keepsApart } from '../../shared/shapes';
 import { MACHINES, SCALE_SETS } from '../shared/types';
 
 const BACKEND_POOLS = 'network_interface.ip_configuration.load_balancer_backend_address_pool_ids';
 
 const machine = byId('virtual_machine_id');
 const extensions = { azurerm_virtual_machine_extension: machine };
+const commands = { azurerm_virtual_machine_run_command: machine };
 const disks = { azurerm_virtual_machine_data_disk_attachment: machine };
 
-function accessOfEncryptionSet(argument: string) {
-  return (resource: Resource) => access(resource.texts(argument), [ANYWHERE]);
+/** A set uses its user-assigned identity if it has one. */
+function accessOfEncryptionSet(...paths: string[]) {
+  return (resource: Resource) => {
+    const holders = byId(...paths)(resource).flatMap((id) => {
+      const set = resource.inventory.find('azurerm_disk_encryption_set', id);
+      return [id, ...(set?.block.kind === 'resource' ? set.texts('identity.identity_ids') : [])];
+    });
+    return access(holders, [ANYWHERE]);
+  };
 }
 
 export const computeRules: readonly Rule[] = [
@@ -42,9 +49,11 @@ export const computeRules: readonly Rule[] = [
     id: 'vm-concurrent-writes',
     severity: 'warning',
     cause:
-      'A virtual machine rejects or preempts overlapping writes. The provider makes disk attachments take turns, but not extensions.',
+      'A virtual machine rejects or preempts overlapping writes. The provider makes disk attachments take turns, but not extensions or run commands.',
     error: 'ConflictingConcurrentWriteNotAllowed',
-    remedy: "Chain the machine's extensions with depends_on, after its disk attachments.",
+    otherErrors: ['OperationPreempted', 'preempted by a more recent operation'],
+    retryOn: ['ConflictingConcurrentWriteNotAllowed'],
+    remedy: "Let the machine's extensions take turns, after its disk attachments and run commands.",
     reports: [
       'Azure-Samples/azuresandbox#553',
       'Azure/azure-rest-api-specs#22434',
@@ -52,7 +61,7 @@ export const computeRules: readonly Rule[] = [
     ],
     checks: [
       takesTurns({ members: extensions }),
-      keepsApart({ later: extensions, earlier: disks }),
+      keepsApart({ later: extensions, earlier: { ...disks, ...commands } }),
     ],
   },
   {
@@ -61,7 +70,8 @@ export const computeRules: readonly Rule[] = [
     cause: 'Azure lets a script run for 90 minutes, and the provider stops waiting after 30.',
     error: 'context deadline exceeded',
     remedy:
-      'Allow 95 minutes to create and update, or suppress this finding for a script that is short.',
+      'For a script that can run for more than half an hour, allow 95 minutes to create and update.',
+    precaution: true,
     reports: [...azurerm(1655, 8037, 27428), 'aztfmod/terraform-azurerm-caf#1277'],
     checks: [
       needsTimeout({
@@ -84,6 +94,7 @@ export const computeRules: readonly Rule[] = [
     cause:
       "On destroy, Terraform removes an interface's associations while it deletes the machine, and Azure refuses to update a machine that is going away.",
     error: "Operation 'startTenantUpdate' is not allowed on VM",
+    otherErrors: ['since the VM is marked for deletion', 'NicInUse'],
     remedy: "Add the associations of its network interfaces to the machine's depends_on.",
     reports: [
       ...azurerm(4330, 20057, 9412, 6669),
@@ -103,6 +114,7 @@ export const computeRules: readonly Rule[] = [
     cause:
       'A scale set can use a health probe only while a load balancer rule does, so the rule must be created before it and removed after it.',
     error: 'CannotRemoveRuleUsedByProbeUsedByVMSS',
+    otherErrors: ['CannotUseInactiveHealthProbe', 'LoadBalancerProbeInUseByVirtualMachineScaleSet'],
     remedy: "Add the rules that use its probe or its backend pools to the scale set's depends_on.",
     reports: [...azurerm(4398, 4769, 9076), 'pulumi/pulumi-azure#926'],
     checks: [
@@ -125,6 +137,7 @@ export const computeRules: readonly Rule[] = [
     cause:
       'A disk encryption set gets access to its key only after it is created, which is also when the disks that use it start.',
     error: 'KeyVaultAccessForbidden',
+    otherErrors: ['Unable to access key vault resource'],
     remedy: "Add the set's grant on the vault to the depends_on of whatever uses the set.",
     reports: azurerm(9177, 17573, 20995),
     checks: [
@@ -136,7 +149,10 @@ export const computeRules: readonly Rule[] = [
           ),
           ...each(
             [...MACHINES, ...SCALE_SETS],
-            accessOfEncryptionSet('os_disk.disk_encryption_set_id'),
+            accessOfEncryptionSet(
+              'os_disk.disk_encryption_set_id',
+              'os_disk.secure_vm_disk_encryption_set_id',
+            ),
           ),
         },
         vaultGrants(VAULT_ROLES),

@@ -16,8 +16,13 @@ const registriesAt = lookup(
 
 function accessToRegistries(app: Resource) {
   const registries = app.texts('registry.server').map((server) => registriesAt(app, server)[0]);
+  const holders = app
+    .texts('registry.identity')
+    .map((identity) =>
+      /^system-environment$/i.test(identity) ? app.text('container_app_environment_id') : identity,
+    );
   return access(
-    app.texts('registry.identity'),
+    holders,
     registries.map((registry) => registry?.id ?? ANYWHERE),
   );
 }
@@ -40,6 +45,7 @@ export const containerAppsRules: readonly Rule[] = [
     cause:
       'A container app pulls its image while it is created, so its identity needs the role beforehand. A system-assigned identity does not exist by then.',
     error: 'Operation expired',
+    otherErrors: ['unable to pull image using Managed identity'],
     remedy:
       "Pull with a user-assigned identity, and add its AcrPull assignment to the app's depends_on.",
     reports: [...azurerm(22432), ...reportsIn('microsoft/azure-container-apps', 646, 836)],

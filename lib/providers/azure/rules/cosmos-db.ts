@@ -1,7 +1,6 @@
-import { type Rule, takesTurns } from '../../../planner/rule';
+import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
 import { above, byName, each, endpointTarget } from '../../shared/selectors';
-import { keepsApart } from '../../shared/shapes';
 
 const roleWrites = {
   ...each(
@@ -21,8 +20,9 @@ export const cosmosDbRules: readonly Rule[] = [
     cause:
       "A role change needs a Cosmos DB account to itself. The provider's lock covers neither private endpoints nor other stacks and aliases.",
     error: 'There is another user operation in progress which requires an exclusive lock',
+    retryOn: ['which requires an exclusive lock', 'which requires exclusive lock'],
     remedy:
-      "Make role definitions and assignments depend on the account's private endpoints, and chain those that run apart or in great numbers.",
+      "Make role definitions and assignments depend on the account's private endpoints, and let those take turns that are very many or use different provider configurations.",
     reports: azurerm(15842, 17233, 14364),
     checks: [
       takesTurns({ members: roleWrites, lock: { minutesEach: 0.5, timeoutMinutes: 30 } }),

@@ -1,8 +1,9 @@
 import type { Resource } from '../../../planner/resource';
 import type { Rule, Selector } from '../../../planner/rule';
 import { access, ANY_ROLE, needsGrant, roles } from '../shared/grants';
+import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
-import { byId, byName, selected } from '../../shared/selectors';
+import { byId, byName, itself, selected } from '../../shared/selectors';
 
 /** 5.0 drops `_endpoint` from these names. */
 const messagingDestinations = byId(
@@ -18,6 +19,18 @@ function inStorage(subscription: Resource, block: string, collection: string, ar
   return subscription
     .texts(`${block}.storage_account_id`)
     .map((id) => `${id}/${collection}/${name}`);
+}
+
+/** 5.0 drops `source_arm_resource_id`. */
+const systemTopicsOf = lookup({
+  azurerm_eventgrid_system_topic: byId('source_resource_id', 'source_arm_resource_id'),
+});
+
+/** A subscription on any other resource than a topic delivers through that resource's system topic. */
+function topicOfScope(subscription: Resource): string[] {
+  const scope = subscription.text('scope');
+  const topics = systemTopicsOf(subscription, scope);
+  return topics.length > 0 ? topics.map(itself) : subscription.texts('scope');
 }
 
 function accessOfDelivery(topic: Selector): Selector {
@@ -58,7 +71,7 @@ export const eventGridRules: readonly Rule[] = [
     checks: [
       needsGrant(
         {
-          azurerm_eventgrid_event_subscription: accessOfDelivery(byId('scope')),
+          azurerm_eventgrid_event_subscription: accessOfDelivery(topicOfScope),
           azurerm_eventgrid_system_topic_event_subscription: accessOfDelivery(
             byName('azurerm_eventgrid_system_topic', 'system_topic'),
           ),

@@ -1,10 +1,11 @@
 import { comparableId } from '../ids';
 import type { Resource } from '../../../planner/resource';
-import { type Rule, takesTurns } from '../../../planner/rule';
+import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
 import { byId, each } from '../../shared/selectors';
-import { keepsApart } from '../../shared/shapes';
+import { LOCKED_QUEUE_REMEDY } from '../../shared/shapes';
+import { ANOTHER_OPERATION } from '../shared/conflicts';
 
 const RULE_GROUP = 'azurerm_firewall_policy_rule_collection_group';
 
@@ -32,8 +33,13 @@ export const firewallRules: readonly Rule[] = [
     cause:
       'A firewall policy takes one change at a time, each for minutes. Rule collection groups and firewalls wait for a lock in the provider while their timeouts run; other stacks and aliases get AnotherOperationInProgress.',
     error: 'context deadline exceeded',
-    remedy:
-      'Chain them with depends_on, which costs no timeout, or raise their timeouts to cover the whole queue.',
+    otherErrors: ['FirewallPolicyUpdateFailed'],
+    retryOn: [
+      ...ANOTHER_OPERATION,
+      'FirewallPolicyUpdateNotAllowedWhenUpdatingOrDeleting',
+      'FirewallPolicyRuleCollectionGroupUpdateNotAllowedWhenUpdatingOrDeleting',
+    ],
+    remedy: LOCKED_QUEUE_REMEDY,
     reports: [...azurerm(32094, 32081, 15440), 'microsoft/AzureTRE#3775', 'Azure/bicep#1013'],
     checks: [
       takesTurns({
@@ -52,7 +58,7 @@ export const firewallRules: readonly Rule[] = [
       'A change to an IP group updates every firewall policy that uses it, and azurerm_ip_group_cidr locks only its own group.',
     error: 'IpGroupsUpdateFailed',
     remedy:
-      'Chain the entries of different groups with depends_on, ahead of the rule collection groups, or list the ranges in azurerm_ip_group itself.',
+      'List the ranges in azurerm_ip_group itself, or let the entries of different groups take turns, ahead of the rule collection groups.',
     reports: azurerm(19843, 27279),
     checks: [
       takesTurns({

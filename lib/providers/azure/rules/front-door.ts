@@ -1,17 +1,8 @@
-import { minutesIn } from '../../../terraform/durations';
-import type { Resource } from '../../../planner/resource';
 import { mustFollow, needsTimeout, type Rule } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
-import { byId, each, onlyIf } from '../../shared/selectors';
+import { allowsLessThanAnHour, byId, each, onlyIf } from '../../shared/selectors';
 
 const originGroup = byId('cdn_frontdoor_origin_group_id');
-
-/** The reported operations took up to half an hour, so whoever allows a whole one is left alone. */
-function allowsLessThanAnHour(resource: Resource): boolean {
-  return ['create', 'update', 'delete'].some(
-    (operation) => (minutesIn(resource.text(`timeouts.${operation}`) ?? '') ?? 0) < 60,
-  );
-}
 
 export const frontDoorRules: readonly Rule[] = [
   {
@@ -56,6 +47,7 @@ export const frontDoorRules: readonly Rule[] = [
     error: 'context deadline exceeded',
     remedy:
       'Require azurerm 4.72.0 or later, or set its defaults yourself: 4h to create and update, 6h to delete.',
+    precaution: true,
     reports: azurerm(30997, 31647, 32980),
     checks: [
       needsTimeout({
@@ -67,7 +59,7 @@ export const frontDoorRules: readonly Rule[] = [
             'azurerm_cdn_frontdoor_security_policy',
             'azurerm_cdn_frontdoor_custom_domain_association',
           ],
-          allowsLessThanAnHour,
+          allowsLessThanAnHour('create', 'update', 'delete'),
         ),
         timeouts: { create: '4h', update: '4h', delete: '6h' },
         versions: { before: '4.72.0' },

@@ -2,6 +2,8 @@ import type { Resource } from '../../../planner/resource';
 import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
 import { above, byId, each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
+import { LOCKED_QUEUE_REMEDY } from '../../shared/shapes';
+import { ANOTHER_OPERATION } from '../shared/conflicts';
 
 const HUB_CONNECTION = 'azurerm_virtual_hub_connection';
 const HUB_ROUTE = 'azurerm_virtual_hub_route_table_route';
@@ -41,6 +43,7 @@ export const gatewayRules: readonly Rule[] = [
     cause:
       "A spoke may use the hub's gateway only once the hub's side of the peering allows transit, and nothing decides which side comes first.",
     error: 'corresponding remote peering has AllowGatewayTransit flag set to false',
+    otherErrors: ['AllowGatewayTransit flag set to false'],
     remedy: "Add the hub's peering to the depends_on of the spoke's.",
     reports: [...azurerm(2872), 'Azure/terraform-azurerm-avm-res-network-virtualnetwork#57'],
     checks: [
@@ -64,7 +67,9 @@ export const gatewayRules: readonly Rule[] = [
     severity: 'warning',
     cause:
       'Connections that were created together on one virtual network gateway have failed, and the provider neither locks the gateway nor retries.',
-    remedy: 'Chain the connections of the gateway with depends_on.',
+    error: 'AnotherOperationInProgress',
+    retryOn: ANOTHER_OPERATION,
+    remedy: 'Let the connections of one gateway take turns.',
     reports: azurerm(10582),
     checks: [
       takesTurns({
@@ -78,7 +83,8 @@ export const gatewayRules: readonly Rule[] = [
     cause:
       'An ExpressRoute gateway changes one connection at a time, and the provider neither locks it nor retries.',
     error: 'AnotherOperationInProgress',
-    remedy: 'Chain the connections of the gateway with depends_on.',
+    retryOn: ANOTHER_OPERATION,
+    remedy: 'Let the connections of one gateway take turns.',
     reports: ['Azure/Azure-Landing-Zones#4134'],
     checks: [
       takesTurns({
@@ -92,8 +98,9 @@ export const gatewayRules: readonly Rule[] = [
     cause:
       'A virtual hub takes one change at a time, each for minutes. Its children wait for a lock in the provider while their timeouts run, and other stacks and aliases collide.',
     error: 'context deadline exceeded',
-    remedy:
-      'Chain them with depends_on, which costs no timeout, or raise their timeouts to cover the whole queue.',
+    otherErrors: ['ConflictError'],
+    retryOn: ANOTHER_OPERATION,
+    remedy: LOCKED_QUEUE_REMEDY,
     reports: [
       ...azurerm(13258, 12998, 12999),
       'Azure/terraform-provider-azapi#117',

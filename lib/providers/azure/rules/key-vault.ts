@@ -71,6 +71,23 @@ const encryptionSettings: Record<string, Selector> = {
         : setting.texts('cognitive_account_id'),
       setting.texts('key_vault_key_id'),
     ),
+  ...each(
+    [
+      'azurerm_databricks_workspace_root_dbfs_customer_managed_key',
+      // Its name before 4.0.
+      'azurerm_databricks_workspace_customer_managed_key',
+    ],
+    (setting: Resource) =>
+      accessToKey(setting, setting.texts('workspace_id'), setting.texts('key_vault_key_id')),
+  ),
+  azurerm_eventhub_namespace_customer_managed_key: (setting) =>
+    accessToKey(
+      setting,
+      [setting.text('user_assigned_identity_id') ?? setting.text('eventhub_namespace_id')],
+      setting.texts('key_vault_key_ids'),
+    ),
+  azurerm_servicebus_namespace_customer_managed_key: (setting) =>
+    accessToKey(setting, setting.texts('namespace_id'), setting.texts('key_vault_key_id')),
   azurerm_kusto_cluster_customer_managed_key: (setting) =>
     accessToKey(
       setting,
@@ -115,6 +132,15 @@ export const keyVaultRules: readonly Rule[] = [
     cause:
       "The provider fails at once on a vault that the deployer cannot read yet, and a destroy may remove the deployer's access before the item.",
     error: 'does not have secrets get permission on key vault',
+    otherErrors: [
+      'ForbiddenByRbac',
+      'ForbiddenByPolicy',
+      'Caller is not authorized to perform action on resource',
+      'permission on key vault',
+      'AccessDenied',
+      '403 Forbidden',
+      'StatusCode=403',
+    ],
     remedy:
       "Add the deployer's access policy or role assignment to the item's depends_on. A new role may also need a time_sleep to take effect.",
     reports: [
@@ -134,6 +160,14 @@ export const keyVaultRules: readonly Rule[] = [
     cause:
       'A vault that is closed to public networks can be reached only once its private endpoint and DNS link exist.',
     error: '403 Forbidden',
+    otherErrors: [
+      'ForbiddenByConnection',
+      'ForbiddenByFirewall',
+      'Public network access is disabled',
+      'Client address is not authorized',
+      'Connection is not an approved private link',
+      'StatusCode=403',
+    ],
     remedy:
       "Add the private endpoint and the zone's network link to the item's depends_on. Name resolution can still lag, and a second apply may be needed.",
     reports: azurerm(18659),
@@ -150,6 +184,12 @@ export const keyVaultRules: readonly Rule[] = [
     severity: 'error',
     cause:
       "A service tries a customer-managed key as soon as it is set, and nothing waits for its identity's access to the vault.",
+    error: 'KeyVaultAuthenticationFailure',
+    otherErrors: [
+      'KeyVaultAccessForbidden',
+      'AzureKeyVaultMissingPermissions',
+      'authentication issue on the keyvault',
+    ],
     remedy: "Add that identity's access policy or role assignment to depends_on.",
     reports: [
       ...reportsIn('Azure/terraform-azurerm-avm-res-storage-storageaccount', 391, 364),

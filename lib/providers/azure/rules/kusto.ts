@@ -16,7 +16,8 @@ export const kustoClusterWrites: Rule = {
   cause:
     'A Kusto cluster accepts one endpoint, script or key operation at a time, and the provider does not retry the rest.',
   error: 'ServiceIsInMaintenance',
-  remedy: 'Chain them with depends_on, or declare the endpoints through KustoManagedEndpointSet.',
+  retryOn: ['ServiceIsInMaintenance', 'is in process of maintenance for a short period'],
+  remedy: 'Let the endpoints, scripts and key of one cluster take turns.',
   reports: [
     ...azurerm(18501, 22010, 16471, 16690),
     'Azure/azure-rest-api-specs#18845',

@@ -8,7 +8,7 @@ export const machineLearningRules: readonly Rule[] = [
     severity: 'warning',
     cause:
       "Outbound rules that are written together to a workspace's managed network can remove each other without an error.",
-    remedy: 'Chain the outbound rules of the workspace with depends_on.',
+    remedy: 'Let the outbound rules of one workspace take turns.',
     reports: reportsIn('Azure/terraform-provider-azapi', 453, 720),
     checks: [
       takesTurns({

@@ -10,8 +10,12 @@ export const managedIdentityRules: readonly Rule[] = [
     cause:
       "An identity accepts one write to its federated credentials at a time, and the provider's lock does not reach other stacks or aliases.",
     error: 'ConcurrentFederatedIdentityCredentialsWritesForSingleManagedIdentity',
+    retryOn: [
+      'ConcurrentFederatedIdentityCredentialsWritesForSingleManagedIdentity',
+      'Concurrent Federated Identity Credentials writes',
+    ],
     remedy:
-      'Use one provider configuration for the credentials of an identity, or chain them with depends_on.',
+      'Use one provider configuration for the credentials of an identity, or let them take turns.',
     reports: [...azurerm(19968, 20003, 29242), 'Azure/bicep#10928'],
     checks: [
       takesTurns({

@@ -2,6 +2,7 @@ import { scopesOf } from '../ids';
 import { property } from '../../../terraform/json';
 import type { Resource } from '../../../planner/resource';
 import { mustFollow, type Rule } from '../../../planner/rule';
+import { CREATE, isKind } from '../azapi/addressing';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
 import { byId, endpointTarget, itself } from '../../shared/selectors';
@@ -70,7 +71,9 @@ function parentsOf(resource: Resource): string[] {
   return byId(...names.filter((name) => LAST_RESORTS.includes(name)))(resource);
 }
 
-function isGoverned({ type }: Resource): boolean {
+function isGoverned(resource: Resource): boolean {
+  const { type } = resource;
+  if (type === CREATE) return !isKind(/^microsoft\.authorization\/locks$/)(resource);
   return /^(azurerm|azapi)_/.test(type) && !UNAFFECTED.test(type);
 }
 

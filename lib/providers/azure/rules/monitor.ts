@@ -1,25 +1,27 @@
-import { type Rule, takesTurns } from '../../../planner/rule';
+import type { Resource } from '../../../planner/resource';
+import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
-import { byName } from '../../shared/selectors';
+import { endpointTarget } from '../../shared/selectors';
+
+const services = {
+  azurerm_monitor_private_link_scoped_service: (service: Resource) =>
+    service.text('scope_resource_id') ??
+    service.idByName('azurerm_monitor_private_link_scope', 'scope_name'),
+};
 
 export const monitorRules: readonly Rule[] = [
   {
     id: 'monitor-private-link-scope-services',
     severity: 'warning',
     cause:
-      'A private link scope sometimes refuses a service while it is still adding another, and the provider does not retry.',
+      'A private link scope sometimes refuses a service or an endpoint while it is still adding another, and the provider does not retry.',
     error: 'Cannot modify resource while in provisioning state',
-    remedy: 'Chain the services of the scope with depends_on.',
+    retryOn: ['Cannot modify resource while in provisioning state'],
+    remedy: 'Let the services of one scope take turns, ahead of its private endpoints.',
     reports: azurerm(22236),
     checks: [
-      takesTurns({
-        members: {
-          azurerm_monitor_private_link_scoped_service: byName(
-            'azurerm_monitor_private_link_scope',
-            'scope_name',
-          ),
-        },
-      }),
+      takesTurns({ members: services }),
+      keepsApart({ later: { azurerm_private_endpoint: endpointTarget }, earlier: services }),
     ],
   },
 ];

@@ -1,7 +1,6 @@
-import { type Rule, takesTurns } from '../../../planner/rule';
+import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
 import { byId, byName } from '../../shared/selectors';
-import { keepsApart } from '../../shared/shapes';
 
 const server = byName('azurerm_mysql_flexible_server', 'server_name');
 const configurations = { azurerm_mysql_flexible_server_configuration: server };
@@ -12,8 +11,10 @@ export const mysqlRules: readonly Rule[] = [
     severity: 'warning',
     cause:
       'A MySQL server is busy while a setting changes. The provider makes settings take turns among themselves, but not with databases, firewall rules or the administrator.',
+    error: 'ServiceBusy',
+    retryOn: ['ServiceBusy', 'ServerBusy', 'ServerIsBusy', 'is busy with another operation'],
     remedy:
-      "Make the settings depend on the server's other children, and chain them if there are very many.",
+      "Make the settings depend on the server's other children, and let them take turns if there are very many.",
     reports: azurerm(26289),
     checks: [
       takesTurns({ members: configurations, lock: { minutesEach: 0.5, timeoutMinutes: 30 } }),

@@ -1,6 +1,7 @@
 import { type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
 import { byId, each } from '../../shared/selectors';
+import { ANOTHER_OPERATION } from '../shared/conflicts';
 
 export const nginxRules: readonly Rule[] = [
   {
@@ -9,7 +10,8 @@ export const nginxRules: readonly Rule[] = [
     cause:
       'An NGINX deployment changes one certificate or configuration at a time, and the provider neither locks it nor retries.',
     error: 'AnotherOperationInProgress',
-    remedy: 'Chain the certificates with depends_on, and put the configuration last.',
+    retryOn: ANOTHER_OPERATION,
+    remedy: 'Let the certificates and the configuration take turns.',
     reports: azurerm(26635),
     checks: [
       takesTurns({

@@ -1,6 +1,8 @@
 import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
 import { byId, byName, each, is, onlyIf } from '../../shared/selectors';
+import { LOCKED_QUEUE_REMEDY } from '../../shared/shapes';
+import { SERVER_BUSY } from '../shared/conflicts';
 
 const SERVER = 'azurerm_postgresql_flexible_server';
 
@@ -26,8 +28,8 @@ export const postgresqlRules: readonly Rule[] = [
     cause:
       'A PostgreSQL server takes one change at a time. Its children wait for a lock in the provider while their timeouts run, and other stacks and aliases find it busy.',
     error: 'ServerBusy',
-    remedy:
-      'Chain them with depends_on, which costs no timeout, or raise their timeouts to cover the whole queue.',
+    retryOn: SERVER_BUSY,
+    remedy: LOCKED_QUEUE_REMEDY,
     reports: [
       ...azurerm(28298, 27332, 19953, 19962, 27355),
       'Azure/bicep-registry-modules#4451',
@@ -41,7 +43,8 @@ export const postgresqlRules: readonly Rule[] = [
     cause:
       "A new replica occupies its primary until it is ready, while the timeouts of other replicas and of the primary's children run.",
     error: 'is busy with another operation',
-    remedy: "Chain the replicas and the primary's children with depends_on.",
+    retryOn: SERVER_BUSY,
+    remedy: "Let the replicas and the primary's children take turns.",
     reports: azurerm(22211, 29337, 28298),
     checks: [
       takesTurns({

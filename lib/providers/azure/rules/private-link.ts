@@ -1,11 +1,10 @@
 import { enclosingId } from '../ids';
 import type { Resource } from '../../../planner/resource';
-import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../planner/rule';
 import { isDoubtful } from '../../../terraform/symbols';
 import { bySubnet, SUBNET_ASSOCIATIONS, zoneLink, zoneLinks } from '../shared/networks';
 import { azurerm } from '../../shared/reports';
 import { byId, each, endpointTarget, itself, onlyIf } from '../../shared/selectors';
-import { keepsApart } from '../../shared/shapes';
 import { FLEXIBLE_SERVERS } from '../shared/types';
 
 const targetsType = (type: RegExp) => (endpoint: Resource) =>
@@ -14,12 +13,19 @@ const targetsType = (type: RegExp) => (endpoint: Resource) =>
 /** The provider locks a Cosmos DB target. */
 const targetsCosmosDb = targetsType(/\/Microsoft\.DocumentDB\/databaseAccounts\//i);
 
-/** The provider retries the conflict that a storage account answers with. */
+/** From this version the provider retries RetryableError and a storage account's conflict. */
+const RETRIES = '4.41.0';
+/** The first release after the provider came to lock every target. */
+const LOCKS_TARGET = '5.4.0';
+
 const targetsStorage = (endpoint: Resource) =>
   targetsType(/\/Microsoft\.Storage\/storageAccounts\//i)(endpoint) ||
   endpoint
     .texts('private_service_connection.subresource_names')
     .some((name) => /^(blob|dfs|file|queue|table|web)(_secondary)?$/.test(name));
+
+const targetsOther = (endpoint: Resource) =>
+  !targetsStorage(endpoint) && !targetsCosmosDb(endpoint);
 
 /** If the subnet's network is unknown, any link of the zone may be the one. */
 function linkOfServer(server: Resource) {
@@ -32,11 +38,16 @@ export const privateLinkRules: readonly Rule[] = [
     id: 'private-endpoints-same-target',
     severity: 'warning',
     cause:
-      'A new private endpoint updates its target, and services such as Databricks and Key Vault refuse a second update meanwhile.',
+      'A new private endpoint updates its target, and services such as Databricks and Key Vault refuse a second update meanwhile. The provider locks the target only from 5.4.0.',
     error: 'ConcurrentUpdateError',
-    remedy: 'Chain the endpoints of the target with depends_on.',
+    otherErrors: ['ConflictError', 'StorageAccountOperationInProgress'],
+    retryOn: [
+      'ConcurrentUpdateError',
+      'A conflict occurred that prevented the operation from completing',
+    ],
+    remedy: 'Let the endpoints of one target take turns.',
     reports: [
-      ...azurerm(26373, 28135, 32261, 32095, 14364),
+      ...azurerm(26373, 28135, 32261, 32095, 14364, 33298),
       'databricks/terraform-databricks-examples#177',
       'Azure/terraform-azurerm-avm-res-databricks-workspace#87',
       'Azure/azure-rest-api-specs#20289',
@@ -44,18 +55,27 @@ export const privateLinkRules: readonly Rule[] = [
     checks: [
       takesTurns({
         members: {
-          azurerm_private_endpoint: onlyIf(
-            (endpoint) => !targetsStorage(endpoint) && !targetsCosmosDb(endpoint),
-            (endpoint) => [
-              ...endpointTarget(endpoint),
-              endpoint.text('private_service_connection.private_connection_resource_alias'),
-            ],
-          ),
+          azurerm_private_endpoint: onlyIf(targetsOther, (endpoint) => [
+            ...endpointTarget(endpoint),
+            endpoint.text('private_service_connection.private_connection_resource_alias'),
+          ]),
         },
+        versions: { before: LOCKS_TARGET },
+      }),
+      takesTurns({
+        members: { azurerm_private_endpoint: onlyIf(targetsStorage, endpointTarget) },
+        versions: { before: RETRIES },
       }),
       takesTurns({
         members: { azurerm_private_endpoint: onlyIf(targetsCosmosDb, endpointTarget) },
         lock: { minutesEach: 8, timeoutMinutes: 60 },
+      }),
+      takesTurns({
+        members: {
+          azurerm_private_endpoint: onlyIf(targetsOther, endpointTarget),
+        },
+        lock: { minutesEach: 2, timeoutMinutes: 60 },
+        versions: { from: LOCKS_TARGET },
       }),
     ],
   },
@@ -63,14 +83,16 @@ export const privateLinkRules: readonly Rule[] = [
     id: 'private-endpoint-during-subnet-writes',
     severity: 'warning',
     cause:
-      'Azure can turn a private endpoint away while its subnet is being updated, and endpoints do not take the lock on the subnet.',
+      'Azure can turn a private endpoint away while its subnet is being updated, and the provider tries again only from 4.41.0.',
     error: 'RetryableError',
+    retryOn: ['ReferencedResourceNotProvisioned'],
     remedy: "Add the subnet's associations to the endpoint's depends_on.",
     reports: azurerm(21293, 16182, 30197, 28112),
     checks: [
       keepsApart({
         later: { azurerm_private_endpoint: byId('subnet_id') },
         earlier: { ...bySubnet(...SUBNET_ASSOCIATIONS), azurerm_subnet: itself },
+        versions: { before: RETRIES },
       }),
     ],
   },

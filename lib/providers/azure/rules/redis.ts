@@ -1,6 +1,7 @@
 import { type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
 import { byId, each } from '../../shared/selectors';
+import { LOCKED_QUEUE_REMEDY } from '../../shared/shapes';
 
 export const redisRules: readonly Rule[] = [
   {
@@ -9,8 +10,8 @@ export const redisRules: readonly Rule[] = [
     cause:
       'The access policies and assignments of a cache wait for a lock in the provider, and their timeout of five minutes runs meanwhile.',
     error: 'context deadline exceeded',
-    remedy:
-      'Chain them with depends_on, which costs no timeout, or raise their timeouts to 30m or more.',
+    retryOn: ['is busy processing a previous update request'],
+    remedy: LOCKED_QUEUE_REMEDY,
     reports: [...azurerm(25802, 27371, 26085), 'Azure/bicep-types-az#1760'],
     checks: [
       takesTurns({

@@ -1,6 +1,7 @@
 import { type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
 import { byId } from '../../shared/selectors';
+import { LOCKED_QUEUE_REMEDY } from '../../shared/shapes';
 
 export const searchRules: readonly Rule[] = [
   {
@@ -9,7 +10,7 @@ export const searchRules: readonly Rule[] = [
     cause:
       'A search service changes one shared private link at a time. Links wait for a lock in the provider while their timeouts run, and other stacks and aliases collide.',
     error: '409 Conflict',
-    remedy: 'Chain the links of the service with depends_on.',
+    remedy: LOCKED_QUEUE_REMEDY,
     reports: azurerm(28601, 32517, 28766, 29294),
     checks: [
       takesTurns({

@@ -1,7 +1,7 @@
-import { type Rule, takesTurns } from '../../../planner/rule';
+import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { byId } from '../../shared/selectors';
-import { keepsApart, labelled } from '../../shared/shapes';
+import { labelled } from '../../shared/shapes';
 
 const signalR = byId('signalr_service_id');
 const webPubSub = byId('web_pubsub_id');
@@ -24,8 +24,8 @@ export const signalRRules: readonly Rule[] = [
     cause:
       "SignalR and Web PubSub change one child at a time. The provider's lock covers certificates and domains, but not shared private links.",
     error: 'The resource is not in succeeded state',
-    remedy:
-      'Chain the shared private links with depends_on, ahead of the certificates and domains.',
+    retryOn: ['The resource is not in succeeded state'],
+    remedy: 'Let the shared private links take turns, ahead of the certificates and domains.',
     reports: [...azurerm(25828), ...reportsIn('Azure/azure-rest-api-specs', 23986, 23068)],
     checks: [
       takesTurns({ members: labelled('links', links) }),

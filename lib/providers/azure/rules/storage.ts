@@ -1,10 +1,15 @@
 import type { Resource } from '../../../planner/resource';
-import { afterCreate, mustFollow, type Rule, type Selectors } from '../../../planner/rule';
+import {
+  afterCreate,
+  keepsApart,
+  mustFollow,
+  type Rule,
+  type Selectors,
+} from '../../../planner/rule';
 import { access, DEPLOYER, needsGrant, roles } from '../shared/grants';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
 import { byId, each, endpointTarget, is, isNew, itself, onlyIf } from '../../shared/selectors';
-import { keepsApart } from '../../shared/shapes';
 
 const DATA_LAKE = [
   'azurerm_storage_data_lake_gen2_filesystem',
@@ -53,12 +58,18 @@ const contents: Selectors = {
 };
 const contentsOf = lookup(contents);
 
-/** An account with any way in is taken to admit the deployer. */
+/** Rules that admit any address or subnet are taken to admit the deployer's. */
+function admitsNobody(resource: Resource, prefix = ''): boolean {
+  return (
+    is(`${prefix}default_action`, 'Deny')(resource) &&
+    !resource.has(`${prefix}ip_rules`) &&
+    !resource.has(`${prefix}virtual_network_subnet_ids`)
+  );
+}
+
 function locksDeployerOut(account: Resource): boolean {
   return (
-    is('network_rules.default_action', 'Deny')(account) &&
-    !account.has('network_rules.ip_rules') &&
-    !account.has('network_rules.virtual_network_subnet_ids') &&
+    admitsNobody(account, 'network_rules.') &&
     endpointsOf(account, account.id).length === 0 &&
     contentsOf(account, account.attribute('name')).length > 0 &&
     isNew(account)
@@ -72,6 +83,10 @@ export const storageRules: readonly Rule[] = [
     cause:
       "File systems and paths are written through the account's data endpoint, which refuses the deployer until it has a data role.",
     error: '403 AuthorizationPermissionMismatch',
+    otherErrors: [
+      'AuthorizationPermissionMismatch',
+      'not authorized to perform this operation using this permission',
+    ],
     remedy:
       "Add the deployer's Storage Blob Data assignment to depends_on. A new role may also need a time_sleep to take effect.",
     reports: azurerm(6659, 17502, 16958),
@@ -88,6 +103,7 @@ export const storageRules: readonly Rule[] = [
     cause:
       'A storage account refuses new network rules or a new key while a private endpoint is connecting, and the provider retries only the endpoint.',
     error: 'StorageAccountOperationInProgress',
+    retryOn: ['StorageAccountOperationInProgress'],
     remedy: "Add the account's private endpoints to depends_on.",
     reports: [...azurerm(29351, 28112), 'Azure/bicep-registry-modules#6001'],
     checks: [
@@ -106,13 +122,17 @@ export const storageRules: readonly Rule[] = [
     cause:
       'Once a storage account denies by default, the provider can no longer write its blobs, files and file systems from an address that the rules leave out.',
     error: '403 AuthorizationFailure',
+    otherErrors: [
+      'AuthorizationFailure',
+      'This request is not authorized to perform this operation.',
+    ],
     remedy:
       "Put the rules in azurerm_storage_account_network_rules, with the contents in its depends_on. Later runs read the contents again, so admit the deployer's address too.",
     reports: [...azurerm(2977, 18788), 'hashicorp/terraform#22674'],
     checks: [
       mustFollow({
         dependents: {
-          azurerm_storage_account_network_rules: onlyIf(is('default_action', 'Deny'), (rules) =>
+          azurerm_storage_account_network_rules: onlyIf(admitsNobody, (rules) =>
             namesIn(accountById(rules)),
           ),
         },

@@ -11,6 +11,7 @@ export const synapseRules: readonly Rule[] = [
     severity: 'error',
     cause:
       "Roles, linked services and managed endpoints are written through the workspace's own endpoint, which admits nobody until it has a firewall rule.",
+    error: 'ClientIpAddressNotAuthorized',
     remedy: "Add the workspace's firewall rules to depends_on.",
     reports: azurerm(8863, 14842, 16874),
     checks: [

@@ -1,5 +1,5 @@
 import type { Resource } from '../../../planner/resource';
-import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../planner/rule';
 import { lookup } from '../../shared/lookup';
 import {
   interfaceAssociations,
@@ -9,9 +9,10 @@ import {
   SUBNET_ASSOCIATIONS,
 } from '../shared/networks';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { above, byId, byName, each, onlyIf } from '../../shared/selectors';
-import { keepsApart, quickLock } from '../../shared/shapes';
+import { above, byId, byName, each, is, itself, onlyIf } from '../../shared/selectors';
+import { quickLock } from '../../shared/shapes';
 import { FLEXIBLE_SERVERS, SCALE_SETS, WEB_APPS } from '../shared/types';
+import { ANOTHER_OPERATION } from '../shared/conflicts';
 
 const networkByName = byName('azurerm_virtual_network', 'virtual_network_name');
 const networkOfSubnet = above('virtualNetworks', 'subnet_id');
@@ -27,8 +28,17 @@ const peerings = {
   ],
 };
 
+const INDIFFERENT_SERVICES = [
+  'Microsoft.Web/serverFarms',
+  'Microsoft.App/environments',
+  'Microsoft.ContainerInstance/containerGroups',
+  'Microsoft.DBforMySQL/flexibleServers',
+  'Microsoft.DBforPostgreSQL/flexibleServers',
+];
+
 /** These take a security group as it comes, and services that inspect it share no subnet with them. */
 const indifferentTenantsOf = lookup({
+  azurerm_subnet: onlyIf(is('delegation.service_delegation.name', ...INDIFFERENT_SERVICES), itself),
   azurerm_network_interface: byId('ip_configuration.subnet_id'),
   azurerm_private_endpoint: byId('subnet_id'),
   azurerm_kubernetes_cluster: byId('default_node_pool.vnet_subnet_id'),
@@ -51,8 +61,9 @@ export const virtualNetworkRules: readonly Rule[] = [
     id: 'vnet-peering-during-subnet-writes',
     severity: 'warning',
     cause:
-      'A peering fails while either network is updating a subnet. The provider keeps the two apart only from 5.0.0, and only within one provider configuration.',
+      'A peering fails while either network is updating a subnet. The provider stopped retrying that in 3.49.0, and keeps the two apart only from 5.0.0, within one provider configuration.',
     error: 'ReferencedResourceNotProvisioned',
+    retryOn: [...ANOTHER_OPERATION, 'ReferencedResourceNotProvisioned'],
     remedy: "Add the subnets and subnet associations of both networks to the peering's depends_on.",
     reports: [
       ...azurerm(2605, 24150, 3392),
@@ -62,7 +73,11 @@ export const virtualNetworkRules: readonly Rule[] = [
       'hashicorp/terraform#21358',
     ],
     checks: [
-      keepsApart({ later: peerings, earlier: subnetWrites, versions: { before: '5.0.0' } }),
+      keepsApart({
+        later: peerings,
+        earlier: subnetWrites,
+        versions: { from: '3.49.0', before: '5.0.0' },
+      }),
       keepsApart({
         shareLock: true,
         later: peerings,
@@ -75,10 +90,11 @@ export const virtualNetworkRules: readonly Rule[] = [
     id: 'vnet-subnet-writes-across-stacks',
     severity: 'warning',
     cause:
-      "A virtual network takes one change at a time, and the provider's lock does not reach other stacks or aliases.",
+      "A virtual network takes one change at a time, and the provider's lock does not reach other stacks, other aliases or azapi.",
     error: 'AnotherOperationInProgress',
+    retryOn: ANOTHER_OPERATION,
     remedy:
-      'Write to the network through one provider configuration, or chain the writes with depends_on.',
+      'Write to the network through one provider configuration, or let the writes take turns.',
     reports: [
       ...azurerm(3780, 26980, 27036),
       'gruntwork-io/terragrunt#1682',
@@ -100,7 +116,8 @@ export const virtualNetworkRules: readonly Rule[] = [
     cause:
       "From 5.0.0, subnets and their associations lock a network by its ID, while firewalls, Redis caches and App Service connections still lock its name, so they overlap. The same holds for an interface's security group and its other associations.",
     error: 'AnotherOperationInProgress',
-    remedy: 'Order the two kinds with depends_on.',
+    retryOn: ANOTHER_OPERATION,
+    remedy: 'Make the one kind depend on the other.',
     reports: azurerm(32847),
     checks: [
       keepsApart({
@@ -124,6 +141,8 @@ export const virtualNetworkRules: readonly Rule[] = [
     severity: 'warning',
     cause:
       'A subnet can receive a security group whose rules are incomplete, which services such as Bastion and Application Gateway refuse.',
+    error: 'NetworkSecurityGroupNotCompliantForAzureBastionSubnet',
+    otherErrors: ['ApplicationGatewaySubnetInboundTrafficBlockedByNetworkSecurityGroup'],
     remedy: "Add the group's rules to the association's depends_on.",
     reports: [...azurerm(14434, 5232), 'Esri/arcgis-gitops#171'],
     checks: [

@@ -24,10 +24,12 @@ const WITH_SYSTEM_IDENTITY = [
   'azurerm_ai_services',
   'azurerm_api_management',
   'azurerm_cognitive_account',
+  'azurerm_container_app_environment',
   'azurerm_data_protection_backup_vault',
   'azurerm_disk_encryption_set',
   'azurerm_eventgrid_domain',
   'azurerm_eventgrid_system_topic',
+  'azurerm_kubernetes_cluster',
   'azurerm_kusto_cluster',
   'azurerm_mssql_server',
   'azurerm_storage_account',
@@ -38,11 +40,18 @@ const ownPrincipal = (owner: Resource) => owner.attribute('identity.0.principal_
 const deployers = lookup({
   'data.azurerm_client_config': (client) => client.attribute('object_id'),
   'data.azuread_client_config': (client) => client.attribute('object_id'),
+  'data.azapi_client_config': (client) => client.attribute('object_id'),
 });
 const principals = lookup({
   ...withDataSources([IDENTITY], (identity) => identity.attribute('principal_id')),
   ...withDataSources(WITH_SYSTEM_IDENTITY, ownPrincipal),
   azurerm_eventgrid_topic: ownPrincipal,
+  azurerm_eventhub_namespace: ownPrincipal,
+  azurerm_servicebus_namespace: ownPrincipal,
+  azurerm_databricks_workspace: (workspace) =>
+    workspace.attribute('storage_account_identity.0.principal_id'),
+  azurerm_kubernetes_cluster_extension: (extension) =>
+    extension.attribute('aks_assigned_identity.0.principal_id'),
 });
 const clients = lookup(withDataSources([IDENTITY], (identity) => identity.attribute('client_id')));
 
@@ -55,7 +64,9 @@ export function needsGrant(dependents: Selectors, grants: Selectors): Check {
 /** Selects the grants that give one of the holders access to one of the targets. */
 export function access(holders: Ids, targets: Ids): Ids {
   const scopes = targets.flatMap((target) => (target === undefined ? [] : coveringScopes(target)));
-  return holders.flatMap((holder) => scopes.map((scope) => pair(scope, holder)));
+  return holders
+    .flatMap((holder) => [holder, unseenIdentity(holder, /(resource_)?id»$/)])
+    .flatMap((holder) => scopes.map((scope) => pair(scope, holder)));
 }
 
 /** Role assignments. One whose role the configuration does not name could be any. */
@@ -88,6 +99,16 @@ export function identitiesByClient(from: Resource, clientIds: readonly string[])
   return clientIds.flatMap((clientId) => clients(from, clientId).slice(0, 1)).map(({ id }) => id);
 }
 
+/**
+ * An identity that comes from an input or an unread module is known by how its parts are named:
+ * `module.app.resource_id` goes with `module.app.principal_id`.
+ */
+function unseenIdentity(value: string | undefined, part: RegExp): string | undefined {
+  return value && /^«[^«»]*[._]$/.test(value.replace(part, ''))
+    ? value.replace(part, '*»')
+    : undefined;
+}
+
 function vaultNamed(name: string): string {
   return `vault ${name}`;
 }
@@ -99,7 +120,7 @@ function coveringScopes(target: string): string[] {
 function granted(grant: Resource, scopePath: string, principalPath: string): Ids {
   const principal = grant.text(principalPath);
   const holders = [
-    principals(grant, principal)[0]?.id,
+    principals(grant, principal)[0]?.id ?? unseenIdentity(principal, /principal_id»$/),
     deployers(grant, principal).length > 0 ? DEPLOYER : undefined,
   ];
   const scope = grant.text(scopePath);

@@ -1,0 +1,21 @@
+// Refusals that several rules share. Each comes before anything has changed, and passes.
+
+export const ANOTHER_OPERATION = [
+  'AnotherOperationInProgress',
+  'Another operation on this or dependent resource is in progress',
+];
+
+/** Their code, OperationNotAllowed, also covers lasting refusals, so the wording has to decide. */
+export const CLUSTER_BUSY = [
+  "there's an in progress",
+  "there's an in-progress",
+  'Another operation is in progress',
+  'EtagMismatch',
+];
+
+export const SERVER_BUSY = [
+  'ServerBusy',
+  'ServerIsBusy',
+  'is busy with another operation',
+  'is busy processing another operation',
+];
