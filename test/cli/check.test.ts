@@ -33,7 +33,7 @@ describe('reports', () => {
     expect(stdout).toContain(
       `error: ${KUSTO}\n  ${A} and ${B} can run at the same time on telemetry.`,
     );
-    expect(stdout).toContain(`${path}:4:7  ${A}\n    ${path}:9:7  ${B}\n  Remedy: Chain them`);
+    expect(stdout).toContain(`${path}:4:7  ${A}\n    ${path}:9:7  ${B}\n  Remedy: Let the`);
     expect(stdout).toContain(
       '1 error in 2 resources.\n`safe-order fix FILE --out FILE` repairs 1 of 1.',
     );
@@ -46,7 +46,7 @@ describe('reports', () => {
         severity: 'error',
         resources: [A, B],
         message: expect.stringContaining('telemetry'),
-        remedy: expect.stringContaining('depends_on'),
+        remedy: expect.stringContaining('take turns'),
       },
     ]);
   });
