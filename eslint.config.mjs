@@ -17,11 +17,14 @@ function restrictImports(files, ...patterns) {
   return { files, rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
 
+/** The one grammar of durations serves every layer. */
+const notDurations = '(?!(\\.\\./)*terraform/durations$)';
+
 /** Holds the import directions of docs/architecture.md. */
 function layer(name, mayImport, ...patterns) {
   const forbidden = layers.filter((other) => other !== name && !mayImport.includes(other));
   return restrictImports([`lib/${name}/**`], ...patterns, {
-    regex: `^(\\.\\./)+((${forbidden.join('|')})/|index$)`,
+    regex: `^${notDurations}(\\.\\./)+((${forbidden.join('|')})/|index$)`,
     message: `${name} may import ${mayImport.join(', ') || 'no other layer'}.`,
   });
 }
@@ -60,11 +63,11 @@ export default defineConfig(
   layer('planner', ['terraform'], cdktf),
   layer('terraform', [], cdktf),
   restrictImports(['lib/fallback/runner/*'], cdktf, {
-    regex: '^\\.\\./',
+    regex: `^${notDurations}\\.\\./`,
     message: 'The runner ships alone and imports nothing from the rest.',
   }),
   restrictImports(['lib/fallback/runner/*/**'], cdktf, {
-    regex: '^\\.\\./\\.\\./',
+    regex: `^${notDurations}\\.\\./\\.\\./`,
     message: 'The runner ships alone and imports nothing from the rest.',
   }),
 );

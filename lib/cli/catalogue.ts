@@ -1,14 +1,14 @@
-import { groupBy, sortedBy } from '../terraform/collections';
+import { sortedBy } from '../terraform/collections';
 import { plannerRules } from '../planner/own-rules';
 import type { Check, Rule } from '../planner/rule';
 import type { VersionRange } from '../planner/versions';
 import { builtInRules } from '../providers/index';
+import { didYouMean } from '../sources/suggestions';
 import { InputError } from '../terraform/input-error';
 
 /** Every rule that `check` can report, by ID. */
 export const reportedRules = sortedBy([...builtInRules, ...plannerRules], ({ id }) => id);
 
-const MAX_SUGGESTIONS = 3;
 const REPAIRS: Readonly<Record<Check['shape'], string | undefined>> = {
   'takes-turns': 'chains the resources of each parent',
   'must-follow': 'adds the missing depends_on',
@@ -21,21 +21,13 @@ const REPAIRS: Readonly<Record<Check['shape'], string | undefined>> = {
 export function ruleWithId(id: string, rules: readonly Rule[]): Rule {
   const rule = rules.find((candidate) => candidate.id === id);
   if (rule) return rule;
-  const similar = similarIds(id, rules);
-  const suggestion = similar.length > 0 ? ` Did you mean ${similar.join(' or ')}?` : '';
+  const suggestion = didYouMean(
+    id,
+    rules.map((other) => other.id),
+  );
   throw new InputError(
     `There is no rule "${id}".${suggestion} \`safe-order explain\` lists them all.`,
   );
-}
-
-/** The IDs that share the most words with a mistyped one. */
-function similarIds(id: string, rules: readonly Rule[]): string[] {
-  const words = new Set(id.toLowerCase().split(/[^a-z0-9]+/));
-  const byShared = groupBy(
-    rules.map((rule) => rule.id),
-    (other) => other.split('-').filter((word) => words.has(word)).length,
-  );
-  return byShared.get(Math.max(1, ...byShared.keys()))?.slice(0, MAX_SUGGESTIONS) ?? [];
 }
 
 export function urlOfReport(report: string): string {

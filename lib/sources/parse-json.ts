@@ -18,13 +18,18 @@ const PROBLEMS: Readonly<Record<string, string>> = {
   InvalidSymbol: 'this is neither a number, true, false, null, nor text in straight double quotes',
 };
 
-export function parseJson(source: SourceFile): Json {
+const WRITE_AGAIN =
+  'Correct it, or write it again with `cdktf synth` or `terraform show -json PLAN`.';
+
+/** @param isGenerated whether Terraform or CDKTF may have written it, and could again */
+export function parseJson(source: SourceFile, isGenerated = true): Json {
   refuseDeepNesting(source);
   try {
     return JSON.parse(source.text) as Json;
   } catch {
     // The engine's own message quotes the text, which may be a secret.
-    throw new InputError(explainText(source) ?? explainSyntax(source));
+    if (!isGenerated) throw new InputError(explainSyntax(source));
+    throw new InputError(explainText(source) ?? `${explainSyntax(source)} ${WRITE_AGAIN}`);
   }
 }
 
@@ -59,10 +64,7 @@ function explainSyntax(source: SourceFile): string {
   else if (followsComma && /[\]}]/.test(source.text.charAt(offset))) {
     problem = 'the last item must not end in a comma';
   }
-  return (
-    `${source.at(offset)}: Broken JSON: ${problem}. ` +
-    'Correct it, or write it again with `cdktf synth` or `terraform show -json PLAN`.'
-  );
+  return `${source.at(offset)}: Broken JSON: ${problem}.`;
 }
 
 function firstError(text: string): { offset: number; length: number; code: string } {

@@ -1,6 +1,7 @@
 import { Token } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { holdsToken } from '../../ordering/token-markers';
+import { millisecondsIn } from '../../terraform/durations';
 
 /** How long each operation may take, in Terraform's notation: `'90m'`, `'1h30m'`. */
 export interface Timeouts {
@@ -15,7 +16,6 @@ export interface Timeouts {
 }
 
 const OPERATIONS = ['create', 'read', 'update', 'delete'] as const;
-const DURATION = /^(?=.*[1-9])((\d+(\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h))+$/;
 const SEGMENT = String.raw`[^/\s?#]+`;
 const SCOPE = `/subscriptions/${SEGMENT}/resourceGroups/${SEGMENT}/providers`;
 const ANY_RESOURCE = `${SEGMENT}(/${SEGMENT}/${SEGMENT})+`;
@@ -50,7 +50,7 @@ export class Checks {
     return this.matches(prop, value, /^[^@/][^/]*$/, 'Use text with no "/" and no leading "@".');
   }
 
-  matches(prop: string, value: string, pattern: RegExp, remedy: string): string {
+  matches(prop: string, value: string, pattern: Pick<RegExp, 'test'>, remedy: string): string {
     const isValid = typeof value === 'string' && (isDeferred(value) || pattern.test(value));
     return isValid ? value : this.fail(prop, value, remedy);
   }
@@ -68,7 +68,8 @@ export class Checks {
   }
 
   duration(prop: string, value: string): string {
-    return this.matches(prop, value, DURATION, 'Use a duration such as "90m" or "1h30m".');
+    const positive = { test: (text: string) => (millisecondsIn(text) ?? 0) > 0 };
+    return this.matches(prop, value, positive, 'Use a duration such as "90m" or "1h30m".');
   }
 
   /** The given timeouts over the defaults. */

@@ -1,5 +1,5 @@
 import { type TaskInputs, type TaskName, variableFor } from './contract';
-import { parseDuration } from './duration';
+import { millisecondsIn } from '../../terraform/durations';
 import { Permanent } from './errors';
 
 type Input =
@@ -18,7 +18,7 @@ export function textInput(input: Input, fallback?: string): string {
 
 export function durationInput(input: Input, fallback?: string): number {
   const text = textInput(input, fallback);
-  const ms = parseDuration(text);
+  const ms = millisecondsIn(text);
   if (ms === undefined) {
     throw new Permanent(
       `${variableFor(input)} is "${text}", which is not a duration.`,

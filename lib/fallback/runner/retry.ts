@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatDuration } from './duration';
+import { formatDuration } from '../../terraform/durations';
 import { Permanent, Transient } from './errors';
 import { durationInput } from './inputs';
 import { print } from './output';

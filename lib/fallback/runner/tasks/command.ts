@@ -1,7 +1,7 @@
 import { execute } from '../command/execute';
 import { avoidBatchFile } from '../command/windows';
 import { VARIABLE_PREFIX } from '../contract';
-import { formatDuration } from '../duration';
+import { formatDuration } from '../../../terraform/durations';
 import { messageOf, Permanent, Transient } from '../errors';
 import { durationInput, listInput, mapInput, textInput } from '../inputs';
 import { mask, print } from '../output';

@@ -1,7 +1,7 @@
 import { Conflict, Refusal } from '../azure/refusals';
 import { API_VERSIONS, parseResourceId, pathOf } from '../azure/resource-id';
 import { type Resource, ResourceManager } from '../azure/resource-manager';
-import { formatDuration } from '../duration';
+import { formatDuration } from '../../../terraform/durations';
 import { Transient } from '../errors';
 import { durationInput, textInput } from '../inputs';
 import { print } from '../output';
