@@ -100,6 +100,11 @@ export class Resource {
     return this.spell(this.instance.evaluate(template));
   }
 
+  /** @internal As a provider reads it to compute an attribute. */
+  get configured(): Configured {
+    return { argument: (name) => this.text(name), setting: (name) => this.setting(name) };
+  }
+
   /** @internal An argument of its provider configuration. */
   setting(name: string): string | undefined {
     const text = this.spell(this.instance.setting(name));

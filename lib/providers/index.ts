@@ -1,12 +1,25 @@
 import type { Identity, Provider, Providers } from '../planner/provider';
 import type { Rule } from '../planner/rule';
 import { providerNameOf } from '../terraform/addresses';
+import { aws } from './aws';
 import { azure, azureConstructRules } from './azure';
 import { format1Identity } from './azure/identity';
+import { azuread } from './azuread';
+import { github } from './github';
+import { google } from './google';
 import { maas } from './maas';
 import { maasConstructRules } from './maas/constructs';
+import { postgresql } from './postgresql';
 
-export const knownProviders: readonly Provider[] = [azure, maas];
+export const knownProviders: readonly Provider[] = [
+  aws,
+  azure,
+  azuread,
+  github,
+  google,
+  maas,
+  postgresql,
+];
 
 const byName = new Map(
   knownProviders.flatMap((provider) => provider.names.map((name) => [name, provider])),

@@ -22,7 +22,7 @@ export interface Case {
   /** Each of these changes makes the stack safe. */
   readonly nearMisses: Record<string, Change>;
   /** What the stack needs beyond the providers that the tests install. */
-  readonly needs?: 'azurerm 5' | 'azapi' | 'maas' | 'modules' | 'null';
+  readonly needs?: 'azurerm 5' | 'azapi' | 'maas' | 'modules' | 'null' | 'another provider';
 }
 
 export function changed(stack: Stack, change: Change): Stack {
@@ -56,7 +56,7 @@ export function documentOf(stack: Stack) {
   };
   const document = JSON.parse('{}');
   for (const [address, body] of Object.entries(stack)) {
-    const isResource = !/^(terraform$|(data|module|variable|output)\.)/.test(address);
+    const isResource = !/^(terraform$|(data|module|variable|output|provider)\.)/.test(address);
     const path = `${isResource ? 'resource.' : ''}${address}`.split('.');
     const holder = path.reduce((parent, key) => (parent[key] ??= {}), document);
     Object.assign(holder, JSON.parse(JSON.stringify(body, resolve)));

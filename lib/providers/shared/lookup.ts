@@ -49,3 +49,19 @@ function indexOf(stack: Inventory, selectors: Selectors): Map<string, Resource[]
   }
   return index;
 }
+
+/** Where any one prerequisite is enough: selects the parents on which the resource waits for none. */
+export function unlessAfterAny(prerequisites: Selectors, selector: Selector): Selector {
+  const prerequisitesOf = lookup(prerequisites);
+  return (resource) =>
+    selected(selector, resource).filter(
+      (parent) => !prerequisitesOf(resource, parent).some((other) => waitsFor(resource, other)),
+    );
+}
+
+export function waitsFor({ inventory, instance }: Resource, other: Resource): boolean {
+  return (
+    other.inventory === inventory &&
+    inventory.estate.order.path(instance.node, other.instance.node) !== undefined
+  );
+}

@@ -7,3 +7,13 @@ export function reportsIn(repository: string, ...numbers: number[]): string[] {
 export function azurerm(...numbers: number[]): string[] {
   return reportsIn('hashicorp/terraform-provider-azurerm', ...numbers);
 }
+
+/** Issues and pull requests of the aws provider. */
+export function aws(...numbers: number[]): string[] {
+  return reportsIn('hashicorp/terraform-provider-aws', ...numbers);
+}
+
+/** Issues and pull requests of the google provider. */
+export function google(...numbers: number[]): string[] {
+  return reportsIn('hashicorp/terraform-provider-google', ...numbers);
+}

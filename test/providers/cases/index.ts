@@ -11,6 +11,7 @@ import { keyVault } from './key-vault';
 import { maas } from './maas';
 import { management } from './management';
 import { networks } from './networks';
+import { otherProviders } from './other-providers';
 import { storage } from './storage';
 import { web } from './web';
 
@@ -27,6 +28,7 @@ export const cases: readonly Case[] = [
   ...maas,
   ...management,
   ...networks,
+  ...otherProviders,
   ...storage,
   ...web,
 ];

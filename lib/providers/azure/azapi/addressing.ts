@@ -37,13 +37,9 @@ export function parentIdOf(from: Arguments): string | undefined {
   return from.argument('parent_id') ?? /^(.+?)(\/providers\/[^/]+)?\/[^/]+\/[^/]+$/i.exec(id)?.[1];
 }
 
-export function argumentsOf(resource: Resource): Arguments {
-  return { argument: (name) => resource.text(name) };
-}
-
 /** Whether an azapi resource has a type, in lower case, that matches. */
 export function isKind(pattern: RegExp): (resource: Resource) => boolean {
-  return (resource) => pattern.test(kindOf(argumentsOf(resource)));
+  return (resource) => pattern.test(kindOf(resource.configured));
 }
 
-export const azapiParent = (resource: Resource) => parentIdOf(argumentsOf(resource));
+export const azapiParent = (resource: Resource) => parentIdOf(resource.configured);

@@ -1,0 +1,83 @@
+import type { Resource } from '../../../planner/resource';
+import { mustFollow, type Rule } from '../../../planner/rule';
+import { lookup, withDataSources } from '../../shared/lookup';
+import { aws, reportsIn } from '../../shared/reports';
+import { byId, each, itself, pair } from '../../shared/selectors';
+
+const ATTACHMENT = 'aws_ec2_transit_gateway_vpc_attachment';
+
+const api = byId('rest_api_id');
+const method = (resource: Resource) =>
+  pair(resource.text('resource_id'), resource.text('http_method'));
+
+const tablesAt = lookup(withDataSources(['aws_route_table'], itself));
+const attachmentsOf = lookup({ [ATTACHMENT]: byId('transit_gateway_id') });
+
+/** Where the table's VPC is not known, a gateway's only attachment is taken to be the one. */
+function attachmentOfRoute(route: Resource): string | undefined {
+  const gateway = route.text('transit_gateway_id');
+  const vpc = tablesAt(route, route.text('route_table_id'))[0]?.text('vpc_id');
+  if (vpc !== undefined) return pair(gateway, vpc);
+  const [only, ...others] = attachmentsOf(route, gateway);
+  return others.length === 0 ? pair(gateway, only?.text('vpc_id')) : undefined;
+}
+
+export const networkingRules: readonly Rule[] = [
+  {
+    id: 'aws-api-integrations-before-deployment',
+    severity: 'error',
+    cause:
+      'A deployment is a snapshot of the API. It fails on a method that has no integration yet, and silently lacks a response that comes later.',
+    error: 'No integration defined for method',
+    otherErrors: ["The REST API doesn't contain any methods"],
+    remedy: "Add the API's integrations and integration responses to the deployment's depends_on.",
+    reports: [...aws(27271, 747, 2526), 'hashicorp/terraform#7588'],
+    checks: [
+      mustFollow({
+        dependents: { aws_api_gateway_deployment: api },
+        prerequisites: each(
+          ['aws_api_gateway_integration', 'aws_api_gateway_integration_response'],
+          api,
+        ),
+      }),
+    ],
+  },
+  {
+    id: 'aws-api-integration-before-response',
+    severity: 'error',
+    cause:
+      'An integration response needs the integration of its method, to which it does not refer.',
+    error: 'Invalid Integration identifier specified',
+    otherErrors: ['No integration defined for method'],
+    remedy: "Add the method's integration to the response's depends_on.",
+    reports: reportsIn('hashicorp/terraform', 7486, 8049),
+    checks: [
+      mustFollow({
+        dependents: { aws_api_gateway_integration_response: method },
+        prerequisites: { aws_api_gateway_integration: method },
+      }),
+    ],
+  },
+  {
+    id: 'aws-transit-attachment-before-route',
+    severity: 'warning',
+    cause:
+      "A route finds a transit gateway only once its VPC is attached, which can outlast the provider's five minutes of retries.",
+    error: 'InvalidTransitGatewayID.NotFound',
+    remedy: "Add the VPC's attachment to the route's depends_on.",
+    reports: [
+      ...aws(10025),
+      'aws-ia/terraform-aws-vpc#101',
+      ...reportsIn('terraform-aws-modules/terraform-aws-transit-gateway', 144, 129),
+    ],
+    checks: [
+      mustFollow({
+        dependents: { aws_route: attachmentOfRoute },
+        prerequisites: {
+          [ATTACHMENT]: (attachment) =>
+            pair(attachment.text('transit_gateway_id'), attachment.text('vpc_id')),
+        },
+      }),
+    ],
+  },
+];

@@ -1,0 +1,11 @@
+import type { Provider } from '../../planner/provider';
+import { googleIdentity } from './identity';
+import { prerequisiteRules } from './rules/prerequisites';
+import { queueRules } from './rules/queues';
+import { serviceBeforeResources } from './rules/services';
+
+export const google: Provider = {
+  names: ['google'],
+  ...googleIdentity,
+  rules: [...prerequisiteRules, ...queueRules, serviceBeforeResources],
+};

@@ -1,0 +1,150 @@
+import { after, chain, many, numbered } from '../case';
+import type { Case } from '../case';
+
+const network = { 'google_compute_network.net': { name: 'net' } };
+const connection = { 'google_service_networking_connection.connection': { network: '@net' } };
+const agent = { 'data.google_storage_project_service_account.agent': {} };
+const peering = {
+  'google_compute_network_peering.peering': { network: '@net.self_link', peer_network: 'hub' },
+};
+const PERIMETER = 'google_access_context_manager_service_perimeter';
+
+export const google: Case[] = [
+  {
+    rule: 'google-private-connection-before-sql',
+    title: 'a private instance',
+    stack: {
+      ...network,
+      ...connection,
+      'google_sql_database_instance.sql': {
+        settings: { ip_configuration: { private_network: '@net.self_link' } },
+      },
+    },
+    repair: ['sql -> connection'],
+    nearMisses: {
+      'a public instance': { sql: { settings: {} } },
+      'another network': { connection: { network: 'other' } },
+    },
+  },
+  {
+    rule: 'google-key-grant-before-bucket',
+    title: 'a bucket beside the grant on its key',
+    stack: {
+      ...agent,
+      'google_kms_crypto_key.key': { name: 'key', key_ring: 'projects/p/locations/eu/keyRings/r' },
+      'google_kms_crypto_key_iam_member.grant': {
+        crypto_key_id: '@key',
+        role: 'roles/cloudkms.cryptoKeyEncrypterDecrypter',
+        member: '@agent.member',
+      },
+      'google_storage_bucket.bucket': { encryption: { default_kms_key_name: '@key' } },
+    },
+    repair: ['bucket -> grant'],
+    nearMisses: {
+      'a grant to somebody else': { grant: { member: 'group:ops@example.com' } },
+      'another role': { grant: { role: 'roles/cloudkms.viewer' } },
+    },
+  },
+  {
+    rule: 'google-topic-grant-before-notification',
+    title: 'a notification beside the grant on its topic',
+    stack: {
+      ...agent,
+      'google_pubsub_topic.topic': { name: 'uploads' },
+      'google_pubsub_topic_iam_binding.grant': {
+        topic: '@topic.name',
+        role: 'roles/pubsub.publisher',
+        members: ['serviceAccount:@agent.email_address'],
+      },
+      'google_storage_notification.notify': { topic: '@topic' },
+    },
+    repair: ['notify -> grant'],
+    nearMisses: { 'another topic': { grant: { topic: 'downloads' } } },
+  },
+  {
+    rule: 'google-service-before-resources',
+    title: 'a network beside its API',
+    stack: {
+      ...network,
+      'google_compute_subnetwork.subnet': { network: '@net' },
+      'google_project_service.api': { service: 'compute.googleapis.com', project: 'shop' },
+    },
+    repair: ['net -> api'],
+    nearMisses: {
+      'another API': { api: { service: 'run.googleapis.com' } },
+      'another project': { net: { project: 'blog' } },
+      'a project taken from the service': { net: { project: '@api.project' } },
+    },
+  },
+  {
+    rule: 'google-apigee-organization-operations',
+    title: 'an environment beside an attachment',
+    stack: {
+      'google_apigee_instance.instance': { name: 'eu', org_id: 'organizations/shop' },
+      'google_apigee_environment.n01': { org_id: 'organizations/shop', ...after('instance') },
+      'google_apigee_instance_attachment.n02': { instance_id: '@instance' },
+    },
+    repair: chain(numbered(2)),
+    nearMisses: {
+      'instances alone, which have a lock': {
+        n01: null,
+        n02: null,
+        'google_apigee_instance.second': { name: 'us', org_id: 'organizations/shop' },
+      },
+    },
+  },
+  {
+    rule: 'google-network-peerings',
+    title: 'a route through a second provider configuration',
+    stack: {
+      ...network,
+      ...peering,
+      'google_compute_route.route': { network: '@net.name', provider: 'google.other' },
+    },
+    repair: ['route -> peering'],
+    nearMisses: { 'one configuration, which has a lock': { route: { provider: null } } },
+  },
+  {
+    rule: 'google-network-peerings',
+    title: 'a service connection beside a peering',
+    stack: { ...network, ...peering, ...connection },
+    repair: ['connection -> peering'],
+    nearMisses: { 'the other order': { peering: after('connection') } },
+  },
+  {
+    rule: 'google-perimeter-writes',
+    title: 'two perimeters of one policy, through two provider configurations',
+    stack: {
+      [`${PERIMETER}_ingress_policy.n01`]: { perimeter: 'accessPolicies/1/servicePerimeters/a' },
+      [`${PERIMETER}_resource.n02`]: {
+        perimeter_name: 'accessPolicies/1/servicePerimeters/b',
+        provider: 'google.other',
+      },
+    },
+    repair: chain(numbered(2)),
+    nearMisses: {
+      'one configuration, which has a lock': { n02: { provider: null } },
+      'another policy': { n01: { perimeter: 'accessPolicies/2/servicePerimeters/a' } },
+    },
+  },
+  {
+    rule: 'google-org-policy-writes',
+    title: 'two custom constraints on one folder',
+    stack: many(2, 'google_org_policy_policy', {
+      parent: 'folders/1',
+      name: 'folders/1/policies/custom.denyPublicNodes',
+    }),
+    repair: chain(numbered(2)),
+    nearMisses: {
+      'a classic constraint': { n01: { name: 'folders/1/policies/compute.requireOsLogin' } },
+      'another folder': { n01: { parent: 'folders/2' } },
+    },
+  },
+  {
+    rule: 'google-security-policy-associations',
+    title: 'two associations of one policy',
+    stack: many(2, 'google_compute_organization_security_policy_association', { policy_id: '1' }),
+    repair: chain(numbered(2)),
+    nearMisses: { 'another policy': { n01: { policy_id: '2' } } },
+  },
+];
