@@ -12,6 +12,11 @@ const bindingsRoot = {
   regex: '^@cdktf/provider-[a-z]+(/lib(/index)?)?$',
   message: 'Import the module by its deep path: the package root takes seconds to load.',
 };
+const optionalPeer = {
+  regex: '^@cdktf/provider-azurerm',
+  allowTypeImports: true,
+  message: 'An app may lack these bindings: load them with azurerm() from constructs/shared.',
+};
 
 function restrictImports(files, ...patterns) {
   return { files, rules: { 'no-restricted-imports': ['error', { patterns }] } };
@@ -51,6 +56,10 @@ export default defineConfig(
         URL: 'readonly',
       },
     },
+  },
+  {
+    files: ['lib/**/*.ts'],
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [optionalPeer] }] },
   },
   restrictImports(['**/*.ts', '**/*.mjs'], bindingsRoot),
   layer('constructs', ['ordering', 'fallback'], bindingsRoot),

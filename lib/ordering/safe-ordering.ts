@@ -6,6 +6,7 @@ import type { Rule, Severity } from '../planner/rule';
 import { builtInRules } from '../providers';
 import { handDownFromApp } from './app-aspects';
 import { CONSTRUCT_DEPENDENCY } from './construct-dependencies';
+import { checkAspectsRun } from './framework';
 import { OPERATION_QUEUE } from './queue-rule';
 import { RESERVED_IDS } from './reserved-ids';
 import { type OrderingFinding, ReviewPass } from './review-pass';
@@ -46,6 +47,7 @@ export interface SafeOrderingProps {
 export class SafeOrdering implements IAspect {
   /** Adds one to an app, as `Aspects.of(app).add` does, and returns it. */
   static applyTo(app: App, props: SafeOrderingProps = {}): SafeOrdering {
+    checkAspectsRun(app);
     const ordering = new SafeOrdering(props);
     Aspects.of(app).add(ordering);
     return ordering;
@@ -109,6 +111,7 @@ export class SafeOrdering implements IAspect {
   }
 
   private attachTo(stack: TerraformStack): void {
+    checkAspectsRun(stack);
     this.stacks.add(stack);
     const outer = stack.node.scopes.slice(0, -1);
     this.pass.spansStacks ||= outer.some((scope) => Aspects.of(scope).all.includes(this));

@@ -6,6 +6,7 @@ import { suppressionsInUse } from '../planner/suppressions';
 import type { Block } from '../terraform/estate';
 import { warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';
+import { checkFramework } from './framework';
 import type { Site } from './pass';
 import type { QueueDeclaration } from './queue-rule';
 import type { ReviewPass } from './review-pass';
@@ -42,6 +43,7 @@ export class StackOrdering {
   private writer?: StackWriter;
 
   private constructor(private readonly stack: TerraformStack) {
+    checkFramework(stack);
     const { root } = stack.node;
     this.app = apps.get(root) ?? new AppOrdering(root, (other) => StackOrdering.of(other).read());
     apps.set(root, this.app);

@@ -1,11 +1,12 @@
-import { KubernetesClusterExtension } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-extension';
-import { KubernetesFluxConfiguration } from '@cdktf/provider-azurerm/lib/kubernetes-flux-configuration';
+import type { KubernetesClusterExtension } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-extension';
+import type { KubernetesFluxConfiguration } from '@cdktf/provider-azurerm/lib/kubernetes-flux-configuration';
 import type { TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
 import { checkConfiguration, type FluxConfigurationProps } from './flux-configuration';
 import { ForceDeleteGuard, type ForceDeleteProps } from './force-delete-guard';
 import { IdleGate, type WaitUntilIdleProps } from '../shared/idle-gate';
 import { adopt, adoptedName, type AdoptionProps, checkAdoption } from '../shared/adoption';
+import { azurerm } from '../shared/azurerm';
 import { AKS_CLUSTER, type AksCluster, clusterIdOf } from '../shared/aks-cluster';
 import type { Timeouts } from '../shared/checks';
 import { literals } from '../shared/literal-text';
@@ -76,7 +77,7 @@ export class FluxExtension extends OrderedConstruct {
     this.isUninstalled = props.uninstall ?? false;
     this.checkExtension(props);
 
-    this.extension = new KubernetesClusterExtension(this, 'extension', {
+    this.extension = new (azurerm(this).KubernetesClusterExtension)(this, 'extension', {
       ...this.meta,
       name: this.checks.matches(
         'name',
@@ -114,6 +115,7 @@ export class FluxExtension extends OrderedConstruct {
     if (this.configurationsByKey.has(checks.key('key', key))) {
       checks.fail('key', key, 'The extension already has that configuration: choose another key.');
     }
+    const { KubernetesFluxConfiguration } = azurerm(this);
     checkAdoption(checks, KubernetesFluxConfiguration.tfResourceType, adoption);
     const name =
       adoptedName(checks, `${ON_CLUSTER}/fluxConfigurations`, adoption, props.name) ?? key;
@@ -171,6 +173,6 @@ export class FluxExtension extends OrderedConstruct {
         checks.required(`${prop}["${key}"]`, value, 'Give it a value, or leave the setting out.');
       }
     }
-    checkAdoption(checks, KubernetesClusterExtension.tfResourceType, props);
+    checkAdoption(checks, azurerm(this).KubernetesClusterExtension.tfResourceType, props);
   }
 }

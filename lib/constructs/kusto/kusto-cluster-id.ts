@@ -1,6 +1,7 @@
-import { DataAzurermClientConfig } from '@cdktf/provider-azurerm/lib/data-azurerm-client-config';
+import type { DataAzurermClientConfig } from '@cdktf/provider-azurerm/lib/data-azurerm-client-config';
 import type { TerraformProvider } from 'cdktf';
 import type { Construct } from 'constructs';
+import { azurerm } from '../shared/azurerm';
 
 /**
  * An endpoint names its cluster without a subscription, and takes the provider's. A fallback needs
@@ -12,6 +13,8 @@ export function kustoClusterId(
   provider?: TerraformProvider,
 ): string {
   const { subscriptionId } = (scope.node.tryFindChild('@client') ??
-    new DataAzurermClientConfig(scope, '@client', { provider })) as DataAzurermClientConfig;
+    new (azurerm(scope).DataAzurermClientConfig)(scope, '@client', {
+      provider,
+    })) as DataAzurermClientConfig;
   return `/subscriptions/${subscriptionId}/resourceGroups/${resourceGroupName}/providers/Microsoft.Kusto/clusters/${name}`;
 }

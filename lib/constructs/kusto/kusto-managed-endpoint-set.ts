@@ -1,4 +1,4 @@
-import { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/kusto-cluster-managed-private-endpoint';
+import type { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/kusto-cluster-managed-private-endpoint';
 import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
 import type { Construct } from 'constructs';
 import { spellingOf } from '../../ordering/token-resolver';
@@ -13,6 +13,7 @@ import { ConnectionApproval } from './connection-approval';
 import { IdleGate } from '../shared/idle-gate';
 import { kustoClusterId } from './kusto-cluster-id';
 import { adopt, adoptedName, checkAdoption } from '../shared/adoption';
+import { azurerm } from '../shared/azurerm';
 import type { Timeouts } from '../shared/checks';
 import { literal } from '../shared/literal-text';
 import { OrderedConstruct } from '../shared/ordered-construct';
@@ -134,7 +135,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
 
   private declare(key: string, name: string, props: KustoEndpointProps, isCompanion: boolean) {
     const message = props.requestMessage ?? this.props.requestMessage;
-    const endpoint = new KustoClusterManagedPrivateEndpoint(this, key, {
+    const endpoint = new (azurerm(this).KustoClusterManagedPrivateEndpoint)(this, key, {
       ...this.meta,
       name,
       clusterName: this.cluster.name,
@@ -196,7 +197,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     checks.matches('groupId', props.groupId, /^\S+$/, 'Name a private link group, such as "blob".');
     if (props.region !== undefined)
       checks.required('region', props.region, 'Name one, or omit it.');
-    checkAdoption(checks, KustoClusterManagedPrivateEndpoint.tfResourceType, props);
+    checkAdoption(checks, azurerm(this).KustoClusterManagedPrivateEndpoint.tfResourceType, props);
   }
 
   private checkUnused(key: string, name: string, replaced?: string): void {

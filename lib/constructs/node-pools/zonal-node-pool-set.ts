@@ -1,4 +1,4 @@
-import { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
+import type { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
 import { type TerraformResourceLifecycle, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { annotate } from '../../ordering/annotations';
@@ -14,6 +14,7 @@ import {
 import { AKS_CLUSTER, type AksCluster, clusterIdOf } from '../shared/aks-cluster';
 import { isDeferred, type Timeouts } from '../shared/checks';
 import { ignoreChanges } from '../shared/ignore-changes';
+import { azurerm } from '../shared/azurerm';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
 import { PoolNames } from './names';
 import { checkSettings, type NodePoolSettings, overridden, poolArguments } from './settings';
@@ -126,7 +127,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
     const adoption = { movedFrom, importId };
     const settings = overridden(settingsOf(props), differences);
     checkSettings(checks, settings);
-    checkAdoption(checks, KubernetesClusterNodePool.tfResourceType, adoption);
+    checkAdoption(checks, azurerm(this).KubernetesClusterNodePool.tfResourceType, adoption);
 
     const names = new PoolNames(checks, settings.osType);
     const exactName = adoptedName(checks, `${AKS_CLUSTER}/agentPools`, adoption, statedName);
@@ -137,7 +138,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
         : names.check(`zoneOverrides["${zone}"].name`, exactName);
     const temporaryName = settings.temporaryNameForRotation;
 
-    const pool = new KubernetesClusterNodePool(this, id, {
+    const pool = new (azurerm(this).KubernetesClusterNodePool)(this, id, {
       ...poolArguments(settings),
       ...this.meta,
       kubernetesClusterId: this.clusterId,
