@@ -1,7 +1,7 @@
 import { sortedBy } from '../terraform/collections';
 import { plannerRules } from '../planner/own-rules';
 import type { Check, Rule } from '../planner/rule';
-import type { VersionRange } from '../planner/versions';
+import { mergedRanges, type VersionRange } from '../planner/versions';
 import { builtInRules } from '../providers/index';
 import { didYouMean } from '../sources/suggestions';
 import { InputError } from '../terraform/input-error';
@@ -65,9 +65,8 @@ export function repairOf({ checks }: Rule): string {
 
 /** The provider versions that have the hazard; nothing when all do. */
 export function versionsOf({ checks }: Rule): string | undefined {
-  const ranges = checks.flatMap(({ versions }) => versions ?? []);
-  if (ranges.length === 0 || ranges.length < checks.length) return undefined;
-  return [...new Set(ranges.map(describeRange))].sort().join('; ');
+  const ranges = mergedRanges(checks.map(({ versions = {} }) => versions));
+  return ranges.map(describeRange).join('; ') || undefined;
 }
 
 function describeRange({ from, before }: VersionRange): string {

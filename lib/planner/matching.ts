@@ -1,4 +1,3 @@
-import { providerNameOf } from '../terraform/addresses';
 import type { Instance } from '../terraform/estate';
 import { InputError } from '../terraform/input-error';
 import { property } from '../terraform/json';
@@ -7,7 +6,7 @@ import { groupByParent, type Match, type ParentGroup } from './parents';
 import { Resource } from './resource';
 import type { Check, Conditions, Rule, Selector, Selectors } from './rule';
 import { safeguardsOf } from './safeguards';
-import { ASSUMED_VERSIONS, picksVersionIn } from './versions';
+import { runsOn } from './versions';
 
 export interface MatchOptions {
   /** Marks the resources of constructs. Only their parents then count, and are always ordered. */
@@ -81,17 +80,14 @@ export class Matcher {
   }
 
   private applies(resource: Resource): boolean {
-    const { instance, inventory } = resource;
+    const { instance } = resource;
     const { rule, check, options } = this;
     if (!isAtStake(instance, check)) return false;
     if (instance.block.suppressions?.has(rule.id) && !options.overrulesSuppression?.(rule, check))
       return false;
 
     // No release of the particular provider has cured anything for a generic resource.
-    if (!check.versions || safeguardsOf(resource)) return true;
-    const provider = providerNameOf(instance.type);
-    const allowed = property(inventory.estate.providerVersions, provider);
-    return picksVersionIn(allowed ?? property(ASSUMED_VERSIONS, provider), check.versions);
+    return !check.versions || !!safeguardsOf(resource) || runsOn(resource, check.versions);
   }
 
   private run<T>(callback: (resource: Resource) => T, resource: Resource): T {

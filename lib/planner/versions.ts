@@ -1,3 +1,7 @@
+import { providerNameOf } from '../terraform/addresses';
+import { property } from '../terraform/json';
+import type { Resource } from './resource';
+
 /** The provider versions that have a hazard: `from` is included, `before` is not. */
 export interface VersionRange {
   /** @default every earlier version */
@@ -14,6 +18,26 @@ const PLACES = [1e8, 1e4, 1];
 
 function ordinal(version: string): number {
   return version.split('.').reduce((sum, part, at) => sum + Number(part) * (PLACES[at] ?? 0), 0);
+}
+
+/** Whether the provider of a resource has a version in the range. */
+export function runsOn({ type, inventory }: Resource, range: VersionRange): boolean {
+  const provider = providerNameOf(type);
+  const allowed = property(inventory.estate.providerVersions, provider);
+  return picksVersionIn(allowed ?? property(ASSUMED_VERSIONS, provider), range);
+}
+
+/** The same versions in the fewest ranges, the earliest first. */
+export function mergedRanges(ranges: readonly VersionRange[]): VersionRange[] {
+  const start = ({ from = '0' }: VersionRange) => ordinal(from);
+  const end = ({ before }: VersionRange) => (before === undefined ? Infinity : ordinal(before));
+  const merged: VersionRange[] = [];
+  for (const range of [...ranges].sort((a, b) => start(a) - start(b))) {
+    const last = merged.at(-1);
+    if (!last || start(range) > end(last)) merged.push(range);
+    else if (end(range) > end(last)) merged.splice(-1, 1, { ...last, before: range.before });
+  }
+  return merged;
 }
 
 /** Whether the newest version that the constraints allow, which `init` picks, is in the range. */

@@ -10,8 +10,9 @@ import { hasPath, readSchema } from './provider-schema';
 import type { Schema, SchemaBlock } from './provider-schema';
 import { inventoryOf, only, review } from './review';
 
-/** Arguments that azurerm 5.2.0 has and the installed 4.x lacks. */
-const ONLY_IN_5 = [
+/** What the installed 4.x lacks, and 3.x or 5.x has. */
+const TYPES_OF_OTHER_VERSIONS = ['azurerm_kubernetes_automatic_cluster'];
+const ARGUMENTS_OF_OTHER_VERSIONS = [
   'azurerm_cdn_frontdoor_rule actions.route_configuration_override.origin_group.cdn_frontdoor_origin_group_id',
   'azurerm_eventgrid_event_subscription eventhub_id',
   'azurerm_eventgrid_event_subscription service_bus_queue_id',
@@ -19,6 +20,8 @@ const ONLY_IN_5 = [
   'azurerm_eventgrid_system_topic_event_subscription eventhub_id',
   'azurerm_eventgrid_system_topic_event_subscription service_bus_queue_id',
   'azurerm_eventgrid_system_topic_event_subscription service_bus_topic_id',
+  'azurerm_kubernetes_cluster api_server_authorized_ip_ranges',
+  'azurerm_monitor_private_link_scoped_service scope_resource_id',
   'azurerm_private_dns_zone_virtual_network_link private_dns_zone_id',
   'azurerm_storage_blob storage_container_id',
 ];
@@ -31,8 +34,8 @@ const isAzurerm = (type: string) => /^(data\.)?azurerm_/.test(type);
 const entries = builtInRules
   .flatMap(({ checks }) => checks)
   .flatMap((check) =>
-    ['members', 'dependents', 'prerequisites', 'resources', 'names'].flatMap((key) =>
-      Object.entries(check[key] ?? {}),
+    ['members', 'dependents', 'prerequisites', 'later', 'earlier', 'resources', 'names'].flatMap(
+      (key) => Object.entries(check[key] ?? {}),
     ),
   )
   .filter(([type]) => isAzurerm(type));
@@ -41,10 +44,7 @@ const entries = builtInRules
 function literals(except?: RegExp): string[] {
   const folder = join(REPOSITORY, 'lib/providers/azure/rules');
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter(
-      (name) =>
-        name.endsWith('.ts') && !/^(maas|construct-rules)/.test(name) && !except?.test(name),
-    )
+    .filter((name) => !except?.test(name))
     .flatMap(
       (name) =>
         readFileSync(join(folder, name), 'utf8').match(/(?<=')[\w.]+(?=')|\bazurerm_\w+(?=:)/g) ??
@@ -71,8 +71,9 @@ function pathsRead(schema: Schema): Set<string> {
   for (const method of ['texts', 'has', 'attribute'] as const) {
     const original = Resource.prototype[method];
     jest.spyOn(Resource.prototype, method).mockImplementation(function (this: Resource, path) {
-      const type = `${this.block.kind === 'data' ? 'data.' : ''}${this.type}`;
-      if (isAzurerm(type)) read.add(`${type} ${path}`);
+      const type = `${this.block.kind === 'data' ? 'data.' : ''}${this.block.type}`;
+      // An azapi resource holds its parent's ID under that parent's type.
+      if (isAzurerm(type) && !/^(azurerm_|lifecycle\.)/.test(path)) read.add(`${type} ${path}`);
       return original.call(this, path) as never;
     });
   }
@@ -115,20 +116,21 @@ describeE2e("the provider's schema", () => {
       ...literals().filter(isAzurerm),
       ...Object.keys(ID_FORMATS),
     ];
-    expect(types.filter((type) => !schema.has(type) && !schema.has(`data.${type}`))).toEqual([]);
+    const absent = types.filter((type) => !schema.has(type) && !schema.has(`data.${type}`));
+    expect([...new Set(absent)]).toEqual(TYPES_OF_OTHER_VERSIONS);
   });
 
-  test('has every argument that a rule reads, but for those of 5.x', () => {
+  test('has every argument that a rule reads, but for those of other versions', () => {
     const absent = [...read].filter((entry) => {
       const [type = '', path = ''] = entry.split(' ');
-      return !hasPath(schema.get(type), path);
+      return !TYPES_OF_OTHER_VERSIONS.includes(type) && !hasPath(schema.get(type), path);
     });
-    expect(absent.sort()).toEqual(ONLY_IN_5);
+    expect(absent.sort()).toEqual(ARGUMENTS_OF_OTHER_VERSIONS);
   });
 
   test('and no argument in the source escapes that comparison', () => {
     const seen = [...read, ...entries.map(([type]) => type), ...PAUSES].join(' ');
-    const argumentNames = literals(/^management-locks/).filter(
+    const argumentNames = literals(/^(management-locks|fallbacks)/).filter(
       (text) => /^[a-z]+_[a-z_.\d]+$/.test(text) && !/^(azurerm|azapi)_/.test(text),
     );
     expect([...new Set(argumentNames)].filter((name) => !seen.includes(name))).toEqual([]);

@@ -1,6 +1,5 @@
 import { isAnchor } from '../../planner/anchors';
 import { minutesIn } from '../../terraform/durations';
-import { enclosingId } from '../azure/ids';
 import type { Resource } from '../../planner/resource';
 import type { Operation, Selector } from '../../planner/rule';
 
@@ -19,17 +18,6 @@ export function selected(selector: Selector, resource: Resource): string[] {
 /** Selects the IDs in these arguments. */
 export function byId(...paths: string[]): (resource: Resource) => string[] {
   return (resource) => paths.flatMap((path) => resource.texts(path));
-}
-
-/** Selects the `type` that an argument names within the resource's own group. */
-export function byName(type: string, argument: string): (resource: Resource) => string | undefined {
-  return (resource) => resource.idByName(type, argument);
-}
-
-/** Selects what encloses the IDs in these arguments: `above('virtualNetworks', 'subnet_id')`. */
-export function above(collection: string, ...paths: string[]): (resource: Resource) => string[] {
-  const ids = byId(...paths);
-  return (resource) => ids(resource).flatMap((id) => enclosingId(id, collection) ?? []);
 }
 
 export const itself = (resource: Resource): string => resource.id;
@@ -74,9 +62,6 @@ export function waitsForDelay({ block, inventory }: Resource): boolean {
       DELAYS.includes(inventory.estate.blocks.get(address)?.type ?? '') && !isAnchor(address),
   );
 }
-
-/** Selects what a private endpoint connects to. */
-export const endpointTarget = byId('private_service_connection.private_connection_resource_id');
 
 /** Selects the fallbacks of one task by the trigger that names their parent. */
 export function fallback(task: string, trigger: string): Selector {

@@ -54,7 +54,10 @@ export const aksOperations: Case[] = [
   {
     rule: 'flux-configurations-after-extension',
     title: 'a configuration beside its extension',
-    stack: { [`${EXTENSION}.flux`]: flux, [`${CONFIGURATION}.apps`]: onCluster },
+    stack: {
+      [`${EXTENSION}.flux`]: flux,
+      [`${CONFIGURATION}.apps`]: { ...onCluster, git_repository: {} },
+    },
     repair: ['apps -> flux'],
     nearMisses: { 'another extension': { flux: { extension_type: 'microsoft.dapr' } } },
   },

@@ -75,6 +75,36 @@ export const aks: Case[] = [
     },
   },
   {
+    rule: 'aks-node-pool-subnet-queue',
+    title: 'subnets of one network on the last 3.x',
+    stack: {
+      ...azurerm('~> 3.0'),
+      ...many(9, POOL, { vnet_subnet_id: subnetIn('east', 'nodes') }),
+      [`${POOL}.n09`]: { vnet_subnet_id: subnetIn('east', 'workers') },
+    },
+    repair: chain(numbered(9)),
+    nearMisses: {
+      '4.6, which has no lock': azurerm('4.6.0'),
+      'another network': { n09: { vnet_subnet_id: subnetIn('west', 'workers') } },
+    },
+  },
+  {
+    rule: 'aks-node-pools-shared-vnet',
+    title: 'pools that share a pod subnet, in a version with no lock',
+    stack: {
+      ...azurerm('4.16.0'),
+      ...many(2, POOL, {
+        vnet_subnet_id: subnetIn('net', 'nodes'),
+        pod_subnet_id: subnetIn('net', 'pods'),
+      }),
+    },
+    repair: ['n02 -> n01'],
+    nearMisses: {
+      '4.5, which locks the network': azurerm('4.5.0'),
+      '4.39, which locks the subnets': azurerm('4.39.0'),
+    },
+  },
+  {
     rule: 'aks-node-pools-shared-vnet',
     title: 'pools in two subnets of one network',
     stack: {
@@ -85,6 +115,7 @@ export const aks: Case[] = [
     repair: ['b -> a'],
     nearMisses: {
       'two networks': { b: { vnet_subnet_id: subnetIn('far', 'other') } },
+      'the last 3.x, which locks the network': azurerm('~> 3.0'),
       'one subnet, which the provider locks': { b: { vnet_subnet_id: subnetIn('net', 'nodes') } },
     },
   },
@@ -97,6 +128,13 @@ export const aks: Case[] = [
       'another extension': { flux: { extension_type: 'microsoft.dapr' } },
       'long timeouts': { flux: { timeouts: { create: '1h', update: '90m', delete: '2h' } } },
     },
+  },
+  {
+    rule: 'aks-authorized-ip-ranges',
+    title: 'ranges as they were written before 4.0',
+    stack: { ...cluster({ api_server_authorized_ip_ranges: ['20.50.0.0/24'] }), ...natGateway },
+    onlyReports: ['aks'],
+    nearMisses: { 'an empty list': { aks: { api_server_authorized_ip_ranges: [] } } },
   },
   {
     rule: 'aks-authorized-ip-ranges',

@@ -167,6 +167,13 @@ export const networks: Case[] = [
     to(vault),
     azurerm('5.4.0'),
   ),
+  longQueue(
+    'private-endpoints-same-target',
+    31,
+    'azurerm_private_endpoint',
+    to(account),
+    azurerm('5.5.0'),
+  ),
   longQueue('private-endpoints-same-target', 8, 'azurerm_private_endpoint', to(cosmos)),
   {
     rule: 'private-endpoint-during-subnet-writes',

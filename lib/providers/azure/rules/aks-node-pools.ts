@@ -1,11 +1,17 @@
 import { comparableId, enclosingId, nameIn } from '../ids';
 import type { Resource } from '../../../planner/resource';
 import { type ProviderLock, type Rule, takesTurns } from '../../../planner/rule';
+import { runsOn } from '../../../planner/versions';
 import { CREATE } from '../azapi/addressing';
 import { azurerm } from '../../shared/reports';
 
 /** Seven minutes a pool is the figure in the public report. */
 export const poolLock: ProviderLock = { minutesEach: 7, timeoutMinutes: 60, onlyObstacle: true };
+
+/** When the provider locks what. A network's ID is locked again in some release after 5.2. */
+const LOCKS_NETWORK_NAME = { from: '3.104.0', before: '4.6.0' };
+const LOCKS_SUBNET_NAMES = { from: '4.39.0', before: '4.68.0' };
+const LOCKS_SUBNET_IDS = { from: '4.68.0' };
 
 /** A lane is known by its alias, which a plan shows too. */
 export function laneAlias(prefix: string, number: number): string {
@@ -20,11 +26,16 @@ function subnetsOf(pool: Resource): string[] {
   return [...pool.texts('vnet_subnet_id'), ...pool.texts('pod_subnet_id')];
 }
 
+function networkNameOf(pool: Resource): string | undefined {
+  const network = enclosingId(pool.text('vnet_subnet_id'), 'virtualNetworks');
+  return network && nameIn(network);
+}
+
 export const aksNodePoolSubnetQueue: Rule = {
   id: 'aks-node-pool-subnet-queue',
   severity: 'warning',
   cause:
-    'The provider creates the pools of one subnet one after another, and the timeout of each runs while it waits.',
+    'The provider creates the pools of one subnet one after another (from 3.104 to 4.5, of one network), and the timeout of each runs while it waits.',
   error: 'context deadline exceeded',
   remedy:
     'Let each pool wait for the one before it, so that its timeout starts only with its turn.',
@@ -33,13 +44,17 @@ export const aksNodePoolSubnetQueue: Rule = {
     takesTurns({
       members: { azurerm_kubernetes_cluster_node_pool: subnetsOf },
       lock: poolLock,
-      versions: { from: '4.68.0' },
+      versions: LOCKS_SUBNET_IDS,
     }),
     takesTurns({
-      // These versions lock the subnet's name, whatever its network.
       members: { azurerm_kubernetes_cluster_node_pool: (pool) => subnetsOf(pool).map(nameIn) },
       lock: poolLock,
-      versions: { from: '4.39.0', before: '4.68.0' },
+      versions: LOCKS_SUBNET_NAMES,
+    }),
+    takesTurns({
+      members: { azurerm_kubernetes_cluster_node_pool: networkNameOf },
+      lock: poolLock,
+      versions: LOCKS_NETWORK_NAME,
     }),
   ],
 };
@@ -48,7 +63,7 @@ export const aksNodePoolsSharedVnet: Rule = {
   id: 'aks-node-pools-shared-vnet',
   severity: 'warning',
   cause:
-    'Creating a pool updates its virtual network, and up to 5.2 at least the provider locks only subnets, so pools in different subnets collide.',
+    'Creating a pool updates its virtual network, which the provider locks only from 3.104 to 4.5 and in some release after 5.2, so pools in different subnets collide.',
   error: 'SetVNetOwnershipFailed: VirtualNetworkNotInSucceededState',
   otherErrors: [
     'SetVNetOwnershipFailed',
@@ -72,13 +87,18 @@ export const aksNodePoolsSharedVnet: Rule = {
   ],
 };
 
-/** Pools that all lock one subnet in one provider process already take turns. */
+/** Pools that all take one lock in one provider process already take turns. */
 function shareOneLock(pools: readonly Resource[]): boolean {
   if (pools.some(({ block }) => block.type === CREATE)) return false;
   const hasPodSubnet = pools.some((pool) => pool.has('pod_subnet_id'));
   const [first = [], ...others] = pools.map((pool) => {
-    const process = hasPodSubnet ? `${pool.inventory.name} ${pool.provider}` : '';
-    return subnetsOf(pool).map((subnet) => `${process} ${comparableId(subnet)}`);
+    const process = `${pool.inventory.name} ${pool.provider}`;
+    const subnets = subnetsOf(pool).map(comparableId);
+    const locks = runsOn(pool, LOCKS_NETWORK_NAME) ? [process] : [];
+    // No report shows pools colliding on one node subnet alone, with a lock or without.
+    if (!hasPodSubnet) return [...locks, ...subnets];
+    const locksSubnets = runsOn(pool, { from: LOCKS_SUBNET_NAMES.from });
+    return locksSubnets ? subnets.map((subnet) => `${process} ${subnet}`) : locks;
   });
   return first.some((lock) => others.every((locks) => locks.includes(lock)));
 }

@@ -20,11 +20,16 @@ import {
   routeTablesOf,
 } from '../shared/networks';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { byId, byName, is, isNew, itself, onlyIf } from '../../shared/selectors';
+import { byId, is, isNew, itself, onlyIf } from '../../shared/selectors';
+import { byName } from '../shared/selectors';
 import { CLUSTER_BUSY } from '../shared/conflicts';
 
 const NODE_SUBNET = 'default_node_pool.vnet_subnet_id';
-const RANGES = 'api_server_access_profile.authorized_ip_ranges';
+/** 4.0 drops the second. */
+const RANGES = [
+  'api_server_access_profile.authorized_ip_ranges',
+  'api_server_authorized_ip_ranges',
+];
 const OUTBOUND_TYPE = 'network_profile.outbound_type';
 
 const pools = { azurerm_kubernetes_cluster_node_pool: byId('kubernetes_cluster_id') };
@@ -43,8 +48,7 @@ const exitsThrough = lookup({
 
 /** Whether the ranges refer to the address of a firewall or a NAT gateway. */
 function admitsAnExit(cluster: Resource): boolean {
-  return cluster
-    .texts(RANGES)
+  return byId(...RANGES)(cluster)
     .flatMap((range) => publicAddressesAt(cluster, range.replace(/\/32$/, '')))
     .some(({ id }) => exitsThrough(cluster, id).length > 0);
 }
@@ -65,7 +69,7 @@ function leavesByLoadBalancer(cluster: Resource): boolean {
 function mayLockNodesOut(cluster: Resource): boolean {
   return (
     isNew(cluster) &&
-    cluster.has(RANGES) &&
+    RANGES.some((path) => cluster.has(path)) &&
     !leavesByLoadBalancer(cluster) &&
     !admitsAnExit(cluster)
   );

@@ -26,7 +26,8 @@ import {
   securityRules,
 } from '../shared/networks';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { byId, byName, each, isNew, selected } from '../../shared/selectors';
+import { byId, each, isNew, selected } from '../../shared/selectors';
+import { byName } from '../shared/selectors';
 
 const PORTALS = ['developer_portal', 'management', 'portal', 'scm'];
 

@@ -8,7 +8,8 @@ import {
 } from '../../../planner/rule';
 import { isKind } from '../azapi/addressing';
 import { azurerm } from '../../shared/reports';
-import { byId, each, endpointTarget, isNew, onlyIf, waitsForDelay } from '../../shared/selectors';
+import { byId, each, isNew, onlyIf, waitsForDelay } from '../../shared/selectors';
+import { endpointTarget } from '../shared/selectors';
 import { labelled } from '../../shared/shapes';
 
 const account = byId('cognitive_account_id');

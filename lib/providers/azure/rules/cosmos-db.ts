@@ -1,6 +1,7 @@
 import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
-import { above, byName, each, endpointTarget } from '../../shared/selectors';
+import { each } from '../../shared/selectors';
+import { above, byName, endpointTarget } from '../shared/selectors';
 
 const roleWrites = {
   ...each(

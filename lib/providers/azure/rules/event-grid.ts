@@ -3,7 +3,8 @@ import type { Rule, Selector } from '../../../planner/rule';
 import { access, ANY_ROLE, needsGrant, roles } from '../shared/grants';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
-import { byId, byName, itself, selected } from '../../shared/selectors';
+import { byId, itself, selected } from '../../shared/selectors';
+import { byName } from '../shared/selectors';
 
 /** 5.0 drops `_endpoint` from these names. */
 const messagingDestinations = byId(

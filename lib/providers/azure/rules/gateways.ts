@@ -1,7 +1,8 @@
 import type { Resource } from '../../../planner/resource';
 import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
-import { above, byId, each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
+import { byId, each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
+import { above } from '../shared/selectors';
 import { LOCKED_QUEUE_REMEDY } from '../../shared/shapes';
 import { ANOTHER_OPERATION } from '../shared/conflicts';
 

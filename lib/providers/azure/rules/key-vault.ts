@@ -13,7 +13,8 @@ import {
 import { lookup, withDataSources } from '../../shared/lookup';
 import { zoneLink, zoneLinks } from '../shared/networks';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { each, endpointTarget, is, itself } from '../../shared/selectors';
+import { each, is, itself } from '../../shared/selectors';
+import { endpointTarget } from '../shared/selectors';
 
 /** Each kind of item, and the roles that can write it. */
 const ITEMS = {

@@ -5,7 +5,8 @@ import { mustFollow, type Rule } from '../../../planner/rule';
 import { CREATE, isKind } from '../azapi/addressing';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
-import { byId, endpointTarget, itself } from '../../shared/selectors';
+import { byId, itself } from '../../shared/selectors';
+import { endpointTarget } from '../shared/selectors';
 
 /** A lock governs Resource Manager, which these resources bypass. Locks do not block each other. */
 const UNAFFECTED =

@@ -1,7 +1,7 @@
 import type { Resource } from '../../../planner/resource';
 import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
-import { endpointTarget } from '../../shared/selectors';
+import { endpointTarget } from '../shared/selectors';
 
 const services = {
   azurerm_monitor_private_link_scoped_service: (service: Resource) =>

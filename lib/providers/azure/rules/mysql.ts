@@ -1,6 +1,7 @@
 import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
-import { byId, byName } from '../../shared/selectors';
+import { byId } from '../../shared/selectors';
+import { byName } from '../shared/selectors';
 
 const server = byName('azurerm_mysql_flexible_server', 'server_name');
 const configurations = { azurerm_mysql_flexible_server_configuration: server };

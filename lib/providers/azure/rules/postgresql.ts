@@ -1,6 +1,7 @@
 import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
-import { byId, byName, each, is, onlyIf } from '../../shared/selectors';
+import { byId, each, is, onlyIf } from '../../shared/selectors';
+import { byName } from '../shared/selectors';
 import { LOCKED_QUEUE_REMEDY } from '../../shared/shapes';
 import { SERVER_BUSY } from '../shared/conflicts';
 

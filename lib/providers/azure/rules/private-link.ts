@@ -1,10 +1,12 @@
 import { enclosingId } from '../ids';
 import type { Resource } from '../../../planner/resource';
 import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import { processOf } from '../../../planner/safeguards';
 import { isDoubtful } from '../../../terraform/symbols';
 import { bySubnet, SUBNET_ASSOCIATIONS, zoneLink, zoneLinks } from '../shared/networks';
 import { azurerm } from '../../shared/reports';
-import { byId, each, endpointTarget, itself, onlyIf } from '../../shared/selectors';
+import { byId, each, itself, onlyIf } from '../../shared/selectors';
+import { endpointTarget } from '../shared/selectors';
 import { FLEXIBLE_SERVERS } from '../shared/types';
 
 const targetsType = (type: RegExp) => (endpoint: Resource) =>
@@ -17,6 +19,7 @@ const targetsCosmosDb = targetsType(/\/Microsoft\.DocumentDB\/databaseAccounts\/
 const RETRIES = '4.41.0';
 /** The first release after the provider came to lock every target. */
 const LOCKS_TARGET = '5.4.0';
+const targetLock = { minutesEach: 2, timeoutMinutes: 60 };
 
 const targetsStorage = (endpoint: Resource) =>
   targetsType(/\/Microsoft\.Storage\/storageAccounts\//i)(endpoint) ||
@@ -71,10 +74,16 @@ export const privateLinkRules: readonly Rule[] = [
         lock: { minutesEach: 8, timeoutMinutes: 60 },
       }),
       takesTurns({
-        members: {
-          azurerm_private_endpoint: onlyIf(targetsOther, endpointTarget),
-        },
-        lock: { minutesEach: 2, timeoutMinutes: 60 },
+        members: { azurerm_private_endpoint: onlyIf(targetsOther, endpointTarget) },
+        lock: targetLock,
+        versions: { from: LOCKS_TARGET },
+      }),
+      takesTurns({
+        members: { azurerm_private_endpoint: onlyIf(targetsStorage, endpointTarget) },
+        // Between provider processes, the retry still carries them through.
+        when: (endpoints) =>
+          new Set(endpoints.map((resource) => processOf({ resource }))).size === 1,
+        lock: targetLock,
         versions: { from: LOCKS_TARGET },
       }),
     ],

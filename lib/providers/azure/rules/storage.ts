@@ -9,7 +9,8 @@ import {
 import { access, DEPLOYER, needsGrant, roles } from '../shared/grants';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
-import { byId, each, endpointTarget, is, isNew, itself, onlyIf } from '../../shared/selectors';
+import { byId, each, is, isNew, itself, onlyIf } from '../../shared/selectors';
+import { endpointTarget } from '../shared/selectors';
 
 const DATA_LAKE = [
   'azurerm_storage_data_lake_gen2_filesystem',

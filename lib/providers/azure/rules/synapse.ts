@@ -1,6 +1,7 @@
 import { mustFollow, type Rule } from '../../../planner/rule';
 import { azurerm } from '../../shared/reports';
-import { above, byId } from '../../shared/selectors';
+import { byId } from '../../shared/selectors';
+import { above } from '../shared/selectors';
 
 const workspace = byId('synapse_workspace_id');
 const workspaceOfPool = above('workspaces', 'synapse_spark_pool_id');

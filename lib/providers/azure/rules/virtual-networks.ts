@@ -9,7 +9,8 @@ import {
   SUBNET_ASSOCIATIONS,
 } from '../shared/networks';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { above, byId, byName, each, is, itself, onlyIf } from '../../shared/selectors';
+import { byId, each, is, itself, onlyIf } from '../../shared/selectors';
+import { above, byName } from '../shared/selectors';
 import { quickLock } from '../../shared/shapes';
 import { FLEXIBLE_SERVERS, SCALE_SETS, WEB_APPS } from '../shared/types';
 import { ANOTHER_OPERATION } from '../shared/conflicts';

@@ -2,7 +2,8 @@ import { enclosingId } from '../ids';
 import type { Resource } from '../../../planner/resource';
 import type { Selectors } from '../../../planner/rule';
 import { lookup } from '../../shared/lookup';
-import { byId, byName, each, pair } from '../../shared/selectors';
+import { byId, each, pair } from '../../shared/selectors';
+import { byName } from './selectors';
 
 export const SECURITY_GROUP_ASSOCIATION = 'azurerm_subnet_network_security_group_association';
 export const ROUTE_TABLE_ASSOCIATION = 'azurerm_subnet_route_table_association';
