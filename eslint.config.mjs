@@ -22,8 +22,8 @@ function restrictImports(files, ...patterns) {
   return { files, rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
 
-/** The one grammar of durations serves every layer. */
-const notDurations = '(?!(\\.\\./)*terraform/durations$)';
+/** The one grammar of durations, and the one guard of logs, serve every layer. */
+const notDurations = '(?!(\\.\\./)*terraform/(durations|log-text)$)';
 
 /** Holds the import directions of docs/architecture.md. */
 function layer(name, mayImport, ...patterns) {

@@ -1,3 +1,5 @@
+import { withoutCiCommands } from '../terraform/log-text';
+
 /** Where a command's words go. */
 export interface Terminal {
   readonly out: (data: string | Buffer) => void;
@@ -6,11 +8,13 @@ export interface Terminal {
   readonly columns?: number;
 }
 
-/** Shows control characters as escapes, so that a name cannot start a line or steer a terminal. */
+/** Shows control characters as escapes, so that a name cannot steer a terminal or a CI runner. */
 export function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  return withoutCiCommands(
+    text.replace(
+      /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu,
+      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    ),
   );
 }
 

@@ -16,6 +16,9 @@ export interface TaskInputs {
 
 export type TaskName = keyof TaskInputs;
 
+/** In place of a task's name, it starts the process that cleans up after a command. */
+export const REAPER = 'reaper';
+
 export const VARIABLE_PREFIX = 'SAFE_ORDER_';
 
 /** The environment variable that carries an input. Lists and maps travel as JSON. */

@@ -1,15 +1,16 @@
-import type { TaskName } from './contract';
+import { REAPER, type TaskName } from './contract';
 import { messageOf, Permanent } from './errors';
 import { maskInheritedSecrets, print } from './output';
 
 // Each task is loaded on demand, so that a plain command never pays for Azure's sign-in library.
-const tasks: Record<TaskName, () => Promise<{ run: () => Promise<void> }>> = {
+const tasks: Record<TaskName | typeof REAPER, () => Promise<{ run: () => Promise<void> }>> = {
   'aks-authorized-ip-ranges': () => import('./tasks/authorized-ip-ranges.js'),
   'approve-connection': () => import('./tasks/approve-connection.js'),
   'force-delete-extension': () => import('./tasks/force-delete-extension.js'),
   'wait-until-idle': () => import('./tasks/wait-until-idle.js'),
   'wait-until-idle-for-extensions': () => import('./tasks/wait-until-idle.js'),
   command: () => import('./tasks/command.js'),
+  [REAPER]: () => import('./command/process-tree.js'),
 };
 
 async function main(name = ''): Promise<void> {
@@ -20,7 +21,7 @@ async function main(name = ''): Promise<void> {
       'Synthesize again, so that the stack and its assets come from the same version.',
     );
   }
-  const task = await tasks[name as TaskName]();
+  const task = await tasks[name as keyof typeof tasks]();
   await task.run();
 }
 

@@ -1,3 +1,5 @@
+import { withoutCiCommands } from '../../terraform/log-text';
+
 const SECRET_NAME =
   /SECRET|PASSWORD|PASSPHRASE|(TOKEN|KEY|CERTIFICATE|CREDENTIALS?|_PAT|CONNECTION_?STRING)$/i;
 
@@ -24,9 +26,17 @@ export function maskInheritedSecrets(): void {
   }
 }
 
-/** The only way out of the runner, so that nothing escapes the masks. */
+/** The runner's own words, which quote names and Azure's messages. */
 export function print(line: string): void {
+  process.stdout.write(`${withoutCiCommands(masked(line))}\n`);
+}
+
+/** A line of the user's program. It may mean its commands: `task.setsecret` hides its own value. */
+export function relay(line: string): void {
+  process.stdout.write(`${masked(line)}\n`);
+}
+
+function masked(line: string): string {
   const longestFirst = [...masks].sort(([a], [b]) => b.length - a.length);
-  const masked = longestFirst.reduce((text, [value, name]) => text.split(value).join(name), line);
-  process.stdout.write(`${masked}\n`);
+  return longestFirst.reduce((text, [value, name]) => text.split(value).join(name), line);
 }

@@ -1,7 +1,9 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { avoidBatchFile } from '../../../lib/fallback/runner/command/windows';
 import { backoff } from '../../../lib/fallback/runner/retry';
 import { failure, start } from './harness';
@@ -52,6 +54,67 @@ test('passes an interrupt on, and does not try again', async () => {
   await once(child.stdout, 'data');
   child.kill('SIGINT');
   expect(await result).toEqual(failure(/^busy\nError: .* was interrupted/));
+});
+
+describe('what a program has started', () => {
+  /** Prints the ID of a grandchild that runs for a minute, and then goes on with `rest`. */
+  function parentOf(options: object, rest: string, prelude = '') {
+    const grandchild = `${prelude}; console.log(process.pid); setTimeout(() => {}, 60_000)`;
+    return `
+      const { stdout } = child_process.spawn(process.execPath, ['-e', ${JSON.stringify(grandchild)}], ${JSON.stringify(options)});
+      stdout.once('data', (pid) => { process.stdout.write(pid); ${rest} });`;
+  }
+  const stateOf = (pid: number) => {
+    const { stdout } = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' });
+    return /^\s*[^Z\s]/.test(stdout) ? 'running' : 'gone';
+  };
+  async function started(script: string, inputs = {}) {
+    const runner = node(script, inputs);
+    const pid = parseInt(String((await once(runner.child.stdout, 'data'))[0]));
+    expect(pid).toBeGreaterThan(1);
+    return { ...runner, pid };
+  }
+
+  test.concurrent.each([
+    ['a grandchild', {}, ''],
+    ['one that ignores SIGTERM', {}, "process.on('SIGTERM', () => {})"],
+    ...(process.platform === 'linux' ? [['one in its own session', { detached: true }, '']] : []),
+  ])('ends at the deadline: %s', async (_title, options: object, prelude: string) => {
+    const { result, pid } = await started(parentOf(options, '', prelude), { timeout: '6s' });
+    expect(stateOf(pid)).toBe('running');
+    expect(await result).toEqual(failure(/was stopped at the limit/));
+    expect(stateOf(pid)).toBe('gone');
+  });
+
+  test.concurrent('ends with an attempt that fails', async () => {
+    const { result, pid } = await started(parentOf({}, 'process.exit(3)'));
+    expect(await result).toEqual(failure(/exited with 3/));
+    expect(stateOf(pid)).toBe('gone');
+  });
+
+  test.concurrent('ends when the runner is killed', async () => {
+    const { child, pid } = await started(parentOf({}, ''));
+    expect(stateOf(pid)).toBe('running');
+    child.kill('SIGKILL');
+    for (let turn = 0; turn < 200 && stateOf(pid) === 'running'; turn++) await sleep(100);
+    expect(stateOf(pid)).toBe('gone');
+  });
+
+  test.concurrent('lives on after a success', async () => {
+    const { result, pid } = await started(parentOf({}, 'process.exit(0)'));
+    expect((await result).code).toBe(0);
+    await sleep(500);
+    expect(stateOf(pid)).toBe('running');
+    process.kill(pid);
+  });
+});
+
+test("keeps the program's own CI commands, and makes none of its name", async () => {
+  const own = await node("console.log('##vso[task.setsecret]x')").result;
+  const named = await start({ task: 'command', inputs: { command_line: ['##[error]'] } }).result;
+  expect(own.output).toBe('##vso[task.setsecret]x\n');
+  expect(named.output).toMatch(/^Error: #\\u0023\[error\] cannot be started/);
+  expect(named.output).not.toContain('##[');
 });
 
 test('names a program that is not installed', async () => {

@@ -1,4 +1,5 @@
 // One piece of work for each Azure task, with the state that it must end in.
+import { resourceId } from '../../support/arm/ids';
 import type { Operation } from '../../support/arm/operations';
 import { aksClusterId } from '../../support/arm/services/aks';
 import { extensionId } from '../../support/arm/services/extensions';
@@ -20,11 +21,13 @@ export interface Scenario extends Job {
 }
 
 export const RANGES = ['20.50.0.0/24', '20.60.0.4/32'];
+export const IDENTITY = resourceId('Microsoft.ManagedIdentity/userAssignedIdentities', 'aks');
 export const MARKER = '[safe-order:0123456789abcdef]';
 
 export function setRanges(arm: ArmStandIn): Scenario {
   const id = arm.seed(aksClusterId('aks'), {
     tags: { team: 'platform' },
+    identity: { type: 'UserAssigned', userAssignedIdentities: { [IDENTITY]: {} } },
     properties: {
       fieldOfTomorrow: { nested: [1, null] },
       apiServerAccessProfile: { disableRunCommand: true, authorizedIPRanges: ['20.1.0.0/24'] },

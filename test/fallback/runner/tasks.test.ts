@@ -9,13 +9,39 @@ import {
   stateOfConnection,
 } from '../../support/arm/services/private-links';
 import type { ArmStandIn } from '../../support/arm/stand-in';
-import { failure, run, skipPollingPauses, success, withArm, writesOf } from './harness';
-import { approve, endOnceSeen, forceDelete, MARKER, RANGES, setRanges } from './scenarios';
+import {
+  failure,
+  isManagement,
+  run,
+  skipPollingPauses,
+  success,
+  withArm,
+  writesOf,
+} from './harness';
+import {
+  approve,
+  endOnceSeen,
+  forceDelete,
+  IDENTITY,
+  MARKER,
+  RANGES,
+  setRanges,
+  waitForAks,
+  waitForKusto,
+} from './scenarios';
 
 jest.setTimeout(240_000);
 
 const LOST_RACE = { code: 'EtagMismatch', message: 'Another operation is in progress.' };
 const SERVER_FAULT = { code: 'InternalOperationError', message: 'Try again.' };
+
+function forbidPolls(arm: ArmStandIn): void {
+  arm.intercept(({ path }) =>
+    path.startsWith('/operations/')
+      ? errorReply(403, 'AuthorizationFailed', 'Not yours.')
+      : undefined,
+  );
+}
 
 describe.each(Object.entries({ setRanges, approve }))('%s', (_name, arrange) => {
   test.concurrent.each([LOST_RACE, SERVER_FAULT])(
@@ -43,6 +69,20 @@ describe.each(Object.entries({ setRanges, approve }))('%s', (_name, arrange) => 
   );
 
   test.concurrent(
+    'reads the resource when it may not follow the operation',
+    withArm(async (arm) => {
+      const scenario = arrange(arm);
+      skipPollingPauses(arm);
+      forbidPolls(arm);
+
+      const { code, output } = await run(arm, scenario);
+      expect([code, writesOf(arm).length]).toEqual([0, 1]);
+      expect(output).toContain('cannot be followed: Azure answered 403 AuthorizationFailed');
+      scenario.expectDone();
+    }),
+  );
+
+  test.concurrent(
     'stops at a write that is forbidden',
     withArm(async (arm) => {
       const scenario = arrange(arm);
@@ -57,6 +97,56 @@ describe.each(Object.entries({ setRanges, approve }))('%s', (_name, arrange) => 
 });
 
 describe('authorized ranges', () => {
+  const leave = (arm: ArmStandIn, id: string, provisioningState: string) =>
+    Object.assign(arm.store.get(id).properties, {
+      provisioningState,
+      apiServerAccessProfile: { authorizedIPRanges: RANGES },
+    });
+
+  test.concurrent(
+    'sends user-assigned identities without the values that Azure filled in',
+    withArm(async (arm) => {
+      const scenario = setRanges(arm);
+      expect(JSON.stringify(arm.get(scenario.id).identity)).toContain('principalId');
+
+      expect(await run(arm, scenario)).toEqual(success);
+      expect(writesOf(arm).map(({ body }) => body.identity)).toEqual([
+        { type: 'UserAssigned', userAssignedIdentities: { [IDENTITY]: {} } },
+      ]);
+    }),
+  );
+
+  test.concurrent.each(['Failed', 'Canceled'])(
+    'leaves a %s cluster that has the ranges alone, and says so',
+    withArm(async (arm, state: string) => {
+      const scenario = setRanges(arm);
+      leave(arm, scenario.id, state);
+
+      const { code, output } = await run(arm, scenario);
+      expect([code, writesOf(arm)]).toEqual([0, []]);
+      expect(output).toMatch(new RegExp(`^Warning: .* ended as ${state}.*az resource update`));
+    }),
+  );
+
+  test.concurrent.each([
+    ['Failed', success, 2],
+    ['Canceled', failure(/was canceled, so its ranges may not be in force/), 1],
+  ])(
+    'does not take its own write for done when that leaves the cluster %s',
+    withArm(async (arm, state: string, result: object, writes: number) => {
+      const scenario = setRanges(arm);
+      const stop = arm.intercept(({ method }) => {
+        if (method !== 'PUT') return undefined;
+        stop();
+        leave(arm, scenario.id, state);
+        return { status: 200, body: {} };
+      });
+
+      expect(await run(arm, scenario)).toEqual(result);
+      expect(writesOf(arm)).toHaveLength(writes);
+    }),
+  );
+
   test.concurrent(
     "waits for a pool's operation, and then writes once",
     withArm(async (arm) => {
@@ -129,6 +219,41 @@ describe('authorized ranges', () => {
 describe('approval', () => {
   const target = eventHubsId('events');
   const job = { task: 'approve-connection', inputs: { target_id: target, marker: MARKER } };
+
+  const TWICE = errorReply(400, 'InvalidValuesForRequestParameters', 'The status is invalid.');
+  const refuseWrites = (arm: ArmStandIn) =>
+    arm.intercept(({ method }) => (method === 'PUT' ? TWICE : undefined));
+
+  test.concurrent(
+    'reads again when a stale Pending made it approve twice',
+    withArm(async (arm) => {
+      const id = seedConnection(arm, target, MARKER);
+      refuseWrites(arm);
+      arm.intercept(() => {
+        const isFresh = arm.requests.filter(isManagement).length > 3;
+        if (isFresh) stateOfConnection(arm, id).status = 'Approved';
+        return undefined;
+      });
+
+      expect(await run(arm, job)).toEqual(success);
+      expect(writesOf(arm).map(({ status }) => status)).toEqual([400]);
+    }),
+  );
+
+  test.concurrent.each([
+    ['Approved', { code: 0, output: expect.stringMatching(/Warning: .* last operation failed/) }],
+    ['Pending', failure(/Error: Azure answered 400 InvalidValuesForRequestParameters/)],
+  ])(
+    'writes once when a failed connection stays %s after a refusal',
+    withArm(async (arm, status: string, result: object) => {
+      const id = seedConnection(arm, target, MARKER, status);
+      arm.store.get(id).properties.provisioningState = 'Failed';
+      refuseWrites(arm);
+
+      expect(await run(arm, job)).toEqual(result);
+      expect(writesOf(arm)).toHaveLength(1);
+    }),
+  );
 
   test.concurrent(
     'follows paging to the last page',
@@ -229,6 +354,20 @@ describe('forced delete', () => {
   );
 
   test.concurrent(
+    'needs no right to follow the operation',
+    withArm(async (arm) => {
+      const scenario = after('1h', arm);
+      arm.setDuration({}, 1_500);
+      skipPollingPauses(arm);
+      forbidPolls(arm);
+
+      expect(await run(arm, scenario)).toEqual(success);
+      expect(arm.requests.map(({ status }) => status)).toContain(403);
+      scenario.expectDone();
+    }),
+  );
+
+  test.concurrent(
     'gives the normal delete its time before it forces',
     withArm(async (arm) => {
       expect(await run(arm, after('2s', arm))).toEqual(success);
@@ -283,16 +422,56 @@ describe('waiting until idle', () => {
     }),
   );
 
-  test.concurrent(
-    'needs no registration for extensions',
-    withArm(async (arm) => {
-      const refusal = errorReply(409, 'MissingSubscriptionRegistration', 'Not registered.');
+  test.concurrent.each([
+    [waitForAks, '/extensions', { status: 404, body: '<h1>Not Found</h1>' }],
+    [waitForAks, '/extensions', errorReply(404, 'SubscriptionNotFound', 'Which?')],
+    [waitForAks, '/extensions', { status: 200, body: {} }],
+    [waitForAks, '/extensions', { status: 200, body: { value: [null] } }],
+    [waitForAks, '/extensions', { status: 200, body: { value: [{}] } }],
+    [waitForKusto, '/managedPrivateEndpoints', { status: 200, body: { value: null } }],
+    [waitForKusto, '/clusters/logs', { status: 200, body: { properties: {} } }],
+  ])(
+    '%p does not take a garbled answer from %s for idleness: %j',
+    withArm(async (arm, arrange: typeof waitForAks, suffix: string, reply: { status: number }) => {
+      const scenario = arrange(arm);
+      const stop = arm.intercept(({ path }) => {
+        if (!path.endsWith(suffix)) return undefined;
+        stop();
+        return reply;
+      });
+
+      const { code, output } = await run(arm, scenario);
+      expect(code).toBe(0);
+      expect(output).toMatch(/\(attempt 1, \w+ left\): Azure (answered|listed)/);
+      scenario.expectDone();
+    }),
+  );
+
+  test.concurrent.each([
+    errorReply(409, 'MissingSubscriptionRegistration', 'Not registered.'),
+    errorReply(404, 'InvalidResourceNamespace', 'Not in this cloud.'),
+  ])(
+    'needs no extensions to exist: %j',
+    withArm(async (arm, refusal: { status: number }) => {
       arm.intercept(({ path }) => (path.endsWith('/extensions') ? refusal : undefined));
       const inputs = { parent_id: arm.seed(aksClusterId('aks')) };
       expect(await run(arm, { task: 'wait-until-idle', inputs })).toEqual(success);
     }),
   );
 });
+
+test.concurrent(
+  "a name and Azure's words give no orders to a CI runner",
+  withArm(async (arm) => {
+    const refusal = errorReply(400, 'No', 'a\n::error::b ##vso[task.complete]');
+    arm.intercept((request) => (isManagement(request) ? refusal : undefined));
+    const named = await run(arm, { task: 'wait-until-idle', inputs: { parent_id: '##[error]' } });
+    const quoted = await run(arm, waitForAks(arm));
+
+    expect(named.output).toContain('"#\\u0023[error]" is not an Azure resource ID');
+    expect(quoted.output).toContain('a\n:\\u003aerror::b #\\u0023vso[task.complete]');
+  }),
+);
 
 describe('the bearer token stays with Resource Manager', () => {
   /** Runs with a second stand-in whose certificate the runner trusts just as well. */

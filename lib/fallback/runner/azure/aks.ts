@@ -1,13 +1,15 @@
 import { Transient } from '../errors';
+import { isObject } from '../inputs';
 import { API_VERSIONS, pathOf, type ResourceId } from './resource-id';
 import { isSettled, type ResourceManager } from './resource-manager';
 
 /** The few fields that the tasks read. A write sends back all the others untouched. */
 export interface AksCluster {
   readonly eTag?: string;
+  readonly identity?: { readonly userAssignedIdentities?: object | null } | null;
   readonly properties?: {
     readonly provisioningState?: string;
-    readonly agentPoolProfiles?: readonly { name: string; provisioningState?: string }[];
+    readonly agentPoolProfiles?: readonly { name: string; provisioningState?: string | null }[];
     readonly apiServerAccessProfile?: {
       readonly authorizedIPRanges?: readonly string[] | null;
       readonly enablePrivateCluster?: boolean;
@@ -22,8 +24,20 @@ export async function readIdleCluster(arm: ResourceManager, { id }: ResourceId) 
   const state = properties?.provisioningState;
   if (!state) throw new Transient('Azure answered without the state of the cluster.');
   if (!isSettled(state)) throw new Transient(`The cluster is ${state}.`);
-  for (const { name, provisioningState = 'Succeeded' } of properties.agentPoolProfiles ?? []) {
-    if (!isSettled(provisioningState)) throw new Transient(`Pool ${name} is ${provisioningState}.`);
+  const pools = properties.agentPoolProfiles ?? [];
+  if (!pools.every(isObject)) throw new Transient('Azure answered without the state of a pool.');
+  for (const { name, provisioningState } of pools) {
+    if (provisioningState && !isSettled(provisioningState)) {
+      throw new Transient(`Pool ${name} is ${provisioningState}.`);
+    }
   }
-  return { ...cluster, properties };
+  return { ...cluster, properties: { ...properties, provisioningState: state } };
+}
+
+/** Azure fills in each user-assigned identity, and can refuse those same values in a write. */
+export function writable<Cluster extends AksCluster>(cluster: Cluster): Cluster {
+  const assigned = cluster.identity?.userAssignedIdentities;
+  if (!assigned) return cluster;
+  const userAssignedIdentities = Object.fromEntries(Object.keys(assigned).map((id) => [id, {}]));
+  return { ...cluster, identity: { ...cluster.identity, userAssignedIdentities } };
 }

@@ -1,5 +1,6 @@
 import type { AccessToken } from '@azure/identity';
 import { Permanent, Transient } from '../errors';
+import { isObject } from '../inputs';
 import { print } from '../output';
 import type { Deadline } from '../retry';
 import { type Cloud, findCloud } from './cloud';
@@ -12,11 +13,11 @@ const RENEW_TOKEN_BEFORE_MS = 120_000;
 export interface Resource {
   readonly id?: string;
   readonly name?: string;
-  readonly properties?: { readonly provisioningState?: string };
+  readonly properties?: { readonly provisioningState?: string | null } | null;
 }
 
 interface Page<Item> {
-  readonly value?: Item[];
+  readonly value?: Item[] | null;
   readonly nextLink?: string | null;
 }
 
@@ -49,7 +50,7 @@ export class ResourceManager {
     return bodyOf(reply) as Body;
   }
 
-  async list<Item>(path: string): Promise<Item[]> {
+  async list<Item extends object>(path: string): Promise<Item[]> {
     const items: Item[] = [];
     const visited = new Set<string>();
     for (let next: string | null | undefined = path; next;) {
@@ -58,7 +59,11 @@ export class ResourceManager {
       const body: Page<Item> | Item[] = await this.read(next);
       // IoT Hub answers with a bare array.
       const page: Page<Item> = Array.isArray(body) ? { value: body } : body;
-      items.push(...(page.value ?? []));
+      // Taken for an empty list, a garbled page would hide what the task is looking for.
+      if (!Array.isArray(page.value) || !page.value.every(isObject)) {
+        throw new Transient('Azure answered with something other than a list.');
+      }
+      items.push(...page.value);
       next = page.nextLink;
     }
     return items;
@@ -89,11 +94,15 @@ export class ResourceManager {
     if (!reply.ok) {
       // A passing fault leaves the operation to be asked again. Any other answer is its result.
       if (!isTransientStatus(reply.status)) this.operation = undefined;
-      if (reply.status === 404) return;
-      throw failureOfReply(reply);
+      const failure = failureOfReply(reply);
+      // Rights on a resource can start an operation without being enough to follow it.
+      if (reply.status !== 403 && reply.status !== 404) throw failure;
+      print(`Reading the resource, since its operation cannot be followed: ${failure.message}`);
+      return;
     }
     if (reply.status === 202) throw new Transient('Azure is working on it.', reply.retryAfterMs);
-    const { status = 'Succeeded' }: { status?: string } = reply.empty ? {} : bodyOf(reply);
+    const body: { status?: string | null } = reply.empty ? {} : bodyOf(reply);
+    const status = body.status ?? 'Succeeded';
     if (!isSettled(status)) throw new Transient('Azure is working on it.', reply.retryAfterMs);
     this.operation = undefined;
     if (!hasSucceeded(status)) throw failureOfOperation(status, reply);
@@ -135,11 +144,11 @@ export class ResourceManager {
 }
 
 /** Whether a provisioning state, or an operation's status, is final. */
-export function isSettled(state = 'Succeeded'): boolean {
+export function isSettled(state: string): boolean {
   return /^(Succeeded|Failed|Cancell?ed)$/i.test(state);
 }
 
-export function hasSucceeded(state = ''): boolean {
+export function hasSucceeded(state: string): boolean {
   return state.toLowerCase() === 'succeeded';
 }
 

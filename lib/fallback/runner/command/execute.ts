@@ -2,10 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { GRACE_MS, IS_WINDOWS, superviseTree } from './process-tree';
 import type { Invocation } from './windows';
-
-/** How long a program gets to clean up, and its children to let go of its output. */
-const GRACE_MS = 5_000;
 
 export interface Execution extends Invocation {
   readonly environment: NodeJS.ProcessEnv;
@@ -17,39 +15,48 @@ export interface Execution extends Invocation {
 export interface Ending {
   readonly code: number | null;
   readonly signal: string | null;
-  readonly timedOut: boolean;
-  /** Whether the runner ended it, at the time limit or because it was told to stop itself. */
-  readonly stopped: boolean;
+  /** Why the runner ended it, if it did. */
+  readonly stoppedBy?: 'limit' | 'interrupt';
 }
 
-/** Runs a program once, without a shell. Rejects if it cannot be started. */
+/**
+ * Runs a program once, without a shell. Unless it succeeds, nothing that it started outlives it.
+ * Rejects if it cannot be started.
+ */
 export async function execute(execution: Execution): Promise<Ending> {
   const child = spawn(execution.program, execution.args, {
     cwd: execution.workingDirectory,
     env: execution.environment,
     stdio: ['ignore', 'pipe', 'pipe'],
+    detached: !IS_WINDOWS,
     windowsHide: true,
   });
+  if (child.pid === undefined) throw ((await once(child, 'error')) as [Error])[0];
+  const tree = superviseTree(child.pid);
   const streams = [child.stdout, child.stderr];
   const drained = streams.map((input) =>
     once(createInterface({ input, crlfDelay: Infinity }).on('line', execution.onLine), 'close'),
   );
 
-  const stop = () => {
-    child.kill();
-    setTimeout(() => child.kill('SIGKILL'), GRACE_MS).unref();
+  let stoppedBy: Ending['stoppedBy'];
+  const stop = (cause: Ending['stoppedBy']) => () => {
+    stoppedBy ??= cause;
+    void tree.end();
   };
-  const limit = AbortSignal.timeout(execution.limitMs);
-  limit.addEventListener('abort', stop);
-  process.on('SIGTERM', stop).on('SIGINT', stop);
+  const limit = setTimeout(stop('limit'), execution.limitMs);
+  const interrupt = stop('interrupt');
+  process.on('SIGTERM', interrupt).on('SIGINT', interrupt);
   try {
     const [code, signal] = (await once(child, 'exit')) as [number | null, string | null];
-    const ending = { code, signal, timedOut: limit.aborted, stopped: child.killed };
+    clearTimeout(limit);
+    // On Windows the tree is lost with its root, whose ID may be given to another process.
+    if (stoppedBy || (code !== 0 && !IS_WINDOWS)) await tree.end();
+    else tree.release();
     await Promise.race([Promise.all(drained), sleep(GRACE_MS, undefined, { ref: false })]);
-    return ending;
+    return { code, signal, stoppedBy };
   } finally {
-    limit.removeEventListener('abort', stop);
-    process.off('SIGTERM', stop).off('SIGINT', stop);
+    clearTimeout(limit);
+    process.off('SIGTERM', interrupt).off('SIGINT', interrupt);
     for (const stream of streams) stream.destroy();
   }
 }

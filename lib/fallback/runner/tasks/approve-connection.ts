@@ -26,7 +26,7 @@ interface Connection {
 }
 
 interface ResourceProvider {
-  readonly resourceTypes?: readonly { resourceType: string; apiVersions: string[] }[];
+  readonly resourceTypes?: ({ resourceType?: string; apiVersions?: string[] } | null)[];
 }
 
 /** Approves the one connection on the target whose description carries our marker. */
@@ -46,7 +46,7 @@ export async function run(): Promise<void> {
 
   let apiVersion = KNOWN_API_VERSIONS.get(target.type);
   let reads = 0;
-  await converge(arm, goal, async () => {
+  await converge(arm, goal, async (wasRefused) => {
     apiVersion ??= await newestApiVersion(arm, target);
     const connections = await arm.list<Connection>(pathOf(collection, apiVersion));
     const { name, status, description, state } = findOurs(connections, marker, target);
@@ -61,8 +61,13 @@ export async function run(): Promise<void> {
     }
     if (CHANGING.test(state)) throw new Transient(`Connection ${name} is ${state}.`);
     if (status === 'Approved' && state !== 'Failed') return undefined;
+    if (status === 'Approved' && wasRefused) {
+      print(`Warning: connection ${name} is approved, but its last operation failed.`);
+      return undefined;
+    }
     return {
       method: 'PUT',
+      refusedWhenDone: true,
       path: pathOf(`${collection}/${name}`, apiVersion),
       // The description keeps the marker, by which a second run recognizes the connection.
       body: {
@@ -101,8 +106,10 @@ function findOurs(connections: readonly Connection[], marker: string, target: Re
 async function newestApiVersion(arm: ResourceManager, target: ResourceId): Promise<string> {
   const [namespace = '', type] = target.type.split('/');
   const path = `/subscriptions/${target.subscription}/providers/${namespace}`;
-  const provider = await arm.read<ResourceProvider>(pathOf(path, API_VERSIONS.providers));
-  const entry = provider.resourceTypes?.find((each) => each.resourceType.toLowerCase() === type);
+  const { resourceTypes } = await arm.read<ResourceProvider>(pathOf(path, API_VERSIONS.providers));
+  if (!Array.isArray(resourceTypes))
+    throw new Transient('Azure answered without its API versions.');
+  const entry = resourceTypes.find((each) => each?.resourceType?.toLowerCase() === type);
   const versions = (entry?.apiVersions ?? []).toSorted();
   const version = versions.findLast((each) => /^[\d-]+$/.test(each)) ?? versions.at(-1);
   if (version) return version;

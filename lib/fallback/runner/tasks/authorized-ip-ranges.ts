@@ -1,4 +1,4 @@
-import { readIdleCluster } from '../azure/aks';
+import { readIdleCluster, writable } from '../azure/aks';
 import { converge } from '../azure/converge';
 import { API_VERSIONS, parseResourceId, pathOf } from '../azure/resource-id';
 import { hasSucceeded, ResourceManager } from '../azure/resource-manager';
@@ -27,6 +27,9 @@ export async function run(): Promise<void> {
       'keeps its earlier ranges, and a new cluster has none.',
   };
 
+  const reconcile = `"az resource update --ids ${cluster.id}"`;
+  let hasWritten = false;
+  let lastState = '';
   await converge(arm, goal, async () => {
     const live = await readIdleCluster(arm, cluster);
     const { apiServerAccessProfile: profile, provisioningState } = live.properties;
@@ -37,14 +40,31 @@ export async function run(): Promise<void> {
       );
     }
     const matches = normalizeRanges(profile?.authorizedIPRanges ?? []).join() === ranges.join();
-    if (matches && hasSucceeded(provisioningState)) return undefined;
+    if (matches) {
+      lastState = provisioningState;
+      // A write reconciles the whole cluster, and could resume an upgrade that somebody aborted.
+      if (hasSucceeded(lastState) || !hasWritten) return undefined;
+      if (/^Cancel/i.test(lastState)) {
+        throw new Permanent(
+          `The write to cluster ${cluster.name} was canceled, so its ranges may not be in force.`,
+          `Find out why in its activity log. To resume it, run ${reconcile}.`,
+        );
+      }
+    }
+    hasWritten = true;
     const apiServerAccessProfile = { ...profile, authorizedIPRanges: ranges };
     return {
       method: 'PUT',
       path: pathOf(cluster.id, API_VERSIONS.aks),
       headers: live.eTag ? { 'if-match': live.eTag } : undefined,
-      body: { ...live, properties: { ...live.properties, apiServerAccessProfile } },
+      body: { ...writable(live), properties: { ...live.properties, apiServerAccessProfile } },
     };
   });
-  print(`The API server of ${cluster.name} admits ${ranges.join(', ')}.`);
+  print(
+    hasSucceeded(lastState)
+      ? `The API server of ${cluster.name} admits ${ranges.join(', ')}.`
+      : `Warning: cluster ${cluster.name} lists ${ranges.join(', ')} and was left alone, but its ` +
+          `last operation ended as ${lastState}. If that one was setting the ranges, they may not ` +
+          `be in force: run ${reconcile}.`,
+  );
 }

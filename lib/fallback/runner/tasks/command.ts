@@ -1,10 +1,11 @@
 import { execute } from '../command/execute';
+import { IS_WINDOWS } from '../command/process-tree';
 import { avoidBatchFile } from '../command/windows';
 import { VARIABLE_PREFIX } from '../contract';
 import { formatDuration } from '../../../terraform/durations';
 import { messageOf, Permanent, Transient } from '../errors';
 import { durationInput, listInput, mapInput, textInput } from '../inputs';
-import { mask, print } from '../output';
+import { mask, print, relay } from '../output';
 import { Deadline, retry } from '../retry';
 
 /** Patterns are matched against the end of the output, where programs put their errors. */
@@ -29,22 +30,21 @@ export async function run(): Promise<void> {
   );
   const environment = { ...Object.fromEntries(inherited), ...given };
   const asWritten = { program, args };
-  const invocation =
-    process.platform === 'win32'
-      ? avoidBatchFile(asWritten, given.PATH ?? given.Path ?? process.env.PATH ?? '')
-      : asWritten;
+  const invocation = IS_WINDOWS
+    ? avoidBatchFile(asWritten, given.PATH ?? given.Path ?? process.env.PATH ?? '')
+    : asWritten;
   const workingDirectory = textInput('working_directory', '.');
   const remedy = 'Read its output above. If it only needs more time, raise its timeout.';
 
   await retry({ waitingFor: `${program} to succeed`, remedy, deadline }, async () => {
     let output = '';
-    const { code, signal, timedOut, stopped } = await execute({
+    const { code, signal, stoppedBy } = await execute({
       ...invocation,
       environment,
       workingDirectory,
       limitMs: Math.max(deadline.leftMs, Math.min(deadline.totalMs, LAST_ATTEMPT_MS)),
       onLine: (line) => {
-        print(line);
+        relay(line);
         output += `${line}\n`;
         if (output.length > 2 * REMEMBERED_CHARACTERS) {
           output = output.slice(-REMEMBERED_CHARACTERS);
@@ -57,11 +57,11 @@ export async function run(): Promise<void> {
       );
     });
 
-    if (timedOut) {
+    if (stoppedBy === 'limit') {
       const limit = formatDuration(deadline.totalMs);
       throw new Permanent(`${program} was stopped at the limit of ${limit}.`, remedy);
     }
-    if (stopped) throw new Permanent(`${program} was interrupted.`, 'Run Terraform again.');
+    if (stoppedBy) throw new Permanent(`${program} was interrupted.`, 'Run Terraform again.');
     if (code === 0) return;
     const ending = signal ? `was ended by ${signal}` : `exited with ${String(code)}`;
     const pattern = patterns.find((each) => output.search(each) >= 0);

@@ -1,4 +1,4 @@
-import { Conflict, Refusal } from '../azure/refusals';
+import { Conflict, provesAbsence, Refusal } from '../azure/refusals';
 import { API_VERSIONS, parseResourceId, pathOf } from '../azure/resource-id';
 import { type Resource, ResourceManager } from '../azure/resource-manager';
 import { formatDuration } from '../../../terraform/durations';
@@ -82,10 +82,4 @@ class Removal {
   private startGrace(): Deadline {
     return (this.grace ??= new Deadline(this.graceMs));
   }
-}
-
-/** A proxy's 404 has no code, and an identity from another tenant sees no subscription. */
-function provesAbsence(error: unknown): boolean {
-  if (!(error instanceof Refusal) || error.status !== 404) return false;
-  return error.code !== undefined && error.code !== 'SubscriptionNotFound';
 }

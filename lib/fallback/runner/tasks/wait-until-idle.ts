@@ -1,5 +1,5 @@
 import { readIdleCluster } from '../azure/aks';
-import { Refusal } from '../azure/refusals';
+import { provesAbsence, Refusal } from '../azure/refusals';
 import { API_VERSIONS, parseResourceId, pathOf, type ResourceId } from '../azure/resource-id';
 import { isSettled, type Resource, ResourceManager } from '../azure/resource-manager';
 import { Permanent, Transient } from '../errors';
@@ -47,20 +47,22 @@ async function checkAks(arm: ResourceManager, cluster: ResourceId): Promise<void
   try {
     await checkChildren(arm, 'Extension', pathOf(extensions, API_VERSIONS.extensions));
   } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
     // A subscription that has never used extensions cannot list them, and has none to wait for.
-    const hasNone =
-      error instanceof Refusal &&
-      (error.status === 404 || error.code === 'MissingSubscriptionRegistration');
-    if (!hasNone) throw error;
+    if (provesAbsence(error) || error.code === 'MissingSubscriptionRegistration') return;
+    // The cluster was just read, so any other 404 comes from something in between.
+    throw error.status === 404 ? new Transient(error.message) : error;
   }
 }
 
 async function checkKusto(arm: ResourceManager, { id }: ResourceId): Promise<void> {
   const { properties } = await arm.read<KustoCluster>(pathOf(id, API_VERSIONS.kusto));
-  if (!properties) throw new Transient('Azure answered without the state of the cluster.');
-  const { state = '', provisioningState = 'Succeeded' } = properties;
-  if (KUSTO_CHANGING.test(state)) throw new Transient(`The cluster is ${state}.`);
-  if (!isSettled(provisioningState)) {
+  const { state, provisioningState } = properties ?? {};
+  if (!state && !provisioningState) {
+    throw new Transient('Azure answered without the state of the cluster.');
+  }
+  if (state && KUSTO_CHANGING.test(state)) throw new Transient(`The cluster is ${state}.`);
+  if (provisioningState && !isSettled(provisioningState)) {
     throw new Transient(`The cluster's provisioning state is ${provisioningState}.`);
   }
   await checkChildren(arm, 'Endpoint', pathOf(`${id}/managedPrivateEndpoints`, API_VERSIONS.kusto));
@@ -68,7 +70,8 @@ async function checkKusto(arm: ResourceManager, { id }: ResourceId): Promise<voi
 
 async function checkChildren(arm: ResourceManager, kind: string, path: string): Promise<void> {
   for (const { name = '', properties } of await arm.list<Resource>(path)) {
-    const state = properties?.provisioningState ?? 'Succeeded';
+    if (!properties) throw new Transient(`Azure listed ${name || 'an entry'} without its state.`);
+    const state = properties.provisioningState ?? 'Succeeded';
     if (!isSettled(state)) throw new Transient(`${kind} ${name} is ${state}.`);
   }
 }

@@ -4,7 +4,7 @@ import { LOCATION, nameOf, resourceId, rootOf, sameId } from '../ids';
 import type { ArmError, Operation } from '../operations';
 import { errorReply } from '../server';
 import { toResource } from '../store';
-import type { Resource } from '../store';
+import type { Resource, ResourceBody } from '../store';
 
 export const AKS_CLUSTER = 'Microsoft.ContainerService/managedClusters';
 export const AKS_POOL = `${AKS_CLUSTER}/agentPools`;
@@ -46,6 +46,12 @@ function networkRace(operation: Operation, other: Operation): ArmError | undefin
   };
 }
 
+function identitiesOf({ identity }: ResourceBody): Record<string, object> {
+  return (
+    (identity as { userAssignedIdentities?: Record<string, object> })?.userAssignedIdentities ?? {}
+  );
+}
+
 function writeCluster(
   cluster: Resource,
   previous: Resource | undefined,
@@ -58,6 +64,14 @@ function writeCluster(
   properties.currentKubernetesVersion = properties.kubernetesVersion;
   properties.nodeResourceGroup ||= `MC_${cluster.name}`;
   properties.fqdn = `${cluster.name}.aks.invalid`;
+
+  const identities = identitiesOf(cluster);
+  for (const id of Object.keys(identities)) {
+    identities[id] = {
+      clientId: `client-of-${nameOf(id)}`,
+      principalId: `principal-of-${nameOf(id)}`,
+    };
+  }
 
   // Pools live under `agentPools`; the cluster only shows them.
   const profiles = (properties.agentPoolProfiles ?? [DEFAULT_POOL]) as { name: string }[];
@@ -78,7 +92,12 @@ function writeCluster(
 export const aks: Behaviour[] = [
   {
     type: AKS_CLUSTER,
-    refuse({ headers }, current) {
+    refuse({ headers, body }, current) {
+      if (
+        Object.values(identitiesOf(body)).some((values) => Object.keys(values ?? {}).length > 0)
+      ) {
+        return errorReply(400, 'InvalidIdentityValues', 'Each identity must be an empty object.');
+      }
       const expected = headers['if-match'];
       if (!expected || expected === current?.eTag) return undefined;
       return errorReply(412, 'PreconditionFailed', 'The If-Match header does not match the eTag.');
