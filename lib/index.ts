@@ -5,6 +5,7 @@ export {
   AksAuthorizedIpRanges,
   type AksAuthorizedIpRangesProps,
 } from './constructs/ip-ranges/aks-authorized-ip-ranges';
+export type { AksAccessProfile, AksClusterResource } from './constructs/ip-ranges/cluster-resource';
 export { KustoManagedEndpointSet } from './constructs/kusto/kusto-managed-endpoint-set';
 export type {
   KustoClusterReference,
@@ -57,6 +58,7 @@ export {
   OrderedConstruct,
   type OrderedConstructProps,
 } from './constructs/shared/ordered-construct';
+export type { RenamingProps } from './constructs/shared/renaming';
 export { enclosingId } from './providers/azure/ids';
 export type { Inventory } from './planner/inventory';
 export type { Finding, Wait } from './planner/plan';

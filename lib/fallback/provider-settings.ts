@@ -31,10 +31,7 @@ export function warnOfSettingsOnlyInProvider(task: Construct, given?: TerraformP
   if (!provider || reviewed.has(provider)) return;
   reviewed.add(provider);
 
-  const { provider: blocks } = provider.toTerraform() as {
-    provider: Record<string, Record<string, unknown>[] | undefined>;
-  };
-  const block = blocks[provider.terraformResourceType]?.[0] ?? {};
+  const block = settingsOf(provider);
   const missing = Object.entries(VARIABLES).filter(
     ([argument, variable]) =>
       block[argument] && block[argument] !== 'public' && !process.env[variable],
@@ -49,9 +46,17 @@ export function warnOfSettingsOnlyInProvider(task: Construct, given?: TerraformP
   );
 }
 
+/** A provider's arguments with its overrides, tokens still unresolved. */
+export function settingsOf(provider: TerraformProvider): Readonly<Record<string, unknown>> {
+  const { provider: blocks } = provider.toTerraform() as {
+    provider: Record<string, Record<string, unknown>[] | undefined>;
+  };
+  return blocks[provider.terraformResourceType]?.[0] ?? {};
+}
+
 const defaults = new WeakMap<TerraformStack, TerraformProvider | undefined>();
 
-function defaultAzurerm(scope: Construct): TerraformProvider | undefined {
+export function defaultAzurerm(scope: Construct): TerraformProvider | undefined {
   const stack = TerraformStack.of(scope);
   // Finding a provider walks the whole stack, which may hold hundreds of tasks.
   if (!defaults.has(stack)) {

@@ -1,5 +1,5 @@
 import { DataAzurermKubernetesCluster } from '@cdktf/provider-azurerm/lib/data-azurerm-kubernetes-cluster';
-import { Aspects } from 'cdktf';
+import { Aspects, TerraformHclModule } from 'cdktf';
 import {
   AksAuthorizedIpRanges,
   FluxExtension,
@@ -62,6 +62,14 @@ test("at-create stays accepted beside a suppression of the user's", () => {
   expect(ordering.findings).toEqual([]);
 });
 
+test.each(['after-create', 'at-create'])('allowEmpty leaves the server open (%s)', (timing) => {
+  const props = { timing, ranges: [], egressAddresses: ['20.60.0.4'] };
+  const { stack, access } = newAccess({ ...props, allowEmpty: true });
+  expect(access.ranges).toEqual([]);
+  expect(synthesize(stack).text).not.toContain('20.60.0.4');
+  expect(() => newAccess(props)).toThrow('If that is meant, set allowEmpty');
+});
+
 describe('bad input', () => {
   const tooMany = Array.from({ length: 201 }, (_, n) => `20.50.0.${n}`);
 
@@ -88,6 +96,8 @@ describe('bad input', () => {
     const attempt = (scope, id, cluster) => () =>
       new AksAuthorizedIpRanges(scope, id, { cluster, ranges });
     expect(attempt(stack, 'a', { id: aksClusterId('aks') })).toThrow('not an ID or a data source');
+    const module = new TerraformHclModule(stack, 'module', { source: 'Azure/aks/azurerm' });
+    expect(attempt(stack, 'm', { id: module.get('aks_id') })).toThrow("to the module's input");
     expect(attempt(stack, 'b', source)).toThrow('not an ID or a data source');
     expect(attempt(newStack(app, 'other').stack, 'c', cluster)).toThrow("cluster's own stack");
     expect(attempt(stack, 'd', cluster)).toThrow('test/access already sets its ranges');

@@ -29,6 +29,11 @@ describe('pools', () => {
     expect(placed({ layout: 'spanning' })).toEqual(['apps 1,2,3']);
   });
 
+  test('a spanning pool serves a region without zones', () => {
+    const [body] = bodiesOf({ layout: 'spanning', zones: [] });
+    expect([body.name, body.zones]).toEqual(['apps', undefined]);
+  });
+
   test('the autoscaler owns the count, and a fixed count is enforced', () => {
     const [scaled] = bodiesOf({ autoScaling: { min: 1, max: 5 }, nodeCount: 2 });
     expect(scaled).toMatchObject({
@@ -76,6 +81,29 @@ describe('pools', () => {
       (props) => bodiesOf({ createBeforeDestroy: true, ...props })[0].name,
     );
     expect(after !== before).toBe(isRenamed);
+  });
+
+  test.each([
+    [{ movedFrom: 'azurerm_kubernetes_cluster_node_pool.old' }, 'is adopted'],
+    [{ importId: `${cluster.id}/agentPools/old` }, 'is adopted'],
+    [{ name: 'exact' }, 'has an exact name'],
+  ])('createBeforeDestroy is not dropped in silence for %j', (override, reason) => {
+    const warningsWith = (more: object) => {
+      const { stack } = newStack();
+      const zoneOverrides = { 2: { ...override, ...more } };
+      const { pools } = addSet(stack, 'apps', { createBeforeDestroy: true, zoneOverrides });
+      const createsFirst = pools.map(synthesize(stack).body).map((body) => body.lifecycle);
+      expect(createsFirst.map((each) => each.create_before_destroy)).toEqual([
+        true,
+        undefined,
+        true,
+      ]);
+      return annotationsIn(stack, 'warn');
+    };
+    expect(warningsWith({})).toEqual([
+      expect.stringContaining(`test/apps/zone-2, which ${reason}`),
+    ]);
+    expect(warningsWith({ createBeforeDestroy: false })).toEqual([]);
   });
 
   test('counts and sizes may be tokens', () => {
@@ -182,7 +210,7 @@ describe('bad input', () => {
     [{ name: 'Apps' }, 'test/apps: name is "Apps". Use 1 to 11 lower-case'],
     [{ name: 'windows', osType: 'Windows' }, 'Use 1 to 5 lower-case'],
     [{ name: 'tenletters', createBeforeDestroy: true }, 'Use 1 to 9 lower-case'],
-    [{ zones: [] }, 'zones is []. List at least one'],
+    [{ zones: [] }, 'give [] with layout "spanning"'],
     [{ zones: ['1', '1'] }, 'List each zone once'],
     [{ zones: ['7'] }, 'zones[0] is "7"'],
     [{ autoScaling: { min: 5, max: 1 } }, 'autoScaling.min is 5. It is above autoScaling.max, 1'],

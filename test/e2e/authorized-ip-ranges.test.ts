@@ -159,6 +159,40 @@ describeE2e('AksAuthorizedIpRanges', () => {
     expect([arm.history(), live()]).toEqual([[], [wanted, wanted]]);
   });
 
+  test('an environment goes without ranges only where a switch allows it', async () => {
+    const { arm, workspace } = await testbed({ duration: 50, env: QUICK_RETRIES });
+    const timings = ['after-create', 'at-create'] as const;
+    workspace.synth((stack) => {
+      const ranges = new TerraformVariable(stack, 'ranges', { type: 'list(string)' }).value;
+      const allowEmpty = new TerraformVariable(stack, 'open', { type: 'bool' }).booleanValue;
+      for (const timing of timings) {
+        const cluster = declareAksCluster(stack, timing);
+        const props = { cluster, timing, ranges, allowEmpty, egressAddresses: ['20.60.0.4'] };
+        new AksAuthorizedIpRanges(stack, `${timing}-access`, props);
+      }
+    });
+    const given = (ranges: string[], open: boolean) => ({
+      env: { TF_VAR_ranges: JSON.stringify(ranges), TF_VAR_open: String(open) },
+    });
+    const live = () => timings.map((timing) => liveRanges(arm, timing) ?? []);
+    const limited = ['20.50.0.4/32', '20.60.0.4/32'];
+
+    await workspace.apply(given([], true));
+    expect([arm.history({ kind: 'update' }), live()]).toEqual([[], [[], []]]);
+    expect(changesIn(await workspace.plan(given([], true)))).toEqual([]);
+
+    await workspace.apply(given(['20.50.0.4'], true));
+    expect(live()).toEqual([limited, limited]);
+
+    // The control. The egress address must not make up for the missing list.
+    expect((await workspace.tryApply(given([], false))).flat).toContain('ranges is empty');
+    expect(live()).toEqual([limited, limited]);
+
+    expect((await workspace.apply(given([], true))).flat).not.toContain('but the code authorizes');
+    // The provider leaves an empty list out of its request, so it cannot lift ranges.
+    expect(live()).toEqual([[], limited]);
+  });
+
   test.each(['json', 'hcl'] as const)(
     'Terraform refuses what synthesis does (%s)',
     async (syntax) => {
@@ -181,7 +215,12 @@ describeE2e('AksAuthorizedIpRanges', () => {
         workspace.synthBare((stack) => {
           new NullProvider(stack, 'null');
           lists.forEach(
-            (list, n) => new DeferredRanges(new Construct(stack, `list${n}`), 'r', list),
+            (ranges, n) =>
+              new DeferredRanges(new Construct(stack, `list${n}`), 'r', {
+                ranges,
+                egressAddresses: [],
+                allowEmpty: false,
+              }),
           );
         }),
       );

@@ -180,6 +180,41 @@ test.each([
   expect(() => new SafeOrdering(props)).toThrow(message);
 });
 
+describe('added to the app as an Aspect', () => {
+  function appWith(props = {}) {
+    const app = newApp();
+    const stacks = [newStack(app, 'before').stack];
+    const ordering = new SafeOrdering(props);
+    Aspects.of(app).add(ordering);
+    stacks.push(newStack(new Construct(app, 'stage') as never, 'after').stack);
+    const members = stacks.map((stack) => [endpoint(stack, 'a'), endpoint(stack, 'b')]);
+    return { app, ordering, stacks, members };
+  }
+
+  test('it reviews every stack, and the order between them', () => {
+    const { app, ordering } = appWith();
+    app.synth();
+    expect(
+      ordering.findings
+        .filter((each) => each.rule === rule)
+        .map(({ stacks }) => stacks)
+        .sort(),
+    ).toEqual([['before'], ['before', 'stage/after'], ['stage/after']]);
+  });
+
+  test('it repairs', () => {
+    const { app, stacks, members } = appWith({ fix: true, failOn: 'warning' });
+    app.synth();
+    expect(stacks[1].dependencies).toEqual([stacks[0]]);
+    expect(stacks.map((stack, n) => synthesize(stack).takeTurns(members[n]))).toEqual([true, true]);
+  });
+
+  test('it fails the synthesis, of the app or of one stack', () => {
+    expect(() => appWith({ failOn: 'error' }).app.synth()).toThrow(`[${rule}]`);
+    expect(() => synthesize(appWith({ failOn: 'error' }).stacks[1])).toThrow(`[${rule}]`);
+  });
+});
+
 test('part of a stack is refused', () => {
   const { stack, members } = colliding();
   Aspects.of(members[0]).add(new SafeOrdering());

@@ -8,13 +8,19 @@ import { IdleGate, type WaitUntilIdleProps } from '../shared/idle-gate';
 import { adopt, adoptedName, type AdoptionProps, checkAdoption } from '../shared/adoption';
 import { azurerm } from '../shared/azurerm';
 import { AKS_CLUSTER, type AksCluster, clusterIdOf } from '../shared/aks-cluster';
-import type { Timeouts } from '../shared/checks';
+import { isDeferred, isStated, type Timeouts } from '../shared/checks';
 import { literals } from '../shared/literal-text';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
+import { followRenaming, type RenamingProps } from '../shared/renaming';
 
 /** Props of `FluxExtension`. */
 export interface FluxExtensionProps
-  extends OrderedConstructProps, AdoptionProps, ForceDeleteProps, WaitUntilIdleProps {
+  extends
+    OrderedConstructProps,
+    AdoptionProps,
+    ForceDeleteProps,
+    RenamingProps,
+    WaitUntilIdleProps {
   /** The cluster to install Flux on. It needs a managed identity. */
   readonly cluster: AksCluster;
   /**
@@ -74,8 +80,9 @@ export class FluxExtension extends OrderedConstruct {
     super(scope, id, props);
     this.clusterId = clusterIdOf(this.checks, props.cluster);
     this.timeouts = this.checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
-    this.isUninstalled = props.uninstall ?? false;
+    this.isUninstalled = this.checks.flag('uninstall', props.uninstall) ?? false;
     this.checkExtension(props);
+    followRenaming(this, this.checks, props);
 
     this.extension = new (azurerm(this).KubernetesClusterExtension)(this, 'extension', {
       ...this.meta,
@@ -147,7 +154,7 @@ export class FluxExtension extends OrderedConstruct {
     if (after !== undefined) {
       this.track(new ForceDeleteGuard(this, { extension, after, timeouts, checks }));
     }
-    if (waitUntilIdle && !this.isUninstalled) {
+    if (checks.flag('waitUntilIdle', waitUntilIdle) && !this.isUninstalled) {
       const task = 'wait-until-idle-for-extensions';
       // A configuration does not write to the cluster, and may hold keys that no digest should.
       const members = () => [extension];
@@ -162,13 +169,14 @@ export class FluxExtension extends OrderedConstruct {
       const remedy = 'Extensions do not work with a service principal: give it a managed identity.';
       checks.fail('cluster', cluster, remedy);
     }
-    if (version !== undefined && releaseTrain !== undefined) {
+    if (isStated(version) && isStated(releaseTrain)) {
       checks.fail('releaseTrain', releaseTrain, 'A pinned version follows no train: keep one.');
     }
-    if (releaseNamespace !== undefined && targetNamespace !== undefined) {
+    if (isStated(releaseNamespace) && isStated(targetNamespace)) {
       checks.fail('targetNamespace', targetNamespace, 'It excludes releaseNamespace: keep one.');
     }
     for (const prop of ['configurationSettings', 'configurationProtectedSettings'] as const) {
+      if (isDeferred(props[prop])) continue;
       for (const [key, value] of Object.entries(props[prop] ?? {})) {
         checks.required(`${prop}["${key}"]`, value, 'Give it a value, or leave the setting out.');
       }

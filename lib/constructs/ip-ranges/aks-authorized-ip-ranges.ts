@@ -1,6 +1,6 @@
 import type { KubernetesCluster } from '@cdktf/provider-azurerm/lib/kubernetes-cluster';
 import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
-import { dependable, TerraformResource, TerraformStack, Token } from 'cdktf';
+import { dependable, type IResolvable, TerraformResource, TerraformStack, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { FallbackTask } from '../../fallback/fallback-task';
 import {
@@ -12,19 +12,29 @@ import { evaluated, expression } from '../../fallback/terraform-text';
 import { annotate } from '../../ordering/annotations';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { suppressOn } from '../../ordering/suppress';
-import { DeferredRanges } from './deferred-ranges';
+import type { AksClusterResource } from './cluster-resource';
+import { DeferredRanges, type GivenRanges } from './deferred-ranges';
 import { DriftCheck } from './drift-check';
 import { whyEgressIsUnlisted } from './egress';
 import { isDeferred } from '../shared/checks';
 import { ignoreChanges } from '../shared/ignore-changes';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
+import { asText, asTexts } from '../shared/tokens';
 
 /** Props of `AksAuthorizedIpRanges`. */
-export interface AksAuthorizedIpRangesProps extends OrderedConstructProps {
+export interface AksAuthorizedIpRangesProps<
+  Cluster extends AksClusterResource = KubernetesCluster,
+> extends OrderedConstructProps {
   /** The cluster's resource, in the same stack. Leave its own `authorizedIpRanges` unset. */
-  readonly cluster: KubernetesCluster;
+  readonly cluster: Cluster;
   /** The public IPv4 addresses and ranges that may reach the API server. */
   readonly ranges: readonly string[];
+  /**
+   * Lets `ranges` be empty, which opens the API server to every address, whatever `egressAddresses`
+   * says. It may be a token, so that only some environments allow it.
+   * @default false: an empty list is refused
+   */
+  readonly allowEmpty?: boolean | IResolvable;
   /**
    * The public addresses that the nodes' traffic leaves from: a firewall's, a NAT gateway's, a
    * prefix for node addresses. They are authorized too. Give `[]` to say that there are none.
@@ -43,7 +53,7 @@ const DEFAULT_TIMEOUT = '90m';
 const TIMINGS = ['after-create', 'at-create'];
 const PROFILE = 'api_server_access_profile';
 
-const owners = new WeakMap<KubernetesCluster, Construct>();
+const owners = new WeakMap<AksClusterResource, Construct>();
 
 /**
  * Limits who can reach an AKS cluster's API server, without locking out its nodes while it is created.
@@ -55,9 +65,9 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
   readonly update?: NullResource;
   /** All that is authorized, egress addresses included, in CIDR form and sorted. May be a token. */
   readonly ranges: string[];
-  private readonly cluster: KubernetesCluster;
+  private readonly cluster: AksClusterResource;
 
-  constructor(scope: Construct, id: string, props: AksAuthorizedIpRangesProps) {
+  constructor(scope: Construct, id: string, props: AksAuthorizedIpRangesProps<AksClusterResource>) {
     super(scope, id, props);
     const { timing = 'after-create' } = props;
     if (!TIMINGS.includes(timing)) {
@@ -69,10 +79,13 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
     this.checkSettings();
     owners.set(this.cluster, this);
 
-    const deferred = given.some(isToken)
+    const { ranges, egressAddresses, allowEmpty } = given;
+    const all = ranges.length > 0 ? [...ranges, ...egressAddresses] : [];
+    const isUndecided = all.length > 0 ? all.some(isToken) : allowEmpty !== true;
+    const deferred = isUndecided
       ? this.track(new DeferredRanges(this, 'ranges', given))
       : undefined;
-    this.ranges = deferred?.list ?? normalizeRanges(given);
+    this.ranges = deferred?.list ?? normalizeRanges(all);
     const prerequisites = [...(this.meta.dependsOn ?? []), ...(deferred ? [deferred] : [])];
     if (timing === 'after-create') {
       this.update = this.track(
@@ -86,6 +99,8 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
           onCreate: {
             cluster_id: this.cluster.id,
             ranges: this.ranges,
+            // Any condition on it has been checked by now.
+            ...(allowEmpty !== false && { allow_empty: 'true' }),
             timeout: evaluated(create),
           },
           dependsOn: prerequisites,
@@ -108,7 +123,7 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
       this.checkSettings();
       if (this.update) this.leaveRangesToUpdate();
       else this.setInline();
-      if (props.egressAddresses === undefined) this.warnOfEgress();
+      if (props.egressAddresses === undefined && all.length > 0) this.warnOfEgress();
     });
   }
 
@@ -117,7 +132,11 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
     return (this.update ?? this.cluster).fqn;
   }
 
-  private checkRanges({ ranges, egressAddresses = [] }: AksAuthorizedIpRangesProps): string[] {
+  private checkRanges(props: AksAuthorizedIpRangesProps<AksClusterResource>): GivenRanges {
+    const [ranges, egressAddresses] = [asTexts(props.ranges), asTexts(props.egressAddresses ?? [])];
+    const allowEmpty = isDeferred(props.allowEmpty)
+      ? Token.asString(props.allowEmpty)
+      : this.checks.flag('allowEmpty', props.allowEmpty as boolean | undefined) === true;
     for (const [prop, list] of Object.entries({ ranges, egressAddresses })) {
       if (!Array.isArray(list) || list.some((range) => typeof range !== 'string')) {
         this.checks.fail(prop, list, 'Give a list of strings, such as ["20.50.0.0/24"].');
@@ -125,23 +144,28 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
       const literals = (list as readonly string[]).filter((range) => !isToken(range));
       this.refuse(prop, literals.map(problemWithRange).find(Boolean));
     }
-    if (ranges.length === 0) this.refuse('ranges', problemWithRanges(ranges));
-    const all = [...ranges, ...egressAddresses];
-    const literals = all.filter((range) => !isToken(range));
+    if (ranges.length === 0 && allowEmpty === false) {
+      this.refuse('ranges', `${problemWithRanges(ranges) ?? ''} If that is meant, set allowEmpty.`);
+    }
+    const literals = [...ranges, ...egressAddresses].filter((range) => !isToken(range));
     if (literals.length > 0) this.refuse('ranges', problemWithRanges(literals));
-    return all;
+    return { ranges, egressAddresses, allowEmpty };
   }
 
   private refuse(prop: string, problem: string | undefined): void {
     if (problem) throw new Error(`${this.node.path}: ${prop}: ${problem}`);
   }
 
-  private checkCluster(cluster: KubernetesCluster): KubernetesCluster {
+  private checkCluster(cluster: AksClusterResource): AksClusterResource {
     const fail = (remedy: string) => this.checks.fail('cluster', cluster, remedy);
     const why = 'The resource would undo ranges that are set behind its back.';
     const isResource: boolean = TerraformResource.isTerraformResource(cluster);
     if (!isResource || cluster.terraformResourceType !== 'azurerm_kubernetes_cluster') {
-      fail(`Pass the KubernetesCluster resource, not an ID or a data source. ${why}`);
+      fail(
+        `Pass the KubernetesCluster resource, not an ID or a data source. ${why} For a cluster inside ` +
+          "a module, drop this construct and give the ranges, with the nodes' egress addresses, to the " +
+          "module's input for api_server_access_profile.authorized_ip_ranges.",
+      );
     }
     if (TerraformStack.of(cluster) !== TerraformStack.of(this)) {
       fail(`Declare this construct in the cluster's own stack. ${why}`);
@@ -161,7 +185,7 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
     if (cluster.privateClusterEnabledInput === true) {
       fail('It is private, and AKS has authorized ranges only for public clusters.');
     }
-    if (cluster.networkProfileInput?.loadBalancerSku?.toLowerCase() === 'basic') {
+    if (asText(cluster.networkProfileInput?.loadBalancerSku)?.toLowerCase() === 'basic') {
       fail('Authorized ranges need the standard load balancer: change its loadBalancerSku.');
     }
     if (cluster.count !== undefined || cluster.forEach) {

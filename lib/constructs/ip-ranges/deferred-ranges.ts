@@ -8,6 +8,13 @@ import {
 } from '../../fallback/runner/ip-ranges';
 import { evaluated, expression, type Value } from '../../fallback/terraform-text';
 
+export interface GivenRanges {
+  readonly ranges: readonly string[];
+  readonly egressAddresses: readonly string[];
+  /** As a string, a token for a boolean. */
+  readonly allowEmpty: boolean | string;
+}
+
 interface Precondition {
   readonly condition: string;
   readonly error_message: string;
@@ -28,18 +35,25 @@ export class DeferredRanges extends TerraformResource {
   private readonly input: string;
   private readonly preconditions: readonly Precondition[];
 
-  constructor(scope: Construct, id: string, ranges: readonly string[]) {
+  constructor(scope: Construct, id: string, given: GivenRanges) {
     // CDKTF's own class for this type runs `terraform` at synthesis, and fails without it.
     super(scope, id, { terraformResourceType: 'terraform_data' });
-    const all = new TerraformLocal(this, 'all', normalizedInTerraform(ranges.map(evaluated)));
+    const ranges = given.ranges.map(evaluated);
+    const merged = normalizedInTerraform([...ranges, ...given.egressAddresses.map(evaluated)]);
+    // Egress addresses alone would shut everybody else out.
+    const all = new TerraformLocal(this, 'all', expression`length(${ranges}) > 0 ? ${merged} : []`);
     const refused = new TerraformLocal(this, 'refused', refusedAmong(all.asString)).asString;
     const { path } = scope.node;
     this.list = all.asList;
     this.input = all.asString;
     this.preconditions = [
       {
-        condition: expression`length(${this.input}) >= 1 && length(${this.input}) <= tonumber(${String(MOST_RANGES)})`,
-        error_message: expression`format(${`%s: there are %d ranges. Give 1 to ${MOST_RANGES}: none would open the API server.`}, ${path}, length(${this.input}))`,
+        condition: expression`length(${this.input}) > 0 || tobool(${evaluated(String(given.allowEmpty))})`,
+        error_message: expression`format(${'%s: ranges is empty. Give at least one, or set allowEmpty to open the API server to every address.'}, ${path})`,
+      },
+      {
+        condition: expression`length(${this.input}) <= tonumber(${String(MOST_RANGES)})`,
+        error_message: expression`format(${`%s: there are %d ranges, and AKS takes at most ${MOST_RANGES}. Merge neighbouring ranges.`}, ${path}, length(${this.input}))`,
       },
       {
         condition: expression`length(${refused}) == 0`,

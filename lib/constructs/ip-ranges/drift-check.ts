@@ -1,14 +1,14 @@
-import type { KubernetesCluster } from '@cdktf/provider-azurerm/lib/kubernetes-cluster';
 import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
 import { TerraformElement, TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
 import { evaluated, expression } from '../../fallback/terraform-text';
 import { addressOf } from '../../ordering/stack-reader';
 import { TokenResolver } from '../../ordering/token-resolver';
+import type { AksClusterResource } from './cluster-resource';
 import { normalizedInTerraform } from './deferred-ranges';
 
 export interface DriftCheckProps {
-  readonly cluster: KubernetesCluster;
+  readonly cluster: AksClusterResource;
   /** Its trigger `ranges` holds what it set. */
   readonly update: NullResource;
 }
@@ -75,7 +75,7 @@ export class DriftCheck extends TerraformElement {
       `To restore the ranges, apply with -replace=${addressOf(update)}`;
     return {
       condition: expression`${live} == ${wanted} || ${setAt} == ${evaluated(THIS_RUN)}`,
-      error_message: expression`format(${message}, ${cluster.name}, coalesce(${live}, "every address"), ${wanted})`,
+      error_message: expression`format(${message}, ${cluster.name}, coalesce(${live}, "every address"), coalesce(${wanted}, "every address"))`,
     };
   }
 }

@@ -1,8 +1,8 @@
-import type { KubernetesCluster } from '@cdktf/provider-azurerm/lib/kubernetes-cluster';
 import { isDeferred } from '../shared/checks';
+import type { AksClusterResource } from './cluster-resource';
 
 /** Why the nodes may reach the API server from an address that AKS does not admit by itself. */
-export function whyEgressIsUnlisted(cluster: KubernetesCluster): string | undefined {
+export function whyEgressIsUnlisted(cluster: AksClusterResource): string | undefined {
   const outboundType = cluster.networkProfileInput?.outboundType ?? 'loadBalancer';
   const pool = cluster.defaultNodePoolInput;
   if (isDeferred(outboundType)) return 'its outbound type may not be the load balancer';

@@ -17,6 +17,8 @@ import { azurerm } from '../shared/azurerm';
 import type { Timeouts } from '../shared/checks';
 import { literal } from '../shared/literal-text';
 import { OrderedConstruct } from '../shared/ordered-construct';
+import { followRenaming } from '../shared/renaming';
+import { asText } from '../shared/tokens';
 
 interface Member {
   readonly endpoint: KustoClusterManagedPrivateEndpoint;
@@ -46,7 +48,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     id: string,
     private readonly props: KustoManagedEndpointSetProps,
   ) {
-    super(scope, id, props);
+    super(scope, id, props, { findsClusterByName: true });
     const { checks } = this;
     const { name, resourceGroupName } = checks.required('cluster', props.cluster);
     this.cluster = {
@@ -64,7 +66,9 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
       ),
     };
     this.timeouts = checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
-    if (!props.waitUntilIdle) return;
+    checks.flag('approve', props.approve);
+    followRenaming(this, checks, props);
+    if (!checks.flag('waitUntilIdle', props.waitUntilIdle)) return;
     this.track(
       new IdleGate(this, {
         ...this.meta,
@@ -115,7 +119,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
 
   /** Adds an endpoint to any target. The key is part of its Terraform address. */
   addEndpoint(key: string, props: KustoEndpointProps): KustoClusterManagedPrivateEndpoint {
-    this.checkEndpoint(key, this.checks.required('props', props));
+    props = this.checkEndpoint(key, this.checks.required('props', props));
     const { targetResourceId, groupId, region, requestMessage, approve, bringBlob = true } = props;
     const name = adoptedName(this.checks, ENDPOINT, props, props.name) ?? key;
     const blob = groupId === 'dfs' || this.hasCompanions ? this.blobTo(props) : undefined;
@@ -134,7 +138,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
   }
 
   private declare(key: string, name: string, props: KustoEndpointProps, isCompanion: boolean) {
-    const message = props.requestMessage ?? this.props.requestMessage;
+    const message = asText(props.requestMessage ?? this.props.requestMessage);
     const endpoint = new (azurerm(this).KustoClusterManagedPrivateEndpoint)(this, key, {
       ...this.meta,
       name,
@@ -190,14 +194,17 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     return this.checks.resourceId(`${prop}.id`, this.checks.required(prop, target).id, type);
   }
 
-  private checkEndpoint(key: string, props: KustoEndpointProps): void {
+  private checkEndpoint(key: string, props: KustoEndpointProps): KustoEndpointProps {
     const { checks } = this;
     checks.key('key', key);
-    checks.resourceId('targetResourceId', props.targetResourceId);
+    checks.flag('approve', props.approve);
+    checks.flag('bringBlob', props.bringBlob);
+    const targetResourceId = checks.resourceId('targetResourceId', props.targetResourceId);
     checks.matches('groupId', props.groupId, /^\S+$/, 'Name a private link group, such as "blob".');
     if (props.region !== undefined)
       checks.required('region', props.region, 'Name one, or omit it.');
     checkAdoption(checks, azurerm(this).KustoClusterManagedPrivateEndpoint.tfResourceType, props);
+    return { ...props, targetResourceId };
   }
 
   private checkUnused(key: string, name: string, replaced?: string): void {

@@ -1,7 +1,8 @@
 import type { KubernetesClusterNodePoolConfig } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
 import { Fn, type TerraformMetaArguments, Token, Tokenization } from 'cdktf';
-import { type Checks, isDeferred } from '../shared/checks';
+import { type Checks, isDeferred, isStated } from '../shared/checks';
 import { literals } from '../shared/literal-text';
+import { asTexts } from '../shared/tokens';
 
 type PoolArguments = Omit<
   KubernetesClusterNodePoolConfig,
@@ -74,7 +75,7 @@ export function poolArguments({ autoScaling, ...settings }: NodePoolSettings): P
       ...common,
       evictionPolicy: settings.evictionPolicy ?? 'Delete',
       nodeLabels: merged(nodeLabels, { [SPOT_LABEL]: 'spot' }),
-      nodeTaints: withSpotTaint(nodeTaints ?? []),
+      nodeTaints: withSpotTaint(asTexts(nodeTaints ?? [])),
     };
   }
   if (isDeferred(priority) || isDeferred(upgradeSettings)) return common;
@@ -116,17 +117,21 @@ function checkCounts(checks: Checks, { autoScaling, nodeCount }: NodePoolSetting
 function checkPriority(checks: Checks, settings: NodePoolSettings): void {
   const { priority = 'Regular', evictionPolicy, spotMaxPrice, upgradeSettings, mode } = settings;
   checks.oneOf('priority', priority, ['Regular', 'Spot']);
-  if (upgradeSettings?.maxSurge && upgradeSettings.maxUnavailable) {
+  const limits = [upgradeSettings?.maxSurge, upgradeSettings?.maxUnavailable].filter(
+    (limit) => limit && isStated(limit),
+  );
+  if (limits.length > 1) {
     checks.fail('upgradeSettings', upgradeSettings, 'Keep one of maxSurge and maxUnavailable.');
   }
   if (priority === 'Regular') {
     const remedy = 'It needs priority "Spot".';
-    if (evictionPolicy !== undefined) checks.fail('evictionPolicy', evictionPolicy, remedy);
-    if ((spotMaxPrice ?? -1) !== -1) checks.fail('spotMaxPrice', spotMaxPrice, remedy);
+    if (isStated(evictionPolicy)) checks.fail('evictionPolicy', evictionPolicy, remedy);
+    if (isStated(spotMaxPrice) && spotMaxPrice !== -1)
+      checks.fail('spotMaxPrice', spotMaxPrice, remedy);
   }
   if (priority !== 'Spot') return;
   if (mode === 'System') checks.fail('mode', mode, 'A Spot pool can only be a "User" pool.');
-  if (upgradeSettings?.maxSurge ?? upgradeSettings?.maxUnavailable) {
+  if (limits.length > 0) {
     const remedy = 'A Spot pool takes neither maxSurge nor maxUnavailable: remove them.';
     checks.fail('upgradeSettings', upgradeSettings, remedy);
   }

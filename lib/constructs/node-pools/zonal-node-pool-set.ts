@@ -16,6 +16,8 @@ import { isDeferred, type Timeouts } from '../shared/checks';
 import { ignoreChanges } from '../shared/ignore-changes';
 import { azurerm } from '../shared/azurerm';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
+import { followRenaming, type RenamingProps } from '../shared/renaming';
+import { asTexts } from '../shared/tokens';
 import { PoolNames } from './names';
 import { checkSettings, type NodePoolSettings, overridden, poolArguments } from './settings';
 
@@ -26,16 +28,29 @@ export interface ZoneOverride extends NodePoolSettings, AdoptionProps {
    * @default the set's name and the zone; an adopted pool keeps the name that it has
    */
   readonly name?: string;
+  /**
+   * Replaces the set's choice. A pool that is adopted or has an exact name cannot take it.
+   * @default the set's
+   */
+  readonly createBeforeDestroy?: boolean;
 }
 
 /** Props of `ZonalNodePoolSet`. `movedFrom` and `importId` stand here for a spanning pool only. */
 export interface ZonalNodePoolSetProps
-  extends OrderedConstructProps, NodePoolSettings, AdoptionProps, WaitUntilIdleProps {
+  extends
+    OrderedConstructProps,
+    NodePoolSettings,
+    AdoptionProps,
+    RenamingProps,
+    WaitUntilIdleProps {
   /** The cluster that the pools join. */
   readonly cluster: AksCluster;
   /** `apps` gives the pools `apps1`, `apps2` and `apps3`, or a spanning pool `apps`. */
   readonly name: string;
-  /** Availability zones, from `'1'` to `'3'`. Only a spanning pool takes tokens. */
+  /**
+   * Availability zones, from `'1'` to `'3'`. Only a spanning pool takes tokens, or `[]` for a region
+   * without zones.
+   */
   readonly zones: readonly string[];
   /**
    * One pool in each zone, which the autoscaler needs for zonal disks, or one across them all.
@@ -80,6 +95,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
   readonly pools: readonly KubernetesClusterNodePool[];
   private readonly clusterId: string;
   private readonly timeouts: Timeouts;
+  private readonly zones: readonly string[];
 
   constructor(
     scope: Construct,
@@ -89,18 +105,20 @@ export class ZonalNodePoolSet extends OrderedConstruct {
     super(scope, id, props);
     this.clusterId = clusterIdOf(this.checks, props.cluster);
     this.timeouts = this.checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
+    this.zones = asTexts(props.zones);
     this.checkLayout();
     this.checkLanes();
+    followRenaming(this, this.checks, props);
 
     const { layout, zoneOverrides, movedFrom, importId } = props;
-    const zones = [...props.zones].sort();
+    const zones = [...this.zones].sort();
     this.pools =
       layout === SPANNING
         ? [this.declare(SPANNING, '', zones, { movedFrom, importId })]
         : zones.map((zone) =>
             this.declare(`zone-${zone}`, zone, [zone], zoneOverrides?.[zone] ?? {}),
           );
-    if (!props.waitUntilIdle) return;
+    if (!this.checks.flag('waitUntilIdle', props.waitUntilIdle)) return;
     this.track(
       new IdleGate(this, {
         ...this.meta,
@@ -117,13 +135,19 @@ export class ZonalNodePoolSet extends OrderedConstruct {
   poolIn(zone: string): KubernetesClusterNodePool {
     return (
       this.pools.find((pool) => pool.zonesInput?.includes(zone)) ??
-      this.checks.fail('zone', zone, `The set has the zones ${this.props.zones.join(', ')}.`)
+      this.checks.fail('zone', zone, `The set has the zones [${this.zones.join(', ')}]. Use pools.`)
     );
   }
 
   private declare(id: string, zone: string, zones: string[], override: ZoneOverride) {
     const { checks, props } = this;
-    const { name: statedName, movedFrom, importId, ...differences } = override;
+    const {
+      name: statedName,
+      movedFrom,
+      importId,
+      createBeforeDestroy = props.createBeforeDestroy,
+      ...differences
+    } = override;
     const adoption = { movedFrom, importId };
     const settings = overridden(settingsOf(props), differences);
     checkSettings(checks, settings);
@@ -131,7 +155,8 @@ export class ZonalNodePoolSet extends OrderedConstruct {
 
     const names = new PoolNames(checks, settings.osType);
     const exactName = adoptedName(checks, `${AKS_CLUSTER}/agentPools`, adoption, statedName);
-    const hasSuffix = props.createBeforeDestroy === true && !exactName && !isAdopted(adoption);
+    const createsFirst = checks.flag('createBeforeDestroy', createBeforeDestroy) === true;
+    const hasSuffix = createsFirst && !exactName && !isAdopted(adoption);
     const name =
       exactName === undefined
         ? names.derive(props.name, zone, hasSuffix)
@@ -143,7 +168,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
       ...this.meta,
       kubernetesClusterId: this.clusterId,
       name,
-      zones,
+      zones: zones.length > 0 ? zones : undefined,
       temporaryNameForRotation:
         temporaryName === undefined
           ? names.temporary(name)
@@ -152,6 +177,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
       lifecycle: hasSuffix ? { ...props.lifecycle, createBeforeDestroy: true } : props.lifecycle,
     });
     if (hasSuffix) pool.name = names.suffixed(name, pool);
+    else if (createsFirst) warnOfFixedName(pool, zone, isAdopted(adoption));
     if (settings.autoScaling || settings.nodeCount === undefined)
       ignoreChanges(pool, ['node_count']);
     adopt(pool, adoption, statedName === undefined ? ['name'] : []);
@@ -176,11 +202,13 @@ export class ZonalNodePoolSet extends OrderedConstruct {
   }
 
   private checkLayout(): void {
-    const { checks } = this;
-    const { layout = 'per-zone', zones, zoneOverrides = {}, temporaryNameForRotation } = this.props;
+    const { checks, zones } = this;
+    const { layout = 'per-zone', zoneOverrides = {}, temporaryNameForRotation } = this.props;
     checks.oneOf('layout', checks.key('layout', layout), ['per-zone', SPANNING]);
-    if (!Array.isArray(checks.required('zones', zones)) || zones.length === 0) {
-      checks.fail('zones', zones, 'List at least one zone, such as ["1"].');
+    const isList = Array.isArray(checks.required('zones', zones));
+    if (!isList || (zones.length === 0 && layout !== SPANNING)) {
+      const remedy = 'In a region without zones, give [] with layout "spanning".';
+      checks.fail('zones', zones, `List at least one zone, such as ["1"]. ${remedy}`);
     }
     if (layout !== SPANNING && (isDeferred(zones) || zones.some(isDeferred))) {
       checks.fail('zones', zones, 'Each zone is a resource: use literals, or the spanning layout.');
@@ -216,6 +244,19 @@ export class ZonalNodePoolSet extends OrderedConstruct {
   }
 }
 
+function warnOfFixedName(pool: KubernetesClusterNodePool, zone: string, isAdopted: boolean): void {
+  const [reason, cure] = isAdopted
+    ? ['is adopted and keeps its name', 'If the set only has a new ID, use renamedFrom instead.']
+    : ['has an exact name', 'Remove the name, which replaces the pool.'];
+  const where = zone === '' ? '' : ` in zoneOverrides["${zone}"]`;
+  annotate(
+    pool,
+    'warning',
+    `createBeforeDestroy does not apply to ${pool.node.path}, which ${reason}: two pools cannot ` +
+      `share one, so a replacement deletes it first. ${cure} To accept it, set createBeforeDestroy: false${where}.`,
+  );
+}
+
 type SetProp = Exclude<keyof ZonalNodePoolSetProps, keyof NodePoolSettings>;
 
 /** The compiler holds this list complete. */
@@ -230,6 +271,7 @@ const SET_PROPS: Record<SetProp, true> = {
   movedFrom: true,
   name: true,
   provider: true,
+  renamedFrom: true,
   timeouts: true,
   waitUntilIdle: true,
   zoneOverrides: true,

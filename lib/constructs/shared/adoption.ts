@@ -1,6 +1,9 @@
 import { TerraformElement, type TerraformResource, Token } from 'cdktf';
+import { addressOf } from '../../ordering/stack-reader';
 import { type Checks, isDeferred } from './checks';
 import { ignoreChanges } from './ignore-changes';
+import { formerAddressOf, movedBlocks, reference } from './renaming';
+import { asText } from './tokens';
 
 /** Takes over a resource that already exists. Set one of the two, and leave it in place. */
 export interface AdoptionProps {
@@ -45,8 +48,9 @@ export function adoptedName(
   checks: Checks,
   type: string,
   { importId }: AdoptionProps,
-  stated: string | undefined,
+  given: string | undefined,
 ): string | undefined {
+  const stated = asText(given);
   if (importId === undefined) return stated;
   const name = checks.resourceId('importId', importId, type).split('/').at(-1);
   if (isDeferred(name)) return stated;
@@ -77,18 +81,20 @@ class Adoption extends TerraformElement {
   }
 
   override toTerraform(): object {
-    return this.block((address) => address);
+    return this.block(false);
   }
 
   override toHclTerraform(): object {
-    return this.block((value) => ({ value, type: 'reference' }));
+    return this.block(true);
   }
 
-  private block(reference: (address: string) => unknown): object {
+  private block(forHcl: boolean): object {
+    const { resource } = this;
     const { movedFrom, importId } = this.props;
-    const address = `${this.resource.terraformResourceType}.${this.resource.friendlyUniqueId}`;
-    const to = reference(address);
-    if (movedFrom === undefined) return { import: [{ id: importId, to }] };
-    return movedFrom === address ? {} : { moved: [{ from: reference(movedFrom), to }] };
+    const address = addressOf(resource);
+    if (movedFrom === undefined)
+      return { import: [{ id: asText(importId), to: reference(address, forHcl) }] };
+    // Terraform follows a chain of moves, but refuses two that end in one place.
+    return movedBlocks([[movedFrom, formerAddressOf(resource) ?? address]], forHcl);
   }
 }

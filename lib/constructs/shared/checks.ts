@@ -2,6 +2,7 @@ import { Token } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { holdsToken } from '../../ordering/token-markers';
 import { millisecondsIn } from '../../terraform/durations';
+import { asText } from './tokens';
 
 /** How long each operation may take, in Terraform's notation: `'90m'`, `'1h30m'`. */
 export interface Timeouts {
@@ -24,6 +25,11 @@ const ANY_RESOURCE = `${SEGMENT}(/${SEGMENT}/${SEGMENT})+`;
 export function isDeferred(value: unknown): boolean {
   if (Token.isUnresolved(value)) return true;
   return typeof value === 'string' && (value.includes('${') || holdsToken(value));
+}
+
+/** Whether a value is sure to be there. A token may turn out to be null. */
+export function isStated(value: unknown): boolean {
+  return value !== undefined && !isDeferred(value);
 }
 
 /** Refuses bad props, naming the construct, the value and the remedy. Deferred values pass. */
@@ -50,7 +56,16 @@ export class Checks {
     return this.matches(prop, value, /^[^@/][^/]*$/, 'Use text with no "/" and no leading "@".');
   }
 
-  matches(prop: string, value: string, pattern: Pick<RegExp, 'test'>, remedy: string): string {
+  /** A switch that decides what is declared. A token, or the text "false", would count as true. */
+  flag(prop: string, value: boolean | undefined): boolean | undefined {
+    return typeof (value ?? false) === 'boolean'
+      ? value
+      : this.fail(prop, value, 'It decides what is synthesized: use the literal true or false.');
+  }
+
+  /** Returns the value as a string, whatever kind of token it was. */
+  matches(prop: string, given: string, pattern: Pick<RegExp, 'test'>, remedy: string): string {
+    const value = asText(given);
     const isValid = typeof value === 'string' && (isDeferred(value) || pattern.test(value));
     return isValid ? value : this.fail(prop, value, remedy);
   }
@@ -78,6 +93,9 @@ export class Checks {
     defaults: Timeouts,
     supported: readonly (keyof Timeouts)[] = OPERATIONS,
   ): Timeouts {
+    if (isDeferred(given)) {
+      this.fail('timeouts', given, 'It is a block: give each entry a token of its own.');
+    }
     const timeouts: Record<string, string> = { ...defaults };
     for (const [operation, value] of Object.entries<string | undefined>({ ...given })) {
       if (value === undefined) continue;

@@ -1,13 +1,14 @@
 import { Lazy, Token } from 'cdktf';
 import { quoted } from '../../fallback/terraform-text';
 import { splitAtTokens } from '../../ordering/token-markers';
+import { asText } from './tokens';
 
 /** What CDKTF's HCL renderer would mangle, or take for an expression. */
 const UNSAFE_IN_HCL = /^[[{]|["\\\p{Cc}]|[$%]\{/u;
 
 /** Makes Terraform read text as text, `${` and `%{` included. Tokens in it stay tokens. */
 export function literal(text: string): string {
-  const parts = splitAtTokens(text);
+  const parts = splitAtTokens(asText(text));
   const escaped = parts.map((part, index) =>
     index % 2 === 1 ? part : escape(part, index < parts.length - 1),
   );

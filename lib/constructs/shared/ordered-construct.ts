@@ -2,15 +2,15 @@ import { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
 import {
   dependable,
   type ITerraformDependable,
-  TerraformDataSource,
   type TerraformProvider,
-  TerraformResource,
+  type TerraformResource,
   TerraformStack,
 } from 'cdktf';
 import { Construct } from 'constructs';
 import { resourcesIn } from '../../ordering/stack-reader';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { Checks, type Timeouts } from './checks';
+import { inheritProvider } from './cluster-provider';
 
 /** What every construct takes. */
 export interface OrderedConstructProps {
@@ -21,7 +21,7 @@ export interface OrderedConstructProps {
   readonly dependsOn?: readonly ITerraformDependable[];
   /**
    * The provider configuration for its resources.
-   * @default that of the cluster's resource or data source, or else the one without an alias
+   * @default that of the cluster's resource or data source in this stack, or else the one without an alias
    */
   readonly provider?: TerraformProvider;
   /**
@@ -44,10 +44,12 @@ export abstract class OrderedConstruct extends Construct implements ITerraformDe
     scope: Construct,
     id: string,
     props: OrderedConstructProps & { readonly cluster?: unknown },
+    { findsClusterByName = false } = {},
   ) {
     super(scope, id);
     const stack = TerraformStack.of(this);
-    const { cluster, provider = providerOf(cluster, stack) } = this.checks.required('props', props);
+    const { cluster } = this.checks.required('props', props);
+    const { provider = inheritProvider(this, cluster, findsClusterByName) } = props;
     if (provider && TerraformStack.of(provider) !== stack) {
       this.checks.fail('provider', provider, `Use a provider of the stack ${stack.node.path}.`);
     }
@@ -102,11 +104,4 @@ export abstract class OrderedConstruct extends Construct implements ITerraformDe
     if (!this.barrier) return;
     this.barrier.dependsOn = [...(this.meta.dependsOn ?? []), ...this.tracked].map(dependable);
   }
-}
-
-function providerOf(cluster: unknown, stack: TerraformStack): TerraformProvider | undefined {
-  const isDeclared =
-    TerraformResource.isTerraformResource(cluster) ||
-    TerraformDataSource.isTerraformDataSource(cluster);
-  return isDeclared && cluster.cdktfStack === stack ? cluster.provider : undefined;
 }

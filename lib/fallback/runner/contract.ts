@@ -1,6 +1,10 @@
 /** What the wrapper and the runner agree on. Task names are triggers, so they never change. */
 export interface TaskInputs {
-  'aks-authorized-ip-ranges': { cluster_id: string; ranges: readonly string[] };
+  'aks-authorized-ip-ranges': {
+    cluster_id: string;
+    ranges: readonly string[];
+    allow_empty?: 'true';
+  };
   'approve-connection': { target_id: string; marker: string };
   'force-delete-extension': { extension_id: string; force_after: string };
   'wait-until-idle': { parent_id: string };

@@ -12,7 +12,8 @@ import { Deadline } from '../retry';
 export async function run(): Promise<void> {
   const cluster = parseResourceId(textInput('cluster_id'));
   const given = listInput('ranges');
-  const problem = problemWithRanges(given);
+  const isOpened = given.length === 0 && textInput('allow_empty', 'false') === 'true';
+  const problem = isOpened ? undefined : problemWithRanges(given);
   if (problem) {
     throw new Permanent(problem, 'Correct the ranges and apply again. The cluster is unchanged.');
   }
@@ -60,10 +61,11 @@ export async function run(): Promise<void> {
       body: { ...writable(live), properties: { ...live.properties, apiServerAccessProfile } },
     };
   });
+  const admitted = ranges.join(', ') || 'every address';
   print(
     hasSucceeded(lastState)
-      ? `The API server of ${cluster.name} admits ${ranges.join(', ')}.`
-      : `Warning: cluster ${cluster.name} lists ${ranges.join(', ')} and was left alone, but its ` +
+      ? `The API server of ${cluster.name} admits ${admitted}.`
+      : `Warning: cluster ${cluster.name} lists ${admitted} and was left alone, but its ` +
           `last operation ended as ${lastState}. If that one was setting the ranges, they may not ` +
           `be in force: run ${reconcile}.`,
   );

@@ -1,0 +1,65 @@
+import { FluxExtension, KustoManagedEndpointSet, ZonalNodePoolSet } from 'cdktf-safe-order';
+import { Construct } from 'constructs';
+import {
+  changesIn,
+  describeE2e,
+  inSyntax,
+  PLATFORM,
+  QUICK_RETRIES,
+  seedAksCluster,
+  seedKustoCluster,
+  storageAccountId,
+  testbed,
+} from '../support/e2e';
+
+describeE2e('renamedFrom', () => {
+  test('keeps every resource through a new ID and a new scope', async () => {
+    const { arm, workspace } = await testbed({ duration: 50, env: QUICK_RETRIES });
+    const [cluster, kusto] = [seedAksCluster(arm, 'aks'), seedKustoCluster(arm, 'logs')];
+    const synth = (group: string, suffix: string, former?: (id: string) => string) =>
+      workspace.synth((stack) => {
+        const scope = group ? new Construct(stack, group) : stack;
+        const pools = { cluster, zones: ['1', '2'], vmSize: 'Standard_D4s_v5' };
+        new ZonalNodePoolSet(scope, `apps${suffix}`, {
+          ...pools,
+          name: 'apps',
+          createBeforeDestroy: true,
+          zoneOverrides: {
+            2: {
+              movedFrom: 'azurerm_kubernetes_cluster_node_pool.old',
+              createBeforeDestroy: false,
+            },
+          },
+          renamedFrom: former?.('apps'),
+        });
+        new FluxExtension(scope, `flux${suffix}`, {
+          cluster,
+          forceDeleteAfter: '1m',
+          renamedFrom: former?.('flux'),
+        }).addConfiguration('platform', PLATFORM);
+        new KustoManagedEndpointSet(scope, `links${suffix}`, {
+          cluster: kusto,
+          renamedFrom: former?.('links'),
+        }).addStorageAccount('raw', { id: storageAccountId('raw') });
+      });
+
+    synth('', '');
+    await workspace.apply();
+    arm.clearHistory();
+
+    // The control.
+    synth('', '-new');
+    expect(changesIn(await workspace.plan())).toContain(
+      'delete azurerm_kubernetes_cluster_node_pool.apps_zone-1',
+    );
+
+    synth('', '-new', (id) => id);
+    await workspace.apply();
+    inSyntax('hcl', () => synth('cluster', '', (id) => `/${id}-new`));
+    await workspace.apply();
+    expect(arm.history()).toEqual([]);
+
+    synth('cluster', '');
+    expect(changesIn(await workspace.plan())).toEqual([]);
+  });
+});
