@@ -44,7 +44,12 @@ export const containerRules: readonly Rule[] = [
     cause:
       'CoreDNS stays degraded until the cluster has nodes, and the provider waits for it for 20 minutes.',
     error: "last state: 'DEGRADED'",
-    otherErrors: ['InsufficientNumberOfReplicas', "unexpected state 'DEGRADED'"],
+    otherErrors: [
+      'InsufficientNumberOfReplicas',
+      "unexpected state 'DEGRADED'",
+      'coredns) create: timeout',
+      'coredns) state returned during creation: timeout',
+    ],
     remedy: "Add the cluster's node groups or Fargate profiles to the add-on's depends_on.",
     reports: [
       ...aws(20404),

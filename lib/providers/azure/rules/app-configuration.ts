@@ -11,6 +11,7 @@ export const appConfigurationRules: readonly Rule[] = [
     cause:
       "Keys and features wait for the deployer's data role while they hold Terraform's parallel slots, so the role may never get one, and a destroy may remove it first.",
     error: 'Forbidden',
+    otherErrors: ['permission to be propagated', 'error response cannot be parsed', 'Status=403'],
     remedy: 'Add the App Configuration Data Owner assignment to depends_on. No delay is needed.',
     reports: azurerm(13229, 13502, 23858, 20324, 21337),
     checks: [

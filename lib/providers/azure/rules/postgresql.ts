@@ -29,6 +29,7 @@ export const postgresqlRules: readonly Rule[] = [
     cause:
       'A PostgreSQL server takes one change at a time. Its children wait for a lock in the provider while their timeouts run, and other stacks and aliases find it busy.',
     error: 'ServerBusy',
+    otherErrors: ['Current Server State = Updating'],
     retryOn: SERVER_BUSY,
     remedy: LOCKED_QUEUE_REMEDY,
     reports: [

@@ -87,6 +87,9 @@ export const storageRules: readonly Rule[] = [
     otherErrors: [
       'AuthorizationPermissionMismatch',
       'not authorized to perform this operation using this permission',
+      'datalakestore.Client#GetProperties: Failure responding to request: StatusCode=403',
+      'StatusCode=403',
+      'unexpected status 403',
     ],
     remedy:
       "Add the deployer's Storage Blob Data assignment to depends_on. A new role may also need a time_sleep to take effect.",

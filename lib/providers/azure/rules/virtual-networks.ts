@@ -64,6 +64,7 @@ export const virtualNetworkRules: readonly Rule[] = [
     cause:
       'A peering fails while either network is updating a subnet. The provider stopped retrying that in 3.49.0, and keeps the two apart only from 5.0.0, within one provider configuration.',
     error: 'ReferencedResourceNotProvisioned',
+    otherErrors: ['is PutSubnetOperation'],
     retryOn: [...ANOTHER_OPERATION, 'ReferencedResourceNotProvisioned'],
     remedy: "Add the subnets and subnet associations of both networks to the peering's depends_on.",
     reports: [

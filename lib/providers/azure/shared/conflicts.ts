@@ -10,6 +10,7 @@ export const CLUSTER_BUSY = [
   "there's an in progress",
   "there's an in-progress",
   'Another operation is in progress',
+  'is in progress, please wait for it to finish',
   'EtagMismatch',
 ];
 

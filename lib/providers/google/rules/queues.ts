@@ -132,6 +132,7 @@ export const queueRules: readonly Rule[] = [
       'There were concurrent policy changes',
       'Aborted due to cross-transaction contention',
     ],
+    otherErrors: ['is running incompatible operation', 'Please wait and try again once it is done'],
     remedy: 'Upgrade the provider, or apply with `safe-terraform`, which sends the change again.',
     reports: google(4370, 1558, 964, 12512, 16599),
     checks: [],

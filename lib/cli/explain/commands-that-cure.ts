@@ -1,0 +1,40 @@
+import type { Check, Rule } from '../../planner/rule';
+import type { Failure } from '../../sources/apply-log';
+import { blockAddressOf } from '../../terraform/addresses';
+
+const FOR_HCL = {
+  check: '`safe-order check .`',
+  fix: '`safe-order fix . --write`',
+  gate: '`safe-terraform apply` (or `safe-tofu`)',
+};
+const FOR_CDKTF = {
+  check: '`safe-order check cdktf.out`',
+  fix: '`SafeOrdering.applyTo(app, { fix: true })`',
+  gate: '`TERRAFORM_BINARY_NAME=safe-terraform cdktf deploy`',
+};
+
+/** What to run about a rule, the likeliest first, as far as its failures show where they come from. */
+export function commandsThatCure(rule: Rule, failures: readonly Failure[]): string[] {
+  const { check, fix, gate } = failures.some(isSynthesized) ? FOR_CDKTF : FOR_HCL;
+  const has = (...shapes: Check['shape'][]) =>
+    rule.checks.some(({ shape }) => shapes.includes(shape));
+  const edit = `${fix} repairs the source where that is safe; ${check} shows the places.`;
+  const turns = `${gate} makes them take turns, with no change to the source.`;
+
+  if (has('takes-turns', 'keeps-apart')) {
+    if (rule.precaution) return [turns];
+    return failures.some(isInLoop) ? [turns, edit] : [edit, turns];
+  }
+  if (has('must-follow', 'needs-timeout')) return [edit];
+  if (rule.retryOn) return [`${gate} sends the change again until it passes.`];
+  return [`${check} looks for the places to change by hand.`];
+}
+
+function isSynthesized({ file }: Failure): boolean {
+  return file?.endsWith('cdk.tf.json') ?? false;
+}
+
+/** No edge can order the instances of one block. */
+function isInLoop({ address = '' }: Failure): boolean {
+  return blockAddressOf(address) !== address;
+}

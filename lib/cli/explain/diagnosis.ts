@@ -1,0 +1,163 @@
+// Finds the rules that an error is a case of, by its text and by the type of what failed.
+import type { Rule } from '../../planner/rule';
+import { knownProviders } from '../../providers';
+import { kindsNamedIn, typeOfKind } from '../../providers/azure/azapi/errors';
+import type { Failure } from '../../sources/apply-log';
+import { moduleInstanceOf, providerNameOf } from '../../terraform/addresses';
+import { reportedRules, typesOf } from '../catalogue';
+import { isVague, namesAnotherCause, wordsOf } from './wording';
+
+export interface Diagnosis {
+  /** Those that fit best; several if only the configuration could tell them apart. */
+  readonly rules: readonly Rule[];
+  /** False where other causes give the same error. */
+  readonly isTelling: boolean;
+}
+
+/** How a rule's types relate to what failed, from the closest. */
+const FITS = ['its type', 'any type', 'its service', 'type unknown'] as const;
+type Fit = (typeof FITS)[number];
+
+interface Subject {
+  readonly words: string;
+  readonly type?: string;
+  /** The kinds of Azure resource that the error names, and the azurerm types for those. */
+  readonly kinds: readonly string[];
+  readonly equivalents: readonly string[];
+  readonly allowsVague: boolean;
+}
+
+interface Candidate {
+  readonly rule: Rule;
+  readonly fit: Fit;
+  readonly isTelling: boolean;
+  /** Of the longest text that matches. */
+  readonly length: number;
+}
+
+const TIMED_OUT = wordsOf('context deadline exceeded');
+
+export function diagnose(failure: Failure): Diagnosis {
+  const subject = subjectOf(failure);
+  const candidates = reportedRules.flatMap((rule) => candidateOf(rule, subject) ?? []);
+  const byFit = ({ fit }: Candidate) => -FITS.indexOf(fit);
+  const byLength = ({ length }: Candidate) => length;
+  const best = [
+    ({ isTelling }: Candidate) => Number(isTelling),
+    // Without a type, the longer text is the surer sign.
+    ...(subject.type === undefined ? [byLength, byFit] : [byFit, byLength]),
+    ({ rule }: Candidate) => Number(!rule.precaution),
+  ].reduce(highest, candidates);
+
+  // A rule for any type does not hide the only other one that has the error.
+  const [first] = best;
+  const open = candidates.filter((each) => each.fit === 'type unknown');
+  const particular = first?.fit === 'any type' && open.length === 1 ? open : [];
+  return {
+    rules: [...particular, ...best].map(({ rule }) => rule),
+    isTelling: first?.isTelling ?? false,
+  };
+}
+
+function subjectOf({ message, address }: Failure): Subject {
+  const local = address?.slice(moduleInstanceOf(address).length).replace(/^data\./, '');
+  const type = local?.split('.')[0];
+  // azapi names what failed first; elsewhere it may come after what stood in its way.
+  const kinds = kindsNamedIn(message).slice(0, type === undefined ? undefined : 1);
+  return {
+    words: wordsOf(message),
+    type,
+    kinds,
+    equivalents: kinds.flatMap((kind) => typeOfKind(kind) ?? []),
+    allowsVague: !namesAnotherCause(message),
+  };
+}
+
+function candidateOf(rule: Rule, subject: Subject): Candidate | undefined {
+  const own = canTimeOut(rule) ? [...textsOf(rule), TIMED_OUT] : textsOf(rule);
+  const found = own.filter((text) => subject.words.includes(text));
+  const telling = found.filter((text) => !isVague(text));
+  const isTelling = telling.length > 0;
+  const fit = found.length > 0 ? fitOf(rule, subject, isTelling) : undefined;
+  if (fit === undefined || !(isTelling || (subject.allowsVague && fit === 'its type')))
+    return undefined;
+  const length = Math.max(...(isTelling ? telling : found).map((text) => text.length));
+  return { rule, fit, isTelling, length };
+}
+
+/** Whatever the service would say, a slow queue behind a lock ends in the provider's timeout. */
+function canTimeOut({ checks }: Rule): boolean {
+  return checks.some((check) => check.shape === 'takes-turns' && check.lock?.minutesEach);
+}
+
+/** The rules with an error of which these words are the whole or, failing that, a part. */
+export function rulesWithError(text: string): Rule[] {
+  const words = wordsOf(text);
+  const having = (test: (own: string) => boolean) =>
+    reportedRules.filter((rule) => words !== '' && textsOf(rule).some(test));
+  const exactly = having((own) => own === words);
+  return exactly.length > 0 ? exactly : having((own) => own.includes(words.trim()));
+}
+
+const texts = new Map(
+  reportedRules.map((rule) => {
+    const { error = [], otherErrors = [], retryOn = [] } = rule;
+    return [rule, [error, otherErrors, retryOn].flat().map(wordsOf)];
+  }),
+);
+
+function textsOf(rule: Rule): string[] {
+  return texts.get(rule) ?? [];
+}
+
+function fitOf(rule: Rule, subject: Subject, isTelling: boolean): Fit | undefined {
+  const { type, equivalents, words } = subject;
+  const provider = knownProviders.find(({ rules }) => rules.includes(rule));
+  if (type !== undefined && provider && !provider.names.includes(providerNameOf(type))) {
+    // A fallback is a null_resource.
+    return isTelling && typesOf(rule).includes(type) ? 'its type' : undefined;
+  }
+  const types = isTelling ? typesOf(rule) : typesThatFail(rule);
+  const isOwn = (own: string) => {
+    if (type === undefined) return equivalents.includes(own) || isNamedIn(words, own);
+    if (providerNameOf(type) !== 'azapi') return own === type;
+    return equivalents.includes(own) || (own === type && (isTelling || isAbout(rule, subject)));
+  };
+  if (types.some(isOwn)) return 'its type';
+  if (types.length === 0 || types.includes('any other')) return 'any type';
+  const particular = type?.startsWith('azapi_') ? equivalents[0] : type;
+  if (particular === undefined) return 'type unknown';
+  return types.some((own) => serviceOf(own) === serviceOf(particular)) ? 'its service' : undefined;
+}
+
+/** A prerequisite's own 403 or timeout has nothing to do with what waits for it. */
+function typesThatFail(rule: Rule): string[] {
+  const checks = rule.checks.map((check) =>
+    check.shape === 'must-follow' ? { ...check, prerequisites: {} } : check,
+  );
+  return typesOf({ ...rule, checks });
+}
+
+/** Providers put the words of a type into its errors: `Secret "x" (Key Vault …)`. */
+function isNamedIn(words: string, type: string): boolean {
+  const [, ...parts] = type.split('_');
+  return (
+    !type.startsWith('azapi_') &&
+    parts.length > 0 &&
+    parts.every((part) => words.includes(` ${part}`))
+  );
+}
+
+/** An azapi type can be anything, so its rules say in their IDs what they are about. */
+function isAbout({ id }: Rule, { kinds, equivalents }: Subject): boolean {
+  return kinds.length === 0 || id.split('-').some((word) => equivalents[0]?.endsWith(`_${word}`));
+}
+
+function serviceOf(type: string): string {
+  return type.split('_', 2).join('_');
+}
+
+function highest(all: Candidate[], markOf: (candidate: Candidate) => number): Candidate[] {
+  const top = Math.max(...all.map(markOf));
+  return all.filter((candidate) => markOf(candidate) === top);
+}
