@@ -1,94 +1,169 @@
-import { groupBy } from '../terraform/collections';
-import type { Configuration } from '../terraform/configuration';
+import { isAnchor } from '../planner/anchors';
 import { SEVERITIES } from '../planner/findings';
 import { Inventory } from '../planner/inventory';
-import type { Finding, Plan } from '../planner/plan';
-import { plan } from '../planner/planner';
+import type { Plan, Verdicts } from '../planner/plan';
+import { plan, type PlanOptions } from '../planner/planner';
+import type { Rule } from '../planner/rule';
 import { planStacks } from '../planner/stack-planner';
-import { estatesOf } from '../terraform/estate-of';
-import type { Estate } from '../terraform/estate';
+import { findingsDespiteSuppressions } from '../planner/suppressions';
 import { builtInRules, providers } from '../providers/index';
-import type { Input, Place, Stack } from '../sources/input';
-import { covers, type Suppression, suppressionsIn, withSuppressions } from './suppressions';
-
-export interface PlacedFinding extends Finding {
-  /** Where its resources are declared. A plan does not say. */
-  readonly places: readonly (Place & { readonly address: string })[];
-}
-
-/** The resources on which one rule is suppressed for one reason. */
-export interface Ignored {
-  readonly rule: string;
-  readonly reason: string;
-  readonly resourceCount: number;
-}
+import type { Input, Stack } from '../sources/input';
+import { findSettings, type Ignore, NO_SETTINGS, type Settings } from '../sources/settings';
+import { blockAddressOf } from '../terraform/addresses';
+import type { Estate } from '../terraform/estate';
+import { adviceNotes, noteOn, noteOnProviders } from './notes';
+import { placed, type PlacedFinding } from './places';
+import { onceForEachModule } from './shared-hazards';
+import {
+  covers,
+  type Ignored,
+  notesOnStale,
+  refuseUnknownRules,
+  type Ruled,
+  summarizeIgnored,
+} from './suppressions';
 
 /** All that the planner has to say about an input. */
 export interface Review {
   readonly input: Input;
+  /** The built-in ones, and those of the settings. */
+  readonly rules: readonly Rule[];
   readonly plans: readonly { readonly estate: Estate; readonly plan: Plan }[];
   /** The order that whole stacks need. */
   readonly stackWaits: Plan['waits'];
   readonly findings: readonly PlacedFinding[];
+  /** What the gate cures. */
+  readonly covered: readonly PlacedFinding[];
+  /** Each of these is among the notes too. */
+  readonly undecided: readonly PlacedFinding[];
   readonly ignored: readonly Ignored[];
   readonly notes: readonly string[];
 }
 
-export function review(input: Input, ignores: readonly Suppression[]): Review {
-  const configurations = input.stacks.map(({ configuration }) =>
-    withSuppressions(configuration, ignores),
-  );
-  const inventories = Inventory.ofStacks(estatesOf(configurations), providers);
-  const plans = inventories.map((inventory) => ({
-    estate: inventory.estate,
-    plan: plan(inventory, builtInRules),
-  }));
+/**
+ * - `findings`: no edit is planned.
+ * - `reported`: the edits for what fails a check. Only anchors that are there are planned.
+ * - `anchored`: every queue is chained and anchored too.
+ * - `all`: precautions as well.
+ */
+export type Extent = 'findings' | 'reported' | 'anchored' | 'all';
 
-  const stacks = new Map(input.stacks.map((stack) => [stack.configuration.name, stack]));
-  const dependencies = new Map([...stacks].map(([name, stack]) => [name, stack.dependencies]));
-  const between = planStacks(inventories, dependencies, stacks.size > 1 ? builtInRules : []);
-  const findings = plans
-    .flatMap(({ estate, plan }) => {
-      const all = { ...plan, findings: [...plan.findings, ...plan.undecided] };
-      return stacks.get(estate.name)?.advise?.(all) ?? all.findings;
-    })
-    .concat(between.findings)
-    .map((finding) => placed(finding, stacks))
-    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+interface Subject extends Ruled {
+  readonly settings: Settings;
+  readonly inventory: Inventory;
+}
+
+export function review(input: Input, ignores: readonly Ignore[], extent: Extent = 'all'): Review {
+  const subjects = subjectsOf(input, ignores);
+  refuseUnknownRules(subjects);
+  const plans = subjects.map((subject) => {
+    const { stack, inventory, rules } = subject;
+    const isEditing = extent === 'reported' || extent === 'anchored';
+    const wanted = isEditing ? rules.filter(({ precaution }) => !precaution) : rules;
+    return { estate: stack.estate, plan: plan(inventory, wanted, optionsFor(subject, extent)) };
+  });
+
+  // Only the stacks of an app are deployed together.
+  const together = input.kind === 'app' ? [subjects] : subjects.map((subject) => [subject]);
+  const between = together.flatMap((group) =>
+    group[0] && group.length > 1
+      ? planStacks(...stacksOf(group), group[0].rules, optionsFor(group[0], extent))
+      : [],
+  );
+  const spared = (ids: ReadonlySet<string>) =>
+    together.flatMap((group) =>
+      findingsDespiteSuppressions(
+        ...stacksOf(group),
+        group[0]?.rules.filter(({ id }) => ids.has(id)) ?? [],
+      ),
+    );
+
+  const estates = new Map(plans.map(({ estate }) => [estate.name, estate]));
+  const gather = (kind: keyof Verdicts) => {
+    const within = subjects.flatMap(({ stack, ignores: own }, at) =>
+      [...(plans[at]?.plan[kind] ?? []), ...unsuppressed(stack, own, kind)].map(
+        (finding) => stack.reword?.(finding, kind === 'undecided') ?? finding,
+      ),
+    );
+    const all = [...within, ...between.flatMap((verdicts) => verdicts[kind])].map((finding) =>
+      placed(finding, estates),
+    );
+    return (input.kind === 'repository' ? onceForEachModule(all) : all).sort(
+      (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
+    );
+  };
+  const [hazards, undecided] = [gather('findings'), gather('undecided')];
 
   return {
     input,
+    rules: [...new Set([...builtInRules, ...subjects.flatMap(({ settings }) => settings.rules)])],
     plans,
-    stackWaits: between.waits,
-    findings,
-    ignored: summarize(configurations.flatMap(suppressionsIn)),
-    notes: [...input.stacks.flatMap(({ notes }) => notes), ...noteOnStale(ignores, configurations)],
+    stackWaits: between.flatMap(({ waits }) => waits),
+    findings: hazards.filter(({ covered }) => !covered),
+    covered: hazards.filter(({ covered }) => covered),
+    undecided,
+    ignored: summarizeIgnored(subjects),
+    notes: [
+      ...new Set([
+        ...undecided.map((finding) => noteOn(finding)),
+        ...adviceNotes(gather('advice').filter(({ covered }) => !covered)),
+        ...input.stacks.flatMap(({ notes }) => notes),
+        ...noteOnProviders(
+          subjects.map(({ stack, settings }) => ({
+            estate: stack.estate,
+            ownRules: settings.rules,
+          })),
+        ),
+        ...notesOnStale(subjects, input.kind === 'plan' ? undefined : spared),
+      ]),
+    ],
   };
 }
 
-function placed(finding: Finding, stacks: ReadonlyMap<string, Stack>): PlacedFinding {
-  const places = [...new Set(finding.resources)].flatMap((address) =>
-    finding.stacks.flatMap((name) => {
-      const place = stacks.get(name)?.placeOf(address);
-      return place ? [{ address, ...place }] : [];
-    }),
+function subjectsOf({ stacks }: Input, ignores: readonly Ignore[]): Subject[] {
+  const inventories = Inventory.ofStacks(
+    stacks.map(({ estate }) => estate),
+    providers,
   );
-  return { ...finding, places };
+  const byPath = new Map<string | undefined, Settings>();
+  return stacks.flatMap((stack, at) => {
+    const own = findSettings(stack.folder);
+    const found = own === NO_SETTINGS ? findSettings('.') : own;
+    const settings = byPath.get(found.path) ?? found;
+    byPath.set(found.path, settings);
+    const inventory = inventories[at];
+    const rules = [...builtInRules, ...settings.rules];
+    return inventory
+      ? { stack, inventory, settings, rules, ignores: [...ignores, ...settings.ignore] }
+      : [];
+  });
 }
 
-function summarize(suppressions: readonly Suppression[]): Ignored[] {
-  const groups = groupBy(suppressions, ({ rule, reason }) => `${rule} ${reason}`);
-  return [...groups.values()].flatMap(([first, ...others]) =>
-    first ? [{ rule: first.rule, reason: first.reason, resourceCount: others.length + 1 }] : [],
-  );
+function optionsFor({ stack, settings, ignores }: Subject, extent: Extent): PlanOptions {
+  const onlyReported = extent === 'reported';
+  return {
+    gate: settings.gate,
+    ignores: (rule, address) =>
+      ignores.some((ignore) => ignore.rule === rule && covers(ignore, address)),
+    findingsOnly: extent === 'findings',
+    onlyReported,
+    withoutAnchors: onlyReported && ![...stack.estate.blocks.keys()].some(isAnchor),
+  };
 }
 
-/** No error, since one CI command may serve several configurations. */
-function noteOnStale(ignores: readonly Suppression[], configurations: readonly Configuration[]) {
-  const blocks = configurations.flatMap((configuration) => [...configuration.blocks.values()]);
-  return ignores.flatMap((ignore) =>
-    ignore.address === undefined || blocks.some((block) => covers(ignore, block))
-      ? []
-      : [`--ignore ${ignore.rule}@${ignore.address} covers no resource.`],
+function stacksOf(group: readonly Subject[]) {
+  const dependencies = new Map(group.map(({ stack }) => [stack.estate.name, stack.dependencies]));
+  return [group.map(({ inventory }) => inventory), dependencies] as const;
+}
+
+function unsuppressed(
+  { verdicts, estate }: Stack,
+  ignores: readonly Ignore[],
+  kind: keyof Verdicts,
+) {
+  return (verdicts?.[kind] ?? []).filter(
+    ({ rule, resources: [address = ''] }) =>
+      !estate.blocks.get(blockAddressOf(address))?.suppressions?.has(rule) &&
+      !ignores.some((ignore) => ignore.rule === rule && covers(ignore, address)),
   );
 }

@@ -17,6 +17,11 @@ const OPTIONS = {
   out: { type: 'string', short: 'o' },
   ignore: { type: 'string', multiple: true },
   'fail-on': { type: 'string' },
+  recursive: { type: 'boolean', short: 'r' },
+  var: { type: 'string', multiple: true },
+  'var-file': { type: 'string', multiple: true },
+  write: { type: 'boolean' },
+  anchors: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean', short: 'v' },
 } as const;
@@ -32,7 +37,7 @@ For CDKTF:
   cdktf synth && safe-order check cdktf.out
 
 For HCL:
-  terraform plan -out=tfplan && terraform show -json tfplan | safe-order check -
+  safe-order check .
 
 \`safe-order COMMAND --help\` lists a command's options, and \`--version\` prints the version.
 `;
@@ -54,7 +59,7 @@ export function run(args: readonly string[], terminal: Terminal): number {
 }
 
 function dispatch(args: readonly string[], terminal: Terminal): number {
-  const { values, positionals } = parse(args);
+  const { values, positionals, tokens } = parse(args);
   const { help, version: wantsVersion, ...options } = values;
   const wantsHelp = help === true || positionals[0] === 'help';
   const [name, operand, surplus] = positionals.slice(positionals[0] === 'help' ? 1 : 0);
@@ -87,12 +92,21 @@ function dispatch(args: readonly string[], terminal: Terminal): number {
       `${name} takes one argument, and "${surplus}" is a second. Put quotes around text with spaces.`,
     );
   }
-  return command.run(operand, options, terminal);
+  const variables = tokens.flatMap((token) =>
+    token.kind === 'option' && (token.name === 'var' || token.name === 'var-file')
+      ? { option: token.name, value: token.value }
+      : [],
+  );
+  return command.run(operand, { ...options, variables }, terminal);
 }
 
 function parse(args: readonly string[]) {
   try {
-    return parseArgs({ args: [...args], options: OPTIONS, allowPositionals: true });
+    // Terraform's users type these with one dash.
+    const spelled = args.map((arg) =>
+      arg.replace(/^-(?=(var|var-file|recursive|write)(=|$))/, '--'),
+    );
+    return parseArgs({ args: spelled, options: OPTIONS, allowPositionals: true, tokens: true });
   } catch (cause) {
     if (!codeOf(cause)?.startsWith('ERR_PARSE_ARGS')) throw cause;
     const [problem = ''] = (cause as Error).message.split(/\.(\s|$)/);

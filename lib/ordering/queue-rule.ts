@@ -3,6 +3,7 @@ import type { IConstruct } from 'constructs';
 import { providers } from '../providers';
 import { spellingOf } from '../terraform/values';
 import { append, groupBy } from '../terraform/collections';
+import { inFormat1 } from '../planner/format-1/inventory';
 import { type Rule, takesTurns } from '../planner/rule';
 import { comparableId } from '../providers/azure/ids';
 import { symbol, withoutDoubt } from '../terraform/symbols';
@@ -50,7 +51,7 @@ export function queueRule(declarations: readonly QueueDeclaration[], survey: Sur
 /** A key means something only within its stack, and every spelling of it is one queue. */
 function parentOf({ stack, key }: QueueDeclaration, survey: Survey): string {
   const resolved = new TokenResolver(stack).resolve(key);
-  const { estate } = survey.readingOf(stack).inventory;
+  const { estate } = inFormat1(survey.readingOf(stack).inventory);
   const text = spellingOf(typeof resolved === 'string' ? estate.evaluate(resolved) : key) ?? key;
   return comparableId(`${symbol(stack.node.path, 'queue')}/${withoutDoubt(text)}`);
 }

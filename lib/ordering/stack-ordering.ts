@@ -112,7 +112,7 @@ export class StackOrdering {
     const { app, stack } = this;
     const survey = app.surveyFor(stack);
     const reading = survey.readingOf(stack);
-    const writer = (this.writer = new StackWriter(home, reading.resources));
+    const writer = (this.writer = new StackWriter(home, reading, reading.inventory.estate));
     const passes = this.isActive ? [app.constructPass, ...this.reviews] : [...this.reviews];
     const site = { survey, stack, betweenStacks: false };
     const plans: Plan[] = [];
@@ -129,12 +129,12 @@ export class StackOrdering {
       pass.report(result, site, pass.repairs);
       app.orderStacks(pass, later, { ...site, betweenStacks: true });
       if (!pass.repairs) continue;
-      writer.write(result, reading.configuration);
+      writer.write(result);
       warnOfLongQueues(stack, result.queues);
       plans.push(result);
     }
     for (const pass of this.reviews) this.auditSuppressions(pass, site);
-    if (plans.length > 0) writer.provideForNullResources(reading.configuration);
+    if (plans.length > 0) writer.provideForNullResources();
     this.plans = plans;
     this.isPlanned = true;
   }

@@ -1,13 +1,12 @@
 import { TerraformElement, TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import type { Configuration } from '../terraform/configuration';
 import { type JsonObject, objectsIn } from '../terraform/json';
-import { readTerraformJson } from '../terraform/terraform-json';
 import { TokenResolver } from './token-resolver';
 
-/** A stack as the planner takes it, and the way back to its constructs. */
+/** What a stack synthesizes, and the way back to its constructs. */
 export interface StackReading {
-  readonly configuration: Configuration;
+  /** The stack in Terraform's JSON syntax, in pieces. */
+  readonly documents: readonly JsonObject[];
   readonly resources: ReadonlyMap<string, TerraformResource>;
 }
 
@@ -53,7 +52,7 @@ export function readStack(stack: TerraformStack): StackReading {
   for (const element of fragments.keys()) {
     if (TerraformResource.isTerraformResource(element)) resources.set(addressOf(element), element);
   }
-  return { configuration: readTerraformJson(stack.node.path, documents), resources };
+  return { documents, resources };
 }
 
 function elementsOf(scope: IConstruct, found: TerraformElement[] = []): TerraformElement[] {

@@ -1,10 +1,11 @@
 import { NullProvider } from '@cdktf/provider-null/lib/provider';
 import { TerraformResource, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
-import type { Configuration } from '../terraform/configuration';
+import type { Estate } from '../terraform/estate';
 import { addedEdges } from '../planner/edits';
-import { isList } from '../terraform/json';
+import { isList, type Json, objectsIn } from '../terraform/json';
 import type { Anchor, Plan, TimeoutEdit } from '../planner/plan';
+import type { StackReading } from './stack-reader';
 
 /** A resource whose binding has a `timeouts` block. */
 interface WithTimeouts {
@@ -15,31 +16,34 @@ interface WithTimeouts {
 /** Makes the edits of plans in a stack, and takes them back before the stack is planned again. */
 export class StackWriter {
   private readonly stack: TerraformStack;
+  private readonly resources: StackReading['resources'];
   private readonly anchors = new Map<string, TerraformResource>();
   private readonly reversals: (() => void)[] = [];
 
   /** @param home holds what the writer declares, which goes when it is removed */
   constructor(
     private readonly home: Construct,
-    private readonly resources: ReadonlyMap<string, TerraformResource>,
+    private readonly reading: StackReading,
+    private readonly estate: Estate,
   ) {
+    this.resources = reading.resources;
     this.stack = TerraformStack.of(home);
   }
 
-  write(plan: Plan, configuration: Configuration): void {
-    for (const anchor of plan.anchors) this.addAnchor(anchor, configuration);
-    for (const [address, edges] of addedEdges(plan)) this.addEdges(address, edges, configuration);
+  write(plan: Plan): void {
+    for (const anchor of plan.anchors) this.addAnchor(anchor);
+    for (const [address, edges] of addedEdges(plan)) this.addEdges(address, edges);
     for (const timeout of plan.timeouts) this.setTimeout(timeout);
     for (const { resource, argument } of plan.locks)
-      this.override(resource, 'locks', [configuration.blocks.get(resource)?.body[argument]]);
+      this.override(resource, 'locks', [this.argumentOf(resource, argument)]);
   }
 
   /** CDKTF refuses a resource whose provider has no construct. */
-  provideForNullResources({ blocks }: Configuration): void {
+  provideForNullResources(): void {
     let isNeeded = this.anchors.size > 0;
-    for (const { address, type } of blocks.values()) {
+    for (const { address, type, module } of this.estate.blocks.values()) {
       if (/^provider\.null($|\.)/.test(address)) return;
-      isNeeded ||= type === 'null_resource';
+      isNeeded ||= type === 'null_resource' && module === '';
     }
     if (isNeeded) new NullProvider(this.home, 'null');
   }
@@ -48,9 +52,9 @@ export class StackWriter {
     for (const reverse of this.reversals.splice(0).reverse()) reverse();
   }
 
-  private addAnchor(anchor: Anchor, { blocks }: Configuration): void {
+  private addAnchor(anchor: Anchor): void {
     const { address, type, name, argument, value, createBeforeDestroy } = anchor;
-    if (blocks.has(address) || this.anchors.has(address)) return;
+    if (this.estate.blocks.has(address) || this.anchors.has(address)) return;
     const lifecycle = createBeforeDestroy ? { createBeforeDestroy } : undefined;
     const resource = new TerraformResource(this.home, name, {
       terraformResourceType: type,
@@ -61,10 +65,10 @@ export class StackWriter {
     this.anchors.set(address, resource);
   }
 
-  private addEdges(address: string, edges: readonly string[], { blocks }: Configuration): void {
+  private addEdges(address: string, edges: readonly string[]): void {
     const resource = this.anchors.get(address) ?? this.resources.get(address);
     if (!resource) {
-      const own = blocks.get(address)?.body.depends_on;
+      const own = this.argumentOf(address, 'depends_on');
       this.override(address, 'depends_on', [...(isList(own) ? own : []), ...edges], own);
       return;
     }
@@ -90,6 +94,16 @@ export class StackWriter {
     this.reversals.push(() => {
       if (resource.timeoutsInput?.[operation] === duration) put(undefined);
     });
+  }
+
+  private argumentOf(address: string, name: string): Json | undefined {
+    return ['resource', ...address.split('.'), name]
+      .reduce<readonly Json[]>(
+        (values, key) =>
+          objectsIn(values).flatMap((each) => (each[key] === undefined ? [] : [each[key]])),
+        this.reading.documents,
+      )
+      .at(-1);
   }
 
   /** A resource that only a stack's override declares has no construct. */

@@ -1,17 +1,19 @@
 import { type TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { providers } from '../providers';
+import { ModuleReader } from '../sources/module-reader';
 import { blockAddressOf } from '../terraform/addresses';
-import { estateOf } from '../terraform/estate-of';
 import { Inventory, remoteStateName } from '../planner/inventory';
 import type { Finding } from '../planner/plan';
 import type { Resource } from '../planner/resource';
+import { estateOfStack } from './stack-estate';
 import type { StackReading } from './stack-reader';
 
 /** The stacks of an app during one synthesis. Each is read when it is first needed. */
 export class Survey {
   readonly stacks: readonly TerraformStack[];
   private readonly stacksByName = new Map<string, TerraformStack>();
+  private readonly modules = new ModuleReader();
   private readonly readings = new Map<TerraformStack, StackReading & { inventory: Inventory }>();
 
   constructor(
@@ -30,10 +32,15 @@ export class Survey {
   readingOf(stack: TerraformStack): StackReading & { inventory: Inventory } {
     let reading = this.readings.get(stack);
     if (!reading) {
-      const { configuration, resources } = this.read(stack);
-      const estate = estateOf(configuration, (name) => this.inventoryNamed(name)?.estate);
+      const { documents, resources } = this.read(stack);
+      const estate = estateOfStack(
+        stack,
+        documents,
+        this.modules,
+        (name) => this.inventoryNamed(name)?.estate,
+      );
       const inventory = new Inventory(estate, providers, (name) => this.inventoryNamed(name));
-      reading = { configuration, resources, inventory };
+      reading = { documents, resources, inventory };
       this.readings.set(stack, reading);
     }
     return reading;

@@ -8,7 +8,7 @@ import type { Inventory } from './inventory';
 import type { Matcher } from './matching';
 import type { Order } from './order';
 import type { Anchor } from './plan';
-import type { TakesTurnsProps } from './rule';
+import type { Check, TakesTurnsProps } from './rule';
 
 /**
  * A chain orders the members that exist together. On a later change Terraform would still destroy a
@@ -60,7 +60,8 @@ export class Anchors {
     private readonly order: Order,
     earlier: readonly Anchor[] = [],
   ) {
-    for (const { type, argument } of Object.values(SHAPES)) {
+    const hasAny = [...inventory.estate.blocks.keys()].some(isAnchor);
+    for (const { type, argument } of hasAny ? Object.values(SHAPES) : []) {
       for (const resource of inventory.resources(type).filter(({ address }) => isAnchor(address))) {
         const members = resource.text(`${argument}.members`) ?? '';
         this.membersByAddress.set(resource.address, members);
@@ -124,9 +125,10 @@ export class Anchors {
       );
     const listed = new Set(named.flatMap(({ blocks }) => blocks));
     const others = lines.flatMap(({ blocks }) => blocks).filter((block) => !listed.has(block));
-    return [...named, ...split('', 'others', others)].filter(({ blocks }) =>
-      this.order.canEdit(blocks[0] ?? ''),
-    );
+    return [
+      ...named,
+      ...split(`check ${matcher.rule.checks.indexOf(check as Check)}`, 'others', others),
+    ].filter(({ blocks }) => this.order.canEdit(blocks[0] ?? ''));
   }
 
   private tie(roll: Roll, { parent, blocks }: Line, rule: string, check: TakesTurnsProps): void {

@@ -11,6 +11,8 @@ import { runsOn } from './versions';
 export interface MatchOptions {
   /** Marks the resources of constructs. Only their parents then count, and are always ordered. */
   readonly isEnforced?: (resource: Resource, rule: Rule) => boolean;
+  /** Suppressions from outside the source, which may name a single instance. */
+  readonly ignores?: (rule: string, address: string) => boolean;
   /** Whether a check takes in the resources that suppress its rule. */
   readonly overrulesSuppression?: (rule: Rule, check: Check) => boolean;
 }
@@ -83,8 +85,10 @@ export class Matcher {
     const { instance } = resource;
     const { rule, check, options } = this;
     if (!isAtStake(instance, check)) return false;
-    if (instance.block.suppressions?.has(rule.id) && !options.overrulesSuppression?.(rule, check))
-      return false;
+    const isSuppressed =
+      instance.block.suppressions?.has(rule.id) === true ||
+      options.ignores?.(rule.id, instance.address);
+    if (isSuppressed && !options.overrulesSuppression?.(rule, check)) return false;
 
     // No release of the particular provider has cured anything for a generic resource.
     return !check.versions || !!safeguardsOf(resource) || runsOn(resource, check.versions);

@@ -33,8 +33,19 @@ export const observedAnchor: Rule = {
   checks: [],
 };
 
+export const lateRead: Rule = {
+  id: 'late-read-replaces',
+  severity: 'error',
+  cause:
+    'A data source that waits for a pending change is read during the apply. Terraform replaces whatever its unknown values force, even if they turn out the same.',
+  remedy:
+    'Apply the change that the data source waits for first, with -target, and plan again. For a lasting cure, take the depends_on off the module or the data source, and pass the values in as inputs.',
+  checks: [],
+};
+
 export const plannerRules: readonly Rule[] = [
   dependencyCycle,
   edgeIntoUnreadModule,
   observedAnchor,
+  lateRead,
 ];

@@ -168,17 +168,17 @@ class Planner {
     return [...observations, ...doubts];
   }
 
+  private isSuppressed({ id }: Rule, block: string): boolean {
+    const marks = this.inventory.estate.blocks.get(block)?.suppressions;
+    return marks?.has(id) === true || this.options.ignores?.(id, block) === true;
+  }
+
   private warnOfUnreadModules(waits: readonly Wait[]): void {
-    const { blocks } = this.inventory.estate;
     for (const { resource, waitsFor, added } of waits) {
       if (!added || isAnchor(waitsFor)) continue;
       const module = this.order.watchers.riskedBy(resource, waitsFor);
       const resources = [resource, waitsFor];
-      if (
-        !module ||
-        resources.some((at) => blocks.get(at)?.suppressions?.has(edgeIntoUnreadModule.id))
-      )
-        continue;
+      if (!module || resources.some((at) => this.isSuppressed(edgeIntoUnreadModule, at))) continue;
       const problem = `${resource} now waits for ${waitsFor}, and is used by ${module.address}, which could not be read.`;
       this.findings.add(edgeIntoUnreadModule, {
         resources,
@@ -191,10 +191,9 @@ class Planner {
   }
 
   private reportObservedAnchors(): string[] {
-    const { blocks } = this.inventory.estate;
     const harmful = this.anchors
       .harmful()
-      .filter((address) => !blocks.get(address)?.suppressions?.has(observedAnchor.id));
+      .filter((address) => !this.isSuppressed(observedAnchor, address));
     for (const address of harmful) {
       const observer = this.order.watchers.observerOf(address)?.address ?? '';
       const problem = `${observer} waits for ${address}.`;

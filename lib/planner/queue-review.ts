@@ -1,6 +1,6 @@
 import { groupBy } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
-import { isDoubtful, variesByInstance } from '../terraform/symbols';
+import { isDoubtful } from '../terraform/symbols';
 import { type Contention, waitAt } from './contention';
 import { howToDecide } from './doubts';
 import { listed, type Observation } from './findings';
@@ -55,9 +55,7 @@ export function reviewQueue(
 
 /** One stands for any number of instances, all of which name the same parent. */
 export function isManyOnOneParent({ resource, parent }: Match): boolean {
-  return (
-    resource.instance.repetition !== undefined && !variesByInstance(parent) && !isDoubtful(parent)
-  );
+  return resource.instance.repetition?.loops.some((loop) => !parent.includes(loop)) === true;
 }
 
 function crowdsAmong(members: readonly Resource[], concurrency: number, given: DependencyGraph) {

@@ -136,7 +136,15 @@ export class Resource {
 
 function spread(value: Value | undefined): Value[] {
   if (value === undefined || value === null) return [];
-  return isTuple(value) ? value.flatMap(spread) : [value];
+  if (isTuple(value)) return value.flatMap(spread);
+  const choice = value instanceof Unknown ? value.choice : undefined;
+  // What is either unset or one thing is taken to be that thing.
+  const set = choice && [choice.whenTrue, choice.whenFalse].map(spread).filter(isSomething);
+  return set?.length === 1 ? set.flat() : [value];
+}
+
+function isSomething(values: readonly Value[]): boolean {
+  return values.some((value) => value !== '');
 }
 
 const NOTHING: Estate = {
@@ -146,5 +154,6 @@ const NOTHING: Estate = {
   providerVersions: {},
   instances: () => [],
   evaluate: () => undefined,
+  output: () => undefined,
   conceal: (text) => text,
 };

@@ -1,6 +1,6 @@
 // What keeps contending resources apart without an edge: a lock that they share, or their retries.
 import { sortedUnique } from '../terraform/collections';
-import { variesByInstance } from '../terraform/symbols';
+import { loopsIn } from '../terraform/symbols';
 import type { Match } from './parents';
 import type { LockEdit } from './plan';
 import type { Safeguards } from './provider';
@@ -25,8 +25,8 @@ export function guardsOf(match: Match, rule: Rule, hasBuiltInLock: boolean): str
   const own = safeguardsOf(match.resource);
   if (!own) return hasBuiltInLock ? [processOf(match)] : [];
   // Instances that each lock something of their own lock nothing, unless the parent is theirs too.
-  const locks = own.locks.filter(
-    (lock) => !variesByInstance(lock) || variesByInstance(match.parent),
+  const locks = own.locks.filter((lock) =>
+    loopsIn(lock).every((loop) => match.parent.includes(loop)),
   );
   return [
     ...locks.map((lock) => `${processOf(match)} ${lock}`),

@@ -1,14 +1,31 @@
 import { blockAddressOf } from '../terraform/addresses';
 import type { Inventory } from './inventory';
 import { plannerRules } from './own-rules';
+import type { Finding } from './plan';
 import { plan } from './planner';
 import type { Rule } from './rule';
 import { planStacks } from './stack-planner';
 
-/**
- * Tells whether suppressing a rule on a block spares it anything. It plans again, with only the
- * rules that are suppressed somewhere, as if they were not.
- */
+/** What these rules would report if nothing suppressed them. */
+export function findingsDespiteSuppressions(
+  inventories: readonly Inventory[],
+  dependencies: ReadonlyMap<string, readonly string[]>,
+  rules: readonly Rule[],
+): Finding[] {
+  if (rules.length === 0) return [];
+  const options = { findingsOnly: true, overrulesSuppression: () => true };
+  return [
+    ...inventories.map((inventory) => plan(inventory, rules, options)),
+    planStacks(inventories, dependencies, inventories.length > 1 ? rules : [], options),
+  ].flatMap(({ findings, undecided, advice }) => [...findings, ...undecided, ...advice]);
+}
+
+/** The planner's own remarks follow from the edits of other rules, so their use cannot be told. */
+export function isAuditable(rule: string): boolean {
+  return !plannerRules.some(({ id }) => id === rule);
+}
+
+/** Tells whether suppressing a rule on a block spares it anything. */
 export function suppressionsInUse(
   inventories: readonly Inventory[],
   dependencies: ReadonlyMap<string, readonly string[]>,
@@ -20,22 +37,11 @@ export function suppressionsInUse(
     ),
   );
   const suppressed = rules.filter(({ id }) => ids.has(id));
-  const options = { findingsOnly: true, overrulesSuppression: () => true };
-  const verdicts =
-    suppressed.length === 0
-      ? []
-      : [
-          ...inventories.map((inventory) => plan(inventory, suppressed, options)),
-          planStacks(inventories, dependencies, inventories.length > 1 ? suppressed : [], options),
-        ];
   const used = new Set(
-    verdicts
-      .flatMap(({ findings, undecided, advice }) => [...findings, ...undecided, ...advice])
-      .flatMap(({ rule, stacks, resources }) =>
+    findingsDespiteSuppressions(inventories, dependencies, suppressed).flatMap(
+      ({ rule, stacks, resources }) =>
         stacks.flatMap((stack) => resources.map((at) => `${stack} ${blockAddressOf(at)} ${rule}`)),
-      ),
+    ),
   );
-  // The planner's own remarks follow from the edits of other rules, which were not made here.
-  return (stack, block, rule) =>
-    used.has(`${stack} ${block} ${rule}`) || plannerRules.some(({ id }) => id === rule);
+  return (stack, block, rule) => used.has(`${stack} ${block} ${rule}`) || !isAuditable(rule);
 }

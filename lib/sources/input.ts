@@ -1,30 +1,33 @@
-import type { Configuration } from '../terraform/configuration';
-import type { Finding, Plan } from '../planner/plan';
-import type { Position } from '../terraform/syntax/source-file';
-import type { TerraformFile } from './terraform-file';
-
-/** Where a resource is declared. */
-export interface Place extends Position {
-  /** Its path in the CDKTF app. */
-  readonly construct?: string;
-}
+import type { Finding, Verdicts } from '../planner/plan';
+import type { Estate } from '../terraform/estate';
+import type { FileSyntax } from '../terraform/syntax/tree';
 
 /** One root module, whichever way it was given. */
 export interface Stack {
-  readonly configuration: Configuration;
+  readonly estate: Estate;
+  /** Where the search for its settings starts. */
+  readonly folder: string;
+  /** The files of its modules, without those that were downloaded. */
+  readonly files: readonly FileSyntax[];
   /** The stacks that are deployed before it. */
   readonly dependencies: readonly string[];
   /** What could not be seen, so that a clean result is not taken for more than it is. */
   readonly notes: readonly string[];
-  readonly placeOf: (address: string) => Place | undefined;
-  /** The planner's findings, with advice that suits this kind of input. */
-  readonly advise?: (plan: Plan) => Finding[];
+  /** CDKTF wrote it, and will write it again. */
+  readonly isSynthesized?: boolean;
+  /** What this kind of input shows by itself, with no rule of a provider. */
+  readonly verdicts?: Verdicts;
+  /** Suits a finding of the planner to this kind of input. */
+  readonly reword?: (finding: Finding, isUndecided: boolean) => Finding;
 }
 
 export interface Input {
-  readonly kind: 'app' | 'folder' | 'file' | 'plan';
+  /** A `repository` holds root modules that are applied apart. */
+  readonly kind: 'app' | 'folder' | 'repository' | 'file' | 'plan';
   readonly path: string;
   readonly stacks: readonly Stack[];
-  /** Set when the input is one `.tf.json` file. */
-  readonly file?: TerraformFile;
+  /** Set when the input is one file of source. */
+  readonly file?: FileSyntax;
+  /** Why some root modules of a repository could not be read. */
+  readonly errors?: readonly string[];
 }

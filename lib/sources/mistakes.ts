@@ -6,22 +6,28 @@ import type { SourceFile } from '../terraform/syntax/source-file';
 export const MAKE_A_PLAN =
   'Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`, and check plan.json.';
 export const WHAT_TO_PASS =
-  'Pass cdktf.out, a .tf.json file, or a plan from `terraform show -json PLAN`.';
+  'Pass a Terraform folder, cdktf.out, or a plan from `terraform show -json PLAN`.';
 
 const SAMPLE_LENGTH = 100_000;
 const HCL_BLOCK =
   /^[ \t]*(terraform|locals|(resource|data|module|provider|variable)[ \t]+".*")[ \t]*\{/m;
 const PLAN_FOR_PEOPLE = /(Terraform|OpenTofu) (will perform|used the selected)|No changes\./;
 
-export function explainBinary(path: string, bytes: Buffer): string {
-  if (bytes.toString('latin1', 0, 2) === 'PK') {
+export function explainBinary(path: string, text: string): string {
+  if (text.startsWith('PK')) {
     const file = path === 'stdin' ? 'PLAN' : path;
     return (
       `${path} is a binary plan or another ZIP archive. ` +
       `Run \`terraform show -json ${file} > plan.json\` (or \`tofu show\`), and check plan.json.`
     );
   }
-  return `${path} is not text in UTF-8 or UTF-16. ${WHAT_TO_PASS}`;
+  return `${path} is not text in UTF-8, nor in UTF-16 with a byte-order mark. Save it as UTF-8.`;
+}
+
+export function looksLikeHcl({ path, text }: SourceFile): boolean {
+  const start = text.slice(0, SAMPLE_LENGTH).trimStart();
+  if (/^[{[`]/.test(start) || /\.(hcl|tfvars)$/.test(path)) return false;
+  return /\.(tf|tofu)$/.test(path) || (HCL_BLOCK.test(start) && !PLAN_FOR_PEOPLE.test(start));
 }
 
 /** Recognizes text that was never meant to be one JSON document. */
@@ -40,9 +46,10 @@ export function explainText({ path, text }: SourceFile): string | undefined {
   if (start.startsWith('{')) return undefined;
   if (start.startsWith('```')) return `${path} is a Markdown code block. Remove its fences.`;
   if (PLAN_FOR_PEOPLE.test(start)) return `${path} is a plan as text for people. ${MAKE_A_PLAN}`;
-  if (/\.(tf|tofu|hcl|tfvars)$/i.test(path) || HCL_BLOCK.test(start)) {
-    return `${path} is HCL source, which is checked through its plan. ${MAKE_A_PLAN}`;
-  }
+  if (path.endsWith('.tfvars'))
+    return `${path} holds variables. Pass its folder, and the file with --var-file.`;
+  if (path.endsWith('.hcl')) return `${path} is no Terraform source. ${WHAT_TO_PASS}`;
+  if (HCL_BLOCK.test(start)) return `${path} holds HCL. Give it a name that ends in .tf.`;
   if (/^\{"format_version"/m.test(start)) {
     return (
       `${path} has other text ahead of the plan, such as a warning. ` +

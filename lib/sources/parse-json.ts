@@ -1,7 +1,8 @@
 import { type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import type { Json } from '../terraform/json';
 import { InputError } from '../terraform/input-error';
-import { MAX_NESTING } from './limits';
+import { MAX_NESTING } from '../terraform/syntax/scanner';
+import { JSON_LIMIT, type Limit, refuseSize, tooManyValues } from './limits';
 import { explainText } from './mistakes';
 import type { SourceFile } from '../terraform/syntax/source-file';
 
@@ -22,8 +23,8 @@ const WRITE_AGAIN =
   'Correct it, or write it again with `cdktf synth` or `terraform show -json PLAN`.';
 
 /** @param isGenerated whether Terraform or CDKTF may have written it, and could again */
-export function parseJson(source: SourceFile, isGenerated = true): Json {
-  refuseDeepNesting(source);
+export function parseJson(source: SourceFile, limit = JSON_LIMIT, isGenerated = true): Json {
+  refusePastLimits(source, limit);
   try {
     return JSON.parse(source.text) as Json;
   } catch {
@@ -33,8 +34,10 @@ export function parseJson(source: SourceFile, isGenerated = true): Json {
   }
 }
 
-function refuseDeepNesting(source: SourceFile): void {
-  const { text } = source;
+function refusePastLimits(source: SourceFile, limit: Limit): void {
+  const { path, text } = source;
+  refuseSize(path, text.length, limit);
+  let values = 0;
   let depth = 0;
   let isInString = false;
   for (let at = 0; at < text.length; at++) {
@@ -43,6 +46,7 @@ function refuseDeepNesting(source: SourceFile): void {
       if (character === '\\') at++;
       else if (character === '"' || character === '\n') isInString = false;
     } else if (character === '"') isInString = true;
+    else if (character === ',' && ++values >= limit.values) throw tooManyValues(path, limit);
     else if (character === '}' || character === ']') depth--;
     else if ((character === '{' || character === '[') && ++depth > MAX_NESTING) {
       throw new InputError(

@@ -1,47 +1,44 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { codeOf, onFile } from './file-errors';
+import { decode } from 'whatwg-encoding';
 import { InputError } from '../terraform/input-error';
-import { decode } from './encodings';
-import { MAX_FILE_BYTES, MEBIBYTE } from './limits';
-import { explainBinary } from './mistakes';
 import { SourceFile } from '../terraform/syntax/source-file';
+import { codeOf, onFile } from './file-errors';
+import { type Limit, PLAN_LIMIT, refuseSize } from './limits';
+import { explainBinary } from './mistakes';
 
 /** The path that stands for standard input or output. */
 export const STANDARD_STREAM = '-';
 
 const PAUSE_MILLISECONDS = 20;
+const scratch = Buffer.allocUnsafe(2 ** 20);
 
-export function readFile(path: string): SourceFile {
+/** Reads UTF-8, or whatever a byte-order mark names. */
+export function readFile(path: string, limit: Limit = PLAN_LIMIT): SourceFile {
   const name = path === STANDARD_STREAM ? 'stdin' : path;
   const bytes = onFile('read', name, () => {
-    if (path === STANDARD_STREAM) return readAll(0, name);
+    if (path === STANDARD_STREAM) return readAll(0, name, limit);
     const descriptor = openSync(path, 'r');
     try {
-      return readAll(descriptor, name);
+      return readAll(descriptor, name, limit);
     } finally {
       closeSync(descriptor);
     }
   });
-  const decoded = decode(bytes);
-  if (!decoded) throw new InputError(explainBinary(name, bytes));
-  return new SourceFile(name, decoded.text, decoded.encoding);
+  const text = decode(bytes, 'UTF-8');
+  if (text.includes('\0')) throw new InputError(explainBinary(name, text));
+  return new SourceFile(name, text);
 }
 
 /** Reads in pieces, because a pipe does not tell its size. */
-function readAll(descriptor: number, name: string): Buffer {
-  const statedSize = fstatSync(descriptor).size;
-  const scratch = Buffer.allocUnsafe(MEBIBYTE);
+function readAll(descriptor: number, name: string, limit: Limit): Buffer {
+  refuseSize(name, fstatSync(descriptor).size, limit);
   const pieces: Buffer[] = [];
-  for (let size = 0; Math.max(size, statedSize) <= MAX_FILE_BYTES;) {
+  for (let size = 0; ;) {
     const length = readWhenReady(descriptor, scratch);
     if (length === 0) return Buffer.concat(pieces);
+    refuseSize(name, (size += length), limit);
     pieces.push(Buffer.from(scratch.subarray(0, length)));
-    size += length;
   }
-  throw new InputError(
-    `${name} is larger than the limit of ${MAX_FILE_BYTES / MEBIBYTE} MiB. ` +
-      'Check the estate in parts, with `terraform plan -target=MODULE` or one stack at a time.',
-  );
 }
 
 function readWhenReady(descriptor: number, into: Buffer): number {

@@ -1,35 +1,110 @@
 import { statSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { isObject } from '../terraform/json';
-import { onFile } from './file-errors';
+import { basename, dirname } from 'node:path';
 import { InputError } from '../terraform/input-error';
-import { readPlan } from './plan/read-plan';
-import { isManifest, readApp, readFolder } from './folders';
+import { isObject, type Json, objectsIn } from '../terraform/json';
+import { moduleOf } from '../terraform/modules/module';
+import { parseJsonSyntax, TOP_LEVEL } from '../terraform/syntax/json';
+import type { FileSyntax } from '../terraform/syntax/tree';
+import { findApp, isManifest, MANIFEST, readApp } from './app';
+import { onFile } from './file-errors';
 import type { Input } from './input';
-import { jsonStack } from './json-stack';
-import { explainDocument, isPlan } from './mistakes';
+import { JSON_LIMIT, PLAN_LIMIT } from './limits';
+import { explainDocument, isPlan, looksLikeHcl, WHAT_TO_PASS } from './mistakes';
+import { moduleOfFiles, ModuleReader, terraformFilesIn } from './module-reader';
+import { parseFile } from './parse-file';
 import { parseJson } from './parse-json';
+import { readPlan } from './plan/read-plan';
 import { readFile, STANDARD_STREAM } from './read-file';
-import { TerraformFile } from './terraform-file';
+import { readRepository } from './repository';
+import { type Reading, sourceStack } from './source-stack';
+
+export interface InputOptions extends Partial<Reading> {
+  readonly recursive?: boolean;
+}
 
 /** Reads whatever a path holds. The content decides, not the name. */
-export function readInput(path: string): Input {
-  if (path !== STANDARD_STREAM && onFile('read', path, () => statSync(path)).isDirectory()) {
-    return readFolder(path);
-  }
+export function readInput(path: string, options: InputOptions = {}): Input {
+  const { reader = new ModuleReader(), variables = [] } = options;
+  const reading = { reader, variables };
+  if (path !== STANDARD_STREAM && onFile('read', path, () => statSync(path)).isDirectory())
+    return readFolder(path, reading, options.recursive === true);
+  if (options.recursive) throw new InputError(`--recursive takes a folder, and ${path} is none.`);
+
   const source = readFile(path);
-  const document = parseJson(source);
+  if (looksLikeHcl(source)) {
+    const file = parseFile(source, 'hcl');
+    return fileInput(file, reading, siblingsOf(file, reader));
+  }
+  const isLarge = /"(planned_values|resource_changes|lineage)"/.test(source.text);
+  const document = parseJson(source, isLarge ? PLAN_LIMIT : JSON_LIMIT);
   const mistake = explainDocument(source.path, document);
   if (mistake) throw new InputError(mistake);
 
-  if (isManifest(document)) return readApp(dirname(path), document);
-  if (isObject(document) && isPlan(document)) {
-    return { kind: 'plan', path: source.path, stacks: [readPlan(document)] };
-  }
-  return fileInput(new TerraformFile(source));
+  if (isManifest(document)) return readApp(dirname(path), document, reading);
+  if (isObject(document) && isPlan(document))
+    return { kind: 'plan', path: source.path, stacks: [readPlan(document, dirname(path), reader)] };
+  if (!isConfiguration(document))
+    throw new InputError(
+      `${source.path} is JSON, but neither a Terraform configuration nor a plan. ${WHAT_TO_PASS}`,
+    );
+  return fileInput(isLarge ? parseFile(source, 'json') : parseJsonSyntax(source), reading);
 }
 
-export function fileInput(file: TerraformFile): Input {
+/** One file, alone or with the other files of its module. JSON is taken to be generated. */
+export function fileInput(
+  file: FileSyntax,
+  reading: Reading,
+  siblings?: readonly FileSyntax[],
+): Input {
   const { path } = file.source;
-  return { kind: 'file', path, file, stacks: [jsonStack(path, [file])] };
+  const own = reading.reader.edited(file);
+  const root = {
+    name: path,
+    folder: dirname(path),
+    module: siblings ? moduleOfFiles([own, ...siblings]) : moduleOf({ files: [own] }),
+    isAlone: !siblings,
+    defaultsMayChange: file.language === 'json',
+  };
+  return { kind: 'file', path, file: own, stacks: [sourceStack(root, reading)] };
+}
+
+/** The other files of its module; nothing for a file that the engines would not load. */
+export function siblingsOf(
+  { source: { path } }: FileSyntax,
+  reader: ModuleReader,
+): FileSyntax[] | undefined {
+  if (path === 'stdin' || !terraformFilesIn(dirname(path)).includes(basename(path)))
+    return undefined;
+  return reader
+    .filesIn(dirname(path))
+    .filter(({ source }) => basename(source.path) !== basename(path));
+}
+
+function readFolder(path: string, reading: Reading, isRecursive: boolean): Input {
+  const hasSource = terraformFilesIn(path).length > 0;
+  const declaresResources = () =>
+    [...reading.reader.moduleIn(path).declarations.values()].some(
+      ({ kind }) => kind === 'resource' || kind === 'module',
+    );
+  if (isRecursive) {
+    const repository = readRepository(path, reading);
+    if (repository.stacks.length > 0 || repository.errors?.length) return repository;
+    throw new InputError(`${path} holds no Terraform file at any depth. ${WHAT_TO_PASS}`);
+  }
+
+  const app = hasSource && declaresResources() ? undefined : findApp(path, reading);
+  if (app) return app;
+  if (hasSource)
+    return { kind: 'folder', path, stacks: [sourceStack({ name: path, folder: path }, reading)] };
+  throw new InputError(
+    `${path} holds no .tf file, no .tf.json file and no ${MANIFEST} from \`cdktf synth\`. ` +
+      'Add --recursive for the root modules below it.',
+  );
+}
+
+function isConfiguration(document: Json): boolean {
+  const keys = objectsIn(document).flatMap(Object.keys);
+  return keys.length === 0
+    ? isObject(document)
+    : keys.some((key) => TOP_LEVEL.has(key) || key === '//');
 }

@@ -9,6 +9,7 @@ import { builtInRules } from '../providers/index';
 import { millisecondsIn } from '../terraform/durations';
 import type { SourceFile } from '../terraform/syntax/source-file';
 import { onFile } from './file-errors';
+import { JSON_LIMIT } from './limits';
 import { parseJson } from './parse-json';
 import { readFile } from './read-file';
 import { Field } from './settings-field';
@@ -50,14 +51,14 @@ export function findSettings(folder: string): Settings {
   for (let current = resolve(folder); ; current = dirname(current)) {
     const path = relative('.', join(current, SETTINGS_FILE));
     const isThere = onFile('read', path, () => lstatSync(path, { throwIfNoEntry: false }));
-    if (isThere) return parseSettings(readFile(path));
+    if (isThere) return parseSettings(readFile(path, JSON_LIMIT));
     if (dirname(current) === current) return NO_SETTINGS;
   }
 }
 
 export function parseSettings(source: SourceFile): Settings {
   // A file that was only just created says nothing yet.
-  if (source.text.trim() !== '') parseJson(source, false);
+  if (source.text.trim() !== '') parseJson(source, JSON_LIMIT, false);
   const root = parseTree(source.text) ?? { type: 'object', offset: 0, length: 0 };
   const keys = ['$schema', 'gate', 'lanes', 'retryFor', 'ignore', 'rules'] as const;
   const { $schema, gate, lanes, retryFor, ignore, rules } = new Field(source, root).object(keys);

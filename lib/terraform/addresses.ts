@@ -16,3 +16,8 @@ export function moduleInstanceOf(instanceAddress: string): string {
 export function providerNameOf(type: string): string {
   return type.split('_', 1)[0] ?? type;
 }
+
+/** `["x"]` or `[0]`, as Terraform prints it; empty for a block that is not repeated. */
+export function instanceSuffix(key: string | number | undefined): string {
+  return key === undefined ? '' : `[${JSON.stringify(key).replace(/([$%])\{/g, '$1$1{')}]`;
+}

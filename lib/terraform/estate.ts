@@ -1,6 +1,5 @@
 // What a stack, a source folder and a plan all become, and all that the planner knows of them.
 import type { DependencyGraph } from './dependency-graph';
-import type { Position } from './syntax/source-file';
 import type { Body, FileSyntax } from './syntax/tree';
 import type { Key, Value } from './values';
 
@@ -41,13 +40,20 @@ export interface Block {
   readonly suppressions?: ReadonlyMap<string, string>;
   /** Absent in a plan that has no source, and for what is gone from the configuration. */
   readonly declaration?: Declaration;
+  /** The `module` block through which it is reached. */
+  readonly caller?: Block;
 }
 
 export interface Declaration {
   /** With its overrides merged in. A local keeps its expression under `value`. */
   readonly body: Body;
   readonly file: FileSyntax;
-  readonly position: Position;
+  /** Where it starts in that file. */
+  readonly start: number;
+  /** The body as that file has it. */
+  readonly written: Body;
+  /** The names of the arguments and blocks that an override file sets. */
+  readonly overridden?: ReadonlySet<string>;
 }
 
 /** What an apply does to an instance. A replacement is a `create`. */
@@ -67,9 +73,9 @@ export interface Instance {
   readonly action?: Action;
   /**
    * Set when it stands for any number of instances, because a `count` or `for_each` of its own or
-   * of a module around it is unknown. Values that differ between them satisfy `variesByInstance`.
+   * of a module around it is unknown. A value that differs along a loop has its name in its spelling.
    */
-  readonly repetition?: { readonly inputs: readonly string[] };
+  readonly repetition?: { readonly loops: readonly string[]; readonly inputs: readonly string[] };
   /** It exists only if each of these unknown conditions comes out this way. */
   readonly conditions?: ReadonlyMap<string, boolean>;
   /** The names of the arguments and nested blocks that are set. */
@@ -99,6 +105,8 @@ export interface Estate {
   instances(type: string): readonly Instance[];
   /** A Terraform string, evaluated in the root module. */
   evaluate(template: string): Value | undefined;
+  /** The value of one of the root module's outputs. */
+  output(name: string): Value | undefined;
   /** Gives a value as a finding may quote it, which it may not if the value is sensitive. */
   conceal(text: string): string;
 }

@@ -1,2 +1,63 @@
-/** The key under a resource's `"//"` comment that maps suppressed rule IDs to reasons. */
+// How source says that a rule does not apply to a block.
+import { InputError } from './input-error';
+import { type Json, objectsIn } from './json';
+import type { BlockSyntax, FileSyntax, Span } from './syntax/tree';
+
+/** The key under a JSON block's `"//"` comment that maps suppressed rule IDs to reasons. */
 export const SUPPRESSIONS = 'safe_order_suppress';
+
+const MARKER =
+  /^(?:#|\/\/|\/\*)\s*safe-order:\s*ignore\b[\s=:]*([^\s*]*?):?(?:\s+(.*?))?\s*(?:\*\/)?$/s;
+
+/** One `# safe-order:ignore RULE reason`. */
+export interface Marker extends Span {
+  readonly rule: string;
+  readonly reason: string;
+  /** Where the first thing after it starts that is no comment. */
+  readonly above: number;
+}
+
+const markersByFile = new WeakMap<FileSyntax, Marker[]>();
+
+export function markersIn(file: FileSyntax): readonly Marker[] {
+  let markers = markersByFile.get(file);
+  if (markers) return markers;
+  markersByFile.set(file, (markers = []));
+  const { text } = file.source;
+  if (!text.includes('safe-order:')) return markers;
+
+  const blank = /\s*/y;
+  let next = { start: -1, above: -1 };
+  for (const { start, end } of file.comments.toReversed()) {
+    blank.lastIndex = end;
+    const after = end + (blank.exec(text)?.[0].length ?? 0);
+    next = { start, above: after === next.start ? next.above : after };
+    const [found, rule = '', reason = ''] = MARKER.exec(text.slice(start, end)) ?? [];
+    if (!found) continue;
+    if (rule === '' || reason === '') {
+      throw new InputError(
+        `${file.source.at(start)}: This ignore has no ${rule ? 'reason' : 'rule'}. Write \`# safe-order:ignore RULE why it is safe here\`.`,
+      );
+    }
+    markers.push({ rule, reason, start, end, above: next.above });
+  }
+  return markers.reverse();
+}
+
+export function suppressionsOf(
+  file: FileSyntax,
+  { start, body }: BlockSyntax,
+  address: string,
+): Map<string, string> | undefined {
+  const remarks = objectsIn(body.remarks as Json | undefined)
+    .flatMap((remark) => objectsIn(remark[SUPPRESSIONS]))
+    .flatMap((reasons) => Object.entries(reasons))
+    .map(([rule, reason]) => {
+      if (typeof reason === 'string' && reason.trim() !== '') return { rule, reason };
+      throw new InputError(
+        `${file.source.path}: ${address} suppresses ${rule} without a reason. Say why it is safe here.`,
+      );
+    });
+  const all = [...remarks, ...markersIn(file).filter(({ above }) => above === start)];
+  return all.length > 0 ? new Map(all.map(({ rule, reason }) => [rule, reason])) : undefined;
+}

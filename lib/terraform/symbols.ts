@@ -4,10 +4,8 @@ import { createHash } from 'node:crypto';
 // equal values. Different symbols are taken for different values, unless one is doubtful.
 
 const SYMBOL = /«[^«»]*»/g;
-const DOUBTFUL = /«\?[^«»]*»/g;
 
-/** The key of an instance whose `count` or `for_each` is not known. */
-export const INSTANCE_KEY = '«each.key»';
+const LOOP = /each\.key#\w+/g;
 
 export function digest(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 8);
@@ -20,8 +18,8 @@ export function symbol(stack: string, name: string): string {
 }
 
 /** Stands for an expression that could come out as anything. Its text may be secret. */
-export function doubtfulSymbol(stack: string, expression: string): string {
-  return `«?${symbol(stack, `expression ${digest(expression)}`).slice(1)}`;
+export function doubtfulSymbol(stack: string, expression: string, loops: string[] = []): string {
+  return `«?${symbol(stack, [`expression ${digest(expression)}`, ...loops].join(' ')).slice(1)}`;
 }
 
 /** True when part of the text is unknown before the apply. */
@@ -41,13 +39,17 @@ export function withoutDoubt(text: string): string {
   return text.replaceAll('«?', '«');
 }
 
-export function variesByInstance(text: string): boolean {
-  return (
-    text
-      .replace(DOUBTFUL, '')
-      .match(SYMBOL)
-      ?.some((name) => name.includes('each.key')) ?? false
-  );
+/** Names a `count` or `for_each` that is not known. It shows in whatever differs between its instances. */
+export function loopOver(collection: string): string {
+  return `each.key#${digest(collection)}`;
+}
+
+export function loopsIn(text: string): string[] {
+  return text.match(LOOP) ?? [];
+}
+
+export function replaceSymbols(text: string, textOf: (symbol: string) => string): string {
+  return text.replace(SYMBOL, textOf);
 }
 
 /** Whether a doubtful text could come out equal to another, judging by its known ends. */

@@ -1,3 +1,4 @@
+import { isList, isObject, type Json } from './json';
 import { isSymbolic } from './symbols';
 
 export type Primitive = string | number | boolean | null;
@@ -14,6 +15,9 @@ export interface Choice {
 
 /** A value that is not known before the apply. Equal spellings are equal values. */
 export class Unknown {
+  /** Whether `at` also takes the spelling of a key that is itself unknown. */
+  readonly takesAnyKey: boolean = false;
+
   constructor(
     /** The text that is known, with a symbol for each part that is not. */
     readonly spelling: string,
@@ -29,6 +33,37 @@ export class Unknown {
   at(key: Key): Value {
     const step = typeof key === 'number' ? `[${key}]` : `.${key.replace(/[«»/]/g, '')}`;
     return new Unknown(`${this.spelling.slice(0, -1)}${step}»`, this.inputs);
+  }
+}
+
+/** An object whose attributes are worked out when they are read: a resource, a module, `var`. */
+export class Structure extends Unknown {
+  constructor(
+    spelling: string,
+    private readonly read: (key: Key) => Value,
+  ) {
+    super(spelling);
+  }
+
+  override at(key: Key): Value {
+    return this.read(key);
+  }
+}
+
+/** A nested block as others read it. The provider may add any attribute to those that are set. */
+export class OpenMap extends Map<string, Value> {
+  constructor(
+    entries: Iterable<readonly [string, Value]>,
+    readonly rest: Unknown,
+  ) {
+    super(entries);
+  }
+}
+
+/** Sorted, and without repeats. Iterating over one gives each item as its own key. */
+export class ValueSet extends Array<Value> {
+  static override get [Symbol.species](): ArrayConstructor {
+    return Array;
   }
 }
 
@@ -50,4 +85,10 @@ export function spellingOf(value: Value | undefined): string | undefined {
 /** The reverse of `spellingOf`, for text that a provider has put together from spellings. */
 export function fromSpelling(text: string, inputs: readonly string[] = []): Value {
   return isSymbolic(text) ? new Unknown(text, inputs) : text;
+}
+
+export function fromJson(json: Json | undefined): Value {
+  if (isList(json)) return json.map(fromJson);
+  if (!isObject(json)) return json ?? null;
+  return new Map(Object.entries(json).map(([key, item]) => [key, fromJson(item)]));
 }

@@ -5,6 +5,7 @@ import { OperationQueue } from '../../lib/ordering/operation-queue';
 import { SafeOrdering } from '../../lib/ordering/safe-ordering';
 import { newApp, newStack, step } from '../support/stacks';
 import { check, endpoint, ENDPOINT, folder, KUSTO, safeOrder } from './harness';
+import { endpointHcl, hcl } from './hcl';
 
 function declare(stack, id, type, body) {
   const resource = new TerraformResource(stack, id, { terraformResourceType: type });
@@ -89,10 +90,14 @@ test('only the stacks of the manifest count, and each must be there', () => {
   });
 });
 
-test('the output of `cdktf synth --hcl` is sent to a plan', () => {
-  const project = folder({
-    'cdktf.out/manifest.json': { stacks: { a: { workingDirectory: 'stacks/a' } } },
-    'cdktf.out/stacks/a/cdk.tf': '',
-  });
-  expect(safeOrder('check', project).stderr).toMatch(/holds HCL source.*terraform show -json/);
-});
+test.each([{}, { 'backend.tf.json': { terraform: { backend: { local: {} } } } }])(
+  'the output of `cdktf synth --hcl` is found beside %j',
+  (stray) => {
+    const project = folder({
+      ...stray,
+      'cdktf.out/manifest.json': { stacks: { a: { workingDirectory: 'stacks/a' } } },
+      'cdktf.out/stacks/a/cdk.tf': hcl(endpointHcl('a'), endpointHcl('b')),
+    });
+    expect(check(project).findings).toMatchObject([{ rule: KUSTO, stacks: ['a'] }]);
+  },
+);

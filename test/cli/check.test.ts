@@ -71,7 +71,9 @@ describe('reports', () => {
   });
 
   test('SARIF points at the plan, and a key does not read as a link', () => {
-    const path = file(planOf({ a: {}, b: {} }), 'plan.json');
+    const plan = planOf({ a: {}, b: {} });
+    plan.resource_changes[1].address = B;
+    const path = file(plan, 'plan.json');
     const [result] = JSON.parse(safeOrder('check', relative('.', path), '--format=sarif').stdout)
       .runs[0].results;
     expect(result.locations[0].physicalLocation.artifactLocation.uri).toMatch(/\/plan\.json$/);
@@ -100,9 +102,18 @@ describe('reports', () => {
     expect(stdout).toContain('on x\\u000a::error::\\u001b[2j.');
   });
 
-  test('--fail-on lets lesser findings pass, and still reports them', () => {
+  test('what is undecided is a note, which fails only with --fail-on info', () => {
     const path = file(endpoints({ a: endpoint('a'), b: endpoint('b', '${join("", var.parts)}') }));
-    expect(check(path)).toMatchObject({ code: 1, findings: [{ severity: 'info' }] });
+    expect(check(path)).toMatchObject({
+      code: 0,
+      findings: [],
+      notes: [expect.stringContaining('var.parts')],
+    });
+    expect(safeOrder('check', path).stdout).toContain('\n1 undecided in 2 resources.');
+    expect(check(path, '--fail-on', 'info')).toMatchObject({
+      code: 1,
+      findings: [{ severity: 'info' }],
+    });
     expect(check(path, '--fail-on', 'warning')).toMatchObject({
       code: 0,
       findings: [{ severity: 'info' }],
@@ -200,14 +211,11 @@ describe('what was not seen', () => {
     });
   });
 
-  test('modules, HCL and overrides are named', () => {
-    const path = folder({
-      'main.tf.json': { module: { network: { source: './network' } } },
-      'main_override.tf.json': {},
-      'more.tf': '',
-    });
-    expect(check(path).notes.join()).toMatch(
-      /main_override.tf.json and more.tf.*inside module.network/,
-    );
+  test('modules that cannot be read are named', () => {
+    const module = { network: { source: './network' }, aks: { source: 'Azure/aks/azurerm' } };
+    expect(check(folder({ 'main.tf.json': { module } })).notes).toEqual([
+      expect.stringMatching(/inside module.network .*is missing/),
+      expect.stringMatching(/inside module.aks .*terraform init/),
+    ]);
   });
 });

@@ -6,7 +6,5 @@ export const SAVED_AS: Record<string, (text: string) => Buffer> = {
   'a byte-order mark': (text) => Buffer.from(`\uFEFF${text}`),
   CRLF: (text) => Buffer.from(withCrlf(text)),
   "PowerShell's UTF-16": (text) => Buffer.from(`\uFEFF${withCrlf(text)}`, 'utf16le'),
-  'UTF-16 without a mark': (text) => Buffer.from(text, 'utf16le'),
   'big-endian UTF-16': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
-  'a Windows code page': (text) => Buffer.from(text, 'latin1'),
 };

@@ -52,10 +52,11 @@ test('a second run does not touch the file', () => {
   expect(fs.statSync(path)).toMatchObject({ ino, mtimeMs });
 });
 
-test.each(Object.keys(SAVED_AS))('a file with %s stays so', (form) => {
+test.each(Object.keys(SAVED_AS))('a file with %s comes out as UTF-8', (form) => {
   const path = file(SAVED_AS[form](original));
   fixInPlace(path);
-  expect(fs.readFileSync(path)).toEqual(SAVED_AS[form](repair(original)));
+  expect(read(path).replaceAll('\r\n', '\n')).toBe(repair(original));
+  expect(read(path).includes('\r\n')).toBe(/CRLF|PowerShell/.test(form));
 });
 
 test('any layout and any array form is repaired once and for all', () => {

@@ -1,6 +1,7 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { MAX_CONFIGURATION_LENGTH, MAX_FILE_BYTES, MAX_NESTING } from '../../lib/sources/limits';
+import { JSON_LIMIT } from '../../lib/sources/limits';
+import { MAX_NESTING } from '../../lib/terraform/syntax/scanner';
 import { SAVED_AS } from './encodings';
 import {
   check,
@@ -62,7 +63,7 @@ test.each([
   ],
   ['a shown state', { format_version: '1.0', values: {} }, `prints the state${PLAN_COMMAND}`],
   ['an encrypted plan', { encrypted_data: 'x' }, 'encrypted.*tofu show -json'],
-  ['HCL', '# Kusto\nresource "a" "b" {\n}\n', `HCL source${PLAN_COMMAND}`],
+  ['UTF-16 without a mark', Buffer.from('{}', 'utf16le'), 'byte-order mark. Save it as UTF-8'],
   [
     'a plan for people',
     '\nTerraform will perform the following actions:',
@@ -104,7 +105,7 @@ test('broken JSON is located, not quoted', () => {
 
 test('a missing path and an empty folder are refused', () => {
   expect(refusalOf(join(folder(), 'none'))).toContain('no such file or folder');
-  expect(refusalOf(folder())).toContain('holds no .tf.json file');
+  expect(refusalOf(folder())).toContain('holds no .tf file');
 });
 
 describe('limits', () => {
@@ -118,11 +119,24 @@ describe('limits', () => {
 
   test('a file past the limit is refused', () => {
     const path = file('');
-    truncateSync(path, MAX_FILE_BYTES + 1);
+    truncateSync(path, 256 * 2 ** 20 + 1);
     expect(refusalOf(path)).toContain('limit of 256 MiB');
   });
 
   test('a configuration has a lower limit', () => {
-    expect(refusalOf(file('{}'.padEnd(MAX_CONFIGURATION_LENGTH + 1)))).toContain('limit of 64 MiB');
+    expect(refusalOf(file('{}'.padEnd(64 * 2 ** 20 + 1)))).toContain('limit of 64 MiB');
+  });
+
+  test.each([
+    ['main.tf.json', (list) => `{"locals":{"a":${list}}}`],
+    ['main.tf', (list) => `locals {\n  a = ${list}\n}\n`],
+  ])('%s is refused for its values before they are parsed', (name, around) => {
+    const path = folder({ [name]: around(`[${'1,'.repeat(JSON_LIMIT.values)}?]`) });
+    expect(refusalOf(path)).toContain(`limit of ${JSON_LIMIT.values} values`);
+  });
+
+  test('instances are refused before they are made', () => {
+    const path = file(endpoints({ a: endpoint('a', 'c', { count: 1e9 }) }));
+    expect(refusalOf(path)).toMatch(/:4:7: .*limit of 250000 instances/);
   });
 });

@@ -4,9 +4,9 @@ import { repair } from '../support/repair';
 import { Inventory } from '../../lib/planner/inventory';
 import { plan } from '../../lib/planner/planner';
 import { providers } from '../../lib/providers';
-import { estateOf } from '../../lib/terraform/estate-of';
+import { ModuleReader } from '../../lib/sources/module-reader';
 import { takesTurns } from '../../lib/planner/rule';
-import { file, safeOrder } from '../cli/harness';
+import { file, folder, safeOrder } from '../cli/harness';
 import { ruleOf } from '../planner/stacks';
 import { describeEachEngine, temporaryWorkspace } from '../support/e2e';
 
@@ -33,8 +33,14 @@ const MODULES = {
 
 describeEachEngine('safe-order on plans', (engine) => {
   async function findingsOf(workspace, args = []) {
-    const { configuration, advise } = readPlan(await workspace.planJson({ args }));
-    const findings = advise(plan(new Inventory(estateOf(configuration), providers), [rule]));
+    const { estate, reword } = readPlan(
+      await workspace.planJson({ args }),
+      folder(),
+      new ModuleReader(),
+    );
+    const findings = plan(new Inventory(estate, providers), [rule]).findings.map((each) =>
+      reword(each, false),
+    );
     const short = (address) => address.replace(/module\.|\.?terraform_data\.(this$)?/g, '');
     return Object.fromEntries(findings.map((each) => [each.resources.map(short).join(' '), each]));
   }

@@ -9,8 +9,7 @@ import type { Resource } from '../../lib/planner/resource';
 import { mustFollow, takesTurns } from '../../lib/planner/rule';
 import type { Check, MustFollowProps, Rule, TakesTurnsProps } from '../../lib/planner/rule';
 import { providers } from '../../lib/providers';
-import { estateOf, estatesOf } from '../../lib/terraform/estate-of';
-import { readTerraformJson } from '../../lib/terraform/terraform-json';
+import { estateOfJson, estatesOfJson } from '../support/estates';
 
 /** Bodies by address: `job.a`, `data.job.a`, `local.x`, `var.x`, `provider.azurerm.ALIAS` and so on. */
 export type Blocks = Record<string, Json>;
@@ -33,17 +32,19 @@ function documentOf([address, body]: [string, Json]): JsonObject {
     : { resource: { [first]: { [second]: body } } };
 }
 
-export function configurationOf(blocks: Blocks, name = 'main') {
-  return readTerraformJson(name, Object.entries(blocks).map(documentOf));
-}
+const documentsOf = (blocks: Blocks) => Object.entries(blocks).map(documentOf);
 
 export function inventoryOf(blocks: Blocks): Inventory {
-  return new Inventory(estateOf(configurationOf(blocks)), providers);
+  return new Inventory(estateOfJson(documentsOf(blocks)), providers);
 }
 
 export function inventoriesOf(stacks: Record<string, Blocks>): Inventory[] {
   return Inventory.ofStacks(
-    estatesOf(Object.entries(stacks).map(([name, blocks]) => configurationOf(blocks, name))),
+    estatesOfJson(
+      Object.fromEntries(
+        Object.entries(stacks).map(([name, blocks]) => [name, documentsOf(blocks)]),
+      ),
+    ),
     providers,
   );
 }

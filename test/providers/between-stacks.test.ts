@@ -1,8 +1,7 @@
 import { Inventory } from '../../lib/planner/inventory';
 import { plan } from '../../lib/planner/planner';
 import { planStacks } from '../../lib/planner/stack-planner';
-import { readTerraformJson } from '../../lib/terraform/terraform-json';
-import { estatesOf } from '../../lib/terraform/estate-of';
+import { estatesOfJson } from '../support/estates';
 import { builtInRules, providers } from '../../lib/providers';
 import {
   azurerm,
@@ -19,8 +18,8 @@ import type { Stack } from './case';
 
 const inventoriesOf = (stacks: Record<string, Stack>) =>
   Inventory.ofStacks(
-    estatesOf(
-      Object.entries(stacks).map(([name, stack]) => readTerraformJson(name, [documentOf(stack)])),
+    estatesOfJson(
+      Object.fromEntries(Object.entries(stacks).map(([name, stack]) => [name, documentOf(stack)])),
     ),
     providers,
   );

@@ -2,16 +2,14 @@ import { addedEdges } from '../../lib/planner/edits';
 import { isAnchor } from '../../lib/planner/anchors';
 import { Inventory } from '../../lib/planner/inventory';
 import { plan } from '../../lib/planner/planner';
-import { readTerraformJson } from '../../lib/terraform/terraform-json';
 import { repair } from '../support/repair';
-import { estateOf } from '../../lib/terraform/estate-of';
+import { estateOfJson } from '../support/estates';
 import { builtInRules, providers } from '../../lib/providers';
 import { labelOf } from './case';
 
 export const only = (id: string) => builtInRules.filter((rule) => rule.id === id);
 
-export const inventoryOf = (document) =>
-  new Inventory(estateOf(readTerraformJson('main', [document])), providers);
+export const inventoryOf = (document) => new Inventory(estateOfJson(document), providers);
 
 /** The findings (for chosen rules, their precautions too), and the edits in the notation of a case. */
 export function review(document, rules = builtInRules) {

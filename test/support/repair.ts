@@ -1,17 +1,26 @@
-import { SourceFile } from '../../lib/terraform/syntax/source-file';
-import { TerraformFile } from '../../lib/sources/terraform-file';
-import { applyPlan } from '../../lib/sources/edits/repair';
 import { Inventory } from '../../lib/planner/inventory';
 import { plan } from '../../lib/planner/planner';
-import { readTerraformJson } from '../../lib/terraform/terraform-json';
-import { estateOf } from '../../lib/terraform/estate-of';
 import { builtInRules, providers } from '../../lib/providers';
+import { repair as repairSource } from '../../lib/sources/edits/repair';
+import { ModuleReader } from '../../lib/sources/module-reader';
+import { parseFile } from '../../lib/sources/parse-file';
+import { fileInput } from '../../lib/sources/read-input';
+import { SourceFile } from '../../lib/terraform/syntax/source-file';
 
 /** What `safe-order fix` makes of the text of a `.tf.json` file. */
 export function repair(text: string, rules = builtInRules): string {
-  const file = new TerraformFile(new SourceFile('main.tf.json', text));
-  return applyPlan(
-    file,
-    plan(new Inventory(estateOf(readTerraformJson('main', file.documents())), providers), rules),
-  );
+  const file = parseFile(new SourceFile('main.tf.json', text));
+  const survey = (texts) => {
+    const [{ estate }] = fileInput(file, { reader: new ModuleReader(texts), variables: [] }).stacks;
+    return { rules, plans: [{ estate, plan: plan(new Inventory(estate, providers), rules) }] };
+  };
+  const always = () => true;
+  const options = {
+    survey,
+    addsAnchors: true,
+    isPartial: true,
+    mayEdit: always,
+    requiresProvider: always,
+  };
+  return repairSource(options).changes[0]?.text ?? text;
 }

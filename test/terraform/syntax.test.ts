@@ -1,81 +1,45 @@
 import { minutesIn } from '../../lib/terraform/durations';
-import { parseExpression } from '../../lib/terraform/expression';
-import { referencesInTemplate, splitTemplate } from '../../lib/terraform/template';
-import { readTerraformJson } from '../../lib/terraform/terraform-json';
-import { configurationOf } from '../planner/stacks';
+import { parseExpression } from '../../lib/terraform/syntax/expressions';
+import { referencesIn } from '../../lib/terraform/syntax/references';
+import { parseTemplate } from '../../lib/terraform/syntax/templates';
+import { inventoryOf } from '../planner/stacks';
+import { estateOfJson } from '../support/estates';
 
 describe('a template', () => {
-  test('splits into text, interpolations and directives', () => {
-    expect(splitTemplate('a${x.y}b%{ if z }')).toMatchObject([
-      { literal: 'a' },
-      { expression: 'x.y', directive: false },
-      { literal: 'b' },
-      { expression: ' if z ', directive: true },
-    ]);
-  });
-
   test.each([
     ['an object', '{ a = { b = 1 } }'],
     ['a brace in a string', 'f("}")'],
     ['an escaped quote', String.raw`f("\"}")`],
     ['a nested template', 'f("${g("}")}")'],
     ['an escaped opener in a string', 'f("$${")'],
-  ])('finds the end of an expression that holds %s', (_, expression) => {
-    expect(splitTemplate(`\${${expression}}!`)).toMatchObject([{ expression }, { literal: '!' }]);
+  ])('finds the end of an expression that holds %s', (_, text) => {
+    expect(parseTemplate(`\${${text}}!`)).toMatchObject({ parts: [{ text }, { value: '!' }] });
   });
 
   test.each([
-    ['${job.a.id}', ['job.a']],
-    ['${data.job.a.id}', ['data.job.a']],
-    ['${job.my-name.id}', ['job.my-name']],
-    ['${job.größe.id}', ['job.größe']],
-    ['${var.on ? job.a[0].id : job.b["x"].id}', ['var.on', 'job.a', 'job.b']],
-    ['${f("job.a ${job.b.id} job.c")}', ['job.b']],
-    ['%{ for x in local.xs }-%{ endfor }', ['local.xs']],
-    ['${module.m.job.a}', ['module.m']],
+    ['${job.a.id}', ['job.a.id']],
+    ['${job.my-name.id}', ['job.my-name.id']],
+    ['${job.größe.id}', ['job.größe.id']],
+    ['${var.on ? job.a[0].id : job.b[var.k].id}', ['var.on', 'job.a.0.id', 'job.b', 'var.k']],
+    ['${f("job.a ${job.b.id} job.c")}', ['job.b.id']],
+    ['%{ for job in local.xs }${job.a}%{ endfor }', ['local.xs']],
+    ['${1 /* job.a.id */}', []],
     ['job.a.id', []],
     ['$${job.a.id} %%{job.b}', []],
-  ])('%s refers to %j', (text, addresses) => {
-    expect(referencesInTemplate(text)).toEqual(addresses);
+  ])('%s refers to %j', (text, references) => {
+    expect(referencesIn(parseTemplate(text)).map((steps) => steps.join('.'))).toEqual(references);
   });
 });
 
-describe('an expression', () => {
-  test('keeps attributes and indexes in their order', () => {
-    expect(parseExpression('a.b["k"].0')).toEqual({
-      kind: 'access',
-      target: { kind: 'name', name: 'a' },
-      steps: ['b', { kind: 'template', text: 'k' }, { kind: 'constant', value: 0 }],
-    });
-  });
-
-  test('may nest calls, lists and parentheses, with a trailing comma', () => {
-    expect(parseExpression(' f( [true, null,], (2) ) ')).toMatchObject({
-      name: 'f',
-      parameters: [{ items: [{ value: true }, { value: null }] }, { value: 2 }],
-    });
-  });
-
-  test.each([
-    '',
-    'a + b',
-    'a ? b : c',
-    'a[*].id',
-    '[for x in y : x]',
-    '{ a = 1 }',
-    'f(a',
-    'a.',
-    '"a',
-  ])('is not guessed at: %j', (source) => expect(parseExpression(source)).toBeUndefined());
-
-  test('is given up on before its nesting exhausts the stack', () => {
-    expect(parseExpression(`${'('.repeat(50_000)}a${')'.repeat(50_000)}`)).toBeUndefined();
-  });
+test('an expression is refused before its nesting exhausts the stack', () => {
+  expect(() => parseExpression(`${'('.repeat(50_000)}a${')'.repeat(50_000)}`)).toThrow(
+    'limit of 256',
+  );
 });
 
 describe('Terraform JSON', () => {
   const dependenciesOf = (body) =>
-    configurationOf({ 'job.a': body }).blocks.get('job.a').dependencies;
+    inventoryOf({ 'job.a': body }).estate.blocks.get('job.a').dependencies;
 
   test.each([
     ['a nested argument', { block: [{ list: ['${job.b.id}'] }] }],
@@ -85,7 +49,7 @@ describe('Terraform JSON', () => {
     ['replace_triggered_by', { lifecycle: { replace_triggered_by: ['job.b.id'] } }],
     ['a provisioner', { provisioner: [{ 'local-exec': { command: 'echo ${job.b.id}' } }] }],
   ])('has an edge through %s', (_, body) => {
-    expect(dependenciesOf(body)).toEqual(['provider.job', 'job.b']);
+    expect(dependenciesOf(body)).toEqual(['job.b', 'provider.job']);
   });
 
   test('has no edge through a comment or plain text', () => {
@@ -97,7 +61,7 @@ describe('Terraform JSON', () => {
   });
 
   test('may use a list at every level, and several files', () => {
-    const { blocks, providerVersions } = readTerraformJson('main', [
+    const { blocks, providerVersions } = estateOfJson([
       { resource: [{ job: [{ a: [{}] }, { '//': 'a comment', b: {} }] }] },
       { provider: { job: [{}, { alias: 'hub' }] }, locals: [{ x: 1 }] },
       { terraform: [{ required_providers: { job: { version: '1.0' }, old: '~> 2.0' } }] },

@@ -10,6 +10,13 @@ export interface Options {
   readonly out?: string;
   readonly ignore?: readonly string[];
   readonly 'fail-on'?: string;
+  readonly recursive?: boolean;
+  readonly write?: boolean;
+  readonly anchors?: boolean;
+  readonly var?: readonly string[];
+  readonly 'var-file'?: readonly string[];
+  /** Both of them, in the order in which they were given. */
+  readonly variables?: readonly { readonly option: string; readonly value: string }[];
 }
 
 export interface Command {
@@ -23,12 +30,18 @@ export interface Command {
 }
 
 export const PATH_HELP = `PATH is one of:
+  DIR                  a Terraform or OpenTofu root module, with the modules that it calls
   cdktf.out            every stack of an app, and the order between them
-  FILE.tf.json         one file, or a folder of them
+  FILE.tf.json         one file
   plan.json            the output of \`terraform show -json PLAN\` or \`tofu show -json PLAN\`
-  -                    a plan or a .tf.json file on standard input`;
+  -                    a plan or one file on standard input`;
 
-export const IGNORE_HELP = `  --ignore RULE[@ADDRESS]=REASON
+export const INPUT_OPTIONS = ['recursive', 'var', 'var-file', 'ignore'] as const;
+
+export const INPUT_HELP = `  --recursive          take every root module at or below DIR
+  --var NAME=VALUE     set a variable; repeatable
+  --var-file FILE      set the variables in a file; repeatable
+  --ignore RULE[@ADDRESS]=REASON
                        accept a hazard everywhere, or on a resource or module; repeatable`;
 
 export function required(value: string | undefined, what: string, example: string): string {
@@ -45,7 +58,7 @@ export function oneOf<T extends string>(option: string, value: string, allowed: 
 /** The file that `--out` names for a report or a picture; nothing for standard output. */
 export function reportFile(input: string, { out }: Options): string | undefined {
   if (out === undefined || out === STANDARD_STREAM) return undefined;
-  if (resolve(out) !== resolve(input) && !out.endsWith('.tf.json')) return out;
+  if (resolve(out) !== resolve(input) && !/\.(tf|tofu|tfvars)(\.json)?$/.test(out)) return out;
   throw new InputError(
     `--out ${out} would put a report where an input belongs. Name another file.`,
   );

@@ -4,12 +4,21 @@ import { panelsOf } from '../drawing/panels';
 import { dot } from '../drawing/dot';
 import { mermaid } from '../drawing/mermaid';
 import { svg } from '../drawing/svg';
-import { readInput } from '../../sources/read-input';
+import { openInput } from '../open-input';
 import { review } from '../review';
 import { parseIgnore } from '../suppressions';
 import { paragraph } from '../terminal';
 import { writeFile } from '../../sources/edits/write-file';
-import { type Command, EXIT, IGNORE_HELP, oneOf, PATH_HELP, reportFile, required } from './command';
+import {
+  type Command,
+  EXIT,
+  INPUT_HELP,
+  INPUT_OPTIONS,
+  oneOf,
+  PATH_HELP,
+  reportFile,
+  required,
+} from './command';
 
 const DRAWINGS = { svg, mermaid, dot };
 const FORMAT_BY_EXTENSION = {
@@ -27,10 +36,10 @@ export const graph: Command = {
 Options:
   --format FORMAT      svg, mermaid or dot; by default what the name of --out says, or else svg
   --out FILE           write to a file instead of standard output
-${IGNORE_HELP}
+${INPUT_HELP}
 
 A solid arrow is order that exists. A dashed red one is order that is missing.`,
-  options: ['format', 'out', 'ignore'],
+  options: ['format', 'out', ...INPUT_OPTIONS],
 
   run(operand, options, terminal) {
     const path = required(operand, 'what to draw', 'graph cdktf.out --out queues.svg');
@@ -39,11 +48,12 @@ A solid arrow is order that exists. A dashed red one is order that is missing.`,
     const format = oneOf('format', options.format ?? implied, ['svg', 'mermaid', 'dot']);
     const ignores = options.ignore?.map(parseIgnore) ?? [];
 
-    const result = review(readInput(path), ignores);
+    const result = review(openInput(path, options), ignores);
     const drawing = DRAWINGS[format](panelsOf(result));
     if (file) writeFile(file, Buffer.from(drawing));
     else terminal.out(drawing);
-    for (const note of result.notes) terminal.error(`${paragraph('note: ', note)}\n`);
+    for (const note of [...(result.input.errors ?? []), ...result.notes])
+      terminal.error(`${paragraph('note: ', note)}\n`);
     return EXIT.clean;
   },
 };

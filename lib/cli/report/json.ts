@@ -1,5 +1,13 @@
 import type { Review } from '../review';
 
-export function jsonReport({ findings, ignored, notes }: Review): string {
-  return `${JSON.stringify({ findings, ignored, notes }, null, 2)}\n`;
+export function jsonReport({
+  findings,
+  covered,
+  undecided,
+  ignored,
+  notes,
+  input,
+}: Review): string {
+  const { errors } = input;
+  return `${JSON.stringify({ findings, covered, undecided, ignored, notes, errors }, null, 2)}\n`;
 }

@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { plannerRules } from '../../planner/own-rules';
 import type { Rule, Severity } from '../../planner/rule';
-import { reportedRules, urlOfReport } from '../catalogue';
-import type { PlacedFinding, Review } from '../review';
+import { urlOfReport } from '../catalogue';
+import type { Located, PlacedFinding } from '../places';
+import type { Review } from '../review';
 import { version } from '../version';
 
 const LEVELS: Readonly<Record<Severity, string>> = {
@@ -14,19 +16,25 @@ const LEVELS: Readonly<Record<Severity, string>> = {
 const MAX_RELATED = 100;
 
 /** SARIF 2.1.0, as GitHub code scanning and Azure DevOps read it. */
-export function sarifReport({ findings, ignored, notes, input }: Review): string {
+export function sarifReport(review: Review): string {
+  const { findings, covered, ignored, notes, input } = review;
+  const { errors = [] } = input;
   const reported = new Set(findings.map(({ rule }) => rule));
-  const rules = reportedRules.filter(({ id }) => reported.has(id));
-  const remarks = [...ignored.map(({ rule, reason }) => `Ignored ${rule}: ${reason}`), ...notes];
+  const rules = [...review.rules, ...plannerRules].filter(({ id }) => reported.has(id));
+  const remarks = [
+    ...ignored.map(({ rule, reason }) => `Ignored ${rule}: ${reason}`),
+    ...covered.map(({ rule, resources }) => `The gate covers ${rule} on ${resources.join(', ')}.`),
+    ...notes,
+  ];
   const run = {
     tool: { driver: { name: 'safe-order', version: version(), rules: rules.map(describeRule) } },
     invocations: [
       {
-        executionSuccessful: true,
-        toolExecutionNotifications: remarks.map((text) => ({
-          level: 'note',
-          message: message(text),
-        })),
+        executionSuccessful: errors.length === 0,
+        toolExecutionNotifications: [
+          ...errors.map((text) => ({ level: 'error', message: message(text) })),
+          ...remarks.map((text) => ({ level: 'note', message: message(text) })),
+        ],
       },
     ],
     columnKind: 'utf16CodeUnits',
@@ -54,21 +62,40 @@ function describeResult(finding: PlacedFinding, inputPath: string) {
     places.length > 0
       ? places
       : resources.map((address) => ({ address, file: inputPath, line: 1, column: 1 }))
-  ).map(({ address, file, line, column }) => ({
-    physicalLocation: {
-      artifactLocation: { uri: uriOf(file) },
-      region: { startLine: line, startColumn: column },
-    },
-    logicalLocations: [{ fullyQualifiedName: address, kind: 'resource' }],
-  }));
+  ).map((place) => locationOf(place));
+  const calls = places[0]?.calls ?? [];
   const identity = JSON.stringify([rule, stacks, resources, finding.repairable]);
   return {
     ruleId: rule,
     level: LEVELS[severity],
     message: message(`${finding.message} ${finding.remedy}`),
     locations: [first],
-    relatedLocations: others.slice(0, MAX_RELATED).map((location, id) => ({ id, ...location })),
+    relatedLocations: [
+      ...others.slice(0, MAX_RELATED),
+      ...calls.map((call) => locationOf(call, 'module')),
+    ].map((location, id) => ({ id, ...location })),
+    // The innermost frame comes first.
+    stacks:
+      calls.length > 0
+        ? [
+            {
+              frames: [first, ...calls.toReversed().map((call) => locationOf(call, 'module'))].map(
+                (location) => ({ location }),
+              ),
+            },
+          ]
+        : undefined,
     partialFingerprints: { 'resources/v1': createHash('sha256').update(identity).digest('hex') },
+  };
+}
+
+function locationOf({ address, file, line, column }: Located, kind = 'resource') {
+  return {
+    physicalLocation: {
+      artifactLocation: { uri: uriOf(file) },
+      region: { startLine: line, startColumn: column },
+    },
+    logicalLocations: [{ fullyQualifiedName: address, kind }],
   };
 }
 

@@ -1,7 +1,8 @@
-import { SEVERITIES } from '../../planner/findings';
+import { listed, SEVERITIES } from '../../planner/findings';
 import type { Input } from '../../sources/input';
 import { formatPosition } from '../../terraform/syntax/source-file';
-import type { PlacedFinding, Review } from '../review';
+import type { Place, PlacedFinding } from '../places';
+import type { Review } from '../review';
 import { counted, paragraph, printable } from '../terminal';
 
 const MAX_RESOURCES = 10;
@@ -16,8 +17,18 @@ export function textReport(review: Review, columns?: number): string {
 }
 
 /** The report's sections, without its summary. */
-export function findingsAndNotes({ findings, ignored, notes }: Review, columns?: number): string[] {
+export function findingsAndNotes(
+  { findings, covered, undecided, ignored, notes }: Review,
+  columns?: number,
+): string[] {
   const remarks = [
+    ...covered.map(({ rule, resources }) =>
+      paragraph(
+        'covered: ',
+        `${rule} on ${listed(resources)}: the gate makes them take turns.`,
+        columns,
+      ),
+    ),
     ...ignored.map(({ rule, reason, resourceCount }) =>
       paragraph(
         'ignored: ',
@@ -27,7 +38,12 @@ export function findingsAndNotes({ findings, ignored, notes }: Review, columns?:
     ),
     ...notes.map((note) => paragraph('note: ', note, columns)),
   ];
-  const sections = [...findings.map((finding) => describe(finding, columns)), remarks.join('\n')];
+  const sections = [
+    ...findings
+      .filter((finding) => !undecided.includes(finding))
+      .map((finding) => describe(finding, columns)),
+    remarks.join('\n'),
+  ];
   return sections.filter((section) => section !== '');
 }
 
@@ -35,34 +51,61 @@ function describe(finding: PlacedFinding, columns?: number): string {
   const { severity, rule, message, remedy, places, resources } = finding;
   const lines =
     places.length === 0
-      ? resources
-      : places.map((place) => `${formatPosition(place)}  ${place.construct ?? place.address}`);
+      ? resources.map((address) => [address])
+      : places.map((place, at) => linesOf(place, places[at + 1]));
   const shown = lines.length > MAX_RESOURCES ? lines.slice(0, MAX_RESOURCES - 1) : lines;
   const hidden = lines.length - shown.length;
   return [
     `${severity}: ${rule}`,
     paragraph('  ', message, columns),
-    ...shown.map((line) => `    ${printable(line)}`),
+    ...shown.flat().map((line) => `    ${printable(line)}`),
     ...(hidden > 0 ? [`    and ${hidden} more, which --format json lists`] : []),
     paragraph('  Remedy: ', remedy, columns),
   ].join('\n');
 }
 
-function summarize({ findings, input }: Review): string {
-  const counts = SEVERITIES.flatMap((severity) => {
-    const { length } = findings.filter((finding) => finding.severity === severity);
-    if (length === 0) return [];
-    return severity === 'info' ? `${length} undecided` : counted(length, severity);
-  });
-  return `${counts.join(', ') || 'No ordering hazards'} in ${describeScope(input)}.`;
+/** The chain of calls stands once under the places that share it. */
+function linesOf(place: Place, next: Place | undefined): string[] {
+  const { calls = [] } = place;
+  const isShared =
+    calls.at(-1)?.address === next?.calls?.at(-1)?.address && place.file === next?.file;
+  return [
+    `${formatPosition(place)}  ${place.construct ?? place.address}`,
+    ...(isShared
+      ? []
+      : calls.toReversed().map((call) => `  called at ${formatPosition(call)}  ${call.address}`)),
+  ];
+}
+
+function summarize({ findings, covered, undecided, input }: Review): string {
+  const hazards = findings.filter((finding) => !undecided.includes(finding));
+  const counts = [
+    ...SEVERITIES.flatMap((severity) => {
+      const { length } = hazards.filter((finding) => finding.severity === severity);
+      return length > 0 ? counted(length, severity === 'info' ? 'remark' : severity) : [];
+    }),
+    ...(undecided.length > 0 ? [`${undecided.length} undecided`] : []),
+    ...(covered.length > 0 ? [`${covered.length} covered by the gate`] : []),
+  ];
+  const unread = input.errors?.length
+    ? ` ${counted(input.errors.length, 'folder')} could not be read.`
+    : '';
+  return `${counts.join(', ') || 'No ordering hazards'} in ${describeScope(input)}.${unread}`;
 }
 
 function describeScope({ kind, stacks }: Input): string {
-  const { length } = stacks
-    .flatMap(({ configuration }) => [...configuration.blocks.values()])
-    .filter((block) => block.kind === 'resource' && !block.unchanged);
-  if (kind === 'plan') return counted(length, 'planned change');
+  const estates = stacks.map(({ estate }) => estate);
+  if (kind === 'plan') {
+    const changes = estates
+      .flatMap((estate) => estate.instances('*'))
+      .filter(({ action }) => action !== 'none');
+    return counted(changes.length, 'planned change');
+  }
+  const { length } = estates.flatMap(({ blocks }) =>
+    [...blocks.values()].filter((block) => block.kind === 'resource'),
+  );
   const resources = counted(length, 'resource');
+  if (kind === 'repository') return `${resources} of ${counted(stacks.length, 'root module')}`;
   return kind === 'app' ? `${resources} of ${counted(stacks.length, 'stack')}` : resources;
 }
 
@@ -72,8 +115,9 @@ function nextSteps({ findings, input }: Review): string[] {
   const { length } = findings.filter(({ repairable }) => repairable);
   const tool = {
     app: 'SafeOrdering.applyTo(app, { fix: true })',
-    file: 'safe-order fix FILE --out FILE',
-    folder: undefined,
+    file: input.file?.language === 'json' ? 'safe-order fix FILE --out FILE' : 'safe-order fix DIR',
+    folder: `safe-order fix ${input.path}`,
+    repository: `safe-order fix ${input.path} --recursive`,
     plan: undefined,
   }[input.kind];
   return [

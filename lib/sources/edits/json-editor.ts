@@ -1,106 +1,103 @@
-import type { Node } from 'jsonc-parser';
-import { append } from '../../terraform/collections';
-import type { Json } from '../../terraform/json';
+import { type Node, parseTree } from 'jsonc-parser';
+import { anchorBody } from '../../planner/edits';
+import { groupBy } from '../../terraform/collections';
+import type { JsonObject } from '../../terraform/json';
+import { membersOf, objectNodesIn } from '../../terraform/syntax/json';
+import type { FileSyntax } from '../../terraform/syntax/tree';
+import { byBlock, type Edit, ofKind } from './edit';
+import { JsonText } from './json-text';
 
-interface Addition {
-  /** Absent for an item of a list. */
-  readonly key?: string;
-  readonly value: Json;
+const NULL_PROVIDER = { source: 'hashicorp/null' };
+
+/** Edits JSON syntax, in any of the forms that Terraform allows. */
+export function editJson({ source }: FileSyntax, edits: readonly Edit[]): string {
+  const root = parseTree(source.text);
+  if (!root) return source.text;
+  const text = new JsonText(source.text);
+  const bodies = new Map(bodiesIn(root).map((body) => [body.offset, body]));
+  for (const [block, own] of byBlock(edits)) {
+    const body = bodies.get(block.body.start);
+    if (body) editBody(text, body, own);
+  }
+
+  const anchors = ofKind(edits, 'anchor');
+  const types = [...groupBy(anchors, ({ anchor }) => anchor.type)];
+  for (const [type, ofType] of types) {
+    const named = ofType.map(({ anchor, edges }): [string, JsonObject] => [
+      anchor.name,
+      { ...anchorBody(anchor), depends_on: edges.length > 0 ? edges : undefined },
+    ]);
+    addUnder(text, root, ['resource', type], Object.fromEntries(named));
+  }
+  const providers = ['terraform', 'required_providers'];
+  const needsProvider = anchors.some(({ requiresProvider }) => requiresProvider);
+  if (needsProvider && valuesAt(root, ...providers, 'null').length === 0)
+    addUnder(text, root, providers, { null: NULL_PROVIDER });
+  return text.toString();
 }
 
-interface Splice {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
+function editBody(text: JsonText, body: Node, edits: readonly Edit[]): void {
+  if (ofKind(edits, 'stale-anchor').length > 0) {
+    removeWithEmptied(text, body);
+    return;
+  }
+  const [list] = valuesAt(body, 'depends_on');
+  const stale = new Set(ofKind(edits, 'stale-edge').map(({ entry }) => entry.start));
+  for (const item of list?.children ?? [])
+    if (stale.has(item.offset)) removeWithEmptied(text, item, body);
+
+  const edges = ofKind(edits, 'edge').map(({ to }) => to);
+  if (list?.type === 'array') for (const edge of edges) text.push(list, edge);
+  else if (edges.length > 0) text.set(body, 'depends_on', edges);
+
+  const durations = ofKind(edits, 'timeout').map(
+    ({ operation, duration }) => [operation, duration] as const,
+  );
+  const [timeouts] = valuesAt(body, 'timeouts').flatMap(objectNodesIn);
+  if (timeouts) for (const [name, duration] of durations) text.set(timeouts, name, duration);
+  else if (durations.length > 0) text.set(body, 'timeouts', Object.fromEntries(durations));
+
+  for (const { on } of ofKind(edits, 'lock')) {
+    const locked = membersOf(body).find(({ value }) => value.offset === on.start);
+    text.set(body, 'locks', [String(locked?.value.value)]);
+  }
+  for (const { anchor } of ofKind(edits, 'anchor-update'))
+    text.set(body, anchor.argument, anchor.value);
 }
 
-/**
- * Adds to a JSON text in the text's own style, and leaves every other character alone. All edits
- * share one parse and one pass; `modify` of jsonc-parser would parse the text again for each.
- */
-export class JsonEditor {
-  private readonly additions = new Map<Node, Addition[]>();
-  private readonly replacements = new Map<Node, Json>();
-  private readonly newline: string;
-  private readonly indent: string;
-  private readonly space: string;
+/** Terraform refuses a resource type that has no resource, so what is left empty goes too. */
+function removeWithEmptied(text: JsonText, node: Node, keep?: Node): void {
+  const child = node.parent?.type === 'property' ? node.parent : node;
+  const container = child.parent;
+  if (container && text.remove(container, child) && container !== keep)
+    removeWithEmptied(text, container, keep);
+}
 
-  constructor(private readonly text: string) {
-    this.newline = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
-    this.indent = /[\r\n]([ \t]+)["{[]/.exec(text)?.[1] ?? '  ';
-    this.space = /":( ?)/.exec(text)?.[1] ?? ' ';
+/** Adds new properties to the object at a path, and whatever part of the path is missing. */
+function addUnder(text: JsonText, root: Node, path: string[], properties: JsonObject): void {
+  const values = valuesAt(root, ...path);
+  const object = values.flatMap(objectNodesIn).at(-1);
+  const key = path.at(-1);
+  if (object) {
+    for (const [name, value] of Object.entries(properties)) text.add(object, name, value ?? null);
+  } else if (key !== undefined) {
+    // A `null` or an empty list gives way to the object.
+    const holder = values[0]?.parent?.parent;
+    if (holder) text.set(holder, key, properties);
+    else addUnder(text, root, path.slice(0, -1), { [key]: properties });
   }
+}
 
-  /** Gives an object's property a value, whether or not it has one. */
-  set(object: Node, key: string, value: Json): void {
-    const present = object.children?.find(({ children }) => children?.[0]?.value === key);
-    const old = present?.children?.[1];
-    if (old) this.replacements.set(old, value);
-    else this.add(object, key, value);
-  }
+function valuesAt(root: Node, ...path: string[]): Node[] {
+  return path.reduce(
+    (nodes, name) =>
+      nodes.flatMap(membersOf).flatMap(({ key, value }) => (key === name ? value : [])),
+    [root],
+  );
+}
 
-  /** Adds a property that the object is known to lack. */
-  add(object: Node, key: string, value: Json): void {
-    append(this.additions, object, { key, value });
-  }
-
-  push(list: Node, value: Json): void {
-    append(this.additions, list, { value });
-  }
-
-  toString(): string {
-    const splices = [
-      ...Array.from(this.additions, ([node, additions]) => this.insertion(node, additions)),
-      ...Array.from(this.replacements, ([node, value]) => ({
-        start: node.offset,
-        end: node.offset + node.length,
-        text: this.render(value, this.marginOf(node.parent ?? node)),
-      })),
-    ].sort((a, b) => a.start - b.start);
-
-    let copied = 0;
-    const pieces = splices.map(({ start, end, text }) => {
-      const piece = this.text.slice(copied, start) + text;
-      copied = end;
-      return piece;
-    });
-    return pieces.join('') + this.text.slice(copied);
-  }
-
-  private insertion(container: Node, additions: readonly Addition[]): Splice {
-    const last = container.children?.at(-1);
-    const outer = this.marginOf(
-      container.parent?.type === 'property' ? container.parent : container,
-    );
-    const margin = last ? this.marginOf(last) : outer?.concat(this.indent);
-    const lead = margin === undefined ? this.space : this.newline + margin;
-    const text = additions
-      .map(({ key, value }) => {
-        const name = key === undefined ? '' : `${JSON.stringify(key)}:${this.space}`;
-        return lead + name + this.render(value, margin);
-      })
-      .join(',');
-
-    if (last) {
-      const end = last.offset + last.length;
-      return { start: end, end, text: `,${text}` };
-    }
-    return {
-      start: container.offset + 1,
-      end: container.offset + container.length - 1,
-      text: outer === undefined ? text.trimStart() : text + this.newline + outer,
-    };
-  }
-
-  /** The indentation of a node that begins its line; nothing for a node within a line. */
-  private marginOf({ offset }: Node): string | undefined {
-    let start = offset;
-    while (this.text[start - 1] === ' ' || this.text[start - 1] === '\t') start--;
-    return /[\r\n]/.test(this.text[start - 1] ?? '') ? this.text.slice(start, offset) : undefined;
-  }
-
-  private render(value: Json, margin: string | undefined): string {
-    if (margin === undefined) return JSON.stringify(value);
-    return JSON.stringify(value, null, this.indent).replaceAll('\n', this.newline + margin);
-  }
+/** The objects that are deep enough for the body of a block, and no deeper. */
+function bodiesIn(node: Node, depth = 3): Node[] {
+  const inner = depth > 0 ? membersOf(node).flatMap(({ value }) => bodiesIn(value, depth - 1)) : [];
+  return [...objectNodesIn(node), ...inner];
 }

@@ -1,79 +1,88 @@
-import type { Node } from 'jsonc-parser';
-import { groupBy } from '../../terraform/collections';
-import { addedEdges, anchorBody } from '../../planner/edits';
-import type { Json, JsonObject } from '../../terraform/json';
-import type { Plan } from '../../planner/plan';
-import { objectNodesIn, type TerraformFile, valuesAt } from '../terraform-file';
-import { JsonEditor } from './json-editor';
+import type { Rule } from '../../planner/rule';
+import { groupBy, sortedUnique } from '../../terraform/collections';
+import type { FileSyntax } from '../../terraform/syntax/tree';
+import type { Texts } from '../module-reader';
+import { type AdditionOptions, Additions } from './additions';
+import { Callers, type Root } from './callers';
+import type { Edit } from './edit';
+import { editHcl } from './hcl-editor';
+import { editJson } from './json-editor';
+import { type RemovalOptions, removalsFor } from './removals';
+import { realPathOf } from './sites';
 
-export interface RepairOptions {
-  /** Another file has the module's one `required_providers` block, so this one must not gain one. */
-  readonly providersRequiredElsewhere?: boolean;
+export interface Survey {
+  readonly plans: readonly Root[];
+  readonly rules: readonly Rule[];
 }
 
-const NULL_PROVIDER = { source: 'hashicorp/null' };
-
-/** Writes a plan's edits into the text of the file that it was made for. */
-export function applyPlan(file: TerraformFile, edits: Plan, options: RepairOptions = {}): string {
-  const editor = new JsonEditor(file.source.text);
-  const bodyOf = (address: string) => file.declarations.get(address)?.body;
-  const edges = addedEdges(edits);
-
-  for (const [address, dependencies] of edges) {
-    const body = bodyOf(address);
-    if (!body) continue;
-    const [list] = valuesAt(body, 'depends_on');
-    if (!list || list.type === 'null') editor.set(body, 'depends_on', dependencies);
-    else if (list.type === 'array') for (const entry of dependencies) editor.push(list, entry);
-    else throw file.invalid(list.offset, `The depends_on of ${address} must be a list.`);
-  }
-
-  for (const [address, timeouts] of groupBy(edits.timeouts, ({ resource }) => resource)) {
-    const body = bodyOf(address);
-    if (!body) continue;
-    const durations = timeouts.map(({ operation, duration }) => [operation, duration] as const);
-    const [block] = valuesAt(body, 'timeouts').flatMap(objectNodesIn);
-    if (!block) editor.set(body, 'timeouts', Object.fromEntries(durations));
-    else for (const [operation, duration] of durations) editor.set(block, operation, duration);
-  }
-
-  const added: Record<string, Record<string, Json>> = {};
-  for (const anchor of edits.anchors) {
-    const body = bodyOf(anchor.address);
-    if (body) editor.set(body, anchor.argument, anchor.value);
-    else
-      (added[anchor.type] ??= {})[anchor.name] = {
-        ...anchorBody(anchor),
-        depends_on: edges.get(anchor.address),
-      };
-  }
-  for (const [type, anchors] of Object.entries(added)) {
-    addUnder(editor, file.root, ['resource', type], anchors);
-  }
-  if (added.null_resource) requireNullProvider(editor, file.root, options);
-  return editor.toString();
+export interface RepairOptions<T> extends AdditionOptions, Omit<RemovalOptions, 'rules'> {
+  /** Reads the source and plans it. */
+  readonly survey: (texts: Texts) => T;
+  /** Root modules that are not to be repaired, but use some of these files. */
+  readonly bystanders?: (paths: readonly string[], texts: Texts) => readonly Root[];
 }
 
-function requireNullProvider(editor: JsonEditor, root: Node, options: RepairOptions): void {
-  const path = ['terraform', 'required_providers'];
-  if (valuesAt(root, ...path, 'null').length > 0) return;
-  // Terraform infers this provider, so leaving the entry out is safe; a second block is an error.
-  if (options.providersRequiredElsewhere && valuesAt(root, ...path).length === 0) return;
-  addUnder(editor, root, path, { null: NULL_PROVIDER });
+export interface Change {
+  /** The real path. */
+  readonly path: string;
+  /** The file as it was. */
+  readonly file: FileSyntax;
+  readonly text: string;
 }
 
-/** Adds new properties to the object at a path, and whatever part of the path is missing. */
-function addUnder(editor: JsonEditor, root: Node, path: string[], properties: JsonObject): void {
-  const object = valuesAt(root, ...path)
-    .flatMap(objectNodesIn)
-    .at(-1);
-  const key = path.at(-1);
-  if (object) {
-    for (const [name, value] of Object.entries(properties)) editor.add(object, name, value ?? null);
-  } else if (key !== undefined) {
-    // A `null` or an empty list gives way to the object.
-    const holder = valuesAt(root, ...path)[0]?.parent?.parent;
-    if (holder) editor.set(holder, key, properties);
-    else addUnder(editor, root, path.slice(0, -1), { [key]: properties });
+export interface Repair<T> {
+  readonly changes: readonly Change[];
+  readonly edits: readonly Edit[];
+  /** The source as it will be. */
+  readonly left: T;
+  /** Why something that the planner wants is not written. */
+  readonly obstacles: readonly string[];
+  /** The files that need an edit and may not have one. */
+  readonly elsewhere: readonly string[];
+}
+
+/** A pass that removes, one that adds and one that finds nothing are the most that is usual. */
+const MAX_PASSES = 10;
+
+/** Edits the source in memory and reads it again, until the planner wants nothing that can be written. */
+export function repair<T extends Survey>(options: RepairOptions<T>): Repair<T> {
+  const changes = new Map<string, Change>();
+  let made: Edit[] = [];
+
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const texts = new Map([...changes].map(([path, { text }]) => [path, text]));
+    const left = options.survey(texts);
+    const { edits, obstacles } = nextEdits(left, texts, options);
+    const own = edits.filter(({ file }) => options.mayEdit(file));
+    if (own.length === 0) {
+      const changed = [...changes.values()].filter(({ file, text }) => text !== file.source.text);
+      const elsewhere = sortedUnique(edits.map(({ file }) => file.source.path));
+      return { changes: changed, edits: made, left, obstacles, elsewhere };
+    }
+
+    for (const [path, ofFile] of groupBy(own, ({ file }) => realPathOf(file))) {
+      const [{ file }] = ofFile as [Edit];
+      const text = (file.language === 'hcl' ? editHcl : editJson)(file, ofFile);
+      changes.set(path, { path, file: changes.get(path)?.file ?? file, text });
+    }
+    made = made.concat(own);
   }
+  throw new Error(`The repair did not settle in ${MAX_PASSES} passes.`);
+}
+
+function nextEdits<T>({ plans: roots, rules }: Survey, texts: Texts, options: RepairOptions<T>) {
+  const among = (all: readonly Root[]): { edits: Edit[]; obstacles: string[] } => {
+    const callers = new Callers(all);
+    const removals = removalsFor(roots, callers, { ...options, rules });
+    if (removals.some(({ file }) => options.mayEdit(file)))
+      return { edits: removals, obstacles: [] };
+    const additions = new Additions(roots, callers, options);
+    return { edits: [...removals, ...additions.all()], obstacles: [...additions.obstacles] };
+  };
+
+  // Looking for other callers costs far more than an edit, so it waits until there is one.
+  const alone = among(roots);
+  const paths = sortedUnique(alone.edits.map(({ file }) => realPathOf(file)));
+  const others = paths.length > 0 ? (options.bystanders?.(paths, texts) ?? []) : [];
+  return others.length > 0 ? among([...roots, ...others]) : alone;
 }

@@ -1,11 +1,19 @@
-import { isObject, type Json, type JsonObject, objectsIn, textOf } from '../../terraform/json';
-import type { Secrets } from './secrets';
+import {
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  objectsIn,
+  textOf,
+} from '../../terraform/json';
+import { instanceSuffix } from '../../terraform/addresses';
+import type { Key } from '../../terraform/values';
+import type { PlanSecrets } from './secrets';
 import {
   childOf,
-  type Key,
+  entriesOf,
   keyOf,
   parseTraversal,
-  spell,
   splitResource,
   type Step,
   stringsIn,
@@ -37,8 +45,7 @@ export class ModuleCall {
   }
 
   declared(kind: 'module_calls' | 'outputs' | 'variables'): [string, Json | undefined][] {
-    const declarations = valueAt(this.block, ['module', kind]);
-    return isObject(declarations) ? Object.entries(declarations) : [];
+    return entriesOf(valueAt(this.block, ['module', kind]));
   }
 }
 
@@ -72,6 +79,9 @@ export class ModuleInstance {
 export interface PlannedResource {
   /** As Terraform prints it, but for keys that hold a secret. */
   readonly address: string;
+  readonly realAddress: string;
+  /** The address of its block within its module. */
+  readonly name: string;
   /** The address of its block: no keys. */
   readonly blockAddress: string;
   readonly module: ModuleInstance;
@@ -83,6 +93,10 @@ export interface PlannedResource {
   /** Absent when the apply leaves it alone. A replacement is a `create`. */
   readonly action: 'create' | 'update' | 'delete' | undefined;
   readonly createsBeforeDestroy: boolean;
+  /** The plan's `action_reason`. */
+  readonly reason: string | undefined;
+  /** The arguments whose change makes it a replacement. */
+  readonly forcedBy: readonly string[];
   readonly values: JsonObject;
   /** Has `true` wherever a value is unknown before the apply. */
   readonly unknown: JsonObject;
@@ -93,7 +107,7 @@ export interface PlannedResource {
 /** Joins a plan's three parts: the configuration, the state before and the changes. */
 export function readModules(
   plan: JsonObject,
-  secrets: Secrets,
+  secrets: PlanSecrets,
 ): { root: ModuleCall; resources: PlannedResource[] } {
   const call = new ModuleCall('', { module: valueAt(plan, ['configuration', 'root_module']) });
   const root = new ModuleInstance('', call);
@@ -103,12 +117,16 @@ export function readModules(
   const resources = Array.from(new Set([...changes.keys(), ...states.keys()]), (id) => {
     const state = states.get(id);
     const entry = changes.get(id) ?? state ?? {};
-    const { name, ...place } = locate(root, textOf(entry.address) ?? '', secrets);
+    const realAddress = textOf(entry.address) ?? '';
+    const place = locate(root, realAddress, secrets);
+    const { name } = place;
     const deposed = textOf(entry.deposed ?? entry.deposed_key);
     const resource: PlannedResource = {
       ...place,
       ...readChange(entry.change, state),
       address: deposed ? `${place.address} (deposed object ${deposed})` : place.address,
+      realAddress,
+      reason: textOf(entry.action_reason),
       type: textOf(entry.type) ?? '',
       isData: entry.mode === 'data',
       block: place.module.call?.resources.get(name),
@@ -127,20 +145,24 @@ function readChange(change: Json | undefined, state: JsonObject | undefined) {
   const action = (['create', 'update', 'delete'] as const).find((each) => actions.includes(each));
   const values = childOf(change, 'after') ?? childOf(change, 'before') ?? state?.values;
   const unknown = childOf(change, 'after_unknown');
+  const paths = childOf(change, 'replace_paths');
   return {
     action,
+    forcedBy: [
+      ...new Set((isList(paths) ? paths : []).flatMap((path) => textOf(childOf(path, 0)) ?? [])),
+    ],
     createsBeforeDestroy: actions[0] === 'create' && actions[1] === 'delete',
     values: isObject(values) ? values : {},
     unknown: isObject(unknown) ? unknown : {},
   };
 }
 
-function locate(root: ModuleInstance, address: string, secrets: Secrets) {
+function locate(root: ModuleInstance, address: string, secrets: PlanSecrets) {
   const takeKey = (steps: Step[]) => {
     if (typeof steps[0] !== 'object') return { key: undefined, spelled: '' };
     const key = keyOf(steps.shift() ?? '');
     const shown = typeof key === 'number' ? key : (secrets.substituteFor(key) ?? key);
-    return { key, spelled: spell([{ index: shown }]).replace(/([$%])\{/g, '$1$1{') };
+    return { key, spelled: instanceSuffix(shown) };
   };
 
   const steps = parseTraversal(address);

@@ -1,8 +1,8 @@
 import { isObject, type Json, textOf } from '../../terraform/json';
+import type { Key } from '../../terraform/values';
 import type { Instances, ModuleInstance, PlannedResource } from './modules';
 import {
   childOf,
-  type Key,
   keyOf,
   referencesIn,
   spell,

@@ -1,9 +1,19 @@
-import { formatId } from '../../providers/azure/ids';
-import { isList, isObject, type Json, type JsonObject, textOf } from '../../terraform/json';
-import { doubtfulSymbol, isSymbolic, symbol } from '../../terraform/symbols';
-import { isTemplate } from '../../terraform/template';
+import { providers } from '../../providers/index';
+import { isList, isObject, type Json, textOf } from '../../terraform/json';
+import { doubtfulSymbol, isSymbolic, symbol, withoutDoubt } from '../../terraform/symbols';
+import {
+  fromJson,
+  fromSpelling,
+  isMap,
+  isTuple,
+  type Key,
+  spellingOf,
+  Unknown,
+  type Value,
+} from '../../terraform/values';
 import type { PlannedResource } from './modules';
 import { hasAttribute, type Origin, type Origins } from './origins';
+import type { ProviderConfigurations } from './provider-configurations';
 import { childOf, isExpression, keyOf, spell, type Step, valueAt } from './traversal';
 
 /** The name of the one stack that a plan holds. */
@@ -28,24 +38,19 @@ interface Candidate {
 export class PlannedValues {
   /** The locals behind which an unknown value was lost from sight. */
   readonly hiddenLocals = new Set<string>();
-  private readonly known = new Map<string, Json | undefined>();
+  private readonly known = new Map<string, Value | undefined>();
   private readonly numbers = new Map<unknown, number>();
   private depth = 0;
 
   constructor(
     private readonly origins: Origins,
-    private readonly subscriptionOf: (resource: PlannedResource) => string,
+    readonly providers: ProviderConfigurations,
   ) {}
 
-  bodyOf(resource: PlannedResource): JsonObject {
-    const names = Object.keys({ ...resource.values, ...resource.unknown });
-    return Object.fromEntries(names.map((name) => [name, this.argument(resource, name)]));
-  }
-
-  private argument(resource: PlannedResource, name: string): Json | undefined {
+  argument(resource: PlannedResource, name: string): Value | undefined {
     const value = childOf(resource.values, name);
     const unknown = childOf(resource.unknown, name);
-    if (!unknown) return escaped(value);
+    if (!unknown) return fromJson(value);
 
     const key = `${resource.address}.${name}`;
     if (this.known.has(key) || this.depth > MAX_DEPTH) return this.known.get(key);
@@ -55,11 +60,30 @@ export class PlannedValues {
     // A declared resource is one definite thing, however its name is computed.
     const isOwnName = name === 'name' && !resource.isData && expression !== undefined;
     const filled = isOwnName
-      ? symbol(PLAN, key)
+      ? new Unknown(symbol(PLAN, key))
       : this.fill(resource, name, value, unknown, expression);
     this.depth--;
     this.known.set(key, filled);
     return filled;
+  }
+
+  /** What another resource reads at a path. */
+  attribute(resource: PlannedResource, path: readonly Step[]): Value {
+    const [first = '', ...rest] = path.map(keyOf);
+    const value =
+      within(this.argument(resource, String(first)), rest) ??
+      (rest.length === 0 ? this.computed(resource, String(first)) : undefined);
+    // A declared resource is one definite thing, however its name is computed.
+    if (value instanceof Unknown) return new Unknown(withoutDoubt(value.spelling));
+    return value ?? new Unknown(symbol(PLAN, resource.address + spell(path)));
+  }
+
+  private computed(resource: PlannedResource, attribute: string): Value | undefined {
+    const text = providers.computed(resource.type, attribute, {
+      argument: (name) => spellingOf(this.argument(resource, name)),
+      setting: (name) => spellingOf(this.providers.settingOf(resource, name)),
+    });
+    return text === undefined ? undefined : fromSpelling(text);
   }
 
   /** Puts symbols in the place of unknown values. What only the provider computes stays unset. */
@@ -69,8 +93,8 @@ export class PlannedValues {
     value: Json | undefined,
     unknown: Json | undefined,
     expression: Json | undefined,
-  ): Json | undefined {
-    if (!unknown) return escaped(value);
+  ): Value | undefined {
+    if (!unknown) return fromJson(value);
     const inner = (key: string | number) =>
       this.fill(
         resource,
@@ -84,14 +108,17 @@ export class PlannedValues {
       if (unknown === true) return this.trace(resource, name, expression, name.endsWith('_ids'));
       if (isList(value) && isList(unknown) && unknown.includes(true)) {
         const traced = this.trace(resource, name, expression, true);
-        return [...value.filter((item) => item !== null).map(escaped), traced].flat().map(orNull);
+        const known = value.filter((item) => item !== null).map(fromJson);
+        return [...known, traced].flat().map((item) => item ?? null);
       }
     }
     const shape = unknown === true ? expression : (value ?? unknown);
-    if (isList(shape)) return shape.map((_, index) => orNull(inner(index)));
-    if (!isObject(shape)) return escaped(value);
+    if (isList(shape)) return shape.map((_, index) => inner(index) ?? null);
+    if (!isObject(shape)) return fromJson(value);
     const keys = Object.keys({ ...shape, ...(isObject(unknown) ? unknown : {}) });
-    return keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, inner(key)])) : value;
+    return keys.length > 0
+      ? new Map(keys.map((key) => [key, inner(key) ?? null]))
+      : fromJson(value);
   }
 
   private trace(
@@ -99,7 +126,7 @@ export class PlannedValues {
     argument: string,
     expression: Json | undefined,
     isMany: boolean,
-  ): Json | undefined {
+  ): Value | undefined {
     const origins = this.origins
       .of(expression, resource)
       .flatMap((each) => (each.kind === 'instances' && isMany ? [...each.items.values()] : [each]))
@@ -120,9 +147,10 @@ export class PlannedValues {
     if (!varies) {
       const all = [...new Set(candidates.map(({ value }) => value))];
       const fitting = candidates.filter(({ label }) => label.endsWith(argument));
-      if (isMany && all.length > 0) return all;
-      if (all.length === 1 && hidden.length === 0) return all[0];
-      if (new Set(fitting.map(({ value }) => value)).size === 1) return fitting[0]?.value;
+      if (isMany && all.length > 0) return all.map((value) => fromSpelling(value));
+      const [only, ...others] =
+        all.length === 1 && hidden.length === 0 ? all : new Set(fitting.map(({ value }) => value));
+      if (only !== undefined && others.length === 0) return fromSpelling(only);
     }
     // All that is certain: one expression makes the same value from the same inputs.
     const inputs = origins.map((origin) => this.identify(origin, argument));
@@ -135,20 +163,8 @@ export class PlannedValues {
     const path = origin.path.length > 0 ? origin.path : likelyAttribute(resource, argument);
     if (textOf(valueAt(resource.values, path)) !== undefined) return undefined;
     const label = [resource.type, ...path.map(keyOf)].join('_');
-    return { value: this.attribute(resource, path), label };
-  }
-
-  /** What another resource reads at a path. It matches what the planner makes of this resource. */
-  private attribute(resource: PlannedResource, path: readonly Step[]): string {
-    const [first = '', ...rest] = path;
-    const text = (name: string) => textOf(valueAt(this.argument(resource, name), rest));
-    const value =
-      first === 'id'
-        ? formatId(resource.type, (name) =>
-            name === 'subscription' ? this.subscriptionOf(resource) : text(name),
-          )
-        : text(String(keyOf(first)));
-    return value ?? symbol(PLAN, resource.address + spell(path));
+    const value = spellingOf(this.attribute(resource, path));
+    return { value: value ?? symbol(PLAN, resource.address + spell(path)), label };
   }
 
   private identify(origin: Origin, argument: string): Json | undefined {
@@ -167,8 +183,8 @@ export class PlannedValues {
   }
 
   /** A number stands for the inputs, since even a digest of them could give a secret away. */
-  private doubt(identity: string): string {
-    return doubtfulSymbol(PLAN, String(this.numberOf(identity)));
+  private doubt(identity: string): Unknown {
+    return new Unknown(doubtfulSymbol(PLAN, String(this.numberOf(identity))));
   }
 
   private numberOf(thing: unknown): number {
@@ -187,16 +203,15 @@ function likelyAttribute(resource: PlannedResource, argument: string): Step[] {
   return options.find((path) => hasAttribute(resource, path)) ?? [fallback];
 }
 
-/** A plan holds finished values, in which the planner must not look for expressions. */
-function escaped(value: Json | undefined): Json | undefined {
-  if (typeof value === 'string') {
-    return isTemplate(value) ? value.replace(/([$%])\{/g, '$1$1{') : value;
-  }
-  if (isList(value)) return value.map((item) => orNull(escaped(item)));
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, escaped(item)]));
+/** `tags["a"]` and `tags.a` are one attribute. */
+function plain(step: Step): Step {
+  const key = keyOf(step);
+  return typeof key === 'string' ? key : step;
 }
 
-function orNull(value: Json | undefined): Json {
-  return value ?? null;
+function within(value: Value | undefined, path: readonly Key[]): Value | undefined {
+  return path.reduce((parent, key) => {
+    if (isTuple(parent)) return parent[Number(key)];
+    return isMap(parent) ? parent.get(String(key)) : undefined;
+  }, value);
 }

@@ -1,98 +1,154 @@
-import { ANY_SUBSCRIPTION } from '../../providers/azure/ids';
-import { append, sortedUnique } from '../../terraform/collections';
-import { type Block, providerNameOf } from '../../terraform/configuration';
-import { isObject, type JsonObject, textOf } from '../../terraform/json';
+import { resolve } from 'node:path';
 import { listed } from '../../planner/findings';
+import type { Finding } from '../../planner/plan';
+import { groupBy, sortedUnique } from '../../terraform/collections';
+import type { Block, Estate, Instance } from '../../terraform/estate';
+import type { JsonObject } from '../../terraform/json';
+import { blocksOf } from '../../terraform/modules/dependencies';
 import type { Stack } from '../input';
-import { advise } from './advice';
-import { type ModuleCall, type PlannedResource, readModules } from './modules';
+import type { ModuleReader } from '../module-reader';
+import { ownFilesOf } from '../source-stack';
+import { applyOrder } from './apply-order';
+import { configuredCalls } from './configuration';
+import { reviewLateReads } from './late-reads';
+import { type ModuleInstance, type PlannedResource, readModules } from './modules';
 import { Origins } from './origins';
-import { planGraph } from './plan-graph';
+import { type OwnSource, ownSourceIn } from './own-source';
+import { PlannedInstance } from './planned-instance';
 import { PLAN, PlannedValues } from './planned-values';
-import { Secrets } from './secrets';
-import { childOf, valueAt } from './traversal';
+import { ProviderConfigurations } from './provider-configurations';
+import { PlanSecrets } from './secrets';
+import { childOf, keyOf, referencesIn, type Step } from './traversal';
 
-/** Reads the output of `terraform show -json` or `tofu show -json`. Each instance is a block. */
-export function readPlan(plan: JsonObject): Stack {
-  const secrets = new Secrets(plan);
-  const { root, resources } = readModules(plan, secrets);
-  const origins = new Origins(plan.variables);
-  const providers = readProviders(plan, root, origins);
+const OWN_FOLDER = 'Check the plan in its own folder';
+
+/** Reads the output of `terraform show -json` or `tofu show -json`, which lies in a folder. */
+export function readPlan(document: JsonObject, folder: string, reader: ModuleReader): Stack {
+  const secrets = new PlanSecrets(document);
+  const { root, resources } = readModules(document, secrets);
+  const origins = new Origins(document.variables);
   const values = new PlannedValues(
     origins,
-    (resource) => providers.subscriptions.get(providers.keyOf(resource)) ?? ANY_SUBSCRIPTION,
+    new ProviderConfigurations(document, root.instances[0], origins),
   );
-  const edges = planGraph(root, resources);
+  const configured = configuredCalls(document);
 
-  const blocks = new Map<string, Block>();
-  for (const [address, dependencies] of edges) {
-    blocks.set(address, { address, kind: 'local', type: '', body: {}, dependencies });
-  }
-  for (const [key, subscription_id] of providers.subscriptions) {
-    const address = `provider.${key}`;
-    const body = { subscription_id };
-    blocks.set(address, { address, kind: 'provider', type: '', body, dependencies: [] });
-  }
-  for (const resource of resources) {
-    const { address, type, action, isData } = resource;
-    const lifecycle = { create_before_destroy: resource.createsBeforeDestroy };
-    blocks.set(address, {
-      address,
-      kind: isData ? 'data' : 'resource',
-      type,
-      body: { ...values.bodyOf(resource), lifecycle },
-      dependencies: edges.get(address) ?? [],
-      provider: `provider.${providers.keyOf(resource)}`,
-      unchanged: action === undefined,
-      action,
+  const plan = { document, resources, blocks: blocksOf(configured) };
+  const { source, notes } = findSource([folder, '.'], (each) => ownSourceIn(each, plan, reader));
+  const calls = source?.calls ?? configured;
+  const declared = source?.estate.blocks ?? plan.blocks;
+  const blocks = withActions(declared, resources, source !== undefined);
+
+  const byType = groupBy(resources, ({ type, isData }) => (isData ? `data.${type}` : type));
+  const instancesOf = (type: string): Instance[] => {
+    const written = new Map(
+      source?.estate.instances(type).map((instance) => [instance.address, instance]),
+    );
+    return (byType.get(type) ?? []).flatMap((resource) => {
+      const block = blocks.get(resource.blockAddress);
+      const own = resource.action === 'delete' ? undefined : written.get(resource.realAddress);
+      return block ? new PlannedInstance(resource, block, values, own) : [];
     });
-  }
+  };
+  const estate: Estate = {
+    name: PLAN,
+    blocks,
+    order: applyOrder(calls, declared, resources),
+    providerVersions: source?.estate.providerVersions ?? values.providers.constraints,
+    instances: (type) =>
+      (type === '*'
+        ? [...byType.keys()].filter((key) => !key.startsWith('data.'))
+        : [type]
+      ).flatMap(instancesOf),
+    evaluate: (template) => source?.estate.evaluate(template),
+    output: (name) => source?.estate.output(name),
+    conceal: (text) => secrets.conceal(text),
+  };
 
+  const byAddress = new Map(resources.map((resource) => [resource.address, resource]));
   return {
-    configuration: {
-      name: PLAN,
-      blocks,
-      providerVersions: providers.versions,
-      conceal: secrets.conceal,
-    },
-    notes: noteOnLocals(sortedUnique(values.hiddenLocals)),
+    estate,
+    folder: source?.folder ?? folder,
+    files: source ? ownFilesOf(calls) : [],
     dependencies: [],
-    placeOf: () => undefined,
-    advise: (result) => advise(result, resources),
+    // Values are traced when a rule reads them.
+    get notes() {
+      return [...notes, ...noteOnLocals(sortedUnique(values.hiddenLocals))];
+    },
+    verdicts: reviewLateReads(calls, declared, resources),
+    reword(finding, isUndecided) {
+      const directly = 'refer to the parent directly, and not through a computed key';
+      if (isUndecided)
+        return {
+          ...finding,
+          remedy: source ? `To decide it, ${directly}.` : `${OWN_FOLDER}, or ${directly}.`,
+        };
+      return source ? finding : withCaveatOnLocals(finding, byAddress);
+    },
   };
 }
 
-function readProviders(plan: JsonObject, root: ModuleCall, origins: Origins) {
-  const configured = valueAt(plan, ['configuration', 'provider_config']);
-  const constraints = new Map<string, string[]>();
-  const subscriptions = new Map<string, string>();
-  const [module] = root.instances;
-
-  for (const [key, provider] of Object.entries(isObject(configured) ? configured : {})) {
-    const name = textOf(childOf(provider, 'full_name') ?? childOf(provider, 'name'));
-    const constraint = textOf(childOf(provider, 'version_constraint'));
-    if (name && constraint) append(constraints, name.slice(name.lastIndexOf('/') + 1), constraint);
-    if (!module || childOf(provider, 'module_address')) continue;
-    const found = origins.of(valueAt(provider, ['expressions', 'subscription_id']), { module });
-    const value = found.length === 1 && found[0]?.kind === 'constant' && textOf(found[0].value);
-    if (value) subscriptions.set(key, value);
+function findSource(
+  folders: readonly string[],
+  read: (folder: string) => ReturnType<typeof ownSourceIn>,
+): { source?: OwnSource; notes: string[] } {
+  const notes: string[] = [];
+  for (const folder of new Map(folders.map((each) => [resolve(each), each])).values()) {
+    const source = read(folder);
+    if (typeof source === 'object') return { source, notes: [] };
+    if (source) notes.push(source);
   }
+  return { notes };
+}
 
-  return {
-    subscriptions,
-    versions: Object.fromEntries(Array.from(constraints, ([name, all]) => [name, all.join(', ')])),
-    /** A module that has no provider block of its own inherits the root's. */
-    keyOf({ block, type }: PlannedResource): string {
-      const key = textOf(block?.provider_config_key) ?? providerNameOf(type);
-      const isOwn = valueAt(configured, [key, 'expressions']) !== undefined;
-      return isOwn ? key : key.slice(key.lastIndexOf(':') + 1);
-    },
-  };
+/** Adds the blocks that only the state still has, and what the actions tell of the others. */
+function withActions(
+  declared: ReadonlyMap<string, Block>,
+  resources: readonly PlannedResource[],
+  hasSource: boolean,
+): Map<string, Block> {
+  const blocks = new Map(declared);
+  for (const [address, block] of hasSource ? [] : declared)
+    blocks.set(address, { ...block, declaration: undefined });
+  for (const { blockAddress: address, name, type, isData, createsBeforeDestroy } of resources) {
+    const module = address.slice(0, -name.length);
+    const kind = isData ? 'data' : 'resource';
+    const block = blocks.get(address) ?? {
+      address,
+      module,
+      kind,
+      type,
+      dependencies: [],
+      dependsOn: [],
+    };
+    blocks.set(address, createsBeforeDestroy ? { ...block, createsBeforeDestroy } : block);
+  }
+  return blocks;
+}
+
+/** The missing edge may exist after all, behind a local. */
+function withCaveatOnLocals(
+  finding: Finding,
+  byAddress: ReadonlyMap<string, PlannedResource>,
+): Finding {
+  const locals = (finding.resources.length > 1 ? finding.resources : [])
+    .flatMap((address) => byAddress.get(address) ?? [])
+    .flatMap(({ block, module }) => [...referencesIn(block), ...argumentsOf(module)])
+    .flatMap(([root, name = '']) => (root === 'local' ? [`local.${keyOf(name)}`] : []));
+  if (locals.length === 0) return finding;
+  const caveat = `Without its source, a plan does not show order that passes through ${listed(sortedUnique(locals))}.`;
+  return { ...finding, message: `${finding.message} ${caveat}` };
+}
+
+function argumentsOf({ call, parent }: ModuleInstance): Step[][] {
+  return parent
+    ? [...referencesIn(childOf(call?.block, 'expressions')), ...argumentsOf(parent)]
+    : [];
 }
 
 function noteOnLocals(locals: readonly string[]): string[] {
   if (locals.length === 0) return [];
   return [
-    `A plan does not show what a local refers to, so values and order could not be followed through ${listed(locals)}.`,
+    `A plan does not show what a local refers to, so values and order could not be followed through ${listed(locals)}. ${OWN_FOLDER}.`,
   ];
 }

@@ -1,6 +1,5 @@
 import { isList, isObject, type Json, property } from '../../terraform/json';
-
-export type Key = string | number;
+import type { Key } from '../../terraform/values';
 
 /** An attribute name, or an index. */
 export type Step = string | { readonly index: Key };
@@ -54,18 +53,31 @@ export function isExpression(value: Json | undefined): boolean {
 }
 
 /** The references of an expression, or of all the expressions in a block. */
-export function referencesIn(value: Json | undefined): Step[][] {
+export function referenceTextsIn(value: Json | undefined): string[] {
   if (typeof value !== 'object' || value === null) return [];
-  if (!isExpression(value)) return Object.values(value).flatMap(referencesIn);
+  if (!isExpression(value)) return Object.values(value).flatMap(referenceTextsIn);
 
   // Each reference is followed by its own beginnings: `a.b[0].id`, `a.b[0]`, `a.b`.
   const listed = stringsIn(childOf(value, 'references'));
-  return listed
-    .filter((reference, at) => {
-      const before = listed[at - 1] ?? '';
-      return !before.startsWith(`${reference}.`) && !before.startsWith(`${reference}[`);
-    })
-    .map(parseTraversal);
+  return listed.filter((reference, at) => {
+    const before = listed[at - 1] ?? '';
+    return !before.startsWith(`${reference}.`) && !before.startsWith(`${reference}[`);
+  });
+}
+
+export function referencesIn(value: Json | undefined): Step[][] {
+  return referenceTextsIn(value).map(parseTraversal);
+}
+
+export function entriesOf(value: Json | undefined): [string, Json | undefined][] {
+  return isObject(value) ? Object.entries(value) : [];
+}
+
+/** Whether a part of `after_unknown` marks anything. */
+export function holdsUnknown(marks: Json | undefined): boolean {
+  return typeof marks === 'object' && marks !== null
+    ? Object.values(marks).some(holdsUnknown)
+    : marks === true;
 }
 
 /** Splits a reference to a resource or data source into its name within the module and the rest. */

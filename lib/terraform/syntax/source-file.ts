@@ -1,5 +1,3 @@
-import type { Encoding } from '../../sources/encodings';
-
 export interface Position {
   readonly file: string;
   /** Both count from 1. */
@@ -14,7 +12,6 @@ export class SourceFile {
   constructor(
     readonly path: string,
     readonly text: string,
-    readonly encoding: Encoding = { name: 'utf8', hasByteOrderMark: false },
   ) {}
 
   positionAt(offset: number): Position {

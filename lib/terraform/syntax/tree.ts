@@ -42,7 +42,7 @@ export interface BlockSyntax extends Span {
 export type BinaryOperator =
   '||' | '&&' | '==' | '!=' | '<' | '<=' | '>' | '>=' | '+' | '-' | '*' | '/' | '%';
 
-/** Within a JSON string, every node has the span of the whole string. */
+/** Within a JSON string, only the outermost node's span is one of the file. */
 export type Expression = Span & Form;
 
 type Form =

@@ -1,0 +1,75 @@
+// Where the module of each `module` block is.
+import { existsSync, lstatSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { Declaration } from '../terraform/estate';
+import { isObject, objectsIn, textOf } from '../terraform/json';
+import { type Located, ModuleCall, type ModuleLoader } from '../terraform/modules/calls';
+import { literalIn, type Module } from '../terraform/modules/module';
+import { JSON_LIMIT } from './limits';
+import { isFolder, type ModuleReader, realPath } from './module-reader';
+import { parseJson } from './parse-json';
+import { readFile } from './read-file';
+
+const LOCAL = /^\.\.?[\\/]/;
+const CACHES = /(^|[\\/])\.(terraform|terragrunt-cache)[\\/]/;
+
+/** The folder of a call whose source is a path. */
+export function localFolderOf(source: string | undefined, caller: string): string | undefined {
+  if (source === undefined || isAbsolute(source)) return source;
+  if (!LOCAL.test(source)) return undefined;
+  // Terraform goes up from where a link leads.
+  const isLink = lstatSync(caller, { throwIfNoEntry: false })?.isSymbolicLink();
+  return join(isLink ? realPath(caller) : caller, ...source.split(/[\\/]/));
+}
+
+export function sourceOf({ body }: Declaration): string | undefined {
+  return literalIn(body, 'source');
+}
+
+/**
+ * Finds local modules, and those that `init` has downloaded for a root module.
+ * @param relocate turns the source of one of the root's own calls into where the module is today
+ */
+export function loaderFor(
+  root: string,
+  reader: ModuleReader,
+  relocate = (source: string) => source,
+): ModuleLoader {
+  const folders = new Map<Located, string>();
+  let downloaded: Map<string, string> | undefined;
+
+  return (call, caller) => {
+    const stated = sourceOf(call);
+    const source = stated === undefined || caller.parent ? stated : relocate(stated);
+    const local = localFolderOf(source, folders.get(caller.located) ?? root);
+    const key = `${caller.prefix}${call.address}`.replace(/(?<=^|\.)module\.([^.]+)/g, '$1');
+    const folder = local ?? (downloaded ??= downloadedFor(root)).get(key);
+    if (folder === undefined || !isFolder(folder)) return undefined;
+
+    const path = relative(root, folder);
+    const located = {
+      module: reader.moduleIn(folder),
+      folder: path.split(sep).join('/') || '.',
+      isDownloaded:
+        local === undefined || caller.located.isDownloaded === true || CACHES.test(path),
+    };
+    folders.set(located, folder);
+    return located;
+  };
+}
+
+export function callsFrom(module: Module, load: ModuleLoader) {
+  return ModuleCall.treeOf({ module, folder: '.' }, load);
+}
+
+/** By the names of the calls that lead to each, joined by dots. */
+function downloadedFor(root: string): Map<string, string> {
+  const manifest = resolve(root, process.env.TF_DATA_DIR || '.terraform', 'modules/modules.json');
+  const document = existsSync(manifest) ? parseJson(readFile(manifest), JSON_LIMIT) : null;
+  return new Map(
+    objectsIn(isObject(document) ? document.Modules : undefined).map(({ Key, Dir }) => {
+      const folder = (textOf(Dir) ?? '').replaceAll('\\', '/');
+      return [textOf(Key) ?? '', isAbsolute(folder) ? folder : join(root, folder)];
+    }),
+  );
+}

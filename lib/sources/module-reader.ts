@@ -1,0 +1,84 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Module, moduleOf } from '../terraform/modules/module';
+import { SourceFile } from '../terraform/syntax/source-file';
+import type { FileSyntax } from '../terraform/syntax/tree';
+import { onFile } from './file-errors';
+import { languageOf, limitFor, parseFile } from './parse-file';
+import { readFile } from './read-file';
+
+/** The texts to read in place of files, by their real paths. */
+export type Texts = ReadonlyMap<string, string>;
+
+const TERRAFORM_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/s;
+
+/** The names of the files that the engines load from a folder. A `.tofu` file hides its `.tf`. */
+export function terraformFilesIn(folder: string): string[] {
+  const names = new Set(
+    onFile('read', folder, () => readdirSync(folder, { withFileTypes: true }))
+      .filter((entry) => TERRAFORM_FILE.test(entry.name) && !entry.isDirectory())
+      .map(({ name }) => name),
+  );
+  const isHidden = (name: string) => {
+    const rival = name.replace(/\.tf(?=(\.json)?$)/, '.tofu');
+    return rival !== name && names.has(rival);
+  };
+  return [...names].filter((name) => !isHidden(name)).sort();
+}
+
+export function isOverrideFile(path: string): boolean {
+  return /(^|[\\/_])override\.(tf|tofu)(\.json)?$/.test(path);
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+export function realPath(path: string): string {
+  return existsSync(path) ? realpathSync.native(path) : path;
+}
+
+/** Reads folders as modules, each once however many call it. */
+export class ModuleReader {
+  private readonly modules = new Map<string, Module>();
+
+  constructor(
+    private readonly texts: Texts = new Map(),
+    private readonly stored = new Map<string, FileSyntax>(),
+  ) {}
+
+  /** Sees the source as it would be after edits, and parses only what they changed. */
+  withTexts(texts: Texts): ModuleReader {
+    return new ModuleReader(texts, this.stored);
+  }
+
+  moduleIn(folder: string): Module {
+    const key = realPath(folder);
+    const module = this.modules.get(key) ?? moduleOfFiles(this.filesIn(folder));
+    this.modules.set(key, module);
+    return module;
+  }
+
+  filesIn(folder: string): FileSyntax[] {
+    return terraformFilesIn(folder).map((name) => {
+      const path = join(folder, name);
+      const file = this.stored.get(path) ?? parseFile(readFile(path, limitFor(languageOf(path))));
+      this.stored.set(path, file);
+      return this.edited(file);
+    });
+  }
+
+  edited(file: FileSyntax): FileSyntax {
+    const { path } = file.source;
+    const text = this.texts.size > 0 ? this.texts.get(realPath(path)) : undefined;
+    return text === undefined ? file : parseFile(new SourceFile(path, text), file.language);
+  }
+}
+
+export function moduleOfFiles(all: readonly FileSyntax[]): Module {
+  const isOverride = ({ source }: FileSyntax) => isOverrideFile(source.path);
+  return moduleOf({
+    files: all.filter((file) => !isOverride(file)),
+    overrides: all.filter(isOverride),
+  });
+}

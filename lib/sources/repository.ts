@@ -1,0 +1,86 @@
+// Many root modules under one folder.
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../terraform/input-error';
+import { blocksIn, type Module } from '../terraform/modules/module';
+import { onFile } from './file-errors';
+import type { Input, Stack } from './input';
+import { localFolderOf, sourceOf } from './module-calls';
+import { type ModuleReader, realPath, terraformFilesIn } from './module-reader';
+import { type Reading, sourceStack } from './source-stack';
+import { LOCK_FILE } from './surroundings';
+
+/** One folder that cannot be read hides none of the others. */
+export function readRepository(
+  path: string,
+  reading: Reading,
+  isWanted: (folder: string) => boolean = () => true,
+): Input {
+  const errors = new Set<string>();
+  const orNothing = <T>(read: () => T[]): T[] => {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      errors.add(error.message);
+      return [];
+    }
+  };
+
+  const folders = [path];
+  for (const folder of folders) folders.push(...orNothing(() => subfoldersOf(folder)));
+  const modules = folders
+    .sort()
+    .flatMap((folder) =>
+      orNothing(() =>
+        terraformFilesIn(folder).length > 0
+          ? [{ folder, module: reading.reader.moduleIn(folder) }]
+          : [],
+      ),
+    );
+  const called = new Set(
+    modules.flatMap(({ folder, module }) => calleesOf(module, folder)).map(realPath),
+  );
+  const stacks = modules
+    .filter(({ folder, module }) => !called.has(realPath(folder)) || hasState(module, folder))
+    .filter(({ folder }) => orNothing(() => [isWanted(folder)]).includes(true))
+    .flatMap(({ folder }): Stack[] =>
+      orNothing(() => [sourceStack({ name: folder, folder }, reading)]),
+    );
+  return { kind: 'repository', path, stacks, errors: [...errors] };
+}
+
+/** The real paths of the files of a module and of all local modules below it. */
+export function filesUnder(root: string, reader: ModuleReader): Set<string> {
+  const folders = new Set([realPath(root)]);
+  const files = new Set<string>();
+  for (const folder of folders) {
+    const module = reader.moduleIn(folder);
+    for (const { source } of module.files) files.add(realPath(source.path));
+    for (const callee of calleesOf(module, folder))
+      if (existsSync(callee)) folders.add(realPath(callee));
+  }
+  return files;
+}
+
+function subfoldersOf(folder: string): string[] {
+  return onFile('read', folder, () => readdirSync(folder, { withFileTypes: true }))
+    .filter((entry) => entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name))
+    .map(({ name }) => join(folder, name));
+}
+
+function calleesOf({ declarations }: Module, folder: string): string[] {
+  return [...declarations.values()].flatMap((declared) =>
+    declared.kind === 'module' ? (localFolderOf(sourceOf(declared), folder) ?? []) : [],
+  );
+}
+
+/** A module that is called may be applied on its own too. */
+function hasState({ files }: Module, folder: string): boolean {
+  const settings = files
+    .flatMap(({ body }) => blocksIn(body, 'terraform'))
+    .flatMap(({ body }) => body.blocks);
+  const hasValues =
+    existsSync(join(folder, LOCK_FILE)) && existsSync(join(folder, 'terraform.tfvars'));
+  return hasValues || settings.some(({ type }) => type === 'backend' || type === 'cloud');
+}

@@ -1,0 +1,95 @@
+import { basename } from 'node:path';
+import { listed } from '../planner/findings';
+import { providerNameOf } from '../terraform/addresses';
+import { sortedUnique } from '../terraform/collections';
+import type { Estate } from '../terraform/estate';
+import type { Context } from '../terraform/modules/context';
+import { type Calls, estateOf } from '../terraform/modules/estate-builder';
+import type { Module } from '../terraform/modules/module';
+import type { FileSyntax } from '../terraform/syntax/tree';
+import type { Stack } from './input';
+import { callsFrom, loaderFor, localFolderOf, sourceOf } from './module-calls';
+import type { ModuleReader } from './module-reader';
+import { surroundingsOf } from './surroundings';
+import { type VariableOption, variablesOf } from './variables';
+
+/** How source is read. */
+export interface Reading {
+  readonly reader: ModuleReader;
+  readonly variables: readonly VariableOption[];
+}
+
+export interface RootModule extends Pick<Context, 'name' | 'defaultsMayChange' | 'stackNamed'> {
+  readonly folder: string;
+  /** @default all that the folder holds */
+  readonly module?: Module;
+  /** It is a file on its own, which takes no variables from its surroundings. */
+  readonly isAlone?: boolean;
+}
+
+export function sourceStack(root: RootModule, { reader, variables }: Reading): Stack {
+  const { name, folder, module = reader.moduleIn(folder) } = root;
+  const calls = callsFrom(module, loaderFor(folder, reader));
+  const isSynthesized = module.files.some(({ source }) =>
+    /^cdk\.tf(\.json)?$/.test(basename(source.path)),
+  );
+  const estate = estateOf(calls, {
+    ...surroundingsOf(folder),
+    name,
+    stackNamed: root.stackNamed,
+    defaultsMayChange: isSynthesized || root.defaultsMayChange,
+    variables: variablesOf(module, root.isAlone ? undefined : folder, variables),
+  });
+  const files = ownFilesOf(calls);
+  const notes = [...noteOnUnread(estate), ...noteOnMissing(estate, root), ...noteOnBytes(files)];
+  return { estate, folder, files, notes, isSynthesized, dependencies: [] };
+}
+
+export function ownFilesOf(calls: Calls): FileSyntax[] {
+  const own = calls.filter(({ located }) => !located.isDownloaded);
+  return [...new Set(own.map(({ located }) => located.module))].flatMap(({ files }) => files);
+}
+
+function noteOnUnread({ name, blocks }: Estate): string[] {
+  const unread = [...blocks.values()].filter(({ isUnread }) => isUnread);
+  const note = (isLocal: boolean, why: string) => {
+    const addresses = unread
+      .filter(
+        ({ declaration }) =>
+          (localFolderOf(declaration && sourceOf(declaration), '.') !== undefined) === isLocal,
+      )
+      .map(({ address }) => address);
+    return addresses.length > 0
+      ? [`${name}: The resources inside ${listed(addresses)} were not read. ${why}`]
+      : [];
+  };
+  return [
+    ...note(true, 'The folder that `source` names is missing.'),
+    ...note(false, '`terraform init` or `terraform get` downloads them.'),
+  ];
+}
+
+function noteOnMissing({ name, blocks }: Estate, { isAlone }: RootModule): string[] {
+  const providers = new Set(Array.from(blocks.values(), ({ type }) => providerNameOf(type)));
+  const missing = [...blocks.values()].flatMap(({ dependencies, module, kind }) =>
+    dependencies.filter((address) => {
+      if (blocks.has(address) || kind === 'variable') return false;
+      const local = address.slice(module.length);
+      return /^(local|module|data)\./.test(local) || providers.has(providerNameOf(local));
+    }),
+  );
+  if (missing.length === 0) return [];
+  return [
+    `${name}: Order through ${listed(sortedUnique(missing))} was not seen, because no file that ` +
+      `was read has the declaration.${isAlone ? ' Check the whole folder.' : ''}`,
+  ];
+}
+
+function noteOnBytes(files: readonly FileSyntax[]): string[] {
+  const paths = files
+    .filter(({ source }) => source.text.includes('\uFFFD'))
+    .map(({ source }) => source.path);
+  return paths.length > 0
+    ? [`Some characters of ${listed(paths)} are not UTF-8, and were not told apart. Save as UTF-8.`]
+    : [];
+}

@@ -1,0 +1,89 @@
+// The values of a root module's variables, in the engines' order of precedence.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { evaluate } from '../terraform/evaluation/evaluate';
+import { takesText } from '../terraform/evaluation/types';
+import { InputError } from '../terraform/input-error';
+import { isObject } from '../terraform/json';
+import type { Module } from '../terraform/modules/module';
+import { parseExpression } from '../terraform/syntax/expressions';
+import { referencesIn } from '../terraform/syntax/references';
+import type { Expression } from '../terraform/syntax/tree';
+import { fromJson, type Value } from '../terraform/values';
+import { JSON_LIMIT } from './limits';
+import { languageOf, limitFor, parseFile } from './parse-file';
+import { parseJson } from './parse-json';
+import { readFile } from './read-file';
+
+/** A `--var` or a `--var-file`. A later one wins. */
+export type VariableOption =
+  | { readonly name: string; readonly text: string }
+  | { readonly values: ReadonlyMap<string, Value> };
+
+const DEFAULT_FILE = /^terraform\.tfvars(\.json)?$/;
+const AUTOMATIC_FILE = /\.auto\.tfvars(\.json)?$/;
+
+/** @param folder holds the files that the engines load unasked */
+export function variablesOf(
+  { declarations }: Module,
+  folder: string | undefined,
+  options: readonly VariableOption[],
+): Map<string, Value> {
+  const values = new Map<string, Value>();
+  const setFromText = (name: string, text: string | undefined, origin: string) => {
+    const body = declarations.get(`var.${name}`)?.body;
+    if (!body || text === undefined) return;
+    const isText = takesText(body.attributes.get('type')?.value);
+    values.set(name, isText ? text : constantOf(parseExpression(text, origin), origin));
+  };
+  for (const { kind, name } of folder === undefined ? [] : declarations.values())
+    if (kind === 'variable') setFromText(name, process.env[`TF_VAR_${name}`], `TF_VAR_${name}`);
+
+  const files = folder === undefined ? [] : automaticFilesIn(folder);
+  for (const option of [...files.map(readVariableFile), ...options]) {
+    if ('values' in option) for (const [name, value] of option.values) values.set(name, value);
+    else setFromText(option.name, option.text, `--var ${option.name}`);
+  }
+  return values;
+}
+
+export function readVariableFile(path: string): VariableOption {
+  const source = readFile(path, limitFor(languageOf(path)));
+  if (languageOf(path) === 'json' || source.text.trimStart().startsWith('{')) {
+    const document = parseJson(source, JSON_LIMIT, false);
+    if (!isObject(document)) throw new InputError(`${path} must be an object of variables.`);
+    return {
+      values: new Map(Object.entries(document).map(([key, item]) => [key, fromJson(item)])),
+    };
+  }
+  const {
+    attributes,
+    blocks: [block],
+  } = parseFile(source).body;
+  if (block) {
+    throw new InputError(
+      `${source.at(block.start)}: A file of variables holds no blocks. Write NAME = VALUE.`,
+    );
+  }
+  const entries = [...attributes.values()];
+  return {
+    values: new Map(
+      entries.map(({ name, value }) => [name, constantOf(value, source.at(value.start))]),
+    ),
+  };
+}
+
+function automaticFilesIn(folder: string): string[] {
+  const names = readdirSync(folder).sort();
+  return [DEFAULT_FILE, AUTOMATIC_FILE]
+    .flatMap((pattern) => names.filter((name) => pattern.test(name)))
+    .map((name) => join(folder, name));
+}
+
+function constantOf(expression: Expression, origin: string): Value {
+  if (referencesIn(expression).length > 0)
+    throw new InputError(
+      `${origin}: A variable's value cannot refer to anything. Put text in double quotes.`,
+    );
+  return evaluate(expression, { resolve: () => undefined });
+}

@@ -1,0 +1,244 @@
+import { append } from '../collections';
+import { InputError } from '../input-error';
+import { property } from '../json';
+import { doubtfulSymbol } from '../symbols';
+import { parseTemplate } from '../syntax/templates';
+import type { Expression } from '../syntax/tree';
+import { isTuple, Structure, Unknown, type Value } from '../values';
+import {
+  concatenated,
+  elementsOf,
+  entries,
+  flag,
+  list,
+  MAX_SIZE,
+  number,
+  spelled,
+  text,
+} from './conversions';
+import { FUNCTIONS } from './functions';
+import { branch, calculate, elementAt, equals, not } from './operators';
+import { type Scope, withNames } from './scope';
+import { apply, attempt, eachOutcome, INVALID, opaque, UNDECIDED } from './unknowns';
+
+type Of<K> = Extract<Expression, { kind: K }>;
+
+/** No identifier can have this name. */
+const ITEM = '*';
+const failures = new WeakMap<Expression, Unknown>();
+let failureCount = 0;
+
+/**
+ * Evaluates as far as the scope allows, and leaves symbols for the rest. What Terraform would refuse
+ * is a symbol too: it may stand in code that no apply reaches.
+ */
+export function evaluate(expression: Expression, scope: Scope): Value {
+  if (expression.kind === 'literal') return expression.value;
+  const value = attempt(() => new Evaluation().of(expression, scope));
+  if (value !== undefined) return value;
+  const failure =
+    failures.get(expression) ?? new Unknown(doubtfulSymbol('', `failure ${failureCount++}`));
+  failures.set(expression, failure);
+  return failure;
+}
+
+/** Returns nothing for a text that is no valid template. */
+export function evaluateTemplate(template: string, scope: Scope): Value | undefined {
+  const expression = templateIn(template);
+  return expression && evaluate(expression, scope);
+}
+
+function templateIn(template: string): Expression | undefined {
+  try {
+    return parseTemplate(template);
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+class Evaluation {
+  private iterations = 0;
+
+  of(node: Expression, scope: Scope): Value {
+    const of = (inner: Expression) => this.of(inner, scope);
+    switch (node.kind) {
+      case 'literal':
+        return node.value;
+      case 'interpolation':
+        return of(node.inner);
+      case 'template': {
+        const parts = node.parts.map(of);
+        return node.parts.length === 1 ? (parts[0] ?? null) : joined(parts);
+      }
+      case 'join':
+        return apply('join', [of(node.items)], ([items]) => joined(list(items)));
+      case 'tuple':
+        return node.items.map(of);
+      case 'object':
+        return new Map(node.items.map(({ key, value }) => [spelled(of(key)), of(value)]));
+      case 'name':
+      case 'item': {
+        const value = scope.resolve(node.kind === 'name' ? node.name : ITEM);
+        if (value === undefined) throw INVALID;
+        return value;
+      }
+      case 'attribute':
+        return elementAt(of(node.target), node.name);
+      case 'index':
+        return elementAt(of(node.target), of(node.key));
+      case 'splat':
+        return eachOutcome(of(node.target), (target) => this.splat(target, node.each, scope));
+      case 'call':
+        return this.call(node, scope);
+      case 'unary':
+        return node.operator === '!'
+          ? not(of(node.operand))
+          : apply('-', [of(node.operand)], ([a]) => 0 - number(a));
+      case 'binary':
+        return binary(node, of);
+      case 'conditional':
+        return conditional(node, of);
+      case 'for':
+        return eachOutcome(of(node.collection), (collection) => this.loop(node, collection, scope));
+    }
+  }
+
+  private splat(target: Value, each: Expression, scope: Scope): Value {
+    const stepsFrom = (item: Value) => this.of(each, withNames(scope, new Map([[ITEM, item]])));
+    if (target === null) return [];
+    if (target instanceof Unknown && !(target instanceof Structure))
+      return opaque('[*]', [stepsFrom(target.at(ITEM))]);
+    return (isTuple(target) ? target : [target]).map(stepsFrom);
+  }
+
+  private call({ name, parameters, expandsLast }: Of<'call'>, scope: Scope): Value {
+    if (name === 'try' || name === 'can') {
+      for (const parameter of parameters) {
+        const value = attempt(() => this.of(parameter, scope));
+        if (name === 'try' && value !== undefined) return value;
+        if (name === 'try') continue;
+        const isOpen = value instanceof Unknown && value.inputs.length > 0;
+        return isOpen ? opaque(name, [value]) : value !== undefined;
+      }
+      throw INVALID;
+    }
+    const operands = parameters.map((parameter) => this.of(parameter, scope));
+    const bare = name.replace(/^core::/, '');
+    return apply(bare, operands, (given) => {
+      const spread = expandsLast ? [...given.slice(0, -1), ...list(given.at(-1))] : given;
+      if (bare === 'templatefile' || bare === 'templatestring')
+        return this.render(bare, spread, scope);
+      const implementation = property(FUNCTIONS, bare);
+      if (!implementation) throw UNDECIDED;
+      return implementation(spread, scope);
+    });
+  }
+
+  private render(name: string, [source, variables]: readonly Value[], { readFile }: Scope): Value {
+    const template = name === 'templatefile' ? readFile?.(text(source)) : text(source);
+    if (template === undefined) throw UNDECIDED;
+    const expression = templateIn(template);
+    if (!expression) throw INVALID;
+    const names = new Map(entries(variables));
+    // Without `readFile`, a template cannot call itself.
+    return this.of(expression, { resolve: (key) => names.get(key) });
+  }
+
+  private loop(node: Of<'for'>, collection: Value, scope: Scope): Value {
+    const bind = (key: Value, item: Value) =>
+      withNames(
+        scope,
+        new Map([
+          [node.keyName ?? node.valueName, key],
+          [node.valueName, item],
+        ]),
+      );
+    // All that is certain: the same steps on the same collection give the same result.
+    const undecided = () => {
+      const inner = bind(opaque('key', [collection]), opaque('item', [collection]));
+      const parts = [node.key, node.value, node.condition];
+      return opaque('for', [
+        collection,
+        ...parts.map((part) => (part && attempt(() => this.of(part, inner))) ?? null),
+      ]);
+    };
+    if (collection instanceof Unknown) return undecided();
+
+    const elements = elementsOf(collection);
+    if ((this.iterations += elements.length) > MAX_SIZE)
+      return opaque('for', [collection, node.start]);
+    const rows = elements.map(([key, item]) => {
+      const inner = bind(key, item);
+      return { inner, test: node.condition ? this.of(node.condition, inner) : true };
+    });
+    const build = (outcome: boolean) =>
+      this.collect(
+        node,
+        rows.filter(({ test }) => (test instanceof Unknown ? outcome : flag(test))),
+      );
+    const open = rows.map(({ test }) => test).filter((test) => test instanceof Unknown);
+    const [first] = open;
+    if (!first) return build(true);
+    if (open.some(({ spelling }) => spelling !== first.spelling)) return undecided();
+    return branch(
+      first,
+      () => build(true),
+      () => build(false),
+    );
+  }
+
+  private collect({ key, value, groups }: Of<'for'>, rows: readonly { inner: Scope }[]): Value {
+    if (!key) return rows.map(({ inner }) => this.of(value, inner));
+    const grouped = new Map<string, Value[]>();
+    for (const { inner } of rows)
+      append(grouped, spelled(this.of(key, inner)), this.of(value, inner));
+    if (groups) return grouped;
+    if (grouped.size < rows.length) throw INVALID;
+    return new Map(Array.from(grouped, ([name, [item = null]]) => [name, item]));
+  }
+}
+
+function joined(parts: readonly Value[]): Value {
+  try {
+    return concatenated(parts);
+  } catch (error) {
+    if (error !== UNDECIDED) throw error;
+    return opaque('template', parts);
+  }
+}
+
+function binary({ operator, left, right }: Of<'binary'>, of: (node: Expression) => Value): Value {
+  const truth = (node: Expression) =>
+    branch(
+      of(node),
+      () => true,
+      () => false,
+    );
+  if (operator === '&&')
+    return branch(
+      of(left),
+      () => truth(right),
+      () => false,
+    );
+  if (operator === '||')
+    return branch(
+      of(left),
+      () => true,
+      () => truth(right),
+    );
+  if (operator === '==') return equals(of(left), of(right));
+  if (operator === '!=') return not(equals(of(left), of(right)));
+  return calculate(operator, of(left), of(right));
+}
+
+/** The two results have one type, so a number beside a string becomes a string. */
+function conditional(node: Of<'conditional'>, of: (node: Expression) => Value): Value {
+  const result = (chosen: Expression, other: Expression) => () => {
+    const value = of(chosen);
+    const isScalar = typeof value === 'number' || typeof value === 'boolean';
+    return isScalar && typeof attempt(() => of(other)) === 'string' ? String(value) : value;
+  };
+  const { condition, whenTrue, whenFalse } = node;
+  return branch(of(condition), result(whenTrue, whenFalse), result(whenFalse, whenTrue));
+}

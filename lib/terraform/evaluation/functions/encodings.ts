@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import type * as Yaml from 'yaml';
+import type { Json } from '../../json';
+import { fromJson, isMap, isTuple, Unknown, type Value } from '../../values';
+import { bounded, concatenated, entries, known, text } from '../conversions';
+import type { Scope } from '../scope';
+import { INVALID, UNDECIDED } from '../unknowns';
+import type { Functions } from './function';
+
+/** A symbol stays within the text, so that a rule can find the IDs that a policy names. */
+function jsonParts(value: Value): Value[] {
+  if (value instanceof Unknown) return ['"', value, '"'];
+  const enclose = (open: string, items: Value[][], close: string) =>
+    bounded([open, ...items.flatMap((item, at) => (at > 0 ? [',', ...item] : item)), close]);
+  if (isTuple(value)) return enclose('[', value.map(jsonParts), ']');
+  if (isMap(value))
+    return enclose(
+      '{',
+      entries(value).map(([key, item]) => [...jsonParts(key), ':', ...jsonParts(item)]),
+      '}',
+    );
+  const escape = (character: string) =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return [JSON.stringify(value).replace(/[<>&\u2028\u2029]/g, escape)];
+}
+
+export function toJson(value: Value | undefined): string {
+  return text(concatenated(jsonParts(known(value))));
+}
+
+/** Parses lazily: few configurations use YAML, and its library takes a third of our start-up. */
+export function parseYaml(source: string): unknown {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const { parse } = require('yaml') as typeof Yaml;
+  return parse(source, { merge: true, logLevel: 'error', uniqueKeys: false });
+}
+
+function decoded(parse: (source: string) => unknown): Functions[string] {
+  return ([value]) => {
+    const source = text(value);
+    try {
+      return fromJson(parse(source) as Json);
+    } catch {
+      throw INVALID;
+    }
+  };
+}
+
+function parseCsv(source: string): Json {
+  const rows: string[][] = [[]];
+  for (const [, quoted, plain = '', end] of source
+    .trimEnd()
+    .matchAll(/(?:"((?:[^"]|"")*)"|([^,\r\n]*))(,|(?:\r?\n)+|$)/gy)) {
+    rows.at(-1)?.push(quoted?.replaceAll('""', '"') ?? plain);
+    if (end === '') break;
+    if (end !== ',') rows.push([]);
+  }
+  const [names = [], ...records] = rows;
+  return records.map((record) => Object.fromEntries(names.map((name, at) => [name, record[at]])));
+}
+
+function contentOf(path: Value | undefined, { readFile }: Scope): string {
+  const content = readFile?.(text(path));
+  if (content === undefined) throw UNDECIDED;
+  return content;
+}
+
+const hash =
+  (algorithm: string, form: 'hex' | 'base64'): Functions[string] =>
+  ([value]) =>
+    createHash(algorithm).update(text(value)).digest(form);
+
+export const encodingFunctions: Functions = {
+  jsonencode: ([value = null]) =>
+    value instanceof Unknown ? known(value) : concatenated(jsonParts(value)),
+  jsondecode: decoded(JSON.parse),
+  yamldecode: decoded(parseYaml),
+  csvdecode: decoded(parseCsv),
+  base64encode: ([value]) => bounded(Buffer.from(text(value)).toString('base64')),
+  base64decode: ([value]) => Buffer.from(text(value), 'base64').toString(),
+  urlencode: ([value]) =>
+    encodeURIComponent(Buffer.from(text(value)).toString())
+      .replace(/[!'()*]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`)
+      .replaceAll('%20', '+'),
+  md5: hash('md5', 'hex'),
+  sha1: hash('sha1', 'hex'),
+  sha256: hash('sha256', 'hex'),
+  sha512: hash('sha512', 'hex'),
+  base64sha256: hash('sha256', 'base64'),
+  base64sha512: hash('sha512', 'base64'),
+  file: ([path], scope) => contentOf(path, scope),
+  fileexists: ([path], scope) => typeof contentOf(path, scope) === 'string',
+};

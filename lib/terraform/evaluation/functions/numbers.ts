@@ -1,0 +1,78 @@
+import type { Value } from '../../values';
+import { list, number, text, whole } from '../conversions';
+import { INVALID, UNDECIDED } from '../unknowns';
+import type { Functions } from './function';
+
+const BITS = 32;
+
+const numeric =
+  (operation: (...operands: number[]) => number): Functions[string] =>
+  (operands) => {
+    const result = operation(...operands.map(number));
+    if (!Number.isFinite(result)) throw INVALID;
+    return result + 0;
+  };
+
+/** IPv4 only. The result for an IPv6 prefix is a symbol. */
+function prefixIn(value: Value | undefined): { first: number; length: number } {
+  const [, address, bits] = /^(\d+\.\d+\.\d+\.\d+)\/(\d+)$/.exec(text(value)) ?? [];
+  if (address === undefined) throw text(value).includes(':') ? UNDECIDED : INVALID;
+  const whole = address.split('.').reduce((sum, part) => sum * 256 + Number(part), 0);
+  return { first: whole - (whole % sizeOf(Number(bits))), length: Number(bits) };
+}
+
+function sizeOf(length: number): number {
+  if (length > BITS) throw INVALID;
+  return 2 ** (BITS - length);
+}
+
+const dotted = (address: number) =>
+  [24, 16, 8, 0].map((shift) => (address >>> shift) & 255).join('.');
+
+export const numberFunctions: Functions = {
+  abs: numeric(Math.abs),
+  ceil: numeric(Math.ceil),
+  floor: numeric(Math.floor),
+  max: numeric(Math.max),
+  min: numeric(Math.min),
+  pow: numeric(Math.pow),
+  signum: numeric(Math.sign),
+  log: numeric((value, base) => Math.log(value) / Math.log(base)),
+  sum: ([items]) => {
+    if (list(items).length === 0) throw INVALID;
+    return list(items).reduce<number>((sum, item) => sum + number(item), 0);
+  },
+  parseint: ([digits, base]) => {
+    const result = parseInt(text(digits), whole(base));
+    const isWhole =
+      result.toString(whole(base) > 1 && whole(base) <= 36 ? whole(base) : 10) ===
+      text(digits)
+        .toLowerCase()
+        .replace(/^(-?)0+(?=.)/, '$1');
+    if (!isWhole) throw whole(base) > 36 ? UNDECIDED : INVALID;
+    return result;
+  },
+  cidrhost: ([prefix, host]) => {
+    const { first, length } = prefixIn(prefix);
+    const offset = whole(host) < 0 ? sizeOf(length) + whole(host) : whole(host);
+    if (offset < 0 || offset >= sizeOf(length)) throw INVALID;
+    return dotted(first + offset);
+  },
+  cidrnetmask: ([prefix]) => dotted(sizeOf(0) - sizeOf(prefixIn(prefix).length)),
+  cidrsubnet: ([prefix, bits, index]) => {
+    const { first, length } = prefixIn(prefix);
+    if (whole(index) < 0 || whole(index) >= 2 ** whole(bits)) throw INVALID;
+    return `${dotted(first + whole(index) * sizeOf(length + whole(bits)))}/${length + whole(bits)}`;
+  },
+  cidrsubnets: ([prefix, ...widths]) => {
+    const { first, length } = prefixIn(prefix);
+    let next = first;
+    return widths.map((bits) => {
+      const size = sizeOf(length + whole(bits));
+      const start = Math.ceil(next / size) * size;
+      next = start + size;
+      if (next > first + sizeOf(length)) throw INVALID;
+      return `${dotted(start)}/${length + whole(bits)}`;
+    });
+  },
+};

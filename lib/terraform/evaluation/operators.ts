@@ -1,0 +1,103 @@
+import { couldEqual, isSymbolic } from '../symbols';
+import type { BinaryOperator } from '../syntax/tree';
+import { isMap, isTuple, OpenMap, Unknown, type Value, ValueSet } from '../values';
+import { flag, isSurelySet, number, spelled, whole } from './conversions';
+import { apply, eachOutcome, either, INVALID, opaque, summaryOf, UNDECIDED } from './unknowns';
+
+type Arithmetic = Exclude<BinaryOperator, '&&' | '||' | '==' | '!='>;
+
+const ARITHMETIC: Record<Arithmetic, (a: number, b: number) => Value> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '%': (a, b) => (b === 0 ? a : a % b),
+  '<': (a, b) => a < b,
+  '<=': (a, b) => a <= b,
+  '>': (a, b) => a > b,
+  '>=': (a, b) => a >= b,
+};
+
+/** `!`, `&&` and `||` are all branches, so that every use of one unknown test has one condition. */
+export function branch(condition: Value, whenTrue: () => Value, whenFalse: () => Value): Value {
+  if (!(condition instanceof Unknown)) return flag(condition) ? whenTrue() : whenFalse();
+  const [yes, no] = [once(whenTrue), once(whenFalse)];
+  return eachOutcome(condition, (test) =>
+    test instanceof Unknown ? either(test, yes, no) : branch(test, yes, no),
+  );
+}
+
+export function not(value: Value): Value {
+  return branch(
+    value,
+    () => false,
+    () => true,
+  );
+}
+
+export function calculate(operator: Arithmetic, left: Value, right: Value): Value {
+  return apply(operator, [left, right], ([a, b]) => {
+    const result = ARITHMETIC[operator](number(a), number(b));
+    if (Number.isNaN(result)) throw INVALID;
+    return result;
+  });
+}
+
+export function equals(left: Value, right: Value): Value {
+  return apply('==', [left, right], ([a = null, b = null]) => {
+    const [one, other] = [summaryOf(a), summaryOf(b)];
+    if (one.fingerprint === other.fingerprint) return true;
+    if ((one.isKnown && other.isKnown) || surelyDiffer(a, b) || surelyDiffer(b, a)) return false;
+    const [first, second] =
+      one.isKnown || (!other.isKnown && one.fingerprint > other.fingerprint) ? [b, a] : [a, b];
+    if (typeof second === 'boolean') return second ? first : not(first);
+    return opaque('==', [first, second]);
+  });
+}
+
+function surelyDiffer(open: Value, other: Value): boolean {
+  if (!(open instanceof Unknown)) return !summaryOf(open).isKnown && other === null;
+  if (!isSurelySet(open)) return false;
+  return (
+    other === null ||
+    other === '' ||
+    (typeof other === 'string' && !couldEqual(open.spelling, other))
+  );
+}
+
+/** An attribute or an element. */
+export function elementAt(collection: Value, index: Value): Value {
+  return apply('[]', [collection, index], ([target, key]) => {
+    if (key instanceof Unknown) {
+      if (target instanceof Unknown && target.takesAnyKey) return target.at(key.spelling);
+      const only = isTuple(target) ? target : undefined;
+      const item = isMap(target)
+        ? target.get(key.spelling)
+        : only?.length === 1
+          ? only[0]
+          : undefined;
+      if (item === undefined) throw UNDECIDED;
+      return item;
+    }
+    if (target instanceof Unknown) return target.at(typeof key === 'number' ? key : spelled(key));
+    if (isTuple(target) && !(target instanceof ValueSet)) return present(target[whole(key)]);
+    if (!isMap(target)) throw INVALID;
+    const item = target.get(spelled(key));
+    if (target instanceof OpenMap) {
+      // JSON syntax may give a single nested block as an object, yet it is read as `block[0]`.
+      return item ?? (key === 0 ? target : target.rest.at(spelled(key)));
+    }
+    if (item === undefined && [...target.keys()].some(isSymbolic)) throw UNDECIDED;
+    return present(item);
+  });
+}
+
+function present(item: Value | undefined): Value {
+  if (item === undefined) throw INVALID;
+  return item;
+}
+
+function once(compute: () => Value): () => Value {
+  let result: Value | undefined;
+  return () => (result === undefined ? (result = compute()) : result);
+}

@@ -1,0 +1,126 @@
+// Computing with what is not known: the same operation on equal values gives an equal symbol.
+import { createHash } from 'node:crypto';
+import { sortedBy, sortedUnique } from '../collections';
+import { doubtfulSymbol, loopsIn } from '../symbols';
+import { type Choice, isMap, isTuple, Unknown, type Value } from '../values';
+
+/** Thrown where Terraform would report an error. `try` and `can` catch it. */
+export const INVALID = new Error('Terraform refuses this value.');
+/** Thrown by an operation that needs to know more of its operands. */
+export const UNDECIDED = new Error('This value is not known.');
+
+/** A choice with more outcomes than this becomes a plain symbol. */
+const MAX_OUTCOMES = 16;
+const MAX_INPUTS = 8;
+
+interface Summary {
+  readonly fingerprint: string;
+  readonly inputs: readonly string[];
+  readonly loops: readonly string[];
+  readonly isKnown: boolean;
+}
+
+const summaries = new WeakMap<object, Summary>();
+
+/** Each collection is summed up once, however many others hold it. */
+export function summaryOf(value: Value): Summary {
+  if (value instanceof Unknown) {
+    const { spelling, inputs } = value;
+    return { fingerprint: spelling, inputs, loops: loopsIn(spelling), isKnown: false };
+  }
+  if (!isTuple(value) && !isMap(value))
+    return { fingerprint: JSON.stringify(value), inputs: [], loops: [], isKnown: true };
+
+  let summary = summaries.get(value);
+  if (!summary) {
+    const items = isTuple(value) ? value : sortedBy(value, ([key]) => key).flat();
+    const parts = Array.from(items, summaryOf);
+    const text = parts.map(({ fingerprint }) => fingerprint).join();
+    summary = {
+      fingerprint: (isTuple(value) ? '[' : '{') + createHash('sha1').update(text).digest('base64'),
+      inputs: sortedUnique(parts.flatMap(({ inputs }) => inputs)).slice(0, MAX_INPUTS),
+      loops: sortedUnique(parts.flatMap(({ loops }) => loops)),
+      isKnown: parts.every(({ isKnown }) => isKnown),
+    };
+    summaries.set(value, summary);
+  }
+  return summary;
+}
+
+/** The result of an operation that cannot be carried out yet. It shows nothing of its operands. */
+export function opaque(operation: string, operands: readonly Value[], choice?: Choice): Unknown {
+  const { fingerprint, inputs, loops } = summaryOf([...operands]);
+  return new Unknown(doubtfulSymbol('', operation + fingerprint, [...loops]), inputs, choice);
+}
+
+export function choiceOf(value: Value | undefined): Choice | undefined {
+  return value instanceof Unknown ? value.choice : undefined;
+}
+
+/** One of two values. Where one of them is an error, an apply that succeeds has the other. */
+export function either(condition: Unknown, first: () => Value, second: () => Value): Value {
+  const [whenTrue, whenFalse] = [attempt(first), attempt(second)];
+  if (whenTrue === undefined || whenFalse === undefined) {
+    const other = whenTrue === undefined ? whenFalse : whenTrue;
+    if (other === undefined) throw INVALID;
+    return other;
+  }
+  const [yes, no] = [given(whenTrue, condition, true), given(whenFalse, condition, false)];
+  if (summaryOf(yes).fingerprint === summaryOf(no).fingerprint) return yes;
+  const isSmall = outcomesIn(yes) + outcomesIn(no) <= MAX_OUTCOMES;
+  const choice = { condition: condition.spelling, whenTrue: yes, whenFalse: no };
+  return opaque('?', [condition, yes, no], isSmall ? choice : undefined);
+}
+
+/** Applies an operation to each outcome of a value. */
+export function eachOutcome(value: Value, operation: (outcome: Value) => Value): Value {
+  if (!(value instanceof Unknown) || !value.choice) return operation(value);
+  const { condition, whenTrue, whenFalse } = value.choice;
+  return either(
+    new Unknown(condition, value.inputs),
+    () => eachOutcome(whenTrue, operation),
+    () => eachOutcome(whenFalse, operation),
+  );
+}
+
+/** Runs an operation on every outcome of its operands, and leaves a symbol where it cannot. */
+export function apply(
+  name: string,
+  operands: readonly Value[],
+  operation: (operands: readonly Value[]) => Value,
+): Value {
+  const outcomes = operands.reduce<number>((product, value) => product * outcomesIn(value), 1);
+  if (outcomes > 1 && outcomes <= MAX_OUTCOMES) {
+    const at = operands.findIndex(choiceOf);
+    return eachOutcome(operands[at] ?? null, (outcome) =>
+      apply(name, operands.with(at, outcome), operation),
+    );
+  }
+  try {
+    return operation(operands);
+  } catch (error) {
+    if (error !== UNDECIDED) throw error;
+    return opaque(name, operands);
+  }
+}
+
+/** Returns nothing where Terraform would report an error. */
+export function attempt(compute: () => Value): Value | undefined {
+  try {
+    return compute();
+  } catch (error) {
+    if (error !== INVALID) throw error;
+    return undefined;
+  }
+}
+
+function given(value: Value, condition: Unknown, outcome: boolean): Value {
+  const choice = choiceOf(value);
+  if (choice?.condition !== condition.spelling) return value;
+  return outcome ? choice.whenTrue : choice.whenFalse;
+}
+
+function outcomesIn(value: Value): number {
+  const choice = choiceOf(value);
+  return choice ? outcomesIn(choice.whenTrue) + outcomesIn(choice.whenFalse) : 1;
+}

@@ -1,0 +1,48 @@
+import { elementsOf } from '../evaluation/conversions';
+import { evaluate } from '../evaluation/evaluate';
+import { type Scope, withNames } from '../evaluation/scope';
+import { eachOutcome, opaque } from '../evaluation/unknowns';
+import { iteratorOf } from '../syntax/references';
+import type { BlockSyntax, Body } from '../syntax/tree';
+import { isMap, isTuple, Unknown, type Value } from '../values';
+import { blocksIn, nameOf } from './module';
+
+export function namesIn({ attributes, blocks }: Body): Set<string> {
+  return new Set([...attributes.keys(), ...blocks.map(nameOf)]);
+}
+
+/** An argument, or the nested blocks of a type as a tuple of maps. */
+export function memberOf(body: Body, name: string, scope: Scope): Value | undefined {
+  const attribute = body.attributes.get(name);
+  const value = attribute && evaluate(attribute.value, scope);
+  const blocks = body.blocks.filter((block) => nameOf(block) === name);
+  if (blocks.length === 0) return value;
+  const groups = blocks.map((block) => instancesOf(block, scope));
+  const [only] = groups;
+  if (only instanceof Unknown && groups.length === 1 && value === undefined) return only;
+  return [value ?? [], ...groups].flat();
+}
+
+function mapOf(body: Body, scope: Scope): Value {
+  return new Map(Array.from(namesIn(body), (name) => [name, memberOf(body, name, scope) ?? null]));
+}
+
+function instancesOf({ type, labels, body }: BlockSyntax, scope: Scope): Value {
+  if (type !== 'dynamic') return [mapOf(body, scope)];
+  const [content] = blocksIn(body, 'content');
+  const collection = body.attributes.get('for_each');
+  if (!content || !collection) return [];
+  const iterator = iteratorOf(labels[0] ?? '', body);
+
+  return eachOutcome(evaluate(collection.value, scope), (items) => {
+    // One block stands for all those of a collection that is not known.
+    const some = items instanceof Unknown ? [[opaque('key', [items]), items.at('*')] as const] : [];
+    return (isMap(items) || isTuple(items) ? elementsOf(items) : some).map(([key, value]) => {
+      const item = new Map([
+        ['key', key],
+        ['value', value],
+      ]);
+      return mapOf(content.body, withNames(scope, new Map([[iterator, item]])));
+    });
+  });
+}

@@ -1,0 +1,23 @@
+import type { Computed, Estate } from '../estate';
+import type { Key, Value } from '../values';
+
+/** What an estate takes from outside its modules. */
+export interface Context {
+  readonly name: string;
+  readonly computed: Computed;
+  /** The values that the root module's variables are given. */
+  readonly variables?: ReadonlyMap<string, Value>;
+  /**
+   * The variables are set at deploy time, after our edges are fixed, as a CDKTF stack's are. No
+   * default may then decide that a resource does not exist. One that is text still names its parent,
+   * since taking it only ever unites parents, which is the safe error.
+   */
+  readonly defaultsMayChange?: boolean;
+  /** By provider name, the versions in the lock file. */
+  readonly lockedVersions?: ReadonlyMap<string, string>;
+  readonly readFile?: (path: string) => string | undefined;
+  /** The other stacks of an app, by the name of the data source through which CDKTF reads each. */
+  readonly stackNamed?: (name: string) => Estate | undefined;
+  /** What a plan knows of an instance's attribute. */
+  readonly planned?: (address: string, attribute: Key) => Value | undefined;
+}

@@ -1,0 +1,175 @@
+import { append } from '../collections';
+import type { BlockKind, Declaration } from '../estate';
+import { InputError } from '../input-error';
+import { suppressionsOf } from '../suppressions';
+import type { BlockSyntax, Body, Expression, FileSyntax } from '../syntax/tree';
+
+/** A block of one module, wherever that module is called. */
+export interface Declared extends Declaration {
+  /** Within its module: `azurerm_subnet.nodes`, `var.name`, `provider.azurerm.hub`. */
+  readonly address: string;
+  readonly kind: BlockKind;
+  readonly type: string;
+  readonly name: string;
+  readonly suppressions?: ReadonlyMap<string, string>;
+}
+
+/** The files of one folder, taken together. */
+export interface Module {
+  readonly files: readonly FileSyntax[];
+  readonly declarations: ReadonlyMap<string, Declared>;
+  /** Version constraints by provider name. */
+  readonly constraints: ReadonlyMap<string, readonly string[]>;
+}
+
+const KINDS = new Map<string, { kind: BlockKind; prefix: string; labels: number }>([
+  ['resource', { kind: 'resource', prefix: '', labels: 2 }],
+  ['data', { kind: 'data', prefix: 'data.', labels: 2 }],
+  ['ephemeral', { kind: 'ephemeral', prefix: 'ephemeral.', labels: 2 }],
+  ['module', { kind: 'module', prefix: 'module.', labels: 1 }],
+  ['variable', { kind: 'variable', prefix: 'var.', labels: 1 }],
+  ['output', { kind: 'output', prefix: 'output.', labels: 1 }],
+  ['provider', { kind: 'provider', prefix: 'provider.', labels: 1 }],
+]);
+
+export interface ModuleFiles {
+  readonly files: readonly FileSyntax[];
+  readonly overrides?: readonly FileSyntax[];
+  /** A later block of the same address wins, where Terraform would refuse both. */
+  readonly allowsRepeats?: boolean;
+}
+
+export function moduleOf({ files, overrides = [], allowsRepeats }: ModuleFiles): Module {
+  const declarations = new Map<string, Declared>();
+  for (const declared of files.flatMap(declarationsIn)) {
+    const { address, file, start } = declared;
+    const other = declarations.get(address)?.file;
+    if (other && !allowsRepeats) {
+      const where = other === file ? 'declared twice' : `also declared in ${other.source.path}`;
+      throw invalid(file, start, `${address} is ${where}.`);
+    }
+    declarations.set(address, declared);
+  }
+  for (const override of overrides.flatMap(declarationsIn)) {
+    const base = declarations.get(override.address);
+    declarations.set(override.address, base ? overridden(base, override) : override);
+  }
+  const constraints = new Map([...constraintsIn(files), ...constraintsIn(overrides)]);
+  return { files: [...files, ...overrides], declarations, constraints };
+}
+
+/** The error for a file that Terraform would refuse too. */
+export function invalid({ source }: FileSyntax, offset: number, problem: string): InputError {
+  return new InputError(
+    `${source.at(offset)}: ${problem} Correct it; \`terraform validate\` says more.`,
+  );
+}
+
+export function blocksIn(body: Body, type: string): BlockSyntax[] {
+  return body.blocks.filter((block) => block.type === type);
+}
+
+/** An argument that Terraform takes as it is written, as text. */
+export function literalIn(body: Body, name: string): string | undefined {
+  return textOf(body.attributes.get(name)?.value);
+}
+
+function textOf(expression: Expression | undefined): string | undefined {
+  return expression?.kind === 'literal' && expression.value !== null
+    ? String(expression.value)
+    : undefined;
+}
+
+function declarationsIn(file: FileSyntax): Declared[] {
+  return file.body.blocks.flatMap((block): Declared[] => {
+    const { body, labels, start } = block;
+    if (block.type === 'locals') {
+      return Array.from(body.attributes, ([name, attribute]) => {
+        const own = { ...attribute, attributes: new Map([['value', attribute]]), blocks: [] };
+        const { start } = attribute;
+        return {
+          address: `local.${name}`,
+          kind: 'local',
+          type: '',
+          name,
+          body: own,
+          written: own,
+          file,
+          start,
+        };
+      });
+    }
+    const shape = KINDS.get(block.type);
+    if (!shape) return [];
+    if (labels.length !== shape.labels) {
+      const wanted = shape.labels === 1 ? 'a name' : 'a type and a name';
+      throw invalid(file, start, `A ${block.type} block takes ${wanted}.`);
+    }
+    const alias = block.type === 'provider' ? literalIn(body, 'alias') : undefined;
+    const address = shape.prefix + [...labels, ...(alias ? [alias] : [])].join('.');
+    const [type = '', name = ''] = labels.length > 1 ? labels : ['', ...labels];
+    const suppressions = suppressionsOf(file, block, address);
+    return [
+      { address, kind: shape.kind, type, name, body, written: body, file, start, suppressions },
+    ];
+  });
+}
+
+function overridden(base: Declared, { body }: Declared): Declared {
+  const names = [...body.attributes.keys(), ...body.blocks.map(nameOf)];
+  return {
+    ...base,
+    body: merged(base.body, body),
+    overridden: new Set([...(base.overridden ?? []), ...names]),
+  };
+}
+
+/** An argument replaces an argument, and blocks replace all of their type, but for `lifecycle`. */
+function merged(base: Body, override: Body): Body {
+  const replaced = new Set([...override.attributes.keys(), ...override.blocks.map(nameOf)]);
+  const [lifecycle] = blocksIn(base, 'lifecycle');
+  return {
+    ...base,
+    attributes: new Map([
+      ...[...base.attributes].filter(([name]) => !replaced.has(name)),
+      ...override.attributes,
+    ]),
+    blocks: [
+      ...base.blocks.filter((block) => !replaced.has(nameOf(block))),
+      ...override.blocks.map((block) =>
+        lifecycle && block.type === 'lifecycle'
+          ? { ...block, body: merged(lifecycle.body, block.body) }
+          : block,
+      ),
+    ],
+  };
+}
+
+/** The type of the blocks that a block stands for. */
+export function nameOf({ type, labels }: BlockSyntax): string {
+  return type === 'dynamic' ? (labels[0] ?? type) : type;
+}
+
+function constraintsIn(files: readonly FileSyntax[]): Map<string, string[]> {
+  const constraints = new Map<string, string[]>();
+  const requirements = files
+    .flatMap(({ body }) => blocksIn(body, 'terraform'))
+    .flatMap(({ body }) => blocksIn(body, 'required_providers'))
+    .flatMap(({ body }) => [...body.attributes.values()]);
+  for (const { name, value } of requirements) {
+    const stated =
+      value.kind === 'object'
+        ? value.items.find(({ key }) => textOf(key) === 'version')?.value
+        : value;
+    const version = textOf(stated);
+    if (version !== undefined) append(constraints, name, version);
+  }
+  for (const {
+    labels: [name = ''],
+    body,
+  } of files.flatMap((file) => blocksIn(file.body, 'provider'))) {
+    const version = literalIn(body, 'version');
+    if (version !== undefined) append(constraints, name, version);
+  }
+  return constraints;
+}

@@ -1,0 +1,135 @@
+import type { Configured } from '../estate';
+import { type Scope, withNames } from '../evaluation/scope';
+import { summaryOf } from '../evaluation/unknowns';
+import { symbol, withoutDoubt } from '../symbols';
+import {
+  fromSpelling,
+  isMap,
+  isTuple,
+  type Key,
+  OpenMap,
+  spellingOf,
+  Structure,
+  Unknown,
+  type Value,
+} from '../values';
+import { memberOf } from './bodies';
+import type { Repeat } from './expansion';
+import { CYCLIC, LazyMap } from './lazy';
+import type { Declared } from './module';
+import type { ModuleInstance } from './module-instance';
+
+/** How CDKTF names the data source through which one stack reads another. */
+export const CROSS_STACK_INPUT = 'data.terraform_remote_state.cross-stack-reference-input-';
+
+/** One instance of a resource, data source or ephemeral resource: what it is given, and what it gives. */
+export class ResourceValues {
+  readonly scope: Scope;
+  readonly address: string;
+  private readonly known = new LazyMap<Value | undefined>(CYCLIC);
+
+  constructor(
+    readonly module: ModuleInstance,
+    readonly declared: Declared,
+    readonly repeat: Repeat,
+  ) {
+    this.scope = repeat.names ? withNames(module, repeat.names) : module;
+    this.address = module.prefix + declared.address + repeat.suffix;
+  }
+
+  /** As an expression reads it. */
+  get value(): Structure {
+    return new Structure(this.unknown().spelling, (key) => this.attribute(String(key)));
+  }
+
+  argument(name: string): Value | undefined {
+    const { body } = this.declared;
+    const written = body.attributes.get(name)?.value;
+    if (body.blocks.length === 0 && (!written || written.kind === 'literal')) return written?.value;
+    return this.known.get(name, () => memberOf(body, name, this.scope));
+  }
+
+  setting(name: string): Value | undefined {
+    return this.module.settingFor(this.declared, name);
+  }
+
+  attribute(name: string): Value {
+    const value = this.known.get(`.${name}`, () => this.read(name));
+    return value === undefined ? CYCLIC : value;
+  }
+
+  private read(name: string): Value {
+    const { declared, module } = this;
+    const { planned, stackNamed } = module.context;
+    const rest = this.unknown().at(name);
+    if (name === 'outputs' && declared.address.startsWith(CROSS_STACK_INPUT)) {
+      const origin = stackNamed?.(declared.address.slice(CROSS_STACK_INPUT.length));
+      if (origin)
+        return new Structure(
+          spellingOf(rest) ?? '',
+          (key) => origin.output(String(key)) ?? stepFrom(rest, key),
+        );
+    }
+    const passesOn = declared.type === 'terraform_data' && name === 'output';
+    const value =
+      planned?.(this.address, name) ??
+      this.argument(passesOn ? 'input' : name) ??
+      this.computed(name);
+    if (value === undefined) return rest;
+    // A declared resource is one definite thing, even if its name is computed.
+    if (value instanceof Unknown) return value.constructor === Unknown ? definite(value) : value;
+    const isBlock = declared.file.language === 'json' || !declared.body.attributes.has(name);
+    return isBlock ? opened(value, rest) : value;
+  }
+
+  private computed(name: string): Value | undefined {
+    const read: Value[] = [];
+    const spell = (value: Value | undefined) => {
+      if (value instanceof Unknown) read.push(value);
+      const text = spellingOf(value);
+      return text === '' ? undefined : text;
+    };
+    const from: Configured = {
+      argument: (key) => spell(this.argument(key)),
+      setting: (key) => spell(this.setting(key)),
+    };
+    const text = this.module.context.computed(this.declared.type, name, from);
+    return text === undefined
+      ? undefined
+      : fromSpelling(
+          text,
+          read.flatMap((each) => summaryOf(each).inputs),
+        );
+  }
+
+  private unknown(): Unknown {
+    const { module, declared, repeat } = this;
+    const name = module.symbolPrefix + declared.address + repeat.symbolSuffix;
+    const inputs =
+      declared.type === 'terraform_remote_state' ? [module.call.prefix + declared.address] : [];
+    return new Unknown(symbol(module.context.name, name), inputs);
+  }
+}
+
+function definite({ spelling, inputs, choice }: Unknown): Unknown {
+  return new Unknown(withoutDoubt(spelling), inputs, choice);
+}
+
+function stepFrom(value: Value, key: Key): Value {
+  return value instanceof Unknown ? value.at(key) : value;
+}
+
+function opened(value: Value, rest: Value): Value {
+  if (!(rest instanceof Unknown)) return value;
+  if (isTuple(value))
+    return value.map((item, at) => (isMap(item) ? openedMap(item, stepFrom(rest, at)) : item));
+  return isMap(value) ? openedMap(value, rest.at(0)) : value;
+}
+
+function openedMap(map: ReadonlyMap<string, Value>, rest: Value): Value {
+  if (!(rest instanceof Unknown)) return map;
+  return new OpenMap(
+    Array.from(map, ([key, item]) => [key, opened(item, rest.at(key))]),
+    rest,
+  );
+}

@@ -1,0 +1,50 @@
+import { append } from './collections';
+import { isMap, isTuple, type Value } from './values';
+
+/** A shorter secret would match by chance inside other words. */
+const SEARCHABLE = 4;
+
+/**
+ * Sensitive values. Marks alone would not do: a resource's ID repeats its sensitive name unmarked,
+ * and a rule may quote part of a value, in lower case.
+ */
+export class Secrets {
+  private readonly values = new Set<string>();
+  private readonly byPrefix = new Map<string, string[]>();
+  private readonly publicNames = new Set<string>();
+  private joined?: string;
+
+  add(value: Value): void {
+    if (isMap(value) || isTuple(value)) for (const item of value.values()) this.add(item);
+    if (typeof value !== 'string' && typeof value !== 'number') return;
+    const secret = String(value).trim().toLowerCase();
+    if (secret === '' || this.values.has(secret)) return;
+    this.values.add(secret);
+    this.joined = undefined;
+    if (secret.length >= SEARCHABLE) append(this.byPrefix, secret.slice(0, SEARCHABLE), secret);
+  }
+
+  /** A cluster's credentials spell out its name, which does not make that name a secret. */
+  addPublicName(name: string): void {
+    this.publicNames.add(name.toLowerCase());
+  }
+
+  /** A value as a message may quote it. */
+  conceal(text: string): string {
+    const lower = text.toLowerCase();
+    this.joined ??= [...this.values].join('\0');
+    const isPartOfOne = lower !== '' && !this.publicNames.has(lower) && this.joined.includes(lower);
+    return isPartOfOne || this.occurIn(lower) ? '(sensitive)' : text;
+  }
+
+  occurIn(given: string): boolean {
+    if (this.values.size === 0) return false;
+    const text = given.toLowerCase();
+    if ([text, ...text.split(/[^\p{L}\p{N}]+/u)].some((word) => this.values.has(word))) return true;
+    for (let at = 0; at + SEARCHABLE <= text.length; at++) {
+      const candidates = this.byPrefix.get(text.slice(at, at + SEARCHABLE));
+      if (candidates?.some((secret) => text.startsWith(secret, at))) return true;
+    }
+    return false;
+  }
+}
