@@ -18,7 +18,7 @@ export async function startTestbed(options: TestbedOptions = {}): Promise<Testbe
   const problem = whyUnavailable(options.engine);
   if (problem) throw new Error(problem);
   const arm = await ArmStandIn.start(options);
-  const workspace = new Workspace({ engine: options.engine, env: { ...arm.env, ...options.env } });
+  const workspace = new Workspace({ ...options, env: { ...arm.env, ...options.env } });
   const close = async () => {
     await workspace.dispose();
     await arm.close();

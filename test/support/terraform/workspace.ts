@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { AzurermProvider } from '@cdktf/provider-azurerm/lib/provider';
 import { App, TerraformStack } from 'cdktf';
+import { gateEnvironment, gateProgram } from '../gate/program';
 import { makePortable } from './portable';
 import { emptyEnvironment, runProcess, succeeded } from './process';
 import type { Environment, RunResult } from './process';
@@ -14,6 +15,8 @@ export interface WorkspaceOptions {
   readonly engine?: EngineName;
   /** Added to an empty environment; usually a stand-in's `env`. */
   readonly env?: Environment;
+  /** Runs every command through `safe-terraform` or `safe-tofu`. @default false */
+  readonly gated?: boolean;
 }
 
 export interface RunOptions {
@@ -41,14 +44,22 @@ export class Workspace {
   readonly engine: Engine;
   readonly dir: string;
   readonly env: Environment;
-  private readonly root = fs.mkdtempSync(join(tmpdir(), 'safe-order-'));
+  /** May change between commands. */
+  gated: boolean;
+  readonly root = fs.mkdtempSync(join(tmpdir(), 'safe-order-'));
   private readonly disposal = new AbortController();
   private readonly commands: Promise<unknown>[] = [];
   private configuration: string[] = [];
 
   constructor(options: WorkspaceOptions = {}) {
     this.engine = requireEngine(options.engine);
-    this.env = { ...emptyEnvironment(this.root), TF_CLI_ARGS: '-no-color', ...options.env };
+    this.gated = options.gated ?? false;
+    this.env = {
+      ...emptyEnvironment(this.root),
+      ...gateEnvironment(this.engine, this.root),
+      TF_CLI_ARGS: '-no-color',
+      ...options.env,
+    };
     this.dir = join(this.root, 'module');
 
     // All that `init` would do, without hashing the providers again.
@@ -109,10 +120,19 @@ export class Workspace {
     return JSON.parse(fs.readFileSync(this.stateFile, 'utf8'));
   }
 
+  commandLine(args: readonly string[]): string[] {
+    const { engine, gated } = this;
+    return [
+      ...(gated ? [process.execPath, gateProgram(engine.name)] : [engine.executable]),
+      ...args,
+    ];
+  }
+
   /** Runs any command of the engine. Never throws for an exit code. */
   run(args: readonly string[], env?: Environment): Promise<RunResult> {
     const options = { cwd: this.dir, env: { ...this.env, ...env }, signal: this.disposal.signal };
-    const command = runProcess(this.engine.executable, args, options);
+    const [program, ...words] = this.commandLine(args);
+    const command = runProcess(program, words, options);
     this.commands.push(command);
     return command;
   }

@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { main } from './gate/main';
+
+void main('tofu');

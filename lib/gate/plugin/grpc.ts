@@ -1,0 +1,96 @@
+// gRPC on node:http2. Messages stay bytes, so a method that we do not know passes unchanged.
+import type { ClientHttp2Session, IncomingHttpHeaders, ServerHttp2Stream } from 'node:http2';
+
+export const STATUS = { ok: 0, cancelled: 1, unimplemented: 12, unavailable: 14 } as const;
+
+/** A schema or a state can be far larger than Node's default of 10 MB for a session. */
+export const SESSION_OPTIONS = { maxSessionMemory: 4096 };
+
+export interface Call {
+  /** `/tfplugin5.Provider/ReadResource` */
+  readonly path: string;
+  /** The messages, each with its prefix. */
+  readonly body: Buffer;
+}
+
+export interface Reply {
+  readonly body: Buffer;
+  readonly status: number;
+  /** Why the status is not `ok`. */
+  readonly reason: string;
+}
+
+const PREFIX = 5;
+const CONTENT_TYPE = { 'content-type': 'application/grpc' };
+export const NOTHING = Buffer.alloc(0);
+
+export function methodOf({ path }: Call): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function framed(message: Buffer): Buffer {
+  const prefix = Buffer.alloc(PREFIX);
+  prefix.writeUInt32BE(message.length, 1);
+  return Buffer.concat([prefix, message]);
+}
+
+/** The message of a call or a reply that has one. */
+export function messageOf({ body }: Call | Reply): Buffer {
+  return body.subarray(PREFIX);
+}
+
+export function success(message: Buffer): Reply {
+  return { body: framed(message), status: STATUS.ok, reason: '' };
+}
+
+export function failure(status: number, reason: string): Reply {
+  return { body: NOTHING, status, reason };
+}
+
+/**
+ * Never rejects: a broken connection is a reply that says `unavailable`.
+ * @param onData takes the body as it arrives, and the reply then has none.
+ */
+export function send(
+  session: ClientHttp2Session,
+  { path, body }: Call,
+  onData?: (chunk: Buffer) => void,
+): Promise<Reply> {
+  const broken = failure(STATUS.unavailable, 'The provider did not answer. It may have crashed.');
+  if (session.closed || session.destroyed) return Promise.resolve(broken);
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    let ending: IncomingHttpHeaders = {};
+    session
+      .request({ ':method': 'POST', ':path': path, te: 'trailers', ...CONTENT_TYPE })
+      // A reply without a body has its status among the headers.
+      .on('response', (headers) => (ending = headers))
+      .on('trailers', (trailers: IncomingHttpHeaders) => (ending = trailers))
+      .on('data', onData ?? ((chunk: Buffer) => chunks.push(chunk)))
+      .on('error', () => undefined)
+      .on('close', () => {
+        const { 'grpc-status': status, 'grpc-message': reason = '' } = ending;
+        if (status === undefined) resolve(broken);
+        else {
+          const body = Buffer.concat(chunks);
+          resolve({ body, status: Number(status), reason: decodeURIComponent(String(reason)) });
+        }
+      })
+      .end(body);
+  });
+}
+
+/** Passes a part of a reply on, unless the caller has gone. */
+export function write(stream: ServerHttp2Stream, chunk: Buffer): void {
+  if (stream.destroyed || stream.closed) return;
+  if (!stream.headersSent) stream.respond(CONTENT_TYPE, { waitForTrailers: true });
+  if (chunk.length > 0) stream.write(chunk);
+}
+
+export function answer(stream: ServerHttp2Stream, { body, status, reason }: Reply): void {
+  write(stream, body);
+  stream.once('wantTrailers', () => {
+    stream.sendTrailers({ 'grpc-status': status, 'grpc-message': encodeURIComponent(reason) });
+  });
+  stream.end();
+}

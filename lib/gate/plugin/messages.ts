@@ -1,0 +1,106 @@
+// The messages of the plugin protocol that the gate reads. Their fields are alike in 5 and 6.
+import { decode, ExtData } from '@msgpack/msgpack';
+import type { Value } from '../../terraform/values';
+import { type Call, messageOf, NOTHING, type Reply, STATUS, success } from './grpc';
+import { allBytesAt, bytesAt, encodeField, numberAt } from './protobuf';
+
+const CHANGE = { type: 1, priorState: 2, plannedState: 3 };
+const OUTCOME = { newState: 1, diagnostics: 3 };
+const CONFIGURE = { config: 2 };
+const CONFIGURED = { diagnostics: 1 };
+const DIAGNOSTIC = { severity: 1, summary: 2, detail: 3 };
+const DYNAMIC_VALUE = { msgpack: 1, json: 2 };
+const ERROR = 1;
+const MSGPACK_NULL = 0xc0;
+
+export type Attributes = ReadonlyMap<string, Value>;
+
+/** A request to create, update or delete one resource. A replacement is two of them. */
+export interface Change {
+  readonly type: string;
+  readonly action: 'create' | 'update' | 'delete';
+  /** The resource before and after, as far as it exists. What only the apply knows is left out. */
+  states(): Attributes[];
+}
+
+export interface Diagnostic {
+  readonly summary: string;
+  readonly detail: string;
+}
+
+export function changeIn(call: Call): Change {
+  const message = messageOf(call);
+  const [prior, planned] = [
+    bytesAt(message, CHANGE.priorState),
+    bytesAt(message, CHANGE.plannedState),
+  ];
+  return {
+    type: bytesAt(message, CHANGE.type).toString(),
+    action: isNull(prior) ? 'create' : isNull(planned) ? 'delete' : 'update',
+    states: () => [prior, planned].filter((state) => !isNull(state)).map(attributesOf),
+  };
+}
+
+/** The arguments of the provider block. */
+export function settingsIn(configure: Call): Attributes {
+  return attributesOf(bytesAt(messageOf(configure), CONFIGURE.config));
+}
+
+/** The errors in the reply to a change. */
+export function errorsIn(reply: Reply, field = OUTCOME.diagnostics): Diagnostic[] {
+  return allBytesAt(messageOf(reply), field)
+    .filter((diagnostic) => numberAt(diagnostic, DIAGNOSTIC.severity) === ERROR)
+    .map((diagnostic) => ({
+      summary: bytesAt(diagnostic, DIAGNOSTIC.summary).toString(),
+      detail: bytesAt(diagnostic, DIAGNOSTIC.detail).toString(),
+    }));
+}
+
+/** Why a provider did not take its configuration, if it did not. */
+export function refusalOfConfiguration(reply: Reply): string | undefined {
+  if (reply.status !== STATUS.ok) return reply.reason;
+  const [error] = errorsIn(reply, CONFIGURED.diagnostics);
+  return error && `${error.summary} ${error.detail}`.trim();
+}
+
+export function returnsState(reply: Reply): boolean {
+  return !isNull(bytesAt(messageOf(reply), OUTCOME.newState));
+}
+
+/** Adds errors to the reply to a change. With errors and no state, an engine keeps the one it has. */
+export function withErrors(reply: Reply | undefined, errors: readonly Diagnostic[]): Reply {
+  const added = errors.map(({ summary, detail }) =>
+    encodeField(
+      OUTCOME.diagnostics,
+      Buffer.concat([
+        encodeField(DIAGNOSTIC.severity, ERROR),
+        encodeField(DIAGNOSTIC.summary, summary),
+        encodeField(DIAGNOSTIC.detail, detail),
+      ]),
+    ),
+  );
+  return success(Buffer.concat([reply ? messageOf(reply) : NOTHING, ...added]));
+}
+
+function isNull(dynamicValue: Buffer): boolean {
+  const packed = bytesAt(dynamicValue, DYNAMIC_VALUE.msgpack);
+  if (packed.length > 0) return packed[0] === MSGPACK_NULL;
+  return ['', 'null'].includes(bytesAt(dynamicValue, DYNAMIC_VALUE.json).toString().trim());
+}
+
+function attributesOf(dynamicValue: Buffer): Attributes {
+  return mapOf(decode(bytesAt(dynamicValue, DYNAMIC_VALUE.msgpack)) ?? {});
+}
+
+function mapOf(object: object): Attributes {
+  return new Map(Object.entries(object).map(([key, item]) => [key, valueOf(item)]));
+}
+
+function valueOf(packed: unknown): Value {
+  if (Array.isArray(packed)) {
+    // A value of any type comes with its type ahead of it, and nothing else is binary.
+    return packed[0] instanceof Uint8Array ? valueOf(packed[1]) : packed.map(valueOf);
+  }
+  if (packed === null || packed instanceof ExtData) return null;
+  return typeof packed === 'object' ? mapOf(packed) : (packed as Value);
+}

@@ -1,0 +1,124 @@
+import { randomUUID } from 'node:crypto';
+import { type Call, methodOf, NOTHING, type Reply, success } from './grpc';
+import { type Attributes, refusalOfConfiguration, settingsIn } from './messages';
+import type { ProviderPool } from './provider-pool';
+import type { ProviderProcess } from './provider-process';
+
+const GET_SCHEMA = /^Get(Provider)?Schema$/;
+export const CONFIGURE = /^Configure(Provider)?$/;
+/** After these, a process may hold something that a fresh one would lack. */
+const BINDING = /^(ApplyResourceChange|OpenEphemeralResource|InvokeAction|ConfigureStateStore)$/;
+
+interface Lane {
+  readonly process: ProviderProcess;
+  /** Settles when it is configured, or else with the reason. */
+  readonly ready: Promise<string | undefined>;
+}
+
+const knowsSchema = new WeakMap<ProviderProcess, Promise<unknown>>();
+
+/**
+ * One connection from the engine, which is one provider configuration in one walk of the graph.
+ * Once configured it has a process to itself, and on demand one more for each lane.
+ */
+export class ProviderInstance {
+  readonly id = randomUUID();
+  private readonly openedAt = performance.now();
+  private readonly lanes = new Map<number, Lane>();
+  private schemaCall?: Call;
+  private configuration?: Call;
+  private decoded?: Attributes;
+  private isBound = false;
+  private openCalls = 0;
+  /** When it last answered since it was configured. */
+  private answeredAt = Infinity;
+
+  constructor(private readonly pool: ProviderPool) {}
+
+  get settings(): Attributes {
+    return (this.decoded ??= this.configuration ? settingsIn(this.configuration) : new Map());
+  }
+
+  /** Brackets a call, with the time that it waits. */
+  async attend<T>(call: Call, work: () => Promise<T>): Promise<T> {
+    const isWork = this.configuration !== undefined;
+    this.isBound ||= BINDING.test(methodOf(call));
+    this.openCalls++;
+    try {
+      return await work();
+    } finally {
+      this.openCalls--;
+      if (isWork) this.answeredAt = performance.now();
+    }
+  }
+
+  /** The process that is to take a call, once it can. Throws if it cannot be configured. */
+  async processFor(call: Call, lane = 0): Promise<ProviderProcess> {
+    const method = methodOf(call);
+    if (CONFIGURE.test(method)) {
+      this.configuration = call;
+      if (!this.lanes.has(0)) this.lanes.set(0, this.startLane(undefined));
+    }
+    if (!this.configuration) {
+      const shared = this.pool.shared();
+      if (GET_SCHEMA.test(method)) {
+        this.schemaCall = call;
+        knowsSchema.set(shared, Promise.resolve());
+      }
+      await this.prime(shared);
+      return shared;
+    }
+
+    const { process, ready } = this.lanes.get(lane) ?? this.startLane(this.configuration);
+    this.lanes.set(lane, { process, ready });
+    const refusal = await ready;
+    if (refusal === undefined) return process;
+    throw new Error(`A further process of the provider could not be configured: ${refusal}`);
+  }
+
+  /** Passes the engine's request to stop on to every process that may be working for it. */
+  async interrupt(call: Call): Promise<Reply> {
+    const replies = await Promise.all(
+      Array.from(this.lanes.values(), ({ process }) => process.call(call)),
+    );
+    return replies[0] ?? success(NOTHING);
+  }
+
+  wasConfiguredBy({ body }: Call): boolean {
+    return this.configuration?.body.equals(body) ?? false;
+  }
+
+  /**
+   * The engine never says that it is done with a connection. One that has only planned, and has
+   * been silent since before a later one opened, gives up its process. Should it speak again, it
+   * gets a new one with the same configuration.
+   */
+  yieldTo(later: ProviderInstance): void {
+    const busy = this.openCalls + (this.lanes.get(0)?.process.pending ?? 0);
+    if (this.isBound || busy > 0 || this.answeredAt > later.openedAt) return;
+    for (const { process } of this.lanes.values()) void process.stop();
+    this.lanes.clear();
+  }
+
+  private startLane(configuration: Call | undefined): Lane {
+    const process = this.pool.take();
+    const configure = async () => {
+      await process.protocol;
+      await this.prime(process);
+      return configuration && refusalOfConfiguration(await process.call(configuration));
+    };
+    return { process, ready: configure() };
+  }
+
+  /** Some providers work only once they were asked for their schema. The engine knows which. */
+  private async prime(process: ProviderProcess): Promise<void> {
+    if (!this.schemaCall) return;
+    if (!knowsSchema.has(process)) {
+      knowsSchema.set(
+        process,
+        process.call(this.schemaCall, () => undefined),
+      );
+    }
+    await knowsSchema.get(process);
+  }
+}

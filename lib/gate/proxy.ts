@@ -1,0 +1,83 @@
+import { once } from 'node:events';
+import { createServer, type Http2Session, type ServerHttp2Stream } from 'node:http2';
+import { buffer } from 'node:stream/consumers';
+import { APPLY, type Dispatcher } from './dispatcher';
+import { answer, type Call, failure, methodOf, type Reply, write } from './plugin/grpc';
+import { SESSION_OPTIONS, STATUS } from './plugin/grpc';
+import { CONFIGURE, ProviderInstance } from './plugin/provider-instance';
+import type { ProviderPool } from './plugin/provider-pool';
+
+/** An engine that cannot connect takes us for dead, and each alias connects twice at once. */
+const BACKLOG = 4096;
+
+/** The sockets on which the engine finds what it takes for its providers. */
+export class Proxy {
+  private readonly servers: ReturnType<typeof createServer>[] = [];
+  private readonly instances = new Map<Http2Session, ProviderInstance>();
+  private readonly applying = new WeakSet<ProviderInstance>();
+
+  constructor(private readonly dispatcher: Dispatcher) {}
+
+  async listen(path: string, pool: ProviderPool): Promise<void> {
+    const server = createServer(SESSION_OPTIONS).on('session', (session) => {
+      const instance = new ProviderInstance(pool);
+      this.instances.set(session, instance);
+      session.on('close', () => this.instances.delete(session));
+      session.on('stream', (stream, headers) => {
+        stream.on('error', () => undefined);
+        void this.receive(instance, stream, headers[':path'] ?? '').catch(this.dispatcher.fail);
+      });
+    });
+    this.servers.push(server);
+    await once(server.listen({ path, backlog: BACKLOG }), 'listening');
+  }
+
+  close(): void {
+    for (const server of this.servers) server.close();
+    for (const session of this.instances.keys()) session.destroy();
+  }
+
+  private async receive(
+    instance: ProviderInstance,
+    stream: ServerHttp2Stream,
+    path: string,
+  ): Promise<void> {
+    // These manage a plugin's process, which is our business. The engine does without them.
+    if (path.startsWith('/plugin.')) {
+      answer(stream.resume(), failure(STATUS.unimplemented, ''));
+      return;
+    }
+    const body = await buffer(stream.iterator({ destroyOnReturn: false })).catch(() => undefined);
+    if (!body || stream.aborted) return;
+    answer(stream, await this.serve(instance, { path, body }, stream));
+  }
+
+  private async serve(
+    instance: ProviderInstance,
+    call: Call,
+    stream: ServerHttp2Stream,
+  ): Promise<Reply> {
+    try {
+      this.endEarlierWalks(instance, call);
+      return await instance.attend(call, () =>
+        this.dispatcher.serve(instance, call, (chunk) => {
+          write(stream, chunk);
+        }),
+      );
+    } catch (error) {
+      this.dispatcher.fail(error);
+      return failure(STATUS.unavailable, 'The gate has failed.');
+    }
+  }
+
+  /** A configuration that comes again, or a first change, shows that the engine has moved on. */
+  private endEarlierWalks(instance: ProviderInstance, call: Call): void {
+    const method = methodOf(call);
+    const isFirstChange = method === APPLY && !this.applying.has(instance);
+    if (isFirstChange) this.applying.add(instance);
+    else if (!CONFIGURE.test(method)) return;
+    for (const other of this.instances.values()) {
+      if (isFirstChange || other.wasConfiguredBy(call)) other.yieldTo(instance);
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { InputError } from '../terraform/input-error';
+import type { Environment } from './engine/invocation';
+import { RUN_FOLDER_PREFIX } from './turns/neighbours';
+
+const VARIABLE = 'SAFE_ORDER_RUN_DIR';
+/** A socket's path has at most 103 bytes on macOS, of which a provider adds 17. */
+const MAX_BYTES = 86;
+
+/** Not under `TMPDIR`, which differs between jobs that must find each other. */
+export function newRunFolder(env: Environment): string {
+  const home = resolve(env[VARIABLE] || '/tmp');
+  return join(home, `${RUN_FOLDER_PREFIX}${randomBytes(6).toString('hex')}`);
+}
+
+/** Whoever can open a socket in it can drive a provider with the user's credentials. */
+export function makePrivate(folder: string): void {
+  const refuse = (problem: string) =>
+    new InputError(
+      `Cannot keep sockets in ${folder}: ${problem}. Set ${VARIABLE} to a folder with a short path on a local disk.`,
+    );
+  if (Buffer.byteLength(folder) > MAX_BYTES) throw refuse('the path is too long');
+  try {
+    mkdirSync(folder, { mode: 0o700 });
+  } catch (error) {
+    throw refuse(`making it failed with ${(error as NodeJS.ErrnoException).code ?? ''}`);
+  }
+  const { mode, uid } = statSync(folder);
+  if ((mode & 0o077) !== 0 || uid !== process.getuid?.()) throw refuse('others could open it');
+}
