@@ -1,0 +1,64 @@
+// How many errors and warnings are real.
+import { readdirSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { PlacedFinding } from '../../lib/cli/review';
+import { blockAddressOf } from '../../lib/terraform/addresses';
+import { groupBy, sortedUnique } from '../../lib/terraform/collections';
+import { alarmsIn } from './check';
+import { type FindingLabel, pathOf, type Site } from './labels';
+
+interface Sighting extends Site {
+  readonly finding: PlacedFinding;
+}
+
+/** One finding, however many callers and instances of its module repeat it. */
+export interface Alarm extends Sighting {
+  readonly label?: FindingLabel['label'];
+}
+
+/** Checks every folder of every repository. */
+export function alarmsOf(estates: string, labels: readonly FindingLabel[]) {
+  const sites = sitesIn(estates);
+  const unread: Error[] = [];
+  const sightings = sites.flatMap((site) => {
+    const findings = alarmsIn(pathOf(estates, site));
+    if (findings instanceof Error) unread.push(findings);
+    return findings instanceof Error ? [] : findings.map((finding) => ({ ...site, finding }));
+  });
+  const alarms = [...groupBy(sightings, ({ finding }) => keyOf(finding)).values()].map(
+    (same): Alarm => ({
+      ...same[0],
+      label: labels.find((label) => same.some((sighting) => isAbout(label, sighting)))?.label,
+    }),
+  );
+  return { alarms, folders: sites.length, unread };
+}
+
+export function addressesOf({ resources }: PlacedFinding): string[] {
+  return [...new Set(resources.map(blockAddressOf))];
+}
+
+function sitesIn(estates: string): Site[] {
+  const files = readdirSync(estates, { recursive: true, encoding: 'utf8' })
+    .map((path) => path.replaceAll('\\', '/'))
+    .filter((path) => /\/.*\.tf(\.json)?$/.test(path) && !path.includes('/.terraform/'));
+  return sortedUnique(files.map(dirname)).map((path) => {
+    const [repository, ...below] = path.split('/');
+    return { repo: repository.replace('+', '/'), folder: below.join('/') || '.' };
+  });
+}
+
+function keyOf({ rule, places }: PlacedFinding): string {
+  const lines = places.map(({ file, line }) => `${resolve(file)}:${String(line)}`);
+  return [rule, ...sortedUnique(lines)].join(' ');
+}
+
+/** A label holds while its finding names no resource that the label does not. */
+function isAbout(label: FindingLabel, { repo, folder, finding }: Sighting): boolean {
+  return (
+    label.repo === repo &&
+    label.folder === folder &&
+    label.rule === finding.rule &&
+    addressesOf(finding).every((address) => label.addresses.includes(address))
+  );
+}
