@@ -29,6 +29,7 @@ export function inventoryOf(
       providerVersions,
       instances: (type) => (type === instance.type || type === '*' ? [instance] : []),
       evaluate: () => undefined,
+      output: () => undefined,
       conceal: (text) => text,
     },
     providers,
