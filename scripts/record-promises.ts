@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Extractor, ExtractorConfig } from '@microsoft/api-extractor';
 import { App, TerraformStack } from 'cdktf';
+import { build as buildReleasedPlatform } from '../test/promises/released-platform';
 import { buildExample, exampleNames } from './examples';
 import { publish } from './generated-files';
 
@@ -47,6 +48,7 @@ function apiReport(): string {
 function stateReport(): string {
   const app = new App({ outdir: SCRATCH, stackTraces: false });
   for (const name of exampleNames) buildExample(name, app);
+  buildReleasedPlatform(app);
   app.synth();
   const lines = app.node.children.filter(TerraformStack.isStack).flatMap((stack) =>
     Object.entries(stack.toTerraform().resource as Resources).flatMap(([type, named]) =>

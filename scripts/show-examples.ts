@@ -13,8 +13,17 @@ app.synth();
 
 for (const { name, stacks } of examples) {
   console.log(`\nexamples/${name}.ts`);
+  for (const stack of stacks) {
+    const earlier = stack.dependencies.map(({ node }) => node.id).join(' and ');
+    if (stacks.length > 1) console.log(` Stack ${stack.node.id}${earlier && `, after ${earlier}`}`);
+    showOrder(stack);
+  }
+}
+console.log(`\nThe Terraform JSON is in ${app.outdir}/stacks.`);
+
+function showOrder(stack: TerraformStack): void {
   const byReason = new Map<string, Wait[]>();
-  for (const wait of stacks.flatMap(describeOrder)) {
+  for (const wait of describeOrder(stack)) {
     byReason.set(wait.reason, [...(byReason.get(wait.reason) ?? []), wait]);
   }
   for (const [reason, waits] of byReason) {
@@ -24,7 +33,6 @@ for (const { name, stacks } of examples) {
     }
   }
 }
-console.log(`\nThe Terraform JSON is in ${app.outdir}/stacks.`);
 
 function short(address: string): string {
   return address

@@ -13,25 +13,19 @@ export class CdktfProject {
   readonly dir = mkdtempSync(join(tmpdir(), 'safe-order-cdktf-'));
   private readonly env: Environment;
 
-  constructor(example: string, engineName: EngineName, env: Environment) {
+  constructor(
+    private readonly example: string,
+    engineName: EngineName,
+    env: Environment,
+  ) {
     installOnce(INSTALLED, (folder) => {
       cpSync(join(__dirname, 'cdktf-cli'), folder, { recursive: true });
       runInstaller('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], folder);
     });
     const { executable, initialized } = requireEngine(engineName);
     const mirror = JSON.stringify(join(initialized, '.terraform/providers'));
-    const tsNode = require.resolve('ts-node/dist/bin.js');
-    const app = ['node', tsNode, join(REPOSITORY, 'scripts/synth-examples.ts'), example];
     this.write('engine.rc', `provider_installation {\n  filesystem_mirror { path = ${mirror} }\n}`);
-    this.write(
-      'cdktf.json',
-      JSON.stringify({
-        language: 'typescript',
-        app: app.map((word) => JSON.stringify(word)).join(' '),
-        projectId: example,
-        sendCrashReports: 'false',
-      }),
-    );
+    this.configure({});
 
     const empty = emptyEnvironment(this.dir);
     this.env = {
@@ -43,6 +37,22 @@ export class CdktfProject {
       FORCE_COLOR: '0',
       ...env,
     };
+  }
+
+  /** Writes `cdktf.json`. */
+  configure(context: object): void {
+    const tsNode = require.resolve('ts-node/dist/bin.js');
+    const app = ['node', tsNode, join(REPOSITORY, 'scripts/synth-examples.ts'), this.example];
+    this.write(
+      'cdktf.json',
+      JSON.stringify({
+        language: 'typescript',
+        app: app.map((word) => JSON.stringify(word)).join(' '),
+        projectId: this.example,
+        sendCrashReports: 'false',
+        context,
+      }),
+    );
   }
 
   /** Throws when the command fails. */
