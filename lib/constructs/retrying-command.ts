@@ -2,11 +2,13 @@ import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource
 import { TerraformStack, TerraformVariable, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { FallbackTask, type Inputs, storedTrigger } from '../fallback/fallback-task';
-import { expression } from '../fallback/terraform-text';
+import { evaluated, expression } from '../fallback/terraform-text';
+import { holdsToken } from '../ordering/token-markers';
 import { TokenResolver } from '../ordering/token-resolver';
+import { asText, asTexts } from './shared/tokens';
 import { OrderedConstruct, type OrderedConstructProps } from './shared/ordered-construct';
 
-/** A program to run. No shell is involved, so every argument arrives as written. */
+/** A program to run. No shell is involved, and all text arrives as written, `${` included. */
 export interface Command {
   /** A name on the `PATH`, or a path. */
   readonly program: string;
@@ -74,11 +76,10 @@ export class RetryingCommand extends OrderedConstruct {
       destroy && this.inputsOf({ retryOn: props.retryOn, ...destroy }, 'destroy.', timeouts.delete);
     if (onDestroy) this.requireLiterals(onDestroy);
     this.refuseSensitive('triggers', props.triggers);
-    // CDKTF resolves a list token only where it is a list's one item.
-    this.refuseSensitive(
-      'destroy.args',
-      destroy?.args?.map((arg) => [arg]),
-    );
+    const destroyCommand = onDestroy && expression`jsonencode(${onDestroy.command_line})`;
+    this.refuseSensitive('destroy.program or destroy.args', destroyCommand);
+    const { triggers = {} } = props;
+    const isDeferredMap = Token.isUnresolved(triggers);
 
     this.resource = this.track(
       new FallbackTask(this, 'Default', {
@@ -86,9 +87,13 @@ export class RetryingCommand extends OrderedConstruct {
         dependsOn: this.meta.dependsOn,
         triggers: {
           command: expression`sha256(jsonencode(${onCreate.command_line}))`,
-          ...(onDestroy && { destroy_command: expression`jsonencode(${onDestroy.command_line})` }),
-          ...this.triggersOf(props),
+          ...(destroyCommand && { destroy_command: destroyCommand }),
+          ...(isDeferredMap ? {} : this.triggersOf(triggers)),
         },
+        // The same keys as for a literal map, so that a move to a variable reruns nothing.
+        deferredTriggers: isDeferredMap
+          ? expression`{for name, text in merge({}, ${triggers}) : format("trigger_%s", name) => text}`
+          : undefined,
         onCreate,
         onDestroy: onDestroy && {
           ...onDestroy,
@@ -105,45 +110,59 @@ export class RetryingCommand extends OrderedConstruct {
   }
 
   private inputsOf(command: Command, prefix: string, timeout = DEFAULT_TIMEOUT): Inputs<'command'> {
-    const { args = [], environment = {}, workingDirectory = '.', retryOn = [] } = command;
+    const { workingDirectory = '.', retryOn = [] } = command;
     const program = this.checks.required(`${prefix}program`, command.program, 'Name what to run.');
-    // Neither message shows the value, which may be a secret.
-    if (!Array.isArray(args) || !args.every(isString)) {
+    const given = asTexts(command.args ?? []);
+    const args = Array.isArray(given) ? given.map(textOf) : [undefined];
+    // The message leaves out the value, which may be a secret.
+    if (!args.every(isString)) {
       throw new Error(`${this.node.path}: ${prefix}args must be a list of strings.`);
-    }
-    for (const [name, value] of Object.entries(environment)) {
-      this.checks.matches(`A name in ${prefix}environment`, name, VARIABLE_NAME, 'Leave out "=".');
-      if (!isString(value)) {
-        throw new Error(`${this.node.path}: ${prefix}environment.${name} must be a string.`);
-      }
     }
     if (!Array.isArray(retryOn))
       this.checks.fail(`${prefix}retryOn`, String(retryOn), 'Give a list.');
     return {
-      command_line: [program, ...args],
-      environment,
-      working_directory: workingDirectory,
+      command_line: [asText(program), ...args],
+      environment: this.environmentOf(command, prefix),
+      working_directory: asText(workingDirectory),
       retry_on: retryOn.map((pattern: string | RegExp) => this.patternOf(pattern, prefix)),
-      timeout,
+      timeout: evaluated(timeout),
     };
   }
 
+  private environmentOf({ environment = {} }: Command, prefix: string) {
+    // `merge` takes a variable that is null for an empty map.
+    if (Token.isUnresolved(environment)) return expression`jsonencode(merge({}, ${environment}))`;
+    return Object.fromEntries(
+      Object.entries(environment).map(([name, value]) => {
+        this.checks.matches(
+          `A name in ${prefix}environment`,
+          name,
+          VARIABLE_NAME,
+          'Leave out "=".',
+        );
+        const text = textOf(value);
+        if (text !== undefined) return [name, text];
+        throw new Error(`${this.node.path}: ${prefix}environment.${name} must be a string.`);
+      }),
+    );
+  }
+
   private patternOf(pattern: string | RegExp, prefix: string): string {
-    if (typeof pattern === 'object') return String(pattern);
     if (!pattern || Token.isUnresolved(pattern)) {
       const remedy = 'Give a literal part of the error message, or a regular expression.';
       this.checks.fail(`An entry of ${prefix}retryOn`, pattern, remedy);
     }
+    if (typeof pattern === 'object') return String(pattern);
     return String(new RegExp(pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')));
   }
 
-  private triggersOf({ triggers = {} }: RetryingCommandProps): Record<string, string> {
+  private triggersOf(triggers: Readonly<Record<string, string>>): Record<string, string> {
     const remedy = 'Use letters, digits, ".", "-" and "_".';
     return Object.fromEntries(
       Object.entries(triggers).map(([name, value]) => {
         if (!TRIGGER_NAME.test(name)) this.checks.fail('A name in triggers', name, remedy);
-        if (!isString(value)) this.checks.fail(`triggers.${name}`, value, 'Give a string.');
-        return [`trigger_${name}`, value];
+        const text = textOf(value) ?? this.checks.fail(`triggers.${name}`, value, 'Give a string.');
+        return [`trigger_${name}`, text];
       }),
     );
   }
@@ -155,7 +174,7 @@ export class RetryingCommand extends OrderedConstruct {
       'timeouts.delete': inputs.timeout,
     };
     for (const [prop, value] of Object.entries(values)) {
-      if (!Token.isUnresolved(value) && !Token.isUnresolved(inputs.environment)) continue;
+      if (!Token.isUnresolved(value) && !holdsToken(value)) continue;
       throw new Error(
         `${this.node.path}: ${prop} holds a token, and Terraform allows none in a destroy provisioner. ` +
           'Pass the value in destroy.args, or export it where Terraform runs.',
@@ -179,6 +198,11 @@ export class RetryingCommand extends OrderedConstruct {
     };
     this.node.addValidation({ validate });
   }
+}
+
+/** A string, or a token of any type as a string. */
+function textOf(value: unknown): string | undefined {
+  return isString(value) || Token.isUnresolved(value) ? Token.asString(value) : undefined;
 }
 
 function isString(value: unknown): value is string {

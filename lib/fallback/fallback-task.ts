@@ -4,6 +4,7 @@ import {
   type ITerraformDependable,
   type LocalExecProvisioner,
   type TerraformProvider,
+  Token,
 } from 'cdktf';
 import type { Construct } from 'constructs';
 import { warnOfSettingsOnlyInProvider } from './provider-settings';
@@ -20,6 +21,8 @@ export interface FallbackTaskProps<Task extends TaskName> {
   readonly task: Task;
   /** What the task acts on; a change reruns it. These are in users' state: never alter them. */
   readonly triggers: Readonly<Record<string, string>>;
+  /** An expression for a map of further triggers, whose keys only Terraform knows. */
+  readonly deferredTriggers?: string;
   readonly onCreate?: Inputs<Task>;
   /** Terraform allows only literals and `storedTrigger` here. */
   readonly onDestroy?: Inputs<Task>;
@@ -32,7 +35,7 @@ export interface FallbackTaskProps<Task extends TaskName> {
 /** A `null_resource` that starts the bundled runner, with its inputs in the environment. */
 export class FallbackTask<Task extends TaskName> extends NullResource {
   constructor(scope: Construct, id: string, props: FallbackTaskProps<Task>) {
-    const { task, triggers, onCreate, onDestroy, dependsOn } = props;
+    const { task, triggers, deferredTriggers, onCreate, onDestroy, dependsOn } = props;
     const run = (inputs: Inputs<Task>): LocalExecProvisioner => ({
       type: 'local-exec',
       interpreter: ['node', runnerPath(scope)],
@@ -40,12 +43,15 @@ export class FallbackTask<Task extends TaskName> extends NullResource {
       environment: environmentFor(inputs),
     });
     super(scope, id, {
-      triggers: {
-        task,
-        ...Object.fromEntries(
-          Object.entries(triggers).map(([key, text]) => [key, exactText(text)]),
-        ),
-      },
+      triggers:
+        deferredTriggers === undefined
+          ? {
+              task,
+              ...Object.fromEntries(
+                Object.entries(triggers).map(([key, text]) => [key, exactText(text)]),
+              ),
+            }
+          : Token.asStringMap(expression`merge(${{ task, ...triggers }}, ${deferredTriggers})`),
       dependsOn: dependsOn?.length ? [...dependsOn] : undefined,
       lifecycle: props.createBeforeDestroy ? { createBeforeDestroy: true } : undefined,
       provisioners: [

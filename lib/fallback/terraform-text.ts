@@ -3,8 +3,9 @@ import { type IResolveContext, Lazy, Token, Tokenization } from 'cdktf';
 // CDKTF passes strings to Terraform unescaped, and its HCL output treats quotes and backslashes
 // differently from its JSON. What this file writes means the same in both.
 
-/** Text, a list or a map of text. Any of them may be, or contain, tokens. */
-export type Value = string | readonly string[] | Readonly<Record<string, string>>;
+/** Text, a list of text or a map. Any of them may be, or contain, tokens. */
+export type Value =
+  string | readonly string[] | Readonly<Record<string, string | readonly string[]>>;
 
 const TOKEN_MARKER = /(\$\{\w+\[[\w:.-]+\]\})/;
 
@@ -88,7 +89,7 @@ function escapeCharacter(character: string): string {
   return SHORT_ESCAPES[character] ?? unicodeEscape(character);
 }
 
-export function unicodeEscape(character: string): string {
+function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 

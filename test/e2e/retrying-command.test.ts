@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { NullProvider } from '@cdktf/provider-null/lib/provider';
 import { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
-import { Lazy, type TerraformStack, TerraformVariable } from 'cdktf';
+import { Fn, Lazy, type TerraformStack, TerraformVariable } from 'cdktf';
 import { OperationQueue, RetryingCommand } from 'cdktf-safe-order';
 import {
   changesIn,
@@ -71,6 +71,54 @@ describeEachEngine('RetryingCommand', (engine) => {
 });
 
 describeE2e('RetryingCommand', () => {
+  test.each(['json', 'hcl'] as const)(
+    'takes untyped tokens for literals, in %s',
+    async (syntax) => {
+      const workspace = temporaryWorkspace();
+      const synth = (pass: (name: string, value: unknown, stack: TerraformStack) => unknown) =>
+        inSyntax(syntax, () =>
+          workspace.synthBare((stack) => {
+            const given = (name: string, value: unknown) => pass(name, value, stack);
+            new RetryingCommand(stack, 'whole', {
+              program: given('program', 'node'),
+              args: given('args', record('whole').args),
+              environment: given('environment', { TEXT: 'a' }),
+              workingDirectory: given('folder', '.'),
+              triggers: given('triggers', { size: 'small' }),
+              timeouts: { create: given('timeout', '1m') },
+              destroy: {
+                program: given('undo', 'node'),
+                args: given('undo_args', record('undone').args),
+              },
+            });
+            new RetryingCommand(stack, 'parts', {
+              ...record(given('arg', 'parts')),
+              environment: { TEXT: given('text', 'b') },
+              triggers: { size: given('size', 'large') },
+            });
+            new RetryingCommand(stack, 'unset', {
+              ...record('unset'),
+              environment: given('no_environment', undefined),
+              triggers: given('no_triggers', undefined),
+            });
+          }),
+        );
+      const untyped = (name: string, value: unknown, stack: TerraformStack) => {
+        const json = btoa(JSON.stringify(value ?? null));
+        const variable = new TerraformVariable(stack, name, { default: json });
+        return Fn.jsondecode(Fn.base64decode(variable.value));
+      };
+
+      synth(untyped);
+      await workspace.apply();
+      expect(recorded(workspace).map(String).sort()).toEqual(['parts,b', 'unset', 'whole,a']);
+      synth((_name, value) => value);
+      expect(changesIn(await workspace.plan())).toEqual([]);
+      await workspace.destroy();
+      expect(recorded(workspace).at(-1)).toEqual(['undone']);
+    },
+  );
+
   test('outlasts an error that fails a plain provisioner', async () => {
     const flaky = (file: string) =>
       `fs.appendFileSync('${file}', 'x'); if (fs.statSync('${file}').size < 3) throw 'Busy (try later)'`;

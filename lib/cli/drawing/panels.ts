@@ -33,8 +33,8 @@ export function panelsOf({ plans, stackWaits }: Review): Panel[] {
     const given = Order.of(estate).possible;
     const panels = [
       ...troubles(plan),
-      ...plan.queues.flatMap((queue) => queuePanel(queue, given)),
-      ...declaredQueues(estate, plan, given),
+      ...toldApart(plan.queues.flatMap((queue) => queuePanel(queue, given))),
+      ...toldApart(declaredQueues(estate, plan, given)),
       ...waitPanels(prerequisitesIn(plan), 'Created in this order'),
     ];
     if (plans.length === 1) return panels;
@@ -44,6 +44,18 @@ export function panelsOf({ plans, stackWaits }: Review): Panel[] {
     }));
   });
   return [...waitPanels(stackWaits, 'Stacks, deployed in this order'), ...withinStacks];
+}
+
+/** A name is unique only within a resource group or the like, so namesakes are numbered. */
+function toldApart(queues: readonly Panel[]): Panel[] {
+  const groups = groupBy(queues, ({ title, subtitle }) => `${title}\n${subtitle}`);
+  return [...groups.values()].flatMap((namesakes) =>
+    namesakes.map((panel, at) =>
+      namesakes.length === 1
+        ? panel
+        : { ...panel, title: `${panel.title} (${at + 1} of ${namesakes.length} by that name)` },
+    ),
+  );
 }
 
 function causeOf(rule: string): string {

@@ -1,11 +1,15 @@
-import { Fn, type TerraformMetaArguments, TerraformResource, Token } from 'cdktf';
+import { Aspects, Fn, type TerraformMetaArguments, TerraformResource, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { StackOrdering } from '../../ordering/stack-ordering';
+import { argumentsOf } from '../../ordering/stack-reader';
+import { ignoreChanges } from '../shared/ignore-changes';
+import { PROVIDER_NAME, warnOfHarmfulReleases } from './releases';
 
 /** Arguments under their Terraform names. An object is a block, and a list of objects is several. */
 export type Arguments = Readonly<Record<string, unknown>>;
 
-export const PROVIDER_NAME = 'maas';
+/** How CDKTF marks a class that it does not export. */
+const DYNAMIC_BLOCK = Symbol.for('cdktf/TerraformDynamicBlock');
 
 /** A resource of the MAAS provider, for which CDKTF has no prebuilt bindings. */
 export abstract class MaasResource extends TerraformResource {
@@ -19,7 +23,20 @@ export abstract class MaasResource extends TerraformResource {
       terraformGeneratorMetadata: { providerName: PROVIDER_NAME },
     });
     StackOrdering.of(this).claim(this);
+    Aspects.of(this).add({
+      visit: (node) => {
+        if (node !== this) return;
+        warnOfHarmfulReleases(this.cdktfStack);
+        ignoreChanges(this, this.defaultsToIgnore?.(argumentsOf(this)) ?? []);
+      },
+    });
   }
+
+  /**
+   * @internal The paths at which the provider would put a default of its own over a live value.
+   * @param stated the arguments at synthesis, overrides included
+   */
+  protected defaultsToIgnore?(stated: Arguments): readonly string[];
 
   /** @internal A set cannot be indexed, so it is read as a list. */
   protected getSetAttribute(name: string): string[] {
@@ -63,11 +80,17 @@ export function forHcl(block: Arguments): Arguments {
 }
 
 function hinted(value: unknown): object {
+  // CDKTF finds a dynamic block only where it stands bare.
+  if (isDynamicBlock(value)) return value;
   if (isBlock(value)) return { value: forHcl(value), isBlock: true, type: 'struct' };
   if (!Array.isArray(value)) return { value, type: 'simple', storageClassType: typeof value };
   return value.length > 0 && value.every(isBlock)
     ? { value: value.map(forHcl), isBlock: true, type: 'set' }
     : { value, type: 'set', storageClassType: 'stringList' };
+}
+
+export function isDynamicBlock(value: unknown): value is object {
+  return typeof value === 'object' && value !== null && DYNAMIC_BLOCK in value;
 }
 
 function copy(block: Arguments): Arguments {

@@ -1,8 +1,9 @@
 import { BlockList, isIP } from 'node:net';
-import type { IResolvable } from 'cdktf';
+import { type IResolvable, listMapper, Token } from 'cdktf';
 import { type Checks, isDeferred } from '../shared/checks';
 import { literal } from '../shared/literal-text';
-import { type Arguments, unlessEmpty } from './binding';
+import { asText } from '../shared/tokens';
+import { type Arguments, isDynamicBlock, unlessEmpty } from './binding';
 import { HIDDEN, listOf, spelled, withCanonicalMac } from './input';
 
 /** The operating system to install. Any change redeploys the server, which wipes it. */
@@ -58,10 +59,11 @@ export interface MaasDeploymentProps {
    */
   readonly deploy?: MaasDeploy;
   /**
-   * Interfaces to connect. Leave out those that a `maas_network_interface_link` connects.
+   * Interfaces to connect. Leave out those that a `maas_network_interface_link` connects. The
+   * result of an iterator's `dynamic` takes Terraform's names, such as `subnet_cidr`.
    * @default they stay as they are
    */
-  readonly networkInterfaces?: readonly MaasNetworkInterface[];
+  readonly networkInterfaces?: readonly MaasNetworkInterface[] | IResolvable;
   /**
    * Leaves a deployed server alone when the props that select and install it change. They still
    * apply when it is replaced. Set this before you remove `movedFrom` or `importId`.
@@ -70,18 +72,21 @@ export interface MaasDeploymentProps {
   readonly keepDeployment?: boolean;
 }
 
+const ONE_TOKEN_EACH = 'It is a block: give each entry a token of its own.';
+
 /** The blocks of a `maas_instance` that say what to do with the machine that it gets. */
 export function deploymentArguments(checks: Checks, props: MaasDeploymentProps): Arguments {
   const { deploy = {} } = props;
+  checks.flag('keepDeployment', props.keepDeployment);
+  if (Token.isUnresolved(deploy)) checks.fail('deploy', deploy, ONE_TOKEN_EACH);
   if (typeof deploy !== 'object') {
     checks.fail('deploy', HIDDEN, 'Use an object such as { distroSeries: "noble" }.');
   }
-  const { userData } = deploy;
+  const userData = asText(deploy.userData);
   if (userData !== undefined && typeof userData !== 'string') {
     checks.fail('deploy.userData', HIDDEN, 'Use a string.');
   }
 
-  const names = new Set<string>();
   return {
     deploy_params: unlessEmpty({
       distro_series: spelled(checks, 'image', 'deploy.distroSeries', deploy.distroSeries),
@@ -90,22 +95,27 @@ export function deploymentArguments(checks: Checks, props: MaasDeploymentProps):
       enable_hw_sync: deploy.enableHwSync,
       ephemeral: deploy.ephemeral,
     }),
-    network_interfaces: listOf(
-      checks,
-      'networkInterfaces',
-      props.networkInterfaces,
-      (nic, prop) => {
-        const remedy = 'Use the name, MAC address or ID of an interface.';
-        const name = withCanonicalMac(
-          checks.matches(`${prop}.name`, nic.name, /^[\w.:-]+$/, remedy),
-        );
-        if (names.has(name)) checks.fail(`${prop}.name`, name, 'List each interface once.');
-        names.add(name);
-        checkAddresses(checks, prop, nic);
-        return { name, subnet_cidr: nic.subnetCidr, ip_address: nic.ipAddress };
-      },
-    ),
+    network_interfaces: interfaceBlocks(checks, props.networkInterfaces),
   };
+}
+
+function interfaceBlocks(checks: Checks, given: MaasDeploymentProps['networkInterfaces']): unknown {
+  if (Token.isUnresolved(given)) {
+    const blocks: unknown = listMapper((block: unknown) => block, true)(given);
+    const remedy = 'These are blocks: use TerraformIterator.fromList(…).dynamic({ name: … }).';
+    return isDynamicBlock(blocks) ? blocks : checks.fail('networkInterfaces', given, remedy);
+  }
+  const names = new Set<string>();
+  const list = given as readonly MaasNetworkInterface[] | undefined;
+  return listOf(checks, 'networkInterfaces', list, (nic, prop) => {
+    if (Token.isUnresolved(nic)) checks.fail(prop, nic, ONE_TOKEN_EACH);
+    const remedy = 'Use the name, MAC address or ID of an interface.';
+    const name = withCanonicalMac(checks.matches(`${prop}.name`, nic.name, /^[\w.:-]+$/, remedy));
+    if (names.has(name)) checks.fail(`${prop}.name`, name, 'List each interface once.');
+    names.add(name);
+    checkAddresses(checks, prop, nic);
+    return { name, subnet_cidr: asText(nic.subnetCidr), ip_address: asText(nic.ipAddress) };
+  });
 }
 
 /** The provider finds these mistakes only after it has allocated the machine. */

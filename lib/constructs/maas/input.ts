@@ -1,4 +1,5 @@
-import { type Checks, isDeferred } from '../shared/checks';
+import { Token } from 'cdktf';
+import type { Checks } from '../shared/checks';
 
 /** Stands for a value that an error must not show. */
 export const HIDDEN = '(hidden)';
@@ -26,8 +27,7 @@ export function spelled<T extends string | undefined>(
   value: T,
 ): T {
   const [pattern, remedy] = SPELLINGS[kind];
-  if (value !== undefined) checks.matches(prop, value, pattern, remedy);
-  return value;
+  return value === undefined ? value : (checks.matches(prop, value, pattern, remedy) as T);
 }
 
 /** The provider compares a MAC address, as text, with the form that MAAS returns. */
@@ -43,8 +43,8 @@ export function listOf<T>(
   check: (item: T, prop: string) => unknown,
 ): unknown[] | undefined {
   if (list === undefined) return undefined;
+  if (Token.isUnresolved(list)) return Token.asList(list);
   const given: unknown = list;
   if (!Array.isArray(given)) checks.fail(prop, given, 'Use a list.');
-  if (isDeferred(list)) return [...list];
   return list.length > 0 ? list.map((item, index) => check(item, `${prop}[${index}]`)) : undefined;
 }

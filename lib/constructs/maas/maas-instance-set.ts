@@ -3,7 +3,11 @@ import { type AdoptionProps, checkAdoption } from '../shared/adoption';
 import { isDeferred } from '../shared/checks';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
 import { type Arguments, unlessEmpty } from './binding';
-import { deploymentArguments, type MaasDeploymentProps } from './deployment';
+import {
+  deploymentArguments,
+  type MaasDeploymentProps,
+  type MaasNetworkInterface,
+} from './deployment';
 import { listOf, spelled } from './input';
 import { INSTANCE_TYPE, instanceTimeouts, MaasInstance } from './maas-instance';
 
@@ -73,7 +77,10 @@ export class MaasInstanceSet extends OrderedConstruct {
       ...deploymentArguments(checks, props),
       timeouts: instanceTimeouts(checks, props.timeouts),
     };
-    const fixed = props.networkInterfaces?.find(({ ipAddress }) => ipAddress !== undefined);
+    const interfaces: readonly MaasNetworkInterface[] = Array.isArray(props.networkInterfaces)
+      ? props.networkInterfaces
+      : [];
+    const fixed = interfaces.find(({ ipAddress }) => ipAddress !== undefined);
     if (fixed && count > 1) {
       const remedy = 'Servers cannot share an address. Omit it, or use MaasMachineInstance.';
       checks.fail(`the ipAddress of ${fixed.name}`, fixed.ipAddress, remedy);
@@ -110,6 +117,13 @@ export class MaasInstanceSet extends OrderedConstruct {
   private adoptionsOf({ count, movedFrom, importId }: MaasInstanceSetProps): AdoptionProps[] {
     const { checks } = this;
     for (const [prop, list] of Object.entries({ movedFrom, importId })) {
+      if (isDeferred(list)) {
+        checks.fail(
+          prop,
+          list,
+          'Its length decides what is declared: list the entries one by one.',
+        );
+      }
       listOf(checks, prop, list, (item, itemProp) => {
         if (list?.indexOf(item) === list?.lastIndexOf(item)) return;
         checks.fail(itemProp, item, 'List each server once.');

@@ -3,6 +3,7 @@ import type { Construct } from 'constructs';
 import { adopt, type AdoptionProps, isAdopted } from '../shared/adoption';
 import type { Checks, Timeouts } from '../shared/checks';
 import { type Arguments, MaasResource } from './binding';
+import { allocatesByArchitecture } from './releases';
 
 export const INSTANCE_TYPE = 'maas_instance';
 
@@ -32,6 +33,15 @@ export class MaasInstance extends MaasResource {
     this.keepsDeployment = config.keepDeployment ?? isAdopted(config.adoption);
     if (this.keepsDeployment) this.lifecycle = { ignoreChanges: [...REDEPLOYING_BLOCKS] };
     adopt(this, config.adoption);
+  }
+
+  /** @internal Releases 2.7.0 and 2.7.1 stored an architecture that nobody had asked for. */
+  protected override defaultsToIgnore({ allocate_params }: Arguments): string[] {
+    const [allocation] = [allocate_params].flat() as (Arguments | undefined)[];
+    const isExposed = allocation && allocation.architecture === undefined && !this.keepsDeployment;
+    return isExposed && allocatesByArchitecture(this.cdktfStack)
+      ? ['allocate_params[0].architecture']
+      : [];
   }
 
   /** The system ID of its machine. It is known once the server is deployed. */

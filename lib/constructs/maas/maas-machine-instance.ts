@@ -1,4 +1,4 @@
-import { dependable, type ITerraformDependable } from 'cdktf';
+import { dependable, type ITerraformDependable, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { type AdoptionProps, checkAdoption, isAdopted } from '../shared/adoption';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
@@ -158,7 +158,9 @@ export class MaasMachineInstance extends OrderedConstruct {
 
   private adoptionOf(props: MaasMachineInstanceProps) {
     const { checks } = this;
-    const { movedFrom = {}, importId = {} } = props;
+    const [movedFrom = {}, importId = {}] = [props.movedFrom, props.importId].map((given) =>
+      Token.isUnresolved(given) ? Token.asString(given) : given,
+    );
     const enrols = props.machine === undefined;
     const moved = typeof movedFrom === 'string' ? { instance: movedFrom } : movedFrom;
     const imported =

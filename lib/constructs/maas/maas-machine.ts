@@ -1,8 +1,9 @@
-import type { TerraformMetaArguments } from 'cdktf';
+import type { IResolvable, TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
 import { adopt, type AdoptionProps, checkAdoption } from '../shared/adoption';
 import { Checks } from '../shared/checks';
-import { MaasResource } from './binding';
+import { asText } from '../shared/tokens';
+import { type Arguments, MaasResource } from './binding';
 import { spelled, withCanonicalMac } from './input';
 import {
   type MaasPowerParameters,
@@ -11,17 +12,21 @@ import {
   powerParametersJson,
 } from './power';
 
-/** What MAAS needs in order to enrol a server. Each can be changed later without a redeployment. */
+/** What MAAS needs in order to enrol a server. No change to these redeploys it. */
 export interface MaasEnrolment {
-  /** The MAC address of the interface that boots from the network, in either letter case. */
+  /**
+   * The MAC address of the interface that boots from the network, in either letter case. MAAS reads
+   * it only on enrolment: for other hardware, replace the `maas_machine`.
+   */
   readonly pxeMacAddress: string;
   /** How MAAS switches the machine on and off, such as `'ipmi'` or `'redfish'`. */
   readonly powerType: MaasPowerType;
   /**
-   * The settings of the power type. Pass passwords as sensitive variables; they still reach state.
+   * The settings of the power type, or a token for them or for their JSON text.
+   * Pass passwords as sensitive variables; they still reach state.
    * @default none, which only the power type `'manual'` allows
    */
-  readonly powerParameters?: MaasPowerParameters;
+  readonly powerParameters?: MaasPowerParameters | IResolvable | string;
   /**
    * One DNS label, without the domain.
    * @default MAAS makes one up
@@ -44,7 +49,7 @@ export interface MaasEnrolment {
   readonly pool?: string;
   /**
    * The processor architecture.
-   * @default 'amd64/generic'
+   * @default 'amd64/generic' on enrolment, and from then on whatever MAAS has
    */
   readonly architecture?: string;
   /**
@@ -71,7 +76,7 @@ export class MaasMachine extends MaasResource {
     super(scope, id, MACHINE_TYPE, props);
     const checks = new Checks(this);
     const mac = checks.required('pxeMacAddress', checks.required('props', props).pxeMacAddress);
-    const powerType = checks.oneOf('powerType', props.powerType, POWER_TYPES);
+    const powerType = checks.oneOf('powerType', asText(props.powerType), POWER_TYPES);
     const powerParameters = checks.required(
       'powerParameters',
       props.powerParameters ?? (powerType === 'manual' ? {} : undefined),
@@ -92,6 +97,11 @@ export class MaasMachine extends MaasResource {
       timeouts: checks.timeouts(props.timeouts, { create: '60m' }, ['create']),
     };
     adopt(this, props);
+  }
+
+  /** @internal The provider would rewrite an imported arm64 machine as amd64. */
+  protected override defaultsToIgnore({ architecture }: Arguments): string[] {
+    return architecture === undefined ? ['architecture'] : [];
   }
 
   /** The system ID. It is known once the machine is ready. */

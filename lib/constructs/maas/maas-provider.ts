@@ -2,8 +2,10 @@ import { type IResolvable, TerraformProvider } from 'cdktf';
 import type { Construct } from 'constructs';
 import { Checks, isDeferred } from '../shared/checks';
 import { literal } from '../shared/literal-text';
-import { type Arguments, forHcl, PROVIDER_NAME } from './binding';
+import { asText } from '../shared/tokens';
+import { type Arguments, forHcl } from './binding';
 import { HIDDEN } from './input';
+import { DEFAULT_RELEASES, PROVIDER_NAME } from './releases';
 
 /** How to reach a MAAS region controller. */
 export interface MaasProviderProps {
@@ -38,8 +40,9 @@ export interface MaasProviderProps {
    */
   readonly alias?: string;
   /**
-   * The releases of `canonical/maas` to accept. Those before 2.3 wait 30 minutes at most.
-   * @default '>= 2.3.0, < 3.0.0'
+   * The releases of `canonical/maas` to accept. Avoid 2.7, which can wipe servers and delete
+   * machines. Those from 2.3 to 2.6 work; earlier ones wait 30 minutes at most.
+   * @default '>= 2.8.0, < 3.0.0'
    */
   readonly version?: string;
 }
@@ -55,7 +58,7 @@ export class MaasProvider extends TerraformProvider {
       terraformProviderSource: 'canonical/maas',
       terraformGeneratorMetadata: {
         providerName: PROVIDER_NAME,
-        providerVersionConstraint: props.version ?? '>= 2.3.0, < 3.0.0',
+        providerVersionConstraint: props.version ?? DEFAULT_RELEASES,
       },
     });
     const checks = new Checks(this);
@@ -69,9 +72,9 @@ export class MaasProvider extends TerraformProvider {
     }
     this.aliasName = props.alias;
     this.arguments = {
-      api_url: apiUrl,
-      api_key: apiKey,
-      api_version: props.apiVersion,
+      api_url: asText(apiUrl),
+      api_key: asText(apiKey),
+      api_version: asText(props.apiVersion),
       tls_ca_cert_path: tlsCaCertPath && literal(tlsCaCertPath),
       tls_insecure_skip_verify: props.tlsInsecureSkipVerify,
     };

@@ -98,7 +98,7 @@ describe('at construction', () => {
     [MaasProvider, { apiKey: 'hunter2' }],
     [MaasProvider, { apiUrl: 'a:b:hunter2' }],
     [MaasMachineInstance, { ...dell(1), powerParameters: '{"power_pass":"hunter2"}' }],
-    [MaasMachineInstance, { ...dell(1), powerParameters: { power_pass: ['hunter2'] } }],
+    [MaasMachineInstance, { ...dell(1), powerParameters: { power_pass: [['hunter2']] } }],
     [MaasMachineInstance, { machine: { id: 'a' }, powerParameters: { power_pass: 'hunter2' } }],
     [MaasMachineInstance, { ...dell(1), deploy: { userData: { password: 'hunter2' } } }],
   ])('%p keeps the secret in %j out of its error', (construct, props) => {

@@ -10,6 +10,8 @@ import { schemaViolations } from './schema';
 import { dell, handWritten, maasStack, synth } from './stacks';
 
 const IGNORE_ALL = ['allocate_params', 'deploy_params', 'network_interfaces'];
+const ARCHITECTURE = 'allocate_params[0].architecture';
+const IGNORE_WHEN_PINNED = ['allocate_params[0].hostname', ARCHITECTURE];
 
 /** Reads every attribute that a binding offers. */
 function outputGetters(stack: TerraformStack, resource: object): void {
@@ -128,7 +130,7 @@ describe('MaasMachineInstance', () => {
       system_id: '${maas_machine.a_machine.id}',
       hostname: '${maas_machine.a_machine.hostname}',
     });
-    expect(instance.lifecycle).toEqual({ ignore_changes: ['allocate_params[0].hostname'] });
+    expect(instance.lifecycle).toEqual({ ignore_changes: IGNORE_WHEN_PINNED });
     expect(instance.deploy_params).toBeUndefined();
   });
 
@@ -142,6 +144,12 @@ describe('MaasMachineInstance', () => {
     const powerParameters = { node_outlet: 7, power_verify_ssl: false, unset: undefined };
     const { machine } = declared({ ...dell(1), powerParameters });
     expect(machine.power_parameters).toBe('{"node_outlet":"7","power_verify_ssl":"false"}');
+  });
+
+  test('sends a list of power parameters as a list of strings', () => {
+    const powerParameters = { workaround_flags: ['opensesspriv', 'authcap'], ports: [1, 2] };
+    const { machine } = declared({ ...dell(1), powerParameters });
+    expect(JSON.parse(machine.power_parameters)).toEqual({ ...powerParameters, ports: ['1', '2'] });
   });
 
   test('needs no power parameters for a machine that is switched by hand', () => {
@@ -164,7 +172,7 @@ describe('MaasMachineInstance', () => {
     const { machine, instance } = declared({ machine: known });
     expect(machine).toBeUndefined();
     expect(instance.allocate_params).toEqual(allocation);
-    expect(instance.lifecycle).toBeUndefined();
+    expect(instance.lifecycle).toEqual({ ignore_changes: [ARCHITECTURE] });
   });
 
   test('takes overrides on top of its arguments, without keeping them', () => {
@@ -203,7 +211,7 @@ describe('MaasMachineInstance', () => {
     test('deploys an imported machine like any other', () => {
       const { instance, imports } = declared({ ...dell(1), importId: { machine: 'dell1' } });
       expect(imports).toEqual([{ id: 'dell1', to: 'maas_machine.a_machine' }]);
-      expect(instance.lifecycle).toEqual({ ignore_changes: ['allocate_params[0].hostname'] });
+      expect(instance.lifecycle).toEqual({ ignore_changes: IGNORE_WHEN_PINNED });
     });
 
     test('takes one address for the instance on a known machine', () => {

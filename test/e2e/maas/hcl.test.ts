@@ -1,4 +1,4 @@
-import { TerraformStack, TerraformVariable, Testing } from 'cdktf';
+import { Fn, TerraformStack, TerraformVariable, Testing } from 'cdktf';
 import { MaasInstanceSet, MaasMachineInstance, MaasProvider, MaasTag } from 'cdktf-safe-order';
 import { dell, withoutHashes } from '../../constructs/maas/stacks';
 import { describeE2e, temporaryWorkspace } from '../../support/e2e';
@@ -63,6 +63,12 @@ describeE2e('MAAS in HCL output', () => {
         powerParameters: { power_pass: AWKWARD },
         deploy: { userData: AWKWARD },
       });
+      const whole = Fn.zipmap(
+        ['port', 'flags'],
+        [powerParameters.power_port, powerParameters.untyped_list],
+      );
+      new MaasMachineInstance(stack, 'c', { ...dell(3), powerParameters: whole });
+      new MaasMachineInstance(stack, 'd', { ...dell(4), powerParameters: Fn.jsonencode(whole) });
     });
     const values = [...hcl.matchAll(/^\s*(?:user_data|power_parameters) = (.*)$/gm)];
     const workspace = temporaryWorkspace({ env: POWER_VARIABLES });
@@ -76,10 +82,12 @@ describeE2e('MAAS in HCL output', () => {
     });
     await workspace.apply();
 
-    const [deferredPower, deferredText, power, text] = workspace.state().outputs.values.value;
+    const [deferredPower, deferredText, power, text, ...wholes] =
+      workspace.state().outputs.values.value;
     expect(JSON.parse(deferredPower)).toEqual(POWER_RECEIVED);
     expect(deferredText).toBe(AWKWARD + POWER_RECEIVED.power_pass);
     expect(JSON.parse(power)).toEqual({ power_pass: AWKWARD });
     expect(text).toBe(AWKWARD);
+    expect(wholes).toEqual(Array(2).fill('{"flags":["1","2"],"port":"623"}'));
   });
 });

@@ -12,7 +12,12 @@ export const PASSWORD = 'p"\\${x}\n';
 export function awkwardPower(stack: TerraformStack) {
   const password = new TerraformVariable(stack, 'password', { type: 'string', sensitive: true });
   const port = new TerraformVariable(stack, 'port', { type: 'number' });
+  const flags = new TerraformVariable(stack, 'flags', { type: 'set(number)' });
   return {
+    untyped_text: password.value,
+    untyped_list: flags.value,
+    typed_list: flags.listValue,
+    mixed_list: [AWKWARD, 7, port.value, ...flags.listValue],
     power_pass: password.stringValue,
     power_user: `${AWKWARD}${password.stringValue}${AWKWARD}`,
     power_address: `bmc:${port.numberValue}`,
@@ -21,8 +26,16 @@ export function awkwardPower(stack: TerraformStack) {
     power_token: AWKWARD,
   };
 }
-export const POWER_VARIABLES = { TF_VAR_password: PASSWORD, TF_VAR_port: '623' };
+export const POWER_VARIABLES = {
+  TF_VAR_password: PASSWORD,
+  TF_VAR_port: '623',
+  TF_VAR_flags: '[1, 2]',
+};
 export const POWER_RECEIVED = {
+  untyped_text: PASSWORD,
+  untyped_list: ['1', '2'],
+  typed_list: ['1', '2'],
+  mixed_list: [AWKWARD, '7', '623', '1', '2'],
   power_pass: PASSWORD,
   power_user: AWKWARD + PASSWORD + AWKWARD,
   power_address: 'bmc:623',

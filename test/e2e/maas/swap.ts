@@ -37,7 +37,8 @@ function swap(type: string, body): object {
   const { depends_on, lifecycle, ...values } = body;
   for (const name of ['//', 'timeouts']) Reflect.deleteProperty(values, name);
   // The provider holds a block as a list, and ignore_changes indexes it.
-  values.allocate_params &&= [values.allocate_params];
+  values.allocate_params &&= [{ architecture: null, ...values.allocate_params }];
+  if (type === 'maas_machine') values.architecture ??= 'amd64/generic';
 
   const holder = holderOf(type);
   const report = (when: string) => ({
