@@ -24,7 +24,9 @@ console.log(`\nThe Terraform JSON is in ${app.outdir}/stacks.`);
 function showOrder(stack: TerraformStack): void {
   const byReason = new Map<string, Wait[]>();
   for (const wait of describeOrder(stack)) {
-    byReason.set(wait.reason, [...(byReason.get(wait.reason) ?? []), wait]);
+    // Parents of different kinds can have one name, so the rule tells their queues apart.
+    const reason = `${wait.reason} [${wait.rule}]`;
+    byReason.set(reason, [...(byReason.get(reason) ?? []), wait]);
   }
   for (const [reason, waits] of byReason) {
     console.log(`  ${reason}`);
@@ -34,8 +36,9 @@ function showOrder(stack: TerraformStack): void {
   }
 }
 
+/** Only its digest tells an anchor from that of a namesake, so anchors keep theirs. */
 function short(address: string): string {
   return address
     .replace(/^azurerm_(kubernetes_(cluster_)?|kusto_cluster_)?/, '')
-    .replace(/_[0-9a-f]{8}$/i, '');
+    .replace(/(?<!\.safe_order_.*)_[0-9A-F]{8}$/, '');
 }

@@ -2,6 +2,7 @@ import { Annotations } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { listed } from '../planner/findings';
 import type { Finding, Queue } from '../planner/plan';
+import { withoutCiCommands } from '../terraform/log-text';
 import type { Site } from './pass';
 
 /** State holds every transitive edge, so a chain of this length already costs about a megabyte. */
@@ -30,7 +31,7 @@ export function locate(finding: Finding, site: Site): { scope: IConstruct; paths
 
 export function describeFinding(finding: Finding, paths: readonly string[]): string {
   const place = paths.length > 0 ? ` At ${listed(paths)}.` : '';
-  return `[${finding.rule}] ${finding.message}${place} ${finding.remedy}`;
+  return withoutCiCommands(`[${finding.rule}] ${finding.message}${place} ${finding.remedy}`);
 }
 
 export function warnOfLongQueues(stack: IConstruct, queues: readonly Queue[]): void {

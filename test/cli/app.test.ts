@@ -42,6 +42,9 @@ test('stacks that share a parent are found, with their construct paths', () => {
   expect(safeOrder('graph', outdir, '--format', 'mermaid').stdout).toMatch(
     /n0_0\["platform"\]\s+n0_1\["team"\]\s+n0_0 -. missing .-> n0_1/,
   );
+  expect(safeOrder('graph', outdir, '--format', 'dot').stdout).toContain(
+    '\\nThey take turns on telemetry. A Kusto cluster',
+  );
   expect(safeOrder('fix', outdir, '--out', 'x').stderr).toContain('SafeOrdering.applyTo');
 });
 

@@ -51,6 +51,23 @@ test('a prerequisite is drawn above all that wait for it', () => {
   );
 });
 
+test('two parents of one name are told apart', () => {
+  const inGroup = (name, resource_group_name) => endpoint(name, 'logs', { resource_group_name });
+  const drawing = draw(
+    endpoints({
+      a: inGroup('a', 'x'),
+      b: inGroup('b', 'x'),
+      c: inGroup('c', 'y'),
+      d: inGroup('d', 'y'),
+    }),
+    'mermaid',
+  );
+  expect(drawing.match(/Queue on [^"]*/g)).toEqual([
+    'Queue on logs (1 of 2 by that name)',
+    'Queue on logs (2 of 2 by that name)',
+  ]);
+});
+
 test('instances that no arrow can order are not left out', () => {
   const drawing = draw(endpoints({ all: endpoint('${count.index}', 'c', { count: 3 }) }), 'dot');
   expect(drawing).toContain('Needs a change by hand');

@@ -1,3 +1,4 @@
+import { withoutCiCommands } from '../../terraform/log-text';
 import type { Review } from '../review';
 
 export function jsonReport({
@@ -9,5 +10,10 @@ export function jsonReport({
   input,
 }: Review): string {
   const { errors } = input;
-  return `${JSON.stringify({ findings, covered, undecided, ignored, notes, errors }, null, 2)}\n`;
+  return jsonText({ findings, covered, undecided, ignored, notes, errors });
+}
+
+/** A document that is safe to print in a CI log. */
+export function jsonText(document: object): string {
+  return `${withoutCiCommands(JSON.stringify(document, null, 2))}\n`;
 }

@@ -7,6 +7,7 @@ import { urlOfReport } from '../catalogue';
 import type { Located, PlacedFinding } from '../places';
 import type { Review } from '../review';
 import { version } from '../version';
+import { jsonText } from './json';
 
 const LEVELS: Readonly<Record<Severity, string>> = {
   error: 'error',
@@ -26,6 +27,7 @@ export function sarifReport(review: Review): string {
     ...covered.map(({ rule, resources }) => `The gate covers ${rule} on ${resources.join(', ')}.`),
     ...notes,
   ];
+  const occurrences = new Map<string, number>();
   const run = {
     tool: { driver: { name: 'safe-order', version: version(), rules: rules.map(describeRule) } },
     invocations: [
@@ -38,10 +40,13 @@ export function sarifReport(review: Review): string {
       },
     ],
     columnKind: 'utf16CodeUnits',
-    results: findings.map((finding) => describeResult(finding, input.path)),
+    results: findings.map((finding) => ({
+      ...describeResult(finding, input.path),
+      partialFingerprints: fingerprintsOf(finding, occurrences),
+    })),
   };
   const schema = 'https://json.schemastore.org/sarif-2.1.0.json';
-  return `${JSON.stringify({ $schema: schema, version: '2.1.0', runs: [run] }, null, 2)}\n`;
+  return jsonText({ $schema: schema, version: '2.1.0', runs: [run] });
 }
 
 function describeRule({ id, severity, cause, error, remedy, reports: [report] = [] }: Rule) {
@@ -56,7 +61,7 @@ function describeRule({ id, severity, cause, error, remedy, reports: [report] = 
 }
 
 function describeResult(finding: PlacedFinding, inputPath: string) {
-  const { rule, severity, resources, stacks, places } = finding;
+  const { rule, severity, resources, places } = finding;
   // Code scanning drops a result that has no file, so a plan's findings point at the plan.
   const [first, ...others] = (
     places.length > 0
@@ -64,7 +69,6 @@ function describeResult(finding: PlacedFinding, inputPath: string) {
       : resources.map((address) => ({ address, file: inputPath, line: 1, column: 1 }))
   ).map((place) => locationOf(place));
   const calls = places[0]?.calls ?? [];
-  const identity = JSON.stringify([rule, stacks, resources, finding.repairable]);
   return {
     ruleId: rule,
     level: LEVELS[severity],
@@ -85,8 +89,17 @@ function describeResult(finding: PlacedFinding, inputPath: string) {
             },
           ]
         : undefined,
-    partialFingerprints: { 'resources/v1': createHash('sha256').update(identity).digest('hex') },
   };
+}
+
+/** GitHub reads only the line hash. Its own is the same for all findings of a plan, or of one block. */
+function fingerprintsOf(finding: PlacedFinding, occurrences: Map<string, number>) {
+  const { rule, stacks, resources, repairable } = finding;
+  const identity = JSON.stringify([rule, stacks, resources, repairable]);
+  const digest = createHash('sha256').update(identity).digest('hex');
+  const occurrence = (occurrences.get(digest) ?? 0) + 1;
+  occurrences.set(digest, occurrence);
+  return { 'resources/v1': digest, primaryLocationLineHash: `${digest}:${occurrence}` };
 }
 
 function locationOf({ address, file, line, column }: Located, kind = 'resource') {

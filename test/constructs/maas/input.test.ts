@@ -5,6 +5,7 @@ import {
   MaasMachineInstance,
   MaasProvider,
   MaasTag,
+  SafeOrdering,
 } from 'cdktf-safe-order';
 import { dell, handWritten, maasStack, synth } from './stacks';
 
@@ -146,6 +147,14 @@ describe('at synthesis', () => {
     const stack = maasStack();
     for (const id of ['a', 'b']) new MaasTag(stack, id, { name: 'gpu', machines: [id] });
     expect(() => synth(stack)).toThrow('Declare the tag once');
+  });
+
+  test('a name in a finding gives no order to a CI runner', () => {
+    const stack = maasStack();
+    for (const id of ['a', 'b']) handWritten(stack, `maas_tag.${id}`, { name: '##[error]' });
+    SafeOrdering.applyTo(stack, { failOn: 'error' });
+    new MaasMachine(stack, 'm', dell(1));
+    expect(() => synth(stack)).toThrow('#\\u0023[error]');
   });
 
   test('the stack needs a provider', () => {

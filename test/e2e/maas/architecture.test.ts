@@ -33,7 +33,7 @@ describeE2e('an architecture that only the state has', () => {
     site.declare((stack) => {
       const { server, set } = declare(stack);
       for (const resource of [...server.resources, ...set.resources]) {
-        resource.addOverride('lifecycle.ignore_changes', ['timeouts']);
+        resource.addOverride('lifecycle.ignore_changes', undefined);
       }
     });
     expect(await site.changes()).toEqual({
