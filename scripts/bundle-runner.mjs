@@ -1,7 +1,8 @@
 // Bundles the program that fallbacks run at apply time, where no node_modules can be counted on.
 import { build } from 'esbuild';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { NOTICES, writeNotices } from './third-party-notices.mjs';
 
 const outdir = 'dist/runner';
 
@@ -22,7 +23,7 @@ const { metafile } = await build({
   legalComments: 'none',
   banner: {
     js: [
-      '// Part of cdktf-safe-order. Licences of bundled code: THIRD-PARTY-NOTICES.txt',
+      `// Part of cdktf-safe-order. Licences of bundled code: ${NOTICES}`,
       "import { createRequire as requireFrom } from 'node:module';",
       'const require = requireFrom(import.meta.url);',
     ].join('\n'),
@@ -35,18 +36,4 @@ for (const file of readdirSync(outdir).filter((name) => name.endsWith('.mjs'))) 
   if (!(`${outdir}/${file}` in metafile.outputs)) rmSync(join(outdir, file));
 }
 
-const bundledPackages = new Set(
-  Object.values(metafile.outputs)
-    .flatMap((output) => Object.keys(output.inputs))
-    .flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
-);
-const notices = [...bundledPackages].sort().map(noticeOf);
-writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), notices.join(`\n${'-'.repeat(80)}\n\n`));
-
-function noticeOf(folder) {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-  if (files.length === 0) throw new Error(`${name} is bundled, but has no licence file.`);
-  const texts = files.sort().map((file) => readFileSync(join(folder, file), 'utf8').trim());
-  return `${name} ${version} (${license})\n\n${texts.join('\n\n')}\n`;
-}
+writeNotices(outdir, metafile);

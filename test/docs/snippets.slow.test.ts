@@ -1,15 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import ts from 'typescript';
-import { REPOSITORY } from '../support';
-
-const pages = [
-  'README.md',
-  'CONTRIBUTING.md',
-  ...readdirSync(join(REPOSITORY, 'docs'))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-].map((name) => ({ name, text: readFileSync(join(REPOSITORY, name), 'utf8') }));
+import { pages, REPOSITORY } from './pages';
 
 const ENTRY = join(REPOSITORY, 'lib/index.ts');
 const FROM_CDKTF = ['App', 'Aspects', 'TerraformStack'];
@@ -75,12 +66,3 @@ test('every TypeScript snippet compiles, and a wrong one does not', () => {
     expect.stringMatching(/^control\.ts.*'cluster' is missing/s),
   ]);
 }, 240_000);
-
-test('every relative link leads to a file', () => {
-  const broken = pages.flatMap(({ name, text }) =>
-    [...text.matchAll(/\]\((?!https?:|#)([^)#]+)/g)]
-      .filter(([, target]) => !existsSync(join(REPOSITORY, dirname(name), target)))
-      .map(([, target]) => `${name}: ${target}`),
-  );
-  expect(broken).toEqual([]);
-});

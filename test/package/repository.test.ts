@@ -1,0 +1,84 @@
+// What people use straight from the repository, with no tarball.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parse } from 'yaml';
+import { describeE2e, temporaryWorkspace } from '../support/e2e';
+import { runAction } from './action';
+import { EDGE, kustoHcl, queueApp } from './apps';
+import { Consumer, freshClone } from './consumer';
+
+const clone = freshClone();
+
+describeE2e('installed from a git URL', () => {
+  let consumer: Consumer;
+  beforeAll(() => (consumer = new Consumer().install(`git+${pathToFileURL(clone)}`)));
+
+  test('the library has built itself, and deploys', async () => {
+    const { main } = consumer.write({ 'main.cjs': queueApp() }).synthesize('main.cjs');
+    expect(main.terraform_data.b.depends_on).toContain('terraform_data.a');
+    const workspace = temporaryWorkspace();
+    workspace.load(consumer.stack);
+    expect((await workspace.apply()).flat).toContain('Ran 42');
+  });
+
+  // This is how pre-commit installs a hook, too.
+  describe('the pre-commit hook', () => {
+    const [hook] = parse(readFileSync(join(clone, '.pre-commit-hooks.yaml'), 'utf8'));
+    const [program, ...args] = [...hook.entry.split(' '), ...hook.args];
+
+    test('fails on a hazard in any root module, and passes once that is cured', () => {
+      consumer.write({ 'envs/prod/main.tf': kustoHcl() });
+      expect(consumer.command(program, ...args)).toMatchObject({
+        status: 1,
+        stdout: expect.stringContaining('envs/prod/main.tf'),
+      });
+      consumer.write({ 'envs/prod/main.tf': kustoHcl(EDGE) });
+      expect(consumer.command(program, ...args).status).toBe(0);
+    });
+
+    test('runs for the files that can change a finding, and no others', () => {
+      const read = [
+        'a/b.tf',
+        'b.tofu',
+        'b.tf.json',
+        'b.auto.tfvars',
+        'b.tfvars.json',
+        'safe-order.json',
+        'a/.terraform.lock.hcl',
+      ];
+      const unread = ['README.md', 'package.json', 'b.tfstate', 'b.tf.md'];
+      expect([...read, ...unread].filter((file) => new RegExp(hook.files).test(file))).toEqual(
+        read,
+      );
+    });
+  });
+});
+
+describeE2e('the GitHub Action', () => {
+  const { dir } = new Consumer().write({
+    'envs/prod/main.tf': kustoHcl(),
+    'envs/$(in order)/main.tf': kustoHcl(EDGE),
+  });
+
+  test('fails on a hazard, and uploads it with its place in the repository', () => {
+    const { failedStep, log, upload } = runAction(clone, dir);
+    expect([failedStep, log]).toEqual(['Check', expect.stringContaining('kusto-cluster-writes')]);
+    const [finding] = upload.runs[0].results;
+    expect(finding.ruleId).toBe('kusto-cluster-writes');
+    expect(finding.locations[0].physicalLocation.artifactLocation.uri).toBe('envs/prod/main.tf');
+  });
+
+  test('passes a folder of any name that has none, and uploads that too', () => {
+    const inputs = { path: 'envs/$(in order)', args: '--fail-on warning\n--var name=*' };
+    const { failedStep, upload } = runAction(clone, dir, inputs);
+    expect(failedStep).toBeUndefined();
+    expect(upload.runs[0].results.filter(({ level }) => level === 'error')).toEqual([]);
+  });
+
+  test('uploads nothing when it cannot read, since that would close the open alerts', () => {
+    const { failedStep, log, upload } = runAction(clone, dir, { path: 'missing' });
+    expect([failedStep, upload]).toEqual(['Write SARIF', '']);
+    expect(log).toContain('missing');
+  });
+});
