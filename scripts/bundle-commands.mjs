@@ -1,23 +1,74 @@
-// Bundles each command into one file, which starts fast and needs no node_modules.
-import { build } from 'esbuild';
-import { chmodSync, readFileSync } from 'node:fs';
+// Bundles the commands, so that they start fast and need no node_modules.
+import { build, transform } from 'esbuild';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { NOTICES, writeNotices } from './third-party-notices.mjs';
 
 const commands = Object.values(JSON.parse(readFileSync('package.json', 'utf8')).bin);
 
-const { metafile } = await build({
-  entryPoints: commands.map((file) => file.replace(/^dist\/(.*)\.js$/, 'lib/$1.ts')),
-  outbase: 'lib',
-  outdir: 'dist',
-  bundle: true,
+// Most of a command's start is spent on parsing it. Names stay, for the sake of stack traces.
+const compact = {
   platform: 'node',
   target: 'node20',
-  // A bundler cannot follow the `require` calls of a UMD build, which is jsonc-parser's `main`.
-  mainFields: ['module', 'main'],
-  legalComments: 'none',
-  banner: { js: `// Licences of bundled code: dist/${NOTICES}` },
-  metafile: true,
-});
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 120,
+};
 
-for (const file of commands) chmodSync(file, 0o755);
-writeNotices('dist', metafile);
+/** Only UTF-8 and UTF-16 are ever decoded, and the legacy code pages weigh 600 kB. */
+const withoutCodePages = {
+  name: 'without-code-pages',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /iconv-lite.encodings.[sd]bcs/ }, () => ({ contents: '' })),
+};
+
+/** Few configurations call `yamldecode`, which loads this on demand. */
+const yamlApart = {
+  name: 'yaml-apart',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^yaml$/ }, () => ({ path: './yaml.js', external: true })),
+};
+
+const { outputs } = (
+  await build({
+    ...compact,
+    entryPoints: ['yaml'],
+    outfile: 'dist/cli/yaml.js',
+    bundle: true,
+    metafile: true,
+  })
+).metafile;
+for (const command of commands) {
+  const { outputFiles, metafile } = await build({
+    ...compact,
+    entryPoints: [command.replace(/^dist\/(.*)\.js$/, 'lib/$1.ts')],
+    outdir: dirname(command),
+    bundle: true,
+    // What a command loads with import() gets a file of its own, which the rest never parses.
+    format: 'esm',
+    splitting: true,
+    // A bundler cannot follow the `require` calls of a UMD build, which is jsonc-parser's `main`.
+    mainFields: ['module', 'main'],
+    plugins: [withoutCodePages, yamlApart],
+    legalComments: 'none',
+    metafile: true,
+    write: false,
+  });
+  mkdirSync(dirname(command), { recursive: true });
+  for (const { path, text } of outputFiles) {
+    writeFileSync(path, await asCommonJs(text), { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  }
+  Object.assign(outputs, metafile.outputs);
+}
+writeNotices('dist', outputs);
+
+/** esbuild splits only ES modules, but Node starts CommonJS sooner. */
+async function asCommonJs(module) {
+  const { code } = await transform(module, {
+    ...compact,
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    tsconfigRaw: { compilerOptions: { alwaysStrict: true } },
+  });
+  return `${code}// Licences of bundled code: dist/${NOTICES}\n`;
+}

@@ -36,4 +36,4 @@ for (const file of readdirSync(outdir).filter((name) => name.endsWith('.mjs'))) 
   if (!(`${outdir}/${file}` in metafile.outputs)) rmSync(join(outdir, file));
 }
 
-writeNotices(outdir, metafile);
+writeNotices(outdir, metafile.outputs);

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 
 export const NOTICES = 'THIRD-PARTY-NOTICES.txt';
 
-/** Writes the licences of the packages that went into a bundle, given esbuild's metafile. */
-export function writeNotices(folder, metafile) {
+/** Writes the licences of the packages that went into a bundle, given the outputs in esbuild's metafile. */
+export function writeNotices(folder, outputs) {
   const bundledPackages = new Set(
-    Object.values(metafile.outputs)
+    Object.values(outputs)
       .flatMap((output) => Object.keys(output.inputs))
       .flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
   );

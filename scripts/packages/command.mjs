@@ -4,8 +4,8 @@ import { NOTICES } from '../third-party-notices.mjs';
 /** `safe-order`: the commands and the manual. The bundles hold all that they need. */
 export function commandPackage({ manifest, files }) {
   const { version, license, keywords, type, bin, engines } = manifest;
-  const programs = [...Object.values(bin), `dist/${NOTICES}`];
-  const kept = [...files].filter(([path]) => !path.startsWith('dist/') || programs.includes(path));
+  const isLibrary = (path) => /^dist\/(?!cli\/)/.test(path) && path !== `dist/${NOTICES}`;
+  const kept = [...files].filter(([path]) => !isLibrary(path));
   const readme = readFileSync(new URL('command-readme.md', import.meta.url));
   return {
     manifest: {

@@ -66,7 +66,7 @@ export class Consumer {
     return fs.existsSync(join(this.dir, 'node_modules', name));
   }
 
-  write(files: Record<string, string>): this {
+  write(files: Record<string, string | Buffer>): this {
     for (const [name, text] of Object.entries(files)) {
       fs.mkdirSync(dirname(join(this.dir, name)), { recursive: true });
       fs.writeFileSync(join(this.dir, name), text);

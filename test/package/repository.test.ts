@@ -58,7 +58,7 @@ describeE2e('installed from a git URL', () => {
 describeE2e('the GitHub Action', () => {
   const { dir } = new Consumer().write({
     'envs/prod/main.tf': kustoHcl(),
-    'envs/$(in order)/main.tf': kustoHcl(EDGE),
+    'envs/$(in order)/main.tf': `variable "name" {}\n${kustoHcl(EDGE)}`,
   });
 
   test('fails on a hazard, and uploads it with its place in the repository', () => {

@@ -3,9 +3,12 @@ import { join } from 'node:path';
 import { deadLinksIn } from '../docs/links';
 import {
   describeE2e,
+  ENGINE_NAMES,
   REPOSITORY,
   runInstaller,
+  runProcess,
   seedKustoCluster,
+  succeeded,
   temporaryWorkspace,
   testbed,
 } from '../support/e2e';
@@ -68,6 +71,34 @@ describeE2e('safe-order, installed', () => {
     });
     expect(safeOrder('fix', 'infra', '--write').status).toBe(0);
     expect(safeOrder('check', 'infra').status).toBe(0);
+  });
+
+  test('has the parts that are cut from its start-up: YAML, and a file in UTF-16', () => {
+    const cluster = 'yamldecode("name: ${var.name}").name';
+    consumer.write({
+      'yaml/main.tf': `variable "name" {}\n${kustoHcl().replace('"logs"', cluster)}`,
+      'yaml/terraform.tfvars': Buffer.from('\ufeffname = "logs"\r\n', 'utf16le'),
+    });
+    expect(consumer.command('safe-order', 'check', 'yaml')).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('kusto-cluster-writes'),
+    });
+  });
+
+  test.each(ENGINE_NAMES)('safe-%s has endpoints without an edge take turns', async (engine) => {
+    const { arm, workspace } = await testbed({ engine });
+    seedKustoCluster(arm, 'logs');
+    workspace.write({ 'main.tf': `provider "azurerm" {\n  features {}\n}\n${kustoHcl()}` });
+    const env = {
+      ...workspace.env,
+      [`SAFE_ORDER_${engine.toUpperCase()}`]: workspace.engine.executable,
+    };
+    const options = { cwd: workspace.dir, env };
+    succeeded(
+      'apply',
+      await runProcess(consumer.bin(`safe-${engine}`), ['apply', '-auto-approve'], options),
+    );
+    expect([arm.history().sort(), arm.overlaps()]).toEqual([['create a', 'create b'], []]);
   });
 });
 
