@@ -11,12 +11,19 @@ export function openInput(path: string, options: Options, reader?: ModuleReader)
   const variables = variablesIn(options);
   const input = readInput(path, { reader, variables, recursive: options.recursive });
   if (input.kind === 'plan' && variables.length > 0)
-    throw new InputError(`${input.path} is a plan, which has its variables. Leave out --var and --var-file.`);
+    throw new InputError(
+      `${input.path} is a plan, which has its variables. Leave out --var and --var-file.`,
+    );
 
-  const declared = input.stacks.flatMap(({ estate }) => [...estate.blocks.keys()].filter((address) => address.startsWith('var.')));
+  const declared = input.stacks.flatMap(({ estate }) =>
+    [...estate.blocks.keys()].filter((address) => address.startsWith('var.')),
+  );
   for (const option of input.errors?.length ? [] : variables) {
     if ('values' in option || declared.includes(`var.${option.name}`)) continue;
-    const suggestion = didYouMean(option.name, [...new Set(declared)].map((address) => address.slice('var.'.length)));
+    const suggestion = didYouMean(
+      option.name,
+      [...new Set(declared)].map((address) => address.slice('var.'.length)),
+    );
     throw new InputError(`--var sets ${option.name}, which ${path} does not declare.${suggestion}`);
   }
   return input;
@@ -27,7 +34,8 @@ export function variablesIn({ variables = [] }: Options): VariableOption[] {
     if (option === 'var-file') return readVariableFile(value);
     const [, name, text] = /^([^=\s]+)=(.*)$/s.exec(value) ?? [];
     // The value may be a secret, so the message does not repeat it.
-    if (name === undefined || text === undefined) throw new InputError('--var takes NAME=VALUE, with no space before the =.');
+    if (name === undefined || text === undefined)
+      throw new InputError('--var takes NAME=VALUE, with no space before the =.');
     return { name, text };
   });
 }

@@ -23,7 +23,9 @@ export interface PlacedFinding extends Finding {
 
 export function placed(finding: Finding, estates: ReadonlyMap<string, Estate>): PlacedFinding {
   const places = [...new Set(finding.resources)].flatMap((address) =>
-    finding.stacks.flatMap((name) => placeOf(address, estates.get(name)?.blocks.get(blockAddressOf(address))) ?? []),
+    finding.stacks.flatMap(
+      (name) => placeOf(address, estates.get(name)?.blocks.get(blockAddressOf(address))) ?? [],
+    ),
   );
   return { ...finding, places };
 }
@@ -42,5 +44,10 @@ function placeOf(address: string, block: Block | undefined): Place | undefined {
   if (!own || !block?.declaration) return undefined;
   const { remarks } = block.declaration.body;
   const path = isObject(remarks) && isObject(remarks.metadata) ? remarks.metadata.path : undefined;
-  return { ...own, address, construct: typeof path === 'string' ? path : undefined, calls: all.length > 0 ? all : undefined };
+  return {
+    ...own,
+    address,
+    construct: typeof path === 'string' ? path : undefined,
+    calls: all.length > 0 ? all : undefined,
+  };
 }

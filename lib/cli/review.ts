@@ -11,13 +11,13 @@ import type { Input, Stack } from '../sources/input';
 import { findSettings, type Ignore, NO_SETTINGS, type Settings } from '../sources/settings';
 import { blockAddressOf } from '../terraform/addresses';
 import type { Estate } from '../terraform/estate';
-import { adviceNotes, noteOn, noteOnProviders } from './notes';
+import { adviceNotes, noteOnProviders, undecidedNotes } from './notes';
 import { placed, type PlacedFinding } from './places';
 import { onceForEachModule } from './shared-hazards';
+import { notesOnStale } from './stale-suppressions';
 import {
   covers,
   type Ignored,
-  notesOnStale,
   refuseUnknownRules,
   type Ruled,
   summarizeIgnored,
@@ -105,7 +105,7 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
     ignored: summarizeIgnored(subjects),
     notes: [
       ...new Set([
-        ...undecided.map((finding) => noteOn(finding)),
+        ...undecidedNotes(undecided),
         ...adviceNotes(gather('advice').filter(({ covered }) => !covered)),
         ...input.stacks.flatMap(({ notes }) => notes),
         ...noteOnProviders(

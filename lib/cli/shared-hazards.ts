@@ -7,10 +7,15 @@ import type { PlacedFinding } from './places';
 export function onceForEachModule(findings: readonly PlacedFinding[]): PlacedFinding[] {
   const owners = new Map<string, { caller: string; stacks: string[] }>();
   return findings.flatMap((finding) => {
-    const { rule, resources, places, stacks, repairable } = finding;
+    const { rule, resources, places, stacks, repairable, covered } = finding;
     const [first] = places;
     if (!first?.calls || new Set(resources.map(moduleInstanceOf)).size > 1) return finding;
-    const hazard = [rule, repairable, ...sortedUnique(places.map(({ file, line }) => `${resolve(file)}:${line}`))].join();
+    const hazard = [
+      rule,
+      repairable,
+      covered,
+      ...sortedUnique(places.map(({ file, line }) => `${resolve(file)}:${line}`)),
+    ].join();
     const caller = `${stacks.join()} ${first.calls.at(-1)?.address ?? ''}`;
     const owner = owners.get(hazard) ?? { caller, stacks: [] };
     owners.set(hazard, owner);

@@ -11,7 +11,7 @@ export interface Stack {
   readonly files: readonly FileSyntax[];
   /** The stacks that are deployed before it. */
   readonly dependencies: readonly string[];
-  /** What could not be seen, so that a clean result is not taken for more than it is. */
+  /** What could not be seen, so that a clean result is not taken for more than it is. Read it after planning. */
   readonly notes: readonly string[];
   /** CDKTF wrote it, and will write it again. */
   readonly isSynthesized?: boolean;

@@ -10,13 +10,14 @@ import { isFolder, type ModuleReader, realPath } from './module-reader';
 import { parseJson } from './parse-json';
 import { readFile } from './read-file';
 
-const LOCAL = /^\.\.?[\\/]/;
 const CACHES = /(^|[\\/])\.(terraform|terragrunt-cache)[\\/]/;
 
-/** The folder of a call whose source is a path. */
-export function localFolderOf(source: string | undefined, caller: string): string | undefined {
-  if (source === undefined || isAbsolute(source)) return source;
-  if (!LOCAL.test(source)) return undefined;
+export function isPath(source: string | undefined): source is string {
+  return source !== undefined && (/^\.\.?[\\/]/.test(source) || isAbsolute(source));
+}
+
+export function localFolderOf(source: string, caller: string): string {
+  if (isAbsolute(source)) return source;
   // Terraform goes up from where a link leads.
   const isLink = lstatSync(caller, { throwIfNoEntry: false })?.isSymbolicLink();
   return join(isLink ? realPath(caller) : caller, ...source.split(/[\\/]/));
@@ -36,25 +37,33 @@ export function loaderFor(
   relocate = (source: string) => source,
 ): ModuleLoader {
   const folders = new Map<Located, string>();
+  const known = new Map<string, Located | undefined>();
   let downloaded: Map<string, string> | undefined;
 
-  return (call, caller) => {
-    const stated = sourceOf(call);
-    const source = stated === undefined || caller.parent ? stated : relocate(stated);
-    const local = localFolderOf(source, folders.get(caller.located) ?? root);
-    const key = `${caller.prefix}${call.address}`.replace(/(?<=^|\.)module\.([^.]+)/g, '$1');
-    const folder = local ?? (downloaded ??= downloadedFor(root)).get(key);
+  const locate = (folder: string | undefined, isDownloaded: boolean) => {
     if (folder === undefined || !isFolder(folder)) return undefined;
-
     const path = relative(root, folder);
     const located = {
       module: reader.moduleIn(folder),
       folder: path.split(sep).join('/') || '.',
-      isDownloaded:
-        local === undefined || caller.located.isDownloaded === true || CACHES.test(path),
+      isDownloaded: isDownloaded || CACHES.test(path),
     };
     folders.set(located, folder);
     return located;
+  };
+
+  return (call, caller) => {
+    const stated = sourceOf(call);
+    const source = stated === undefined || caller.parent ? stated : relocate(stated);
+    if (!isPath(source)) {
+      const key = `${caller.prefix}${call.address}`.replace(/(?<=^|\.)module\.([^.]+)/g, '$1');
+      return locate((downloaded ??= downloadedFor(root)).get(key), true);
+    }
+    const home = folders.get(caller.located) ?? root;
+    const key = `${home}\0${source}`;
+    if (!known.has(key))
+      known.set(key, locate(localFolderOf(source, home), caller.located.isDownloaded === true));
+    return known.get(key);
   };
 }
 

@@ -5,7 +5,7 @@ import { InputError } from '../terraform/input-error';
 import { blocksIn, type Module } from '../terraform/modules/module';
 import { onFile } from './file-errors';
 import type { Input, Stack } from './input';
-import { localFolderOf, sourceOf } from './module-calls';
+import { isPath, localFolderOf, sourceOf } from './module-calls';
 import { type ModuleReader, realPath, terraformFilesIn } from './module-reader';
 import { type Reading, sourceStack } from './source-stack';
 import { LOCK_FILE } from './surroundings';
@@ -70,9 +70,10 @@ function subfoldersOf(folder: string): string[] {
 }
 
 function calleesOf({ declarations }: Module, folder: string): string[] {
-  return [...declarations.values()].flatMap((declared) =>
-    declared.kind === 'module' ? (localFolderOf(sourceOf(declared), folder) ?? []) : [],
-  );
+  const calls = [...declarations.values()].filter(({ kind }) => kind === 'module');
+  return [...new Set(calls.map(sourceOf))]
+    .filter(isPath)
+    .map((source) => localFolderOf(source, folder));
 }
 
 /** A module that is called may be applied on its own too. */

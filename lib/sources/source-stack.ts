@@ -8,7 +8,7 @@ import { type Calls, estateOf } from '../terraform/modules/estate-builder';
 import type { Module } from '../terraform/modules/module';
 import type { FileSyntax } from '../terraform/syntax/tree';
 import type { Stack } from './input';
-import { callsFrom, loaderFor, localFolderOf, sourceOf } from './module-calls';
+import { callsFrom, isPath, loaderFor, sourceOf } from './module-calls';
 import type { ModuleReader } from './module-reader';
 import { surroundingsOf } from './surroundings';
 import { type VariableOption, variablesOf } from './variables';
@@ -33,15 +33,17 @@ export function sourceStack(root: RootModule, { reader, variables }: Reading): S
   const isSynthesized = module.files.some(({ source }) =>
     /^cdk\.tf(\.json)?$/.test(basename(source.path)),
   );
+  const notes: string[] = [];
   const estate = estateOf(calls, {
     ...surroundingsOf(folder),
     name,
+    note: (text) => notes.push(`${name}: ${text}`),
     stackNamed: root.stackNamed,
     defaultsMayChange: isSynthesized || root.defaultsMayChange,
     variables: variablesOf(module, root.isAlone ? undefined : folder, variables),
   });
   const files = ownFilesOf(calls);
-  const notes = [...noteOnUnread(estate), ...noteOnMissing(estate, root), ...noteOnBytes(files)];
+  notes.push(...noteOnUnread(estate), ...noteOnMissing(estate, root), ...noteOnBytes(files));
   return { estate, folder, files, notes, isSynthesized, dependencies: [] };
 }
 
@@ -54,10 +56,7 @@ function noteOnUnread({ name, blocks }: Estate): string[] {
   const unread = [...blocks.values()].filter(({ isUnread }) => isUnread);
   const note = (isLocal: boolean, why: string) => {
     const addresses = unread
-      .filter(
-        ({ declaration }) =>
-          (localFolderOf(declaration && sourceOf(declaration), '.') !== undefined) === isLocal,
-      )
+      .filter(({ declaration }) => isPath(declaration && sourceOf(declaration)) === isLocal)
       .map(({ address }) => address);
     return addresses.length > 0
       ? [`${name}: The resources inside ${listed(addresses)} were not read. ${why}`]
@@ -75,7 +74,8 @@ function noteOnMissing({ name, blocks }: Estate, { isAlone }: RootModule): strin
     dependencies.filter((address) => {
       if (blocks.has(address) || kind === 'variable') return false;
       const local = address.slice(module.length);
-      return /^(local|module|data)\./.test(local) || providers.has(providerNameOf(local));
+      const isResource = /^[^.]+_[^.]+\.[^.]+$/.test(local) && providers.has(providerNameOf(local));
+      return isResource || /^(local|module|data)\.[^.]+(\.[^.]+)?$/.test(local);
     }),
   );
   if (missing.length === 0) return [];

@@ -1,26 +1,32 @@
 // What the folder of a root module tells besides its source.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { providers } from '../providers/index';
 import { InputError } from '../terraform/input-error';
 import type { Context } from '../terraform/modules/context';
 import { blocksIn, literalIn } from '../terraform/modules/module';
+import { onFile } from './file-errors';
 import { HCL_LIMIT } from './limits';
 import { parseFile } from './parse-file';
 import { readFile } from './read-file';
 
 export const LOCK_FILE = '.terraform.lock.hcl';
 
+const MAX_LISTED = 20_000;
+
 export function surroundingsOf(
   folder: string,
-): Pick<Context, 'computed' | 'lockedVersions' | 'readFile'> {
+): Pick<Context, 'computed' | 'lockedVersions' | 'files'> {
   const contents = new Map<string, string | undefined>();
   return {
     computed: providers.computed,
     lockedVersions: lockedVersionsIn(folder),
-    readFile(path) {
-      if (!contents.has(path)) contents.set(path, contentOf(resolve(folder, path)));
-      return contents.get(path);
+    files: {
+      read(path) {
+        if (!contents.has(path)) contents.set(path, contentOf(resolve(folder, path)));
+        return contents.get(path);
+      },
+      list: (path, depth) => filesIn(resolve(folder, path), depth),
     },
   };
 }
@@ -38,10 +44,32 @@ function lockedVersionsIn(folder: string): Map<string, string> {
   );
 }
 
-/** What `file()` cannot have here may still be there for the apply. */
 function contentOf(path: string): string | undefined {
+  return ifReadable(() =>
+    existsSync(path) && statSync(path).isFile() ? readFile(path, HCL_LIMIT).text : undefined,
+  );
+}
+
+function filesIn(root: string, depth: number): string[] | undefined {
+  const files: string[] = [];
+  const folders = [''];
+  for (const prefix of folders) {
+    const entries = ifReadable(() =>
+      onFile('read', root, () => readdirSync(join(root, prefix), { withFileTypes: true })),
+    );
+    if (!entries || files.length + folders.length > MAX_LISTED) return undefined;
+    for (const entry of entries) {
+      if (!entry.isDirectory()) files.push(prefix + entry.name);
+      else if (prefix.split('/').length < depth) folders.push(`${prefix}${entry.name}/`);
+    }
+  }
+  return files;
+}
+
+/** What cannot be had here may still be there for the apply. */
+function ifReadable<T>(read: () => T): T | undefined {
   try {
-    return existsSync(path) && statSync(path).isFile() ? readFile(path, HCL_LIMIT).text : undefined;
+    return read();
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

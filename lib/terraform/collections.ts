@@ -16,5 +16,7 @@ export function sortedUnique(values: Iterable<string>): string[] {
 }
 
 export function sortedBy<V>(values: Iterable<V>, keyOf: (value: V) => string): V[] {
-  return [...values].sort((a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)));
+  return Array.from(values, (value) => ({ value, key: keyOf(value) }))
+    .sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))
+    .map(({ value }) => value);
 }

@@ -1,4 +1,5 @@
 // How source says that a rule does not apply to a block.
+import { groupBy } from './collections';
 import { InputError } from './input-error';
 import { type Json, objectsIn } from './json';
 import type { BlockSyntax, FileSyntax, Span } from './syntax/tree';
@@ -44,6 +45,14 @@ export function markersIn(file: FileSyntax): readonly Marker[] {
   return markers.reverse();
 }
 
+const markersByPlace = new WeakMap<FileSyntax, Map<number, Marker[]>>();
+
+export function markersAbove(file: FileSyntax, start: number): readonly Marker[] {
+  const index = markersByPlace.get(file) ?? groupBy(markersIn(file), ({ above }) => above);
+  markersByPlace.set(file, index);
+  return index.get(start) ?? [];
+}
+
 export function suppressionsOf(
   file: FileSyntax,
   { start, body }: BlockSyntax,
@@ -58,6 +67,6 @@ export function suppressionsOf(
         `${file.source.path}: ${address} suppresses ${rule} without a reason. Say why it is safe here.`,
       );
     });
-  const all = [...remarks, ...markersIn(file).filter(({ above }) => above === start)];
+  const all = [...remarks, ...markersAbove(file, start)];
   return all.length > 0 ? new Map(all.map(({ rule, reason }) => [rule, reason])) : undefined;
 }

@@ -9,7 +9,11 @@ import { InputError } from '../../terraform/input-error';
 import { review } from '../review';
 
 /** @param edited real paths */
-export function bystandersOf({ stacks, path }: Input, edited: readonly string[], reader: ModuleReader): Root[] {
+export function bystandersOf(
+  { stacks, path }: Input,
+  edited: readonly string[],
+  reader: ModuleReader,
+): Root[] {
   const own = stacks.map(({ folder }) => realPath(folder));
   const top = topOf(realPath(path), [...own, ...edited]);
   const usesOne = (folder: string) => {
@@ -32,6 +36,11 @@ export function bystandersOf({ stacks, path }: Input, edited: readonly string[],
 function topOf(start: string, paths: readonly string[]): string {
   const ancestors = [resolve(start)];
   for (const folder of ancestors) if (dirname(folder) !== folder) ancestors.push(dirname(folder));
-  const holdsAll = (folder: string) => paths.every((path) => relative(folder, path).split(sep)[0] !== '..');
-  return ancestors.find((folder) => existsSync(join(folder, '.git')) && holdsAll(folder)) ?? ancestors.find(holdsAll) ?? start;
+  const holdsAll = (folder: string) =>
+    paths.every((path) => relative(folder, path).split(sep)[0] !== '..');
+  return (
+    ancestors.find((folder) => existsSync(join(folder, '.git')) && holdsAll(folder)) ??
+    ancestors.find(holdsAll) ??
+    start
+  );
 }

@@ -23,7 +23,11 @@ export function fixFile(path: string, options: Options, terminal: Terminal): num
   refuseUneditable(input);
   const { file } = input;
   if (!file) throw new Error(`${path} was read without its syntax.`);
-  const out = required(options.write ? path : options.out, 'where to write', `fix ${path} --out ${path}`);
+  const out = required(
+    options.write ? path : options.out,
+    'where to write',
+    `fix ${path} --out ${path}`,
+  );
 
   const neighbours = siblingsOf(file, reader);
   const copies = neighbours?.filter((other) => isCopyOf(file, other)) ?? [];
@@ -50,26 +54,43 @@ export function fixFile(path: string, options: Options, terminal: Terminal): num
   else writeFile(out, after, permissionsOf(path));
 
   const [what, where] = [describeEdits(result.edits), isStream ? 'stdout' : out];
-  const twins = isStream ? copies : (siblingsOf(file, new ModuleReader()) ?? []).filter((other) => isCopyOf(file, other));
+  const twins = isStream
+    ? copies
+    : (siblingsOf(file, new ModuleReader()) ?? []).filter((other) => isCopyOf(file, other));
   const notes = [
-    ...(result.elsewhere.length > 0 ? [`The repair also needs an edit to ${listed(result.elsewhere)}. Run \`safe-order fix\` on that, or on the folder.`] : []),
-    ...twins.map(({ source }) => `Terraform loads both ${path} and ${source.path}. Keep only one of them in the folder.`),
+    ...(result.elsewhere.length > 0
+      ? [
+          `The repair also needs an edit to ${listed(result.elsewhere)}. Run \`safe-order fix\` on that, or on the folder.`,
+        ]
+      : []),
+    ...twins.map(
+      ({ source }) =>
+        `Terraform loads both ${path} and ${source.path}. Keep only one of them in the folder.`,
+    ),
   ];
-  const { text, code } = outcomeOf(result, what ? `Wrote ${what} to ${where}.` : `Nothing to add to ${where}.`, notes, terminal.columns);
+  const { text, code } = outcomeOf(
+    result,
+    what ? `Wrote ${what} to ${where}.` : `Nothing to add to ${where}.`,
+    notes,
+    terminal.columns,
+  );
   (isStream ? terminal.error : terminal.out)(text);
   return code;
 }
 
 /** The output of an earlier run, beside its input. An override file repeats resources rightly. */
 function isCopyOf(file: FileSyntax, other: FileSyntax): boolean {
-  const resourcesIn = ({ body }: FileSyntax) => blocksIn(body, 'resource').map(({ labels }) => labels.join('.'));
+  const resourcesIn = ({ body }: FileSyntax) =>
+    blocksIn(body, 'resource').map(({ labels }) => labels.join('.'));
   const own = new Set(resourcesIn(file));
   const isOverride = [file, other].some(({ source }) => isOverrideFile(source.path));
   return !isOverride && resourcesIn(other).some((address) => own.has(address));
 }
 
 function requiresProviders({ body }: FileSyntax): boolean {
-  return blocksIn(body, 'terraform').some((block) => blocksIn(block.body, 'required_providers').length > 0);
+  return blocksIn(body, 'terraform').some(
+    (block) => blocksIn(block.body, 'required_providers').length > 0,
+  );
 }
 
 /** A copy may hold the same secrets as the original, so it is no easier to read. */

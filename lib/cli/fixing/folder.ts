@@ -20,17 +20,25 @@ export function fixFolder(path: string, options: Options, terminal: Terminal): n
   const input = openInput(path, options, reader);
   refuseUneditable(input);
   if (options.out !== undefined)
-    throw new InputError(`--out is for one file, and ${path} is a folder. Use --write, or redirect the diff.`);
+    throw new InputError(
+      `--out is for one file, and ${path} is a folder. Use --write, or redirect the diff.`,
+    );
 
   const addsAnchors = options.anchors === true;
   const result = repair({
     addsAnchors,
     mayEdit: () => true,
     survey: (texts) =>
-      review(texts.size > 0 ? openInput(path, options, reader.withTexts(texts)) : input, ignores, addsAnchors ? 'anchored' : 'reported'),
+      review(
+        texts.size > 0 ? openInput(path, options, reader.withTexts(texts)) : input,
+        ignores,
+        addsAnchors ? 'anchored' : 'reported',
+      ),
     bystanders: (paths, texts) => bystandersOf(input, paths, reader.withTexts(texts)),
   });
-  const files = new Map(result.changes.map(({ path: real, file, text }) => [real, versionsOf(file, text)]));
+  const files = new Map(
+    result.changes.map(({ path: real, file, text }) => [real, versionsOf(file, text)]),
+  );
   const what = `${describeEdits(result.edits)} to ${counted(files.size, 'file')}`;
 
   let done = `Nothing to add to ${path}.`;
@@ -49,5 +57,7 @@ export function fixFolder(path: string, options: Options, terminal: Terminal): n
 /** The diff applies in the working folder if that holds all its files, and else in the one that was named. */
 function baseFor(files: readonly string[], folder: string): string {
   const here = realPath('.');
-  return files.every((file) => relative(here, file).split(sep)[0] !== '..') ? here : realPath(folder);
+  return files.every((file) => relative(here, file).split(sep)[0] !== '..')
+    ? here
+    : realPath(folder);
 }

@@ -10,7 +10,8 @@ import { counted, paragraph } from '../terminal';
 
 /** `2 edges and 1 anchor`, or nothing. */
 export function describeEdits(edits: readonly Edit[]): string {
-  const count = (...kinds: Edit['kind'][]) => edits.filter(({ kind }) => kinds.includes(kind)).length;
+  const count = (...kinds: Edit['kind'][]) =>
+    edits.filter(({ kind }) => kinds.includes(kind)).length;
   const counts = {
     edge: count('edge') + ofKind(edits, 'anchor').flatMap(({ edges }) => edges).length,
     anchor: count('anchor', 'anchor-update'),
@@ -18,7 +19,9 @@ export function describeEdits(edits: readonly Edit[]): string {
     lock: count('lock'),
     removal: count('stale-edge', 'stale-anchor'),
   };
-  return listed(Object.entries(counts).flatMap(([noun, total]) => (total > 0 ? counted(total, noun) : [])));
+  return listed(
+    Object.entries(counts).flatMap(([noun, total]) => (total > 0 ? counted(total, noun) : [])),
+  );
 }
 
 /** What is left to do, and the exit code. */
@@ -31,7 +34,9 @@ export function outcomeOf(
   const { length } = left.findings;
   const summary = [
     done,
-    ...(ofKind(edits, 'anchor').length > 0 ? ['Anchors use the null provider: run `terraform init`.'] : []),
+    ...(ofKind(edits, 'anchor').length > 0
+      ? ['Anchors use the null provider: run `terraform init`.']
+      : []),
     ...(length > 0 ? [`Left to repair by hand: ${counted(length, 'finding')}.`] : []),
   ];
   const sections = [
@@ -44,7 +49,11 @@ export function outcomeOf(
 export function refuseUneditable({ kind, path, errors: [error] = [] }: Input): void {
   if (error) throw new InputError(error);
   if (kind === 'plan')
-    throw new InputError(`${path} is a plan, which cannot be edited. Run \`safe-order fix\` on the folder of its source.`);
+    throw new InputError(
+      `${path} is a plan, which cannot be edited. Run \`safe-order fix\` on the folder of its source.`,
+    );
   if (kind === 'app')
-    throw new InputError(`${path} is what \`cdktf synth\` writes. To repair an app, add \`SafeOrdering.applyTo(app, { fix: true })\` to it.`);
+    throw new InputError(
+      `${path} is what \`cdktf synth\` writes. To repair an app, add \`SafeOrdering.applyTo(app, { fix: true })\` to it.`,
+    );
 }

@@ -4,7 +4,7 @@ import { property } from '../json';
 import { doubtfulSymbol } from '../symbols';
 import { parseTemplate } from '../syntax/templates';
 import type { Expression } from '../syntax/tree';
-import { isTuple, Structure, Unknown, type Value } from '../values';
+import { isMap, isTuple, Structure, Unknown, type Value } from '../values';
 import {
   concatenated,
   elementsOf,
@@ -26,6 +26,7 @@ type Of<K> = Extract<Expression, { kind: K }>;
 /** No identifier can have this name. */
 const ITEM = '*';
 const failures = new WeakMap<Expression, Unknown>();
+const weights = new WeakMap<object, number>();
 let failureCount = 0;
 
 /**
@@ -35,11 +36,23 @@ let failureCount = 0;
 export function evaluate(expression: Expression, scope: Scope): Value {
   if (expression.kind === 'literal') return expression.value;
   const value = attempt(() => new Evaluation().of(expression, scope));
-  if (value !== undefined) return value;
+  if (value !== undefined && weightOf(value) <= MAX_SIZE) return value;
   const failure =
     failures.get(expression) ?? new Unknown(doubtfulSymbol('', `failure ${failureCount++}`));
   failures.set(expression, failure);
   return failure;
+}
+
+/** How many values a walk through it meets. Sixty locals that each hold the last twice would never end. */
+function weightOf(value: Value): number {
+  if (!isTuple(value) && !isMap(value)) return 1;
+  let weight = weights.get(value);
+  if (weight === undefined) {
+    weight = 1;
+    for (const item of value.values()) weight += weightOf(item);
+    weights.set(value, weight);
+  }
+  return weight;
 }
 
 /** Returns nothing for a text that is no valid template. */
@@ -135,13 +148,13 @@ class Evaluation {
     });
   }
 
-  private render(name: string, [source, variables]: readonly Value[], { readFile }: Scope): Value {
-    const template = name === 'templatefile' ? readFile?.(text(source)) : text(source);
+  private render(name: string, [source, variables]: readonly Value[], { files }: Scope): Value {
+    const template = name === 'templatefile' ? files?.read(text(source)) : text(source);
     if (template === undefined) throw UNDECIDED;
     const expression = templateIn(template);
     if (!expression) throw INVALID;
     const names = new Map(entries(variables));
-    // Without `readFile`, a template cannot call itself.
+    // Without `files`, a template cannot call itself.
     return this.of(expression, { resolve: (key) => names.get(key) });
   }
 
@@ -168,6 +181,9 @@ class Evaluation {
     const elements = elementsOf(collection);
     if ((this.iterations += elements.length) > MAX_SIZE)
       return opaque('for', [collection, node.start]);
+    // Terraform tries the condition even on nothing, which `try` can tell.
+    if (node.condition && elements.length === 0)
+      this.of(node.condition, bind(opaque('key', []), opaque('item', [])));
     const rows = elements.map(([key, item]) => {
       const inner = bind(key, item);
       return { inner, test: node.condition ? this.of(node.condition, inner) : true };

@@ -3,13 +3,19 @@ import type { Value } from '../values';
 /** What the names in an expression mean. */
 export interface Scope {
   resolve(name: string): Value | undefined;
-  /** Returns nothing for a file that cannot be read here. */
-  readonly readFile?: (path: string) => string | undefined;
+  readonly files?: Files;
+}
+
+/** The files around a root module. Each method returns nothing for what cannot be read here. */
+export interface Files {
+  read(path: string): string | undefined;
+  /** The files in a folder, to some depth, by their paths within it. */
+  list(folder: string, depth: number): string[] | undefined;
 }
 
 export function withNames(scope: Scope, names: ReadonlyMap<string, Value>): Scope {
   return {
-    readFile: scope.readFile,
+    files: scope.files,
     resolve: (name) => (names.has(name) ? names.get(name) : scope.resolve(name)),
   };
 }

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { sortedBy, sortedUnique } from '../collections';
 import { doubtfulSymbol, loopsIn } from '../symbols';
-import { type Choice, isMap, isTuple, Unknown, type Value } from '../values';
+import { type Choice, fromSpelling, isMap, isTuple, Unknown, type Value } from '../values';
 
 /** Thrown where Terraform would report an error. `try` and `can` catch it. */
 export const INVALID = new Error('Terraform refuses this value.');
@@ -33,7 +33,9 @@ export function summaryOf(value: Value): Summary {
 
   let summary = summaries.get(value);
   if (!summary) {
-    const items = isTuple(value) ? value : sortedBy(value, ([key]) => key).flat();
+    const items = isTuple(value)
+      ? value
+      : sortedBy(value, ([key]) => key).flatMap(([key, item]) => [fromSpelling(key), item]);
     const parts = Array.from(items, summaryOf);
     const text = parts.map(({ fingerprint }) => fingerprint).join();
     summary = {

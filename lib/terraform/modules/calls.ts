@@ -1,4 +1,5 @@
 import { providerNameOf } from '../addresses';
+import { InputError } from '../input-error';
 import { referencesIn } from '../syntax/references';
 import type { Expression } from '../syntax/tree';
 import { type Declared, invalid, type Module } from './module';
@@ -6,6 +7,11 @@ import { type Declared, invalid, type Module } from './module';
 export const MAX_MODULE_DEPTH = 64;
 /** A module's blocks count once for each call of it. */
 export const MAX_BLOCKS = 1_000_000;
+
+interface Size {
+  readonly blocks: number;
+  readonly depth: number;
+}
 
 /** A module, and where it was found. */
 export interface Located {
@@ -28,20 +34,9 @@ export class ModuleCall {
   /** Every call from a root module on, each after its caller. */
   static treeOf(root: Located, load: ModuleLoader): [ModuleCall, ...ModuleCall[]] {
     const calls: [ModuleCall, ...ModuleCall[]] = [new ModuleCall(root)];
-    let blocks = 0;
+    calls[0].measure(load, new Map());
     for (const caller of calls) {
-      for (const call of caller.declarations.values()) {
-        const located = call.kind === 'module' ? load(call, caller) : undefined;
-        if (!located) continue;
-        const refuse = (problem: string) => invalid(call.file, call.start, problem);
-        const lineage = caller.lineage();
-        if (lineage.some((outer) => outer.located.module === located.module))
-          throw refuse(`${call.address} calls a module that it is itself part of.`);
-        if (lineage.length > MAX_MODULE_DEPTH)
-          throw refuse(`Modules nest deeper than the limit of ${MAX_MODULE_DEPTH}.`);
-        if ((blocks += located.module.declarations.size + 1) > MAX_BLOCKS)
-          throw refuse(`The modules come to more than the limit of ${MAX_BLOCKS} blocks.`);
-        const child = new ModuleCall(located, call, caller);
+      for (const [call, child] of caller.callees(load)) {
         caller.children.set(call.name, child);
         calls.push(child);
       }
@@ -82,8 +77,39 @@ export class ModuleCall {
     return this.parent.provider(item ? providerIn(item.value) : name);
   }
 
-  private lineage(): ModuleCall[] {
-    return [this, ...(this.parent?.lineage() ?? [])];
+  private callees(load: ModuleLoader): [Declared, ModuleCall][] {
+    return [...this.declarations.values()].flatMap((call) => {
+      const located = call.kind === 'module' ? load(call, this) : undefined;
+      return located
+        ? [[call, new ModuleCall(located, call, this)] satisfies [Declared, ModuleCall]]
+        : [];
+    });
+  }
+
+  /** Visits each module once, so that a tree past a limit is refused before it is built. */
+  private measure(load: ModuleLoader, sizes: Map<Module, Size | undefined>, level = 0): Size {
+    const size = { blocks: this.declarations.size + 1, depth: 0 };
+    sizes.set(this.located.module, undefined);
+    for (const [{ file, start, address }, child] of this.callees(load)) {
+      const { module } = child.located;
+      const refuse = (limit: string) =>
+        new InputError(
+          `${file.source.at(start)}: With ${address}, ${limit}. Split the configuration.`,
+        );
+      if (sizes.has(module) && !sizes.get(module))
+        throw invalid(file, start, `${address} calls a module that it is itself part of.`);
+      const inner =
+        level < MAX_MODULE_DEPTH
+          ? (sizes.get(module) ?? child.measure(load, sizes, level + 1))
+          : undefined;
+      if (!inner || level + inner.depth >= MAX_MODULE_DEPTH)
+        throw refuse(`modules nest deeper than the limit of ${MAX_MODULE_DEPTH}`);
+      if ((size.blocks += inner.blocks) > MAX_BLOCKS)
+        throw refuse(`the modules come to more than the limit of ${MAX_BLOCKS} blocks`);
+      size.depth = Math.max(size.depth, inner.depth + 1);
+    }
+    sizes.set(this.located.module, size);
+    return size;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Computed, Estate } from '../estate';
+import type { Files } from '../evaluation/scope';
 import type { Key, Value } from '../values';
 
 /** What an estate takes from outside its modules. */
@@ -15,9 +16,11 @@ export interface Context {
   readonly defaultsMayChange?: boolean;
   /** By provider name, the versions in the lock file. */
   readonly lockedVersions?: ReadonlyMap<string, string>;
-  readonly readFile?: (path: string) => string | undefined;
+  readonly files?: Files;
   /** The other stacks of an app, by the name of the data source through which CDKTF reads each. */
   readonly stackNamed?: (name: string) => Estate | undefined;
+  /** Takes a word on what was not worked out in full. */
+  readonly note?: (text: string) => void;
   /** What a plan knows of an instance's attribute. */
   readonly planned?: (address: string, attribute: Key) => Value | undefined;
 }

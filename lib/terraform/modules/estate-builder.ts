@@ -1,42 +1,32 @@
 import { append, groupBy } from '../collections';
-import type { Block, Estate, Instance } from '../estate';
-import { evaluate, evaluateTemplate } from '../evaluation/evaluate';
-import { elementAt } from '../evaluation/operators';
-import { attempt } from '../evaluation/unknowns';
+import type { Estate, Instance } from '../estate';
+import { evaluateTemplate } from '../evaluation/evaluate';
 import { Secrets } from '../secrets';
-import { replaceSymbols } from '../symbols';
-import { fromSpelling, isMap, isTuple, type Key, Unknown, type Value } from '../values';
-import { namesIn } from './bodies';
 import type { ModuleCall } from './calls';
 import type { Context } from './context';
+import { presumeDefaults } from './defaults';
 import { blocksOf } from './dependencies';
 import { type Circumstances, within } from './expansion';
 import { InstanceOrder } from './instance-order';
 import { type Declared, literalIn } from './module';
 import { ModuleInstance } from './module-instance';
-import type { ResourceValues } from './resource-values';
+import { SourceInstance } from './source-instance';
 
 export type Calls = readonly [ModuleCall, ...ModuleCall[]];
+
+/** With more instances of one type, a large `count` is judged as a whole, as an unknown one is. */
+const MAX_SPELLED_OUT = 20_000;
+
+type Expanded = readonly [ModuleInstance, Circumstances];
 
 /** The estate that a tree of modules declares. */
 export function estateOf(calls: Calls, context: Context): Estate {
   const root = new ModuleInstance(calls[0], context);
-  const modules = new Map<ModuleCall | undefined, [ModuleInstance, Circumstances][]>();
-  for (const call of calls) {
-    const expanded = modules
-      .get(call.parent)
-      ?.flatMap(([caller, outer]) =>
-        caller
-          .instancesOf(call)
-          .map(([module, own]): [ModuleInstance, Circumstances] => [module, within(outer, own)]),
-      );
-    modules.set(call, expanded ?? [[root, {}]]);
-  }
+  const modules = expand(calls, root);
+  const modulesOf = (call: ModuleCall) => modules.get(call) ?? [];
   const blocks = blocksOf(calls);
-  const order = new InstanceOrder(
-    calls,
-    blocks,
-    (call) => modules.get(call)?.map(([{ prefix }]) => prefix) ?? [],
+  const order = new InstanceOrder(calls, blocks, (call) =>
+    modulesOf(call).map(([{ prefix }]) => prefix),
   );
   const settle = presumeDefaults(root);
 
@@ -48,17 +38,24 @@ export function estateOf(calls: Calls, context: Context): Estate {
   const byType = groupBy(resources, ({ declared: { kind, type } }) =>
     kind === 'resource' ? type : `${kind}.${type}`,
   );
-  const instancesOf = ({
-    call,
-    declared,
-  }: {
-    call: ModuleCall;
-    declared: Declared;
-  }): Instance[] => {
-    const block = blocks.get(call.prefix + declared.address);
-    const { home, address } = call.providerOf(declared);
-    return (modules.get(call) ?? []).flatMap(([module, outer]) =>
-      module.resourcesOf(declared).flatMap(([values, own]) => {
+
+  const instancesOf = (type: string): Instance[] => {
+    const sites = (byType.get(type) ?? []).flatMap(({ call, declared }) =>
+      modulesOf(call).map(([module, outer]) => ({ call, declared, module, outer })),
+    );
+    const asWholes =
+      sites.reduce((sum, { module, declared }) => sum + module.sizeOf(declared), 0) >
+      MAX_SPELLED_OUT;
+    for (const { module, declared } of sites) module.enrol(declared, asWholes);
+    if (asWholes)
+      context.note?.(
+        `${type} has more than ${MAX_SPELLED_OUT} instances, so each large count was judged as a whole.`,
+      );
+
+    return sites.flatMap(({ call, declared, module, outer }) => {
+      const block = blocks.get(call.prefix + declared.address);
+      const { home, address } = call.providerOf(declared);
+      return module.resourcesOf(declared, asWholes).flatMap(([values, own]) => {
         const node = order.nodeOf(call, module.prefix, declared.address, values.repeat.key);
         return block
           ? new SourceInstance(
@@ -70,8 +67,8 @@ export function estateOf(calls: Calls, context: Context): Estate {
               settle,
             )
           : [];
-      }),
-    );
+      });
+    });
   };
 
   let secrets: Secrets | undefined;
@@ -81,10 +78,9 @@ export function estateOf(calls: Calls, context: Context): Estate {
     order: order.graph,
     providerVersions: versionsOf(calls, context.lockedVersions),
     instances: (type) =>
-      (type === '*'
-        ? resources.filter(({ declared }) => declared.kind === 'resource')
-        : (byType.get(type) ?? [])
-      ).flatMap(instancesOf),
+      (type === '*' ? [...byType.keys()].filter((key) => !key.includes('.')) : [type]).flatMap(
+        instancesOf,
+      ),
     evaluate: (template) => settle(evaluateTemplate(template, root)),
     output: (name) =>
       root.call.declarations.has(`output.${name}`)
@@ -95,7 +91,24 @@ export function estateOf(calls: Calls, context: Context): Estate {
   };
 }
 
-export function versionsOf(
+/** The instances of every module. */
+function expand(calls: Calls, root: ModuleInstance): Map<ModuleCall | undefined, Expanded[]> {
+  const modules = new Map<ModuleCall | undefined, Expanded[]>([[root.call, [[root, {}]]]]);
+  for (const call of calls) {
+    const callers = modules.get(call.parent);
+    if (!callers || !call.call) continue;
+    for (const [caller] of callers) caller.enrol(call.call);
+    modules.set(
+      call,
+      callers.flatMap(([caller, outer]) =>
+        caller.instancesOf(call).map(([module, own]): Expanded => [module, within(outer, own)]),
+      ),
+    );
+  }
+  return modules;
+}
+
+function versionsOf(
   calls: Calls,
   locked: ReadonlyMap<string, string> = new Map(),
 ): Record<string, string> {
@@ -106,77 +119,6 @@ export function versionsOf(
     ...Array.from(constraints, ([name, all]) => [name, all.join(', ')] as const),
     ...locked,
   ]);
-}
-
-type Settle = <V extends Value | undefined>(value: V) => V | Value;
-
-class SourceInstance implements Instance {
-  readonly address: string;
-  readonly type: string;
-  readonly conditions: Instance['conditions'];
-  readonly repetition: Instance['repetition'];
-
-  constructor(
-    private readonly values: ResourceValues,
-    readonly block: Block,
-    readonly node: string,
-    readonly provider: string,
-    circumstances: Circumstances,
-    private readonly settle: Settle,
-  ) {
-    this.address = values.address;
-    this.type = block.type;
-    this.conditions = circumstances.conditions;
-    this.repetition = circumstances.repetition;
-  }
-
-  names(): Iterable<string> {
-    return namesIn(this.values.declared.body);
-  }
-
-  argument(name: string): Value | undefined {
-    return this.settle(this.values.argument(name));
-  }
-
-  attribute(path: readonly Key[]): Value {
-    return this.settle(attempt(() => path.reduce<Value>(elementAt, this.values.value)) ?? null);
-  }
-
-  setting(name: string): Value | undefined {
-    return this.settle(this.values.setting(name));
-  }
-
-  evaluate(template: string): Value | undefined {
-    return this.settle(evaluateTemplate(template, this.values.scope));
-  }
-}
-
-/** Where defaults may change, those that are text go into finished values only, and decide nothing. */
-function presumeDefaults(root: ModuleInstance): Settle {
-  const texts = new Map<string, string>();
-  const note = (open: Value, value: Value) => {
-    if (!(open instanceof Unknown)) return;
-    if (typeof value === 'string' && value !== '') texts.set(open.spelling, value);
-    else if (isMap(value) || isTuple(value))
-      for (const [key, item] of value.entries()) note(open.at(key), item);
-  };
-  for (const { kind, body, address } of root.context.defaultsMayChange
-    ? root.call.declarations.values()
-    : []) {
-    const fallback = kind === 'variable' ? body.attributes.get('default') : undefined;
-    if (fallback && literalIn(body, 'sensitive') !== 'true')
-      note(root.read(address), evaluate(fallback.value, root));
-  }
-
-  const settle: Settle = (value) => {
-    if (isTuple(value)) return value.map(settle);
-    if (isMap(value))
-      return new Map([...value.entries()].map(([key, item]) => [key, settle(item)]));
-    if (!(value instanceof Unknown)) return value;
-    const spelling = replaceSymbols(value.spelling, (symbol) => texts.get(symbol) ?? symbol);
-    return spelling === value.spelling ? value : fromSpelling(spelling, value.inputs);
-  };
-  return texts.size > 0 ? settle : (value) => value;
 }
 
 function secretsIn(modules: readonly ModuleInstance[]): Secrets {

@@ -147,7 +147,7 @@ function repeatAt({ argument }: Loop, given: Value, item: Value): Repeat {
 }
 
 /** Two blocks that go over the same collection have the same keys. */
-function anyRepeat(loop: Loop): Repeat {
+export function anyRepeat(loop: Loop): Repeat {
   const { value } = loop;
   const source = value instanceof Instances ? value.loop.value : value;
   const { fingerprint, inputs } = summaryOf(source);

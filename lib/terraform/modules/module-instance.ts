@@ -2,14 +2,15 @@ import { evaluate } from '../evaluation/evaluate';
 import { type Scope, withNames } from '../evaluation/scope';
 import { convert } from '../evaluation/types';
 import { INVALID } from '../evaluation/unknowns';
-import { InputError } from '../input-error';
 import { symbol } from '../symbols';
 import type { Body } from '../syntax/tree';
 import { type Key, Structure, Unknown, type Value } from '../values';
 import { memberOf } from './bodies';
 import type { ModuleCall } from './calls';
+import { Census, MAX_INSTANCES } from './census';
 import type { Context } from './context';
 import {
+  anyRepeat,
   type Circumstances,
   type Loop,
   ONCE,
@@ -22,8 +23,7 @@ import { CYCLIC, LazyMap } from './lazy';
 import { type Declared, literalIn } from './module';
 import { ResourceValues } from './resource-values';
 
-/** Of modules, and of the resources that a rule or an expression reads. */
-export const MAX_INSTANCES = 250_000;
+const SMALL_COUNT = 16;
 
 /** One instance of a module, which is the scope of its expressions. Nothing is evaluated before it is read. */
 export class ModuleInstance implements Scope {
@@ -31,8 +31,8 @@ export class ModuleInstance implements Scope {
   readonly prefix: string;
   /** The same, with the name of each loop whose keys are not known. */
   readonly symbolPrefix: string;
-  readonly readFile: Scope['readFile'];
-  private readonly census: { instances: number; readonly counted: Set<string> };
+  readonly files: Scope['files'];
+  private readonly census: Census;
   private readonly values = new LazyMap<Value>(CYCLIC);
   private readonly resources = new Map<string, ResourceValues>();
   private readonly children = new Map<string, ModuleInstance>();
@@ -46,13 +46,32 @@ export class ModuleInstance implements Scope {
     const name = call.call?.address ?? '';
     this.prefix = parent ? `${parent.prefix}${name}${repeat.suffix}.` : '';
     this.symbolPrefix = parent ? `${parent.symbolPrefix}${name}${repeat.symbolSuffix}.` : '';
-    this.readFile = context.readFile;
-    this.census = parent?.census ?? { instances: 0, counted: new Set() };
+    this.files = context.files;
+    this.census = parent?.census ?? new Census();
+  }
+
+  /** The most instances that a block can have. */
+  sizeOf(declared: Declared): number {
+    const loop = this.loopOf(declared);
+    return loop ? sizeOf(loop) : 1;
+  }
+
+  /** Refuses a block whose instances would pass the limit. Call it before they are made. */
+  enrol(declared: Declared, asWhole = false): void {
+    const loop = this.loopOf(declared);
+    this.census.add(
+      this.symbolPrefix,
+      declared,
+      !loop || (asWhole && isLargeCount(loop)) ? 1 : sizeOf(loop),
+    );
   }
 
   /** The instances of a block, each with what must hold for it to exist. */
-  resourcesOf(declared: Declared): [ResourceValues, Circumstances][] {
-    return this.repeatsOf(declared).map((repeat) => [this.resource(declared, repeat), repeat]);
+  resourcesOf(declared: Declared, asWhole: boolean): [ResourceValues, Circumstances][] {
+    return this.repeatsOf(declared, asWhole).map((repeat) => [
+      this.resource(declared, repeat),
+      repeat,
+    ]);
   }
 
   instancesOf(child: ModuleCall): [ModuleInstance, Circumstances][] {
@@ -110,6 +129,7 @@ export class ModuleInstance implements Scope {
         return new Structure(name, (key: Key) => this.child(child, repeat).output(String(key)));
       };
       const loop = this.loopOf(declared);
+      this.enrol(declared);
       return loop
         ? repeatedValue(loop, symbol(this.context.name, this.symbolPrefix + address), valueOf)
         : valueOf(ONCE);
@@ -137,33 +157,20 @@ export class ModuleInstance implements Scope {
       : convert(value, body.attributes.get('type')?.value);
   }
 
-  private repeatsOf(declared: Declared): Repeat[] {
+  private repeatsOf(declared: Declared, asWhole = false): Repeat[] {
     const loop = this.loopOf(declared);
-    if (!loop) this.count(declared, 1);
-    return loop ? repeatsOf(loop) : [ONCE];
+    if (!loop) return [ONCE];
+    return asWhole && isLargeCount(loop) ? [anyRepeat(loop)] : repeatsOf(loop);
   }
 
-  private loopOf(declared: Declared): Loop | undefined {
-    const { body, address } = declared;
+  private loopOf({ body, address }: Declared): Loop | undefined {
     const argument = body.attributes.has('count') ? 'count' : 'for_each';
     if (!body.attributes.has(argument)) return undefined;
     const value = this.values.get(
       `${address} ${argument}`,
       () => argumentOf(body, argument, this) ?? null,
     );
-    this.count(declared, sizeOf({ argument, value }));
     return { argument, value };
-  }
-
-  private count({ address, file, start }: Declared, size: number): void {
-    const { census } = this;
-    const name = this.symbolPrefix + address;
-    if (census.counted.has(name)) return;
-    census.counted.add(name);
-    if ((census.instances += size) <= MAX_INSTANCES) return;
-    throw new InputError(
-      `${file.source.at(start)}: With ${address}, the configuration has more than the limit of ${MAX_INSTANCES} instances. Split it into several root modules.`,
-    );
   }
 
   private resource(declared: Declared, repeat: Repeat): ResourceValues {
@@ -188,6 +195,15 @@ export class ModuleInstance implements Scope {
   private open(name: string): Unknown {
     return new Unknown(symbol(this.context.name, name), [name]);
   }
+}
+
+function isLargeCount({ argument, value }: Loop): boolean {
+  return (
+    argument === 'count' &&
+    typeof value === 'number' &&
+    value > SMALL_COUNT &&
+    value <= MAX_INSTANCES
+  );
 }
 
 function argumentOf(body: Body, name: string, scope: Scope): Value | undefined {

@@ -45,7 +45,8 @@ function readBlock(scanner: Scanner, type: string, start: number): BlockSyntax {
     if (quoted && quoted.kind !== 'literal')
       throw scanner.error('A label cannot hold an interpolation', quoted.start);
     const label = quoted ? String(quoted.value) : scanner.takeName();
-    if (label === undefined) throw scanner.unexpected(labels.length > 0 ? '{' : '= or {');
+    if (label === undefined)
+      throw scanner.unexpected(labels.length > 0 ? '{ after the labels' : '= or { after the name');
     labels.push(label);
   }
   const body = scanner.within(false, () => readBody(scanner, scanner.at - 1));

@@ -98,6 +98,7 @@ export const collectionFunctions: Functions = {
   tonumber: cast(number),
   tobool: cast(flag),
   sensitive: cast((value) => value),
+  ephemeralasnull: cast((value) => value),
   nonsensitive: cast((value) => value),
 
   alltrue: ([tests]) => !someIs(false, list(tests)),
@@ -147,7 +148,7 @@ export const collectionFunctions: Functions = {
       : list(value).length;
   },
   lookup: ([map = null, key = null, ...fallback]) => {
-    if (!isMap(map) && !(map instanceof Unknown)) throw INVALID;
+    if (key === null || (!isMap(map) && !(map instanceof Unknown))) throw INVALID;
     const [found = fallback[0]] = [attempt(() => elementAt(map, key))];
     if (found === undefined) throw INVALID;
     return found;

@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import type * as Yaml from 'yaml';
 import type { Json } from '../../json';
-import { fromJson, isMap, isTuple, Unknown, type Value } from '../../values';
+import { fromJson, fromSpelling, isMap, isTuple, Unknown, type Value } from '../../values';
 import { bounded, concatenated, entries, known, text } from '../conversions';
-import type { Scope } from '../scope';
-import { INVALID, UNDECIDED } from '../unknowns';
+import { INVALID } from '../unknowns';
 import type { Functions } from './function';
 
 /** A symbol stays within the text, so that a rule can find the IDs that a policy names. */
@@ -16,7 +15,11 @@ function jsonParts(value: Value): Value[] {
   if (isMap(value))
     return enclose(
       '{',
-      entries(value).map(([key, item]) => [...jsonParts(key), ':', ...jsonParts(item)]),
+      entries(value).map(([key, item]) => [
+        ...jsonParts(fromSpelling(key)),
+        ':',
+        ...jsonParts(item),
+      ]),
       '}',
     );
   const escape = (character: string) =>
@@ -59,10 +62,19 @@ function parseCsv(source: string): Json {
   return records.map((record) => Object.fromEntries(names.map((name, at) => [name, record[at]])));
 }
 
-function contentOf(path: Value | undefined, { readFile }: Scope): string {
-  const content = readFile?.(text(path));
-  if (content === undefined) throw UNDECIDED;
-  return content;
+const NAMESPACES = new Map(
+  Object.entries({ dns: 0, url: 1, oid: 2, x500: 4 }).map(([name, digit]) => [
+    name,
+    `6ba7b81${digit}-9dad-11d1-80b4-00c04fd430c8`,
+  ]),
+);
+
+function uuidOf(namespace: string, name: string): string {
+  const prefix = Buffer.from((NAMESPACES.get(namespace) ?? namespace).replaceAll('-', ''), 'hex');
+  if (prefix.length !== 16) throw INVALID;
+  const hex = createHash('sha1').update(prefix).update(name).digest('hex');
+  const variant = ((parseInt(hex.charAt(16), 16) & 3) | 8).toString(16);
+  return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, `$1-$2-5$3-${variant}$4-$5`);
 }
 
 const hash =
@@ -88,6 +100,6 @@ export const encodingFunctions: Functions = {
   sha512: hash('sha512', 'hex'),
   base64sha256: hash('sha256', 'base64'),
   base64sha512: hash('sha512', 'base64'),
-  file: ([path], scope) => contentOf(path, scope),
-  fileexists: ([path], scope) => typeof contentOf(path, scope) === 'string',
+  uuidv5: ([namespace, name]) => uuidOf(text(namespace), text(name)),
+  urldecode: ([value]) => new URLSearchParams(`a=${text(value).replaceAll('&', '%26')}`).get('a'),
 };

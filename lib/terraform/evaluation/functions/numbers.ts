@@ -42,15 +42,18 @@ export const numberFunctions: Functions = {
     if (list(items).length === 0) throw INVALID;
     return list(items).reduce<number>((sum, item) => sum + number(item), 0);
   },
-  parseint: ([digits, base]) => {
-    const result = parseInt(text(digits), whole(base));
-    const isWhole =
-      result.toString(whole(base) > 1 && whole(base) <= 36 ? whole(base) : 10) ===
-      text(digits)
-        .toLowerCase()
-        .replace(/^(-?)0+(?=.)/, '$1');
-    if (!isWhole) throw whole(base) > 36 ? UNDECIDED : INVALID;
-    return result;
+  parseint: ([given, base]) => {
+    const [digits, radix] = [text(given), whole(base)];
+    if (radix > 36) throw UNDECIDED;
+    const isDigit = (digit: string) => parseInt(digit, 36) < radix;
+    if (
+      radix < 2 ||
+      !/^[+-]?\w+$/.test(digits) ||
+      !Array.from(digits.replace(/^[+-]/, '')).every(isDigit)
+    )
+      throw INVALID;
+    if (!Number.isSafeInteger(parseInt(digits, radix))) throw UNDECIDED;
+    return parseInt(digits, radix);
   },
   cidrhost: ([prefix, host]) => {
     const { first, length } = prefixIn(prefix);

@@ -41,7 +41,8 @@ function matchesOf(pattern: string, subject: string): RegExpExecArray[] {
   if (/\\[pPAzQ]|\[:\^?\w+:\]/.test(source)) throw UNDECIDED;
   let expression: RegExp;
   try {
-    expression = new RegExp(source, `g${flags}`);
+    // Unicode mode refuses escapes that Go takes, so it serves only where the text needs it.
+    expression = new RegExp(source, `g${flags}${/[\ud800-\udfff]/.test(subject) ? 'u' : ''}`);
   } catch {
     throw UNDECIDED;
   }
@@ -154,5 +155,5 @@ export const stringFunctions: Functions = {
       path instanceof Unknown ? list(split('/', path)) : [posix.basename(text(path)) || '.'];
     return segments.at(-1) ?? null;
   },
-  dirname: ([path]) => posix.dirname(text(path)),
+  dirname: ([path]) => posix.normalize(text(path).replace(/[^/]*$/, '')).replace(/(?<=.)\/$/, ''),
 };
