@@ -2,15 +2,17 @@ import { groupBy } from '../terraform/collections';
 import { minutesIn } from '../terraform/durations';
 import { property } from '../terraform/json';
 import type { Matcher } from './matching';
-import type { ParentGroup } from './parents';
+import type { Match, ParentGroup } from './parents';
 import type { Resource } from './resource';
 import type { ProviderLock, TakesTurnsProps } from './rule';
-import { commonGuards, processOf, RETRY, safeguardsOf } from './safeguards';
+import { commonGuards, guardsOf, processOf, RETRY, safeguardsOf } from './safeguards';
 
 /** The members of one queue, and what they are up against. */
 export interface Contention extends ParentGroup {
   /** Set when a lock is all that the members wait for. */
   readonly lock?: ProviderLock;
+  /** Set when locks or retries may keep some of the members apart, but not all. */
+  readonly guardsOf?: (match: Match) => readonly string[];
 }
 
 /** Splits the members of a check into queues. */
@@ -20,10 +22,14 @@ export function contentions(matcher: Matcher, check: TakesTurnsProps): Contentio
     .byParent(matcher.select(check.members))
     .filter(({ matches }) => when?.(matches.map(({ resource }) => resource)) ?? true)
     .flatMap((group): Contention[] => {
+      const partlyGuarded = {
+        ...group,
+        guardsOf: (match: Match) => guardsOf(match, matcher.rule, lock !== undefined),
+      };
       const generic = group.matches.map(({ resource }) => safeguardsOf(resource)).find(Boolean);
       if (generic && !lock?.onlyObstacle) {
         const guards = commonGuards(group.matches, matcher.rule, lock !== undefined);
-        if (guards.length === 0) return [group];
+        if (guards.length === 0) return [partlyGuarded];
         const minutesEach = guards.includes(RETRY) ? 0 : (lock?.minutesEach ?? 0);
         return [{ ...group, lock: { minutesEach, timeoutMinutes: generic.timeoutMinutes } }];
       }
@@ -32,7 +38,7 @@ export function contentions(matcher: Matcher, check: TakesTurnsProps): Contentio
         group.matches.filter(({ resource }) => !safeguardsOf(resource)),
         processOf,
       );
-      if (processes.size > 1 && !lock.onlyObstacle) return [group];
+      if (processes.size > 1 && !lock.onlyObstacle) return [partlyGuarded];
       return [...processes.values()].map((matches) => ({ ...group, matches, lock }));
     });
 }

@@ -1,9 +1,10 @@
 import { groupBy, sortedUnique } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
-import { couldEqual, isDoubtful, symbolsIn, withoutDoubt } from '../terraform/symbols';
+import { couldEqual, isDoubtful, isSymbolic, symbolsIn, withoutDoubt } from '../terraform/symbols';
 import { listed, type Observation } from './findings';
 import { creatorsOf, type Match, type ParentGroup } from './parents';
 import { canCoexist, nameOf } from './party';
+import type { Resource } from './resource';
 
 /** Past this many possible rivals, one more adds nothing to a note. */
 const MAX_RIVALS = 50;
@@ -54,17 +55,21 @@ export function reviewDoubts<M extends Match>(
     one.key !== other.key &&
     one.match.resource !== other.match.resource &&
     areRivals(one.match, other.match) &&
-    couldEqual(one.key, other.key) &&
+    couldBeOne(one.key, other.key) &&
+    !isInputBesideOwn(one.match, other.match) &&
+    !isInputBesideOwn(other.match, one.match) &&
     canCoexist(one.match.resource.instance, other.match.resource.instance) &&
     !areDeclaredApart(one.match, other.match) &&
     (nodeOf(one) === nodeOf(other) ||
       (!given.path(nodeOf(one), nodeOf(other)) && !given.path(nodeOf(other), nodeOf(one))));
 
+  const noted = new Set<Resource>();
   return [...groupBy(open, ({ inputs }) => sortedUnique(inputs).join()).values()].flatMap(
     (same) => {
       for (const one of same.slice(0, MAX_RIVALS)) {
         const rival = rivals.find((other) => couldMeet(one, other));
-        if (!rival) continue;
+        if (!rival || noted.has(rival.match.resource)) continue;
+        noted.add(one.match.resource);
         const name = nameOf(one.match.resource);
         const problem = `The parent of ${name} is not known, and could be that of ${nameOf(rival.match.resource)}.`;
         const remedy = howToDecide([...one.inputs, ...rival.inputs]);
@@ -78,6 +83,31 @@ export function reviewDoubts<M extends Match>(
 }
 
 const nodeOf = ({ match }: Candidate<Match>) => match.resource.instance.node;
+
+/** Only a symbol at the start can be several segments, so IDs of two types differ whatever their names. */
+function couldBeOne(one: string, other: string): boolean {
+  const [short = [], long = []] = [one, other]
+    .map((key) => key.split('/'))
+    .sort((a, b) => a.length - b.length);
+  const surplus = long.length - short.length;
+  if (surplus > 0 && !isSymbolic(short[0] ?? '')) return false;
+  const aligned = [long.slice(0, surplus + 1).join('/'), ...long.slice(surplus + 1)];
+  return short.every((own, at) => {
+    const theirs = aligned[at] ?? '';
+    return own === theirs || (isSymbolic(own + theirs) && couldEqual(own, theirs));
+  });
+}
+
+/** What is handed in exists already, so it is not what this very estate creates. */
+function isInputBesideOwn(handed: Match, own: Match): boolean {
+  const { inventory } = own.resource;
+  return (
+    !isDoubtful(handed.parent) &&
+    handed.resource.inputsBehind(handed.parent).some((input) => input.startsWith('var.')) &&
+    creatorsOf(handed, inventory).length === 0 &&
+    creatorsOf(own, inventory).some(({ id }) => own.parent.toLowerCase() === id.toLowerCase())
+  );
+}
 
 /** Two resources that the estate declares are two things, whatever their names come to. */
 function areDeclaredApart(...matches: Match[]): boolean {

@@ -1,5 +1,6 @@
 import { moduleInstanceOf } from '../terraform/addresses';
-import { sortedBy, sortedUnique } from '../terraform/collections';
+import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
+import { subjectOf } from '../terraform/symbols';
 import type { Resource } from './resource';
 
 /** One that waits or is waited for: an instance of a resource, or a whole stack. */
@@ -39,19 +40,30 @@ export function namesOf(resources: readonly Resource[]): string[] {
 
 type Conditional = Pick<Party, 'conditions'>;
 
-/** False for `p ? 1 : 0` and `p ? 0 : 1`. */
-export function canCoexist(one: Conditional, other: Conditional): boolean {
-  if (!one.conditions || !other.conditions) return true;
-  return [...one.conditions].every(([test, outcome]) => other.conditions?.get(test) !== !outcome);
+type Condition = readonly [test: string, outcome: boolean];
+
+function contradict([test, is]: Condition, [otherTest, otherIs]: Condition): boolean {
+  return test === otherTest
+    ? is !== otherIs
+    : is && otherIs && subjectOf(test) === subjectOf(otherTest);
+}
+
+/** False for `p ? 1 : 0` and `p ? 0 : 1`, and for `x == "a" ? 1 : 0` and `x == "b" ? 1 : 0`. */
+export function canCoexist({ conditions }: Conditional, other: Conditional): boolean {
+  if (!conditions || !other.conditions) return true;
+  const others = [...other.conditions];
+  return [...conditions].every((own) => !others.some((theirs) => contradict(own, theirs)));
 }
 
 /** The largest sets of resources that can exist together. Without contrary conditions there is one. */
 export function worldsOf(resources: readonly Resource[]): (readonly Resource[])[] {
-  const outcomes = new Set(
-    resources.flatMap(({ instance }) => [...(instance.conditions ?? [])].map(String)),
-  );
-  const isContested = ({ instance }: Resource) =>
-    [...(instance.conditions ?? [])].some(([test, is]) => outcomes.has(String([test, !is])));
+  const conditionsOf = ({ instance }: Resource) => [...(instance.conditions ?? [])];
+  const distinct = new Map(resources.flatMap(conditionsOf).map((each) => [String(each), each]));
+  const bySubject = groupBy(distinct.values(), ([test]) => subjectOf(test));
+  const isContested = (resource: Resource) =>
+    conditionsOf(resource).some((own) =>
+      bySubject.get(subjectOf(own[0]))?.some((other) => contradict(own, other)),
+    );
   const contested = sortedBy(resources.filter(isContested), ({ instance }) => instance.address);
   if (contested.length === 0) return [resources];
 

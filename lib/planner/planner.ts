@@ -138,7 +138,7 @@ class Planner {
       case 'after-create':
         return matcher.meeting(check.resources).map((resource) => ({
           resources: [nameOf(resource)],
-          problem: `${nameOf(resource)} cannot be created this way in one step.`,
+          problem: `${nameOf(resource)} ${check.problem ?? 'cannot be created this way in one step'}.`,
           repairable: false,
         }));
       case 'must-be-unique':

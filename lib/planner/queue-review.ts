@@ -5,7 +5,7 @@ import { type Contention, waitAt } from './contention';
 import { howToDecide } from './doubts';
 import { listed, type Observation } from './findings';
 import type { Match } from './parents';
-import { nameOf, namesOf, worldsOf } from './party';
+import { canCoexist, nameOf, namesOf, worldsOf } from './party';
 import type { Resource } from './resource';
 
 /** A wait at a provider's lock that is shorter is not worth a word. */
@@ -25,7 +25,9 @@ export function reviewQueue(
   const members = [...new Set(queue.matches.map(({ resource }) => resource))];
   const resources = namesOf(members);
   const crowds = crowdsAmong(members, concurrency, given);
-  const { lock, name } = queue;
+  const { lock } = queue;
+  // The digest of an expression means nothing to a reader.
+  const name = queue.name.replace(/<expression [^>]*>/g, '<…>');
 
   if (lock) {
     const waits = crowds.map((crowd) => ({ crowd, ...waitAt(lock, crowd) }));
@@ -46,11 +48,46 @@ export function reviewQueue(
     return { resources, problem, remedy: LANES, state: 'advice' };
   }
 
-  const crowd =
-    crowds[0] ?? queue.matches.filter(isManyOnOneParent).map(({ resource }) => resource);
+  const { guardsOf = () => [] } = queue;
+  const unguarded = queue.matches.filter((match) => guardsOf(match).length === 0);
+  const rivals =
+    unguarded.length < queue.matches.length && crowds.length > 0 && concurrency === 1
+      ? rivalsAmong(queue.matches, guardsOf, given)
+      : crowds[0];
+  const crowd = rivals ?? unguarded.filter(isManyOnOneParent).map(({ resource }) => resource);
   if (crowd.length > 0)
     return { resources, problem: `${who(crowd)} can run at the same time on ${name}.` };
-  return reviewUnknownLoops(queue.matches);
+  return reviewUnknownLoops(unguarded);
+}
+
+/** Members that have neither an order nor a guard in common. */
+function rivalsAmong(
+  matches: readonly Match[],
+  guardsOf: (match: Match) => readonly string[],
+  given: DependencyGraph,
+): Resource[] | undefined {
+  const kinds = [...groupBy(matches, (match) => guardsOf(match).join()).values()].map((alike) => ({
+    guards: alike.slice(0, 1).flatMap(guardsOf),
+    members: [...new Set(alike.map(({ resource }) => resource))],
+  }));
+  const canOverlap = ({ instance: one }: Resource, { instance: other }: Resource) =>
+    one !== other &&
+    canCoexist(one, other) &&
+    (one.node === other.node ||
+      (!given.path(one.node, other.node) && !given.path(other.node, one.node)));
+
+  for (const [at, { guards, members }] of kinds.entries()) {
+    const [crowd] = guards.length === 0 ? crowdsAmong(members, 1, given) : [];
+    if (crowd) return crowd;
+    const strangers = kinds
+      .slice(at + 1)
+      .flatMap((kind) => (kind.guards.some((guard) => guards.includes(guard)) ? [] : kind.members));
+    for (const member of members) {
+      const rival = strangers.find((stranger) => canOverlap(member, stranger));
+      if (rival) return [member, rival];
+    }
+  }
+  return undefined;
 }
 
 /** One stands for any number of instances, all of which name the same parent. */

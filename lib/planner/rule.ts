@@ -126,6 +126,11 @@ export interface NeedsTimeoutProps extends CheckProps {
 
 export interface AfterCreateProps extends CheckProps {
   readonly resources: Conditions;
+  /**
+   * What a finding says after the resource's address.
+   * @default "cannot be created this way in one step"
+   */
+  readonly problem?: string;
 }
 
 export interface MustBeUniqueProps extends CheckProps {

@@ -69,3 +69,13 @@ export function couldEqual(doubtful: string, other: string): boolean {
 export function readable(text: string): string {
   return text.replace(/«\??(?:[^«»|]*\|)?([^«»]*)»/g, '<$1>');
 }
+
+/** Stands for the test whether something unknown equals one known value. */
+export function equalitySymbol(subject: string, value: string): string {
+  return doubtfulSymbol('', subject, [...loopsIn(subject), `is ${digest(value)}`]);
+}
+
+/** What an `equalitySymbol` tests, which can equal only one value. Any other test is its own subject. */
+export function subjectOf(test: string): string {
+  return test.replace(/ is \w+»$/, '»');
+}

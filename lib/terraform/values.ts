@@ -50,6 +50,22 @@ export class Structure extends Unknown {
   }
 }
 
+/** `block[*].id` where the number of instances is not known. Any index gives one instance's `id`. */
+export class Splat extends Unknown {
+  override readonly takesAnyKey = true;
+
+  constructor(
+    { spelling, inputs }: Unknown,
+    private readonly read: (key: Key) => Value,
+  ) {
+    super(spelling, inputs);
+  }
+
+  override at(key: Key): Value {
+    return this.read(key);
+  }
+}
+
 /** A nested block as others read it. The provider may add any attribute to those that are set. */
 export class OpenMap extends Map<string, Value> {
   constructor(

@@ -3,27 +3,30 @@ import { join } from 'node:path';
 import { inflateRawSync } from 'node:zlib';
 import { minutesIn } from '../../lib/terraform/durations';
 import { picksVersionIn } from '../../lib/planner/versions';
-import { builtInRules } from '../../lib/providers';
+import { azure } from '../../lib/providers/azure';
 import { describeE2e, PROVIDER_VERSIONS, testbed } from '../support/e2e';
 import { completed, readSchema, REQUIRES_AZURERM } from './provider-schema';
 
 const UNKNOWN = '${terraform_data.unknown.output}';
 const NANOSECONDS_A_MINUTE = 60e9;
 
-const checks = builtInRules
-  .filter(({ id }) => !id.startsWith('maas-'))
-  .flatMap((rule) => rule.checks);
+const checks = azure.rules.flatMap((rule) => rule.checks);
+const isAzurerm = (type: string) => type.startsWith('azurerm_');
 
 /** `[type, minutes]`: the create timeout that a rule takes a member of a locked queue to have. */
 const assumed = checks.flatMap((check) => {
   if (check.shape !== 'takes-turns' || !check.lock) return [];
   const { timeoutMinutes } = check.lock;
-  return Object.keys(check.members).map((type) => [type, timeoutMinutes[type] ?? timeoutMinutes]);
+  return Object.keys(check.members)
+    .filter(isAzurerm)
+    .map((type) => [type, timeoutMinutes[type] ?? timeoutMinutes]);
 });
 
 const raised = checks.flatMap((check) =>
   check.shape === 'needs-timeout'
-    ? Object.keys(check.resources).map((type) => ({ type, ...check }))
+    ? Object.keys(check.resources)
+        .filter(isAzurerm)
+        .map((type) => ({ type, ...check }))
     : [],
 );
 

@@ -45,6 +45,7 @@ export function hasPath(block: SchemaBlock | undefined, path: string): boolean {
  */
 const ALSO_REQUIRED = {
   azurerm_api_management_named_value: 'value',
+  azurerm_application_gateway: 'request_routing_rule http_listener backend_http_settings',
   azurerm_container_app_job: 'manual_trigger_config',
   azurerm_disk_encryption_set: 'key_vault_key_id',
   azurerm_dns_cname_record: 'record',

@@ -129,7 +129,9 @@ describeE2e("the provider's schema", () => {
   });
 
   test('and no argument in the source escapes that comparison', () => {
-    const seen = [...read, ...entries.map(([type]) => type), ...PAUSES].join(' ');
+    const seen = [...read, ...entries.map(([type]) => type), ...PAUSES, 'storage_use_azuread'].join(
+      ' ',
+    );
     const argumentNames = literals(/^(management-locks|fallbacks)/).filter(
       (text) => /^[a-z]+_[a-z_.\d]+$/.test(text) && !/^(azurerm|azapi)_/.test(text),
     );

@@ -39,6 +39,7 @@ import { signalRRules } from './rules/signalr';
 import { sqlRules } from './rules/sql';
 import { storageRules } from './rules/storage';
 import { synapseRules } from './rules/synapse';
+import { vaultUserRules } from './rules/vault-users';
 import { virtualNetworkRules } from './rules/virtual-networks';
 
 const rules: readonly Rule[] = [
@@ -76,6 +77,7 @@ const rules: readonly Rule[] = [
   ...sqlRules,
   ...storageRules,
   ...synapseRules,
+  ...vaultUserRules,
   ...virtualNetworkRules,
   transientConflicts,
 ];

@@ -4,6 +4,7 @@ import type { Resource } from '../../planner/resource';
 import type { Operation, Selector } from '../../planner/rule';
 
 const DELAYS = ['time_sleep', 'null_resource', 'terraform_data'];
+const FIELD_OF_INPUT = /^«[^«»]*\|var\.[\w-]+[.[][^«»]*»$/;
 
 /** The same selector or condition for several types. */
 export function each<T>(types: readonly string[], entry: T): Record<string, T> {
@@ -55,12 +56,24 @@ export function isNew(resource: Resource): boolean {
   return !resource.has('id');
 }
 
-/** Whether a resource depends directly on something that can pause. */
-export function waitsForDelay({ block, inventory }: Resource): boolean {
-  return block.dependencies.some(
-    (address) =>
-      DELAYS.includes(inventory.estate.blocks.get(address)?.type ?? '') && !isAnchor(address),
+/** Whether something that can pause stands between two resources, or directly before the later. */
+export function pausesBetween(
+  earlier: Resource,
+  { instance, block, inventory }: Resource,
+): boolean {
+  const { order } = inventory.estate;
+  return DELAYS.flatMap((type) => inventory.resources(type)).some(
+    ({ address, instance: { node } }) =>
+      !isAnchor(address) &&
+      (block.dependencies.includes(address) ||
+        (order.path(instance.node, node) && order.path(node, earlier.instance.node))),
   );
+}
+
+/** Like `texts`, but without the fields of an input that is not known, which are mostly left unset. */
+export function surelySet(...paths: string[]): (resource: Resource) => string[] {
+  const texts = byId(...paths);
+  return (resource) => texts(resource).filter((text) => !FIELD_OF_INPUT.test(text));
 }
 
 /** Selects the fallbacks of one task by the trigger that names their parent. */

@@ -4,7 +4,7 @@ import { property } from '../json';
 import { doubtfulSymbol } from '../symbols';
 import { parseTemplate } from '../syntax/templates';
 import type { Expression } from '../syntax/tree';
-import { isMap, isTuple, Structure, Unknown, type Value } from '../values';
+import { isMap, isTuple, Splat, Structure, Unknown, type Value } from '../values';
 import {
   concatenated,
   elementsOf,
@@ -120,8 +120,10 @@ class Evaluation {
   private splat(target: Value, each: Expression, scope: Scope): Value {
     const stepsFrom = (item: Value) => this.of(each, withNames(scope, new Map([[ITEM, item]])));
     if (target === null) return [];
-    if (target instanceof Unknown && !(target instanceof Structure))
-      return opaque('[*]', [stepsFrom(target.at(ITEM))]);
+    if (target instanceof Unknown && !(target instanceof Structure)) {
+      const all = opaque('[*]', [stepsFrom(target.at(ITEM))]);
+      return target.takesAnyKey ? new Splat(all, (key) => stepsFrom(target.at(key))) : all;
+    }
     return (isTuple(target) ? target : [target]).map(stepsFrom);
   }
 

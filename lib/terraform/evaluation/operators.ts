@@ -1,4 +1,4 @@
-import { couldEqual, isSymbolic } from '../symbols';
+import { couldEqual, equalitySymbol, isSymbolic } from '../symbols';
 import type { BinaryOperator } from '../syntax/tree';
 import { isMap, isTuple, OpenMap, Unknown, type Value, ValueSet } from '../values';
 import { flag, isSurelySet, number, spelled, whole } from './conversions';
@@ -51,7 +51,10 @@ export function equals(left: Value, right: Value): Value {
     const [first, second] =
       one.isKnown || (!other.isKnown && one.fingerprint > other.fingerprint) ? [b, a] : [a, b];
     if (typeof second === 'boolean') return second ? first : not(first);
-    return opaque('==', [first, second]);
+    const known = summaryOf(second);
+    if (!known.isKnown) return opaque('==', [first, second]);
+    const { fingerprint, inputs } = summaryOf(first);
+    return new Unknown(equalitySymbol(`== ${fingerprint}`, known.fingerprint), inputs);
   });
 }
 

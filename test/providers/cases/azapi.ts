@@ -18,6 +18,9 @@ const group = '/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroup
 const azapiSubnet = of('Network/virtualNetworks/subnets', '@net');
 const cluster = idOf('ContainerService/managedClusters/aks');
 const site = idOf('Web/sites/shop');
+const spare = idOf('Sql/servers/spare');
+const orders = idOf('Sql/servers/main/databases/orders');
+const origins = idOf('Cdn/profiles/edge/originGroups/web');
 const update = (type: string, resource_id: string) => ({
   type: `Microsoft.${type}@2024-01-01`,
   resource_id,
@@ -157,6 +160,58 @@ export const azapi = (
       stack: { ...network('net'), ...many(2, AZAPI, of('Authorization/locks', group)) },
       repair: ['n01 -> net', 'n02 -> net'],
       nearMisses: { 'locks that come last': both(after('net')) },
+    },
+    {
+      rule: 'sql-secondary-before-failover-group',
+      title: 'a failover group and a secondary, both by azapi',
+      stack: {
+        [`${AZAPI}.copy`]: of('Sql/servers/databases', spare, {
+          createMode: 'Secondary',
+          sourceDatabaseId: orders,
+        }),
+        [`${AZAPI}.pair`]: of('Sql/servers/failoverGroups', idOf('Sql/servers/main'), {
+          databases: [orders],
+          partnerServers: [{ id: spare }],
+        }),
+      },
+      repair: ['pair -> copy'],
+      nearMisses: { 'a copy on a third server': { copy: { parent_id: `${spare}2` } } },
+    },
+    {
+      rule: 'apim-policy-references',
+      title: 'an azapi fragment that mentions an azurerm value',
+      stack: {
+        'azurerm_api_management_named_value.region': {
+          ...inGroup,
+          api_management_name: 'apis',
+          display_name: 'region',
+        },
+        [`${AZAPI}.tag`]: of(
+          'ApiManagement/service/policyFragments',
+          idOf('ApiManagement/service/apis'),
+          {
+            value: '<fragment>{{region}}</fragment>',
+          },
+        ),
+      },
+      repair: ['tag -> region'],
+      nearMisses: { 'another value': { region: { display_name: 'zone' } } },
+    },
+    {
+      rule: 'front-door-origin-before-route',
+      title: 'an azapi route beside an azapi origin',
+      stack: {
+        [`${AZAPI}.origin`]: of('Cdn/profiles/originGroups/origins', origins),
+        [`${AZAPI}.route`]: of(
+          'Cdn/profiles/afdEndpoints/routes',
+          idOf('Cdn/profiles/edge/afdEndpoints/shop'),
+          {
+            originGroup: { id: origins },
+          },
+        ),
+      },
+      repair: ['route -> origin'],
+      nearMisses: { 'another group': { origin: { parent_id: `${origins}2` } } },
     },
     {
       rule: 'azapi-gateway-timeout',

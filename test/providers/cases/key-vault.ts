@@ -150,4 +150,102 @@ export const keyVault: Case[] = [
     repair: ['account -> grant'],
     nearMisses: { 'a role on another key': { grant: { scope: '@vault.id/keys/other' } } },
   },
+  {
+    rule: 'key-vault-grant-before-items',
+    title: 'the one policy of a new vault, for a principal that is an input',
+    stack: {
+      ...vault(),
+      'azurerm_key_vault_access_policy.grant': {
+        ...inVault,
+        object_id: '${var.unknown}',
+        secret_permissions: ['Get', 'Set'],
+      },
+      'azurerm_key_vault_secret.secret': inVault,
+    },
+    repair: ['secret -> grant'],
+    nearMisses: {
+      'a policy that only reads': { grant: { secret_permissions: ['Get'] } },
+      'a vault that heeds roles': { vault: { rbac_authorization_enabled: true } },
+      'a vault with a policy of its own': {
+        vault: { access_policy: { object_id: SOMEBODY_ELSE } },
+      },
+      'a second policy that writes': {
+        'azurerm_key_vault_access_policy.other': { ...inVault, object_id: SOMEBODY_ELSE },
+      },
+    },
+  },
+  {
+    rule: 'key-vault-grant-before-items',
+    title: 'a role and a principal that data sources look up',
+    stack: {
+      ...deployer,
+      ...vault(),
+      'data.azuread_service_principal.self': { client_id: '@me.client_id' },
+      'data.azurerm_role_definition.officer': { name: 'Key Vault Secrets Officer' },
+      'azurerm_role_assignment.grant': {
+        scope: '@vault',
+        role_definition_id: '@officer',
+        principal_id: '@self.object_id',
+      },
+      'azurerm_key_vault_secret.secret': inVault,
+    },
+    needs: 'another provider',
+    repair: ['secret -> grant'],
+    nearMisses: {
+      'another role': { officer: { name: 'Reader' } },
+      'another application': { self: { client_id: SOMEBODY_ELSE } },
+      'a vault that heeds policies': { vault: { enable_rbac_authorization: false } },
+    },
+  },
+  ...Object.entries({
+    azurerm_postgresql_flexible_server: {
+      customer_managed_key: {
+        key_vault_key_id: '@key',
+        primary_user_assigned_identity_id: '@identity',
+      },
+    },
+    azurerm_container_registry: {
+      encryption: [{ key_vault_key_id: '@key', identity_client_id: '@identity.client_id' }],
+    },
+    azurerm_disk_encryption_set: {
+      key_vault_key_id: '@key',
+      identity: { identity_ids: ['@identity'] },
+    },
+  }).map(([type, body]): Case => ({
+    rule: 'key-grant-before-customer-managed-key',
+    title: `an inline key of ${type}`,
+    stack: {
+      ...key,
+      ...identity,
+      ...role('grant', ENCRYPTION_USER, '@identity.principal_id', '@vault'),
+      [`${type}.service`]: body,
+    },
+    repair: ['service -> grant'],
+    nearMisses: {
+      'a role for secrets': { grant: { role_definition_name: 'Key Vault Secrets User' } },
+    },
+  })),
+  {
+    rule: 'key-vault-grant-before-reader',
+    title: "a gateway's certificate and an app's secret",
+    stack: {
+      ...vault(),
+      ...identity,
+      ...role('grant', 'Key Vault Secrets User', '@identity.principal_id', '@vault'),
+      'azurerm_key_vault_certificate.tls': { name: 'tls', ...inVault },
+      'azurerm_key_vault_secret.token': { name: 'token', ...inVault },
+      'azurerm_application_gateway.gateway': {
+        identity: { identity_ids: ['@identity'] },
+        ssl_certificate: { key_vault_secret_id: '@tls.secret_id' },
+      },
+      'azurerm_container_app.app': {
+        secret: { identity: '@identity', key_vault_secret_id: '@token.versionless_id' },
+      },
+    },
+    repair: ['app -> grant', 'gateway -> grant'],
+    nearMisses: {
+      'a role on another vault': { grant: { scope: idOf('KeyVault/vaults/other') } },
+      'a role for keys': { grant: { role_definition_name: ENCRYPTION_USER } },
+    },
+  },
 ];

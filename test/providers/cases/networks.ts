@@ -33,6 +33,8 @@ const to = (target: string) => ({
   private_service_connection: { private_connection_resource_id: target },
 });
 
+const inSecurityGroup = { ...inGroup, network_security_group_name: '@group.name' };
+
 export const networks: Case[] = [
   {
     rule: 'vnet-peering-during-subnet-writes',
@@ -190,4 +192,32 @@ export const networks: Case[] = [
       'a subnet ID that comes from the association': { link: { subnet_id: '@secured.subnet_id' } },
     },
   },
+  ...Object.entries({
+    'a gateway': {
+      'azurerm_application_gateway.gateway': { gateway_ip_configuration: { subnet_id: '@apps' } },
+    },
+    "a rule for a gateway's manager": {
+      'azurerm_network_security_rule.rule': {
+        ...inSecurityGroup,
+        source_address_prefix: 'GatewayManager',
+      },
+    },
+  }).map(([sign, more]): Case => ({
+    rule: 'nsg-rules-before-subnet-association',
+    title: `a subnet with ${sign}`,
+    stack: {
+      ...subnet('apps'),
+      'azurerm_network_security_group.group': named('group'),
+      'azurerm_network_security_rule.rule': inSecurityGroup,
+      [SECURED]: { subnet_id: '@apps', network_security_group_id: '@group' },
+      ...more,
+    },
+    repair: ['secured -> rule'],
+    nearMisses: {
+      'no sign of a service that inspects it': {
+        'azurerm_application_gateway.gateway': { gateway_ip_configuration: null },
+        rule: { source_address_prefix: 'Internet' },
+      },
+    },
+  })),
 ];

@@ -23,6 +23,14 @@ const firewall = {
 const allowed = { 'rules that allow by default': { firewall: { default_action: 'Allow' } } };
 const inVault = { ...inGroup, recovery_vault_name: 'vault' };
 
+const privateEndpoint = (label: string, service: string) =>
+  endpoint(label, '', {
+    private_service_connection: {
+      private_connection_resource_id: '@closed',
+      subresource_names: [service],
+    },
+  });
+
 export const storage: Case[] = [
   {
     rule: 'storage-role-before-data-plane',
@@ -193,6 +201,43 @@ export const storage: Case[] = [
         tables: { server_id: idOf('DBforPostgreSQL/flexibleServers/other') },
         volumes: null,
       },
+    },
+  },
+  {
+    rule: 'storage-endpoint-before-contents',
+    title: 'a share and a file system in a private account',
+    stack: {
+      'azurerm_storage_account.closed': {
+        ...named('closed'),
+        public_network_access_enabled: false,
+      },
+      ...privateEndpoint('files', 'file'),
+      ...privateEndpoint('lake', 'dfs'),
+      'azurerm_storage_share.share': { storage_account_name: '@closed.name' },
+      'azurerm_storage_data_lake_gen2_filesystem.system': { storage_account_id: '@closed' },
+    },
+    repair: ['share -> files', 'system -> lake'],
+    nearMisses: {
+      'a public account': { closed: { public_network_access_enabled: true } },
+      'a share that goes through Resource Manager': {
+        system: null,
+        share: { storage_account_name: null, storage_account_id: '@closed' },
+      },
+    },
+  },
+  {
+    rule: 'storage-role-before-data-plane',
+    title: 'a blob that is written without a key',
+    stack: {
+      ...deployer,
+      'provider.azurerm': { storage_use_azuread: true },
+      'azurerm_storage_account.keyless': named('keyless'),
+      ...role('grant', 'Storage Blob Data Contributor', '@me.object_id', '@keyless'),
+      'azurerm_storage_blob.blob': { storage_account_name: '@keyless.name' },
+    },
+    repair: ['blob -> grant'],
+    nearMisses: {
+      "a provider that uses the account's key": { azurerm: { storage_use_azuread: false } },
     },
   },
 ];

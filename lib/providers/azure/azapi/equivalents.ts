@@ -12,6 +12,7 @@ export interface Equivalent {
 const NETWORK = 'azurerm_virtual_network';
 const POSTGRES = 'azurerm_postgresql_flexible_server';
 const MYSQL = 'azurerm_mysql_flexible_server';
+const APIM = 'azurerm_api_management';
 const COSMOS = 'azurerm_cosmosdb_account';
 
 const child = (type: string, parent: string, properties?: Equivalent['properties']) => ({
@@ -23,7 +24,9 @@ const SERVER_NETWORK = {
   delegated_subnet_id: 'network.delegatedSubnetResourceId',
   private_dns_zone_id: 'network.privateDnsZoneArmResourceId',
 };
-const APP_REGISTRY = {
+const APP_ACCESS = {
+  'secret.identity': 'configuration.secrets.identity',
+  'secret.key_vault_secret_id': 'configuration.secrets.keyVaultUrl',
   'registry.server': 'configuration.registries.server',
   'registry.identity': 'configuration.registries.identity',
 };
@@ -67,9 +70,17 @@ export const EQUIVALENTS: Readonly<Record<string, Equivalent>> = {
     'azurerm_firewall_policy_rule_collection_group',
     'firewall_policy_id',
   ),
+  'Network/azureFirewalls': {
+    type: 'azurerm_firewall',
+    properties: { firewall_policy_id: 'firewallPolicy.id' },
+  },
   'Network/networkSecurityGroups/securityRules': child(
     'azurerm_network_security_rule',
     'azurerm_network_security_group',
+    {
+      source_address_prefix: 'sourceAddressPrefix',
+      destination_port_range: 'destinationPortRange',
+    },
   ),
   'Network/routeTables/routes': child('azurerm_route', 'azurerm_route_table', {
     address_prefix: 'addressPrefix',
@@ -132,8 +143,35 @@ export const EQUIVALENTS: Readonly<Record<string, Equivalent>> = {
     'azurerm_kubernetes_flux_configuration',
     'cluster_id',
   ),
-  'App/containerApps': { type: 'azurerm_container_app', properties: APP_REGISTRY },
-  'App/jobs': { type: 'azurerm_container_app_job', properties: APP_REGISTRY },
+  'App/containerApps': { type: 'azurerm_container_app', properties: APP_ACCESS },
+  'App/jobs': { type: 'azurerm_container_app_job', properties: APP_ACCESS },
+
+  // Web and APIs
+  'Web/sites': { type: 'azurerm_linux_web_app', properties: { service_plan_id: 'serverFarmId' } },
+  'Cdn/profiles/originGroups/origins': child(
+    'azurerm_cdn_frontdoor_origin',
+    'cdn_frontdoor_origin_group_id',
+  ),
+  'Cdn/profiles/afdEndpoints/routes': {
+    type: 'azurerm_cdn_frontdoor_route',
+    properties: { cdn_frontdoor_origin_group_id: 'originGroup.id' },
+  },
+  'ApiManagement/service': {
+    type: APIM,
+    properties: {
+      'virtual_network_configuration.subnet_id': 'virtualNetworkConfiguration.subnetResourceId',
+    },
+  },
+  'ApiManagement/service/backends': child(`${APIM}_backend`, APIM),
+  'ApiManagement/service/namedValues': child(`${APIM}_named_value`, APIM, {
+    display_name: 'displayName',
+  }),
+  'ApiManagement/service/policies': child(`${APIM}_policy`, 'api_management_id', {
+    xml_content: 'value',
+  }),
+  'ApiManagement/service/policyFragments': child(`${APIM}_policy_fragment`, 'api_management_id', {
+    value: 'value',
+  }),
 
   // Databases and analytics
   'Kusto/clusters/managedPrivateEndpoints': child(
@@ -173,6 +211,14 @@ export const EQUIVALENTS: Readonly<Record<string, Equivalent>> = {
     'azurerm_redis_cache_access_policy_assignment',
     'redis_cache_id',
   ),
+  'Sql/servers/databases': child('azurerm_mssql_database', 'server_id', {
+    create_mode: 'createMode',
+    creation_source_database_id: 'sourceDatabaseId',
+  }),
+  'Sql/servers/failoverGroups': child('azurerm_mssql_failover_group', 'server_id', {
+    databases: 'databases',
+    'partner_server.id': 'partnerServers.id',
+  }),
   'Sql/managedInstances': {
     type: 'azurerm_mssql_managed_instance',
     properties: { subnet_id: 'subnetId' },

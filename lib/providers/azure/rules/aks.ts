@@ -20,7 +20,7 @@ import {
   routeTablesOf,
 } from '../shared/networks';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { byId, is, isNew, itself, onlyIf } from '../../shared/selectors';
+import { byId, is, isNew, itself, onlyIf, surelySet } from '../../shared/selectors';
 import { byName } from '../shared/selectors';
 import { CLUSTER_BUSY } from '../shared/conflicts';
 
@@ -69,7 +69,7 @@ function leavesByLoadBalancer(cluster: Resource): boolean {
 function mayLockNodesOut(cluster: Resource): boolean {
   return (
     isNew(cluster) &&
-    RANGES.some((path) => cluster.has(path)) &&
+    surelySet(...RANGES)(cluster).length > 0 &&
     !leavesByLoadBalancer(cluster) &&
     !admitsAnExit(cluster)
   );
@@ -144,7 +144,12 @@ export const aksRules: readonly Rule[] = [
     remedy:
       "Add the address of the nodes' firewall or NAT gateway to the ranges, or suppress this finding if they hold it. Or put api_server_access_profile under ignore_changes and set the ranges afterwards: with an azapi_update_resource that depends on the pools, or in a CDKTF app with AksAuthorizedIpRanges.",
     reports: [...azurerm(9604, 9342), 'Azure/AKS#1972'],
-    checks: [afterCreate({ resources: { azurerm_kubernetes_cluster: mayLockNodesOut } })],
+    checks: [
+      afterCreate({
+        resources: { azurerm_kubernetes_cluster: mayLockNodesOut },
+        problem: 'is created with authorized IP ranges that may leave its own nodes out',
+      }),
+    ],
   },
   {
     id: 'aks-identity-roles-before-cluster',

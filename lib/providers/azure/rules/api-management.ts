@@ -9,15 +9,8 @@ import {
   takesTurns,
 } from '../../../planner/rule';
 import { tagsIn } from './openapi-tags';
-import {
-  access,
-  ANYWHERE,
-  identitiesByClient,
-  needsGrant,
-  VAULT_ROLES,
-  vaultAt,
-  vaultGrants,
-} from '../shared/grants';
+import { identitiesByClient, needsGrant } from '../shared/grants';
+import { accessToItems, READ_SECRETS, vaultGrants } from '../shared/vaults';
 import { lookup } from '../../shared/lookup';
 import {
   bySubnet,
@@ -26,7 +19,7 @@ import {
   securityRules,
 } from '../shared/networks';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { byId, each, isNew, selected } from '../../shared/selectors';
+import { byId, each, isNew, selected, surelySet } from '../../shared/selectors';
 import { byName } from '../shared/selectors';
 
 const PORTALS = ['developer_portal', 'management', 'portal', 'scm'];
@@ -72,16 +65,16 @@ function credentialsOf(backend: Resource): string[] {
 }
 
 /** The certificate arguments of these host name blocks. 5.0 drops `key_vault_id`. */
-function certificates(resource: Resource, block: string) {
+function certificates(resource: Resource, block: string, read = byId) {
   return {
-    urls: byId(`${block}.key_vault_certificate_id`, `${block}.key_vault_id`)(resource),
+    urls: read(`${block}.key_vault_certificate_id`, `${block}.key_vault_id`)(resource),
     clients: resource.texts(`${block}.ssl_keyvault_identity_client_id`),
   };
 }
 
 function readsVaultWithOwnIdentity(service: Resource): boolean {
   return [...PORTALS, 'proxy']
-    .map((block) => certificates(service, `hostname_configuration.${block}`))
+    .map((block) => certificates(service, `hostname_configuration.${block}`, surelySet))
     .some(({ urls, clients }) => urls.length > 0 && clients.length === 0);
 }
 
@@ -89,10 +82,7 @@ function accessOfCustomDomain(domain: Resource) {
   return [...PORTALS, 'gateway'].flatMap((block) => {
     const { urls, clients } = certificates(domain, block);
     const holders = clients.length > 0 ? identitiesByClient(domain, clients) : serviceById(domain);
-    return access(
-      holders,
-      urls.map((url) => vaultAt(url) ?? ANYWHERE),
-    );
+    return accessToItems(domain, holders, urls);
   });
 }
 
@@ -118,6 +108,7 @@ export const apiManagementRules: readonly Rule[] = [
           azurerm_api_management: (service) =>
             service.flag('public_network_access_enabled') === false && isNew(service),
         },
+        problem: 'is created with public network access off',
       }),
     ],
   },
@@ -229,10 +220,11 @@ export const apiManagementRules: readonly Rule[] = [
         resources: {
           azurerm_api_management: (service) => readsVaultWithOwnIdentity(service) && isNew(service),
         },
+        problem: 'is created with a certificate that only its own new identity could read',
       }),
       needsGrant(
         { azurerm_api_management_custom_domain: accessOfCustomDomain },
-        vaultGrants(VAULT_ROLES),
+        vaultGrants(READ_SECRETS),
       ),
     ],
   },

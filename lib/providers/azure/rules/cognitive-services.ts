@@ -8,9 +8,11 @@ import {
 } from '../../../planner/rule';
 import { isKind } from '../azapi/addressing';
 import { azurerm } from '../../shared/reports';
-import { byId, each, isNew, onlyIf, waitsForDelay } from '../../shared/selectors';
+import { byId, each, isNew, onlyIf, pausesBetween } from '../../shared/selectors';
 import { endpointTarget } from '../shared/selectors';
 import { labelled } from '../../shared/shapes';
+
+const ACCOUNTS = ['azurerm_cognitive_account', 'azurerm_ai_services'];
 
 const account = byId('cognitive_account_id');
 const lock: ProviderLock = { minutesEach: 0.5, timeoutMinutes: 30 };
@@ -41,12 +43,12 @@ const azapiChildrenWithLocks = {
 };
 
 function followsNewAccountAtOnce(endpoint: Resource): boolean {
-  const isNewAccount = (id: string) =>
-    ['azurerm_cognitive_account', 'azurerm_ai_services'].some((type) => {
-      const target = endpoint.inventory.find(type, id);
-      return target?.block.kind === 'resource' && isNew(target);
-    });
-  return endpointTarget(endpoint).some(isNewAccount) && !waitsForDelay(endpoint);
+  return endpointTarget(endpoint)
+    .flatMap((id) => ACCOUNTS.flatMap((type) => endpoint.inventory.find(type, id) ?? []))
+    .some(
+      (target) =>
+        target.block.kind === 'resource' && isNew(target) && !pausesBetween(target, endpoint),
+    );
 }
 
 export const cognitiveServicesRules: readonly Rule[] = [
@@ -66,7 +68,10 @@ export const cognitiveServicesRules: readonly Rule[] = [
       'microsoft-foundry/foundry-samples#553',
     ],
     checks: [
-      afterCreate({ resources: { azurerm_private_endpoint: followsNewAccountAtOnce } }),
+      afterCreate({
+        resources: { azurerm_private_endpoint: followsNewAccountAtOnce },
+        problem: 'follows its new account with no pause',
+      }),
       keepsApart({
         later: { azurerm_private_endpoint: endpointTarget },
         earlier: children,

@@ -1,6 +1,7 @@
 import type { Resource } from '../../../planner/resource';
 import { keepsApart, mustFollow, needsTimeout, type Rule, takesTurns } from '../../../planner/rule';
-import { access, ANYWHERE, needsGrant, VAULT_ROLES, vaultGrants } from '../shared/grants';
+import { access, ANYWHERE, needsGrant } from '../shared/grants';
+import { accessToItems, USE_KEYS, vaultGrants } from '../shared/vaults';
 import { interfaceAssociations, interfaceSecurityGroup } from '../shared/networks';
 import { azurerm } from '../../shared/reports';
 import { byId, each, is } from '../../shared/selectors';
@@ -13,15 +14,16 @@ const extensions = { azurerm_virtual_machine_extension: machine };
 const commands = { azurerm_virtual_machine_run_command: machine };
 const disks = { azurerm_virtual_machine_data_disk_attachment: machine };
 
-/** A set uses its user-assigned identity if it has one. */
+/** A set's own identity serves its key alone. A user-assigned one may have rights on other vaults too. */
 function accessOfEncryptionSet(...paths: string[]) {
-  return (resource: Resource) => {
-    const holders = byId(...paths)(resource).flatMap((id) => {
+  return (resource: Resource) =>
+    byId(...paths)(resource).flatMap((id) => {
       const set = resource.inventory.find('azurerm_disk_encryption_set', id);
-      return [id, ...(set?.block.kind === 'resource' ? set.texts('identity.identity_ids') : [])];
+      const own = access([id], [ANYWHERE]);
+      if (set?.block.kind !== 'resource') return own;
+      const key = set.text('key_vault_key_id') ?? ANYWHERE;
+      return [...own, ...accessToItems(set, set.texts('identity.identity_ids'), [key])];
     });
-    return access(holders, [ANYWHERE]);
-  };
 }
 
 export const computeRules: readonly Rule[] = [
@@ -155,7 +157,7 @@ export const computeRules: readonly Rule[] = [
             ),
           ),
         },
-        vaultGrants(VAULT_ROLES),
+        vaultGrants(USE_KEYS),
       ),
     ],
   },

@@ -54,7 +54,10 @@ export const containerAppsRules: readonly Rule[] = [
         each(APPS, accessToRegistries),
         roles(/^(AcrPull|AcrPush|Container Registry Repository .*)$/i),
       ),
-      afterCreate({ resources: each(APPS, pullsWithOwnIdentity) }),
+      afterCreate({
+        resources: each(APPS, pullsWithOwnIdentity),
+        problem: 'pulls its first image with a system-assigned identity',
+      }),
     ],
   },
 ];

@@ -1,106 +1,35 @@
 import type { Resource } from '../../../planner/resource';
-import { mustFollow, type Rule, type Selector } from '../../../planner/rule';
-import {
-  access,
-  ANYWHERE,
-  DEPLOYER,
-  identitiesByClient,
-  needsGrant,
-  VAULT_ROLES,
-  vaultAt,
-  vaultGrants,
-} from '../shared/grants';
-import { lookup, withDataSources } from '../../shared/lookup';
+import { mustFollow, type Rule } from '../../../planner/rule';
+import { lookup } from '../../shared/lookup';
+import { azurerm } from '../../shared/reports';
+import { each, is } from '../../shared/selectors';
+import { access, DEPLOYER, needsGrant } from '../shared/grants';
 import { zoneLink, zoneLinks } from '../shared/networks';
-import { azurerm, reportsIn } from '../../shared/reports';
-import { each, is, itself } from '../../shared/selectors';
 import { endpointTarget } from '../shared/selectors';
+import { type Right, vaultGrants, vaultsAt } from '../shared/vaults';
 
-/** Each kind of item, and the roles that can write it. */
-const ITEMS = {
-  azurerm_key_vault_secret: /^Key Vault (Administrator|Secrets Officer)/i,
-  azurerm_key_vault_key: /^Key Vault (Administrator|Crypto Officer)/i,
-  azurerm_key_vault_certificate: /^Key Vault (Administrator|Certificates Officer)/i,
+/** Each kind of item, and what it takes to write it. */
+const ITEMS: Readonly<Record<string, Right>> = {
+  azurerm_key_vault_secret: {
+    roles: /^Key Vault (Administrator|Secrets Officer)/i,
+    argument: 'secret_permissions',
+    permissions: /^set$/i,
+  },
+  azurerm_key_vault_key: {
+    roles: /^Key Vault (Administrator|Crypto Officer)/i,
+    argument: 'key_permissions',
+    permissions: /^create$/i,
+  },
+  azurerm_key_vault_certificate: {
+    roles: /^Key Vault (Administrator|Certificates Officer)/i,
+    argument: 'certificate_permissions',
+    permissions: /^(create|import)$/i,
+  },
 };
 
 const endpoints = { azurerm_private_endpoint: endpointTarget };
 const endpointsOf = lookup(endpoints);
 const linksAt = lookup(zoneLinks);
-const vaultsAt = lookup({ azurerm_key_vault: itself });
-const serversAt = lookup({ azurerm_mssql_server: itself });
-
-/** A key as a scope of role assignments. */
-const scopeOfKey = (resource: Resource, name: string) =>
-  resource.texts('key_vault_id').map((vault) => `${vault}/keys/${resource.text(name) ?? ''}`);
-const keysAt = lookup(
-  withDataSources(['azurerm_key_vault_key'], (key) => [
-    key.id,
-    key.attribute('versionless_id'),
-    ...scopeOfKey(key, 'name'),
-  ]),
-);
-
-/** Selects the grants that let the holders use a key, which is given by its URL or as a scope. */
-function accessToKey(from: Resource, holders: readonly (string | undefined)[], keys: string[]) {
-  const targets = keys.flatMap((spelling) => {
-    const [key] = keysAt(from, spelling);
-    if (!key) return spelling.startsWith('/') ? spelling : (vaultAt(spelling) ?? ANYWHERE);
-    const attributes = ['resource_id', 'resource_versionless_id'];
-    return [...scopeOfKey(key, 'name'), ...attributes.map((name) => key.attribute(name))];
-  });
-  return access(holders, targets);
-}
-
-const encryptionSettings: Record<string, Selector> = {
-  azurerm_storage_account: (account) =>
-    accessToKey(
-      account,
-      account.texts('customer_managed_key.user_assigned_identity_id'),
-      account.texts('customer_managed_key.key_vault_key_id'),
-    ),
-  azurerm_storage_account_customer_managed_key: (setting) =>
-    accessToKey(
-      setting,
-      [setting.text('user_assigned_identity_id') ?? setting.text('storage_account_id')],
-      [...setting.texts('key_vault_key_id'), ...scopeOfKey(setting, 'key_name')],
-    ),
-  azurerm_cognitive_account_customer_managed_key: (setting) =>
-    accessToKey(
-      setting,
-      setting.has('identity_client_id')
-        ? identitiesByClient(setting, setting.texts('identity_client_id'))
-        : setting.texts('cognitive_account_id'),
-      setting.texts('key_vault_key_id'),
-    ),
-  ...each(
-    [
-      'azurerm_databricks_workspace_root_dbfs_customer_managed_key',
-      // Its name before 4.0.
-      'azurerm_databricks_workspace_customer_managed_key',
-    ],
-    (setting: Resource) =>
-      accessToKey(setting, setting.texts('workspace_id'), setting.texts('key_vault_key_id')),
-  ),
-  azurerm_eventhub_namespace_customer_managed_key: (setting) =>
-    accessToKey(
-      setting,
-      [setting.text('user_assigned_identity_id') ?? setting.text('eventhub_namespace_id')],
-      setting.texts('key_vault_key_ids'),
-    ),
-  azurerm_servicebus_namespace_customer_managed_key: (setting) =>
-    accessToKey(setting, setting.texts('namespace_id'), setting.texts('key_vault_key_id')),
-  azurerm_kusto_cluster_customer_managed_key: (setting) =>
-    accessToKey(
-      setting,
-      [setting.text('user_identity') ?? setting.text('cluster_id')],
-      scopeOfKey(setting, 'key_name'),
-    ),
-  azurerm_mssql_server_transparent_data_encryption: (setting) => {
-    const server = setting.text('server_id');
-    const identity = serversAt(setting, server)[0]?.text('primary_user_assigned_identity_id');
-    return accessToKey(setting, [identity ?? server], setting.texts('key_vault_key_id'));
-  },
-};
 
 /** A vault that admits some addresses or subnets is taken to admit the deployer's. */
 function isPrivate(vault: Resource): boolean {
@@ -148,10 +77,10 @@ export const keyVaultRules: readonly Rule[] = [
       ...azurerm(4569, 6385, 11850, 9114, 17015, 19926, 10329, 6032),
       'terraform-linters/tflint-ruleset-azurerm#428',
     ],
-    checks: Object.entries(ITEMS).map(([type, roles]) =>
+    checks: Object.entries(ITEMS).map(([type, right]) =>
       needsGrant(
         { [type]: (item) => access([DEPLOYER], item.texts('key_vault_id')) },
-        vaultGrants(roles),
+        vaultGrants(right),
       ),
     ),
   },
@@ -179,23 +108,5 @@ export const keyVaultRules: readonly Rule[] = [
         reverseIsSafe: true,
       }),
     ],
-  },
-  {
-    id: 'key-grant-before-customer-managed-key',
-    severity: 'error',
-    cause:
-      "A service tries a customer-managed key as soon as it is set, and nothing waits for its identity's access to the vault.",
-    error: 'KeyVaultAuthenticationFailure',
-    otherErrors: [
-      'KeyVaultAccessForbidden',
-      'AzureKeyVaultMissingPermissions',
-      'authentication issue on the keyvault',
-    ],
-    remedy: "Add that identity's access policy or role assignment to depends_on.",
-    reports: [
-      ...reportsIn('Azure/terraform-azurerm-avm-res-storage-storageaccount', 391, 364),
-      ...azurerm(8839),
-    ],
-    checks: [needsGrant(encryptionSettings, vaultGrants(VAULT_ROLES))],
   },
 ];

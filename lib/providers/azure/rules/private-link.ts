@@ -25,7 +25,7 @@ const targetsStorage = (endpoint: Resource) =>
   targetsType(/\/Microsoft\.Storage\/storageAccounts\//i)(endpoint) ||
   endpoint
     .texts('private_service_connection.subresource_names')
-    .some((name) => /^(blob|dfs|file|queue|table|web)(_secondary)?$/.test(name));
+    .some((name) => /^(blob|dfs|file|queue|table|web)(_secondary)?$/i.test(name));
 
 const targetsOther = (endpoint: Resource) =>
   !targetsStorage(endpoint) && !targetsCosmosDb(endpoint);

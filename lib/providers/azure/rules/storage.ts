@@ -7,9 +7,9 @@ import {
   type Selectors,
 } from '../../../planner/rule';
 import { access, DEPLOYER, needsGrant, roles } from '../shared/grants';
-import { lookup } from '../../shared/lookup';
+import { lookup, withDataSources } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
-import { byId, each, is, isNew, itself, onlyIf } from '../../shared/selectors';
+import { byId, each, is, isNew, itself, onlyIf, pair, selected } from '../../shared/selectors';
 import { endpointTarget } from '../shared/selectors';
 
 const DATA_LAKE = [
@@ -77,12 +77,43 @@ function locksDeployerOut(account: Resource): boolean {
   );
 }
 
+const accountsNamed = lookup(
+  withDataSources(['azurerm_storage_account'], (account) => account.attribute('name')),
+);
+
+/** With `storage_use_azuread`, blobs and containers are written as the deployer, not with a key. */
+function accessWithoutKey(content: Resource) {
+  if (content.setting('storage_use_azuread') !== 'true') return undefined;
+  const accounts = accountByName(content).flatMap((name) => accountsNamed(content, name));
+  return access([DEPLOYER], accounts.map(itself));
+}
+
+function isPrivate(account: Resource): boolean {
+  return (
+    account.block.kind === 'resource' &&
+    (account.flag('public_network_access_enabled') === false ||
+      admitsNobody(account, 'network_rules.'))
+  );
+}
+
+/** Selects the endpoint, by account and service, through which a content is written. */
+function privatePathTo(content: Resource) {
+  const service = DATA_LAKE.includes(content.type)
+    ? 'dfs'
+    : /share/.test(content.type)
+      ? 'file'
+      : 'blob';
+  return selected(contents[content.type] ?? accountByName, content)
+    .flatMap((name) => accountsNamed(content, name).filter(isPrivate))
+    .map(({ id }) => pair(id, service));
+}
+
 export const storageRules: readonly Rule[] = [
   {
     id: 'storage-role-before-data-plane',
     severity: 'error',
     cause:
-      "File systems and paths are written through the account's data endpoint, which refuses the deployer until it has a data role.",
+      "File systems, paths and, with storage_use_azuread, blobs are written through the account's data endpoint, which refuses the deployer until it has a data role.",
     error: '403 AuthorizationPermissionMismatch',
     otherErrors: [
       'AuthorizationPermissionMismatch',
@@ -96,9 +127,38 @@ export const storageRules: readonly Rule[] = [
     reports: azurerm(6659, 17502, 16958),
     checks: [
       needsGrant(
-        each(DATA_LAKE, (item: Resource) => access([DEPLOYER], accountById(item))),
+        {
+          ...each(DATA_LAKE, (item: Resource) => access([DEPLOYER], accountById(item))),
+          ...each(['azurerm_storage_blob', 'azurerm_storage_container'], accessWithoutKey),
+        },
         roles(/^Storage Blob Data (Owner|Contributor)$/i),
       ),
+    ],
+  },
+  {
+    id: 'storage-endpoint-before-contents',
+    severity: 'error',
+    cause:
+      'The blobs, files and file systems of an account that is closed to public networks can be written only once its private endpoint exists.',
+    error: '403 AuthorizationFailure',
+    otherErrors: [
+      'AuthorizationFailure',
+      'This request is not authorized to perform this operation.',
+    ],
+    remedy:
+      "Add the account's private endpoint to depends_on. A container or share needs none if it names the account by storage_account_id.",
+    reports: [...azurerm(2977), 'Azure/terraform-azurerm-avm-res-storage-storageaccount#104'],
+    checks: [
+      mustFollow({
+        dependents: each(Object.keys(contents), privatePathTo),
+        prerequisites: {
+          azurerm_private_endpoint: (endpoint) =>
+            endpoint
+              .texts('private_service_connection.subresource_names')
+              .map((service) => pair(endpointTarget(endpoint)[0], service)),
+        },
+        reverseIsSafe: true,
+      }),
     ],
   },
   {
@@ -143,7 +203,10 @@ export const storageRules: readonly Rule[] = [
         prerequisites: contents,
         reverseIsSafe: true,
       }),
-      afterCreate({ resources: { azurerm_storage_account: locksDeployerOut } }),
+      afterCreate({
+        resources: { azurerm_storage_account: locksDeployerOut },
+        problem: 'admits no address from the start, yet has contents to be written',
+      }),
     ],
   },
 ];

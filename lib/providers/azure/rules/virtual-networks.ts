@@ -1,5 +1,6 @@
 import type { Resource } from '../../../planner/resource';
 import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import { nameIn } from '../ids';
 import { lookup } from '../../shared/lookup';
 import {
   interfaceAssociations,
@@ -12,7 +13,6 @@ import { azurerm, reportsIn } from '../../shared/reports';
 import { byId, each, is, itself, onlyIf } from '../../shared/selectors';
 import { above, byName } from '../shared/selectors';
 import { quickLock } from '../../shared/shapes';
-import { FLEXIBLE_SERVERS, SCALE_SETS, WEB_APPS } from '../shared/types';
 import { ANOTHER_OPERATION } from '../shared/conflicts';
 
 const networkByName = byName('azurerm_virtual_network', 'virtual_network_name');
@@ -29,32 +29,40 @@ const peerings = {
   ],
 };
 
-const INDIFFERENT_SERVICES = [
-  'Microsoft.Web/serverFarms',
-  'Microsoft.App/environments',
-  'Microsoft.ContainerInstance/containerGroups',
-  'Microsoft.DBforMySQL/flexibleServers',
-  'Microsoft.DBforPostgreSQL/flexibleServers',
-];
-
-/** These take a security group as it comes, and services that inspect it share no subnet with them. */
-const indifferentTenantsOf = lookup({
-  azurerm_subnet: onlyIf(is('delegation.service_delegation.name', ...INDIFFERENT_SERVICES), itself),
-  azurerm_network_interface: byId('ip_configuration.subnet_id'),
-  azurerm_private_endpoint: byId('subnet_id'),
-  azurerm_kubernetes_cluster: byId('default_node_pool.vnet_subnet_id'),
-  azurerm_kubernetes_cluster_node_pool: byId('vnet_subnet_id', 'pod_subnet_id'),
-  ...each(FLEXIBLE_SERVERS, byId('delegated_subnet_id')),
-  ...each(SCALE_SETS, byId('network_interface.ip_configuration.subnet_id')),
-  ...each(
-    [...WEB_APPS, 'azurerm_function_app_flex_consumption'],
-    byId('virtual_network_subnet_id'),
+/** The services that refuse a subnet whose security group lacks their rules, by their signs. */
+const INSPECTOR_NAME =
+  /bastion|apim|api-?management|app(lication)?[-_]?(gw|gateway)|(^|[-_])(agw|waf)/i;
+const INSPECTOR_TAGS = ['GatewayManager', 'ApiManagement'];
+const INSPECTOR_PORTS = ['65200-65535', '65503-65534', '3443'];
+const inspectorsOf = lookup({
+  azurerm_api_management: byId(
+    'virtual_network_configuration.subnet_id',
+    'additional_location.virtual_network_configuration.subnet_id',
   ),
+  azurerm_application_gateway: byId('gateway_ip_configuration.subnet_id'),
+  azurerm_bastion_host: byId('ip_configuration.subnet_id'),
+  azurerm_mssql_managed_instance: byId('subnet_id'),
+  azurerm_redis_cache: byId('subnet_id'),
 });
+const subnetsAt = lookup({ azurerm_subnet: itself });
+const rulesOf = lookup(securityRules);
 
-/** An empty subnet counts, since its service may be declared elsewhere. */
-function mayBeInspected(association: Resource): boolean {
-  return indifferentTenantsOf(association, association.text('subnet_id')).length === 0;
+const admitsInspector = (rule: Resource) =>
+  is('source_address_prefix', ...INSPECTOR_TAGS)(rule) ||
+  is('destination_port_range', ...INSPECTOR_PORTS)(rule);
+
+/** The service may be declared elsewhere; the subnet's name or the group's rules then betray it. */
+function isInspected(association: Resource): boolean {
+  const subnet = association.text('subnet_id') ?? '';
+  const delegates = subnetsAt(association, subnet).flatMap(
+    byId('delegation.service_delegation.name'),
+  );
+  if (delegates.length > 0) return delegates.includes('Microsoft.Sql/managedInstances');
+  return (
+    inspectorsOf(association, subnet).length > 0 ||
+    INSPECTOR_NAME.test(nameIn(subnet)) ||
+    rulesOf(association, association.text('network_security_group_id')).some(admitsInspector)
+  );
 }
 
 export const virtualNetworkRules: readonly Rule[] = [
@@ -150,7 +158,7 @@ export const virtualNetworkRules: readonly Rule[] = [
     checks: [
       mustFollow({
         dependents: {
-          [SECURITY_GROUP_ASSOCIATION]: onlyIf(mayBeInspected, byId('network_security_group_id')),
+          [SECURITY_GROUP_ASSOCIATION]: onlyIf(isInspected, byId('network_security_group_id')),
         },
         prerequisites: securityRules,
         reverseIsSafe: true,

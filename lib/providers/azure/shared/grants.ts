@@ -1,6 +1,6 @@
 import { enclosingId, nameIn, scopesOf } from '../ids';
 import type { Resource } from '../../../planner/resource';
-import { type Check, mustFollow, type Selectors } from '../../../planner/rule';
+import { type Check, mustFollow, type Selector, type Selectors } from '../../../planner/rule';
 import { isSymbolic } from '../../../terraform/symbols';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { pair } from '../../shared/selectors';
@@ -15,7 +15,6 @@ export const DEPLOYER = 'deployer';
 export const ANYWHERE = 'anywhere';
 
 export const ANY_ROLE = /./;
-export const VAULT_ROLES = /^(Key Vault|Managed HSM) /i;
 
 type Ids = readonly (string | undefined)[];
 
@@ -37,10 +36,19 @@ const WITH_SYSTEM_IDENTITY = [
 
 const ownPrincipal = (owner: Resource) => owner.attribute('identity.0.principal_id');
 
+const clientsOfDeployer = lookup({
+  'data.azurerm_client_config': (client) => client.attribute('client_id'),
+  'data.azuread_client_config': (client) => client.attribute('client_id'),
+});
 const deployers = lookup({
   'data.azurerm_client_config': (client) => client.attribute('object_id'),
   'data.azuread_client_config': (client) => client.attribute('object_id'),
   'data.azapi_client_config': (client) => client.attribute('object_id'),
+  'data.azuread_service_principal': (principal) =>
+    clientsOfDeployer(principal, principal.text('client_id') ?? principal.text('application_id'))
+      .length > 0
+      ? [principal.id, principal.attribute('object_id')]
+      : undefined,
 });
 const principals = lookup({
   ...withDataSources([IDENTITY], (identity) => identity.attribute('principal_id')),
@@ -52,6 +60,9 @@ const principals = lookup({
     workspace.attribute('storage_account_identity.0.principal_id'),
   azurerm_kubernetes_cluster_extension: (extension) =>
     extension.attribute('aks_assigned_identity.0.principal_id'),
+});
+const definitionsAt = lookup({
+  'data.azurerm_role_definition': (role) => [role.id, role.attribute('role_definition_id')],
 });
 const clients = lookup(withDataSources([IDENTITY], (identity) => identity.attribute('client_id')));
 
@@ -70,28 +81,17 @@ export function access(holders: Ids, targets: Ids): Ids {
 }
 
 /** Role assignments. One whose role the configuration does not name could be any. */
-export function roles(names: RegExp): Selectors {
+export function roles(names: RegExp): { azurerm_role_assignment: Selector } {
   return {
     azurerm_role_assignment: (assignment) => {
-      const role = assignment.text('role_definition_name');
+      const role =
+        assignment.text('role_definition_name') ??
+        definitionsAt(assignment, assignment.text('role_definition_id'))[0]?.text('name');
       const matters = role === undefined || isSymbolic(role) || names.test(role);
-      return matters ? granted(assignment, 'scope', 'principal_id') : undefined;
+      const holders = holdersBehind(assignment, 'principal_id');
+      return matters ? granted(holders, assignment.text('scope')) : undefined;
     },
   };
-}
-
-/** Role assignments and access policies. */
-export function vaultGrants(names: RegExp): Selectors {
-  return {
-    ...roles(names),
-    azurerm_key_vault_access_policy: (policy) => granted(policy, 'key_vault_id', 'object_id'),
-  };
-}
-
-/** The target for a vault that is known only by the URL of one of its items. */
-export function vaultAt(url: string): string | undefined {
-  const name = /^https:\/\/([\w-]+)\.vault\./i.exec(url)?.[1];
-  return name && vaultNamed(name);
 }
 
 /** The user-assigned identities with these client IDs. */
@@ -109,7 +109,8 @@ function unseenIdentity(value: string | undefined, part: RegExp): string | undef
     : undefined;
 }
 
-function vaultNamed(name: string): string {
+/** The target for a vault that is known only by its name. */
+export function vaultNamed(name: string): string {
   return `vault ${name}`;
 }
 
@@ -117,13 +118,17 @@ function coveringScopes(target: string): string[] {
   return target.startsWith('/') || isSymbolic(target) ? scopesOf(target) : [target];
 }
 
-function granted(grant: Resource, scopePath: string, principalPath: string): Ids {
+/** Whom a grant is for, if that is known. */
+export function holdersBehind(grant: Resource, principalPath: string): string[] {
   const principal = grant.text(principalPath);
-  const holders = [
+  return [
     principals(grant, principal)[0]?.id ?? unseenIdentity(principal, /principal_id»$/),
     deployers(grant, principal).length > 0 ? DEPLOYER : undefined,
-  ];
-  const scope = grant.text(scopePath);
+  ].filter((holder) => holder !== undefined);
+}
+
+/** Selects what `access` selects for those who need this grant. */
+export function granted(holders: readonly string[], scope: string | undefined): Ids {
   const vault = scope?.startsWith('/') ? enclosingId(scope, 'vaults') : undefined;
   const scopes = [ANYWHERE, scope, vault && vaultNamed(nameIn(vault))];
   return holders.flatMap((holder) => scopes.map((each) => pair(each, holder)));

@@ -1,0 +1,140 @@
+// Ways of writing that public configurations use, and that once misled a rule.
+import { check, folder } from '../cli/harness';
+
+const report = (...blocks: string[]) => check(folder({ 'main.tf': blocks.join('\n') }));
+const resource = (address: string, ...lines: string[]) =>
+  `resource "${address.replace('.', '" "')}" {\n${lines.join('\n')}\n}`;
+const inputs = (...names: string[]) => names.map((name) => `variable "${name}" {}`).join('\n');
+const SILENT = { findings: [], undecided: [] };
+
+describe('extensions that one input chooses between', () => {
+  const extension = (name: string, test: string) =>
+    resource(
+      `azurerm_virtual_machine_extension.${name}`,
+      `for_each = ${test} ? toset(["on"]) : toset([])`,
+      'virtual_machine_id = var.machine',
+    );
+  const chosenBy = (test: string) =>
+    report(
+      inputs('machine', 'kind', 'other'),
+      extension('a', 'var.kind == "a"'),
+      extension('b', test),
+    );
+
+  test('never meet', () => expect(chosenBy('var.kind == "b"')).toMatchObject(SILENT));
+
+  test.each(['var.kind == "a"', 'var.kind != "b"', 'var.other == "b"'])('do meet for %s', (test) =>
+    expect(chosenBy(test).findings).toMatchObject([{ rule: 'vm-concurrent-writes' }]),
+  );
+});
+
+describe('for any number of machines', () => {
+  const extension = (name: string, machine: string) =>
+    resource(
+      `azurerm_virtual_machine_extension.${name}`,
+      'count = var.size',
+      `virtual_machine_id = ${machine}`,
+    );
+  const machines = [
+    inputs('size'),
+    resource(
+      'azurerm_linux_virtual_machine.vm',
+      'count = var.size',
+      'name = "vm${count.index + 1}"',
+      'resource_group_name = "rg"',
+    ),
+  ];
+
+  test.each([
+    'azurerm_linux_virtual_machine.vm.*.id[count.index]',
+    'element(azurerm_linux_virtual_machine.vm[*].id, count.index)',
+  ])('%s is the machine of the same index', (splat) => {
+    const indexed = extension('b', 'azurerm_linux_virtual_machine.vm[count.index].id');
+    expect(report(...machines, extension('a', splat))).toMatchObject(SILENT);
+    expect(report(...machines, extension('a', splat), indexed).findings).toMatchObject([
+      { message: expect.stringContaining('can run at the same time on vm<…>.') },
+    ]);
+  });
+});
+
+describe('subnets that the provider locks, beside one that it does not', () => {
+  const network =
+    '/subscriptions/s/resourceGroups/rg/providers/Microsoft.Network/virtualNetworks/net';
+  const locked = resource(
+    'azurerm_subnet.locked',
+    'for_each = toset(["a", "b"])',
+    'name = each.key',
+    'resource_group_name = "rg"',
+    'virtual_network_name = "net"',
+  );
+
+  describe.each([
+    [
+      'azapi_resource',
+      'type = "Microsoft.Network/virtualNetworks/subnets@2024-01-01"',
+      `parent_id = "${network}"`,
+    ],
+    [
+      'azurerm_virtual_network_dns_servers',
+      'provider = azurerm.hub',
+      `virtual_network_id = "${network}"`,
+    ],
+  ])('%s', (type, ...lines) => {
+    test('is reported with one of them', () => {
+      const [{ message }] = report(locked, resource(`${type}.other`, ...lines)).findings;
+      expect(message).toContain(`${type}.other`);
+    });
+
+    test('is silent once it waits for them', () => {
+      const other = resource(`${type}.other`, ...lines, 'depends_on = [azurerm_subnet.locked]');
+      expect(report(locked, other)).toMatchObject(SILENT);
+    });
+  });
+});
+
+test('a setting that a module passes on from an input of unknown shape is not taken as set', () => {
+  const cluster = (ranges: string) =>
+    report(
+      inputs('settings', 'ranges', 'subnet'),
+      resource(
+        'azurerm_kubernetes_cluster.aks',
+        'default_node_pool { vnet_subnet_id = var.subnet }',
+        `api_server_access_profile { authorized_ip_ranges = ${ranges} }`,
+      ),
+    );
+  expect(cluster('try(var.settings.ranges, null)')).toMatchObject(SILENT);
+  expect(cluster('var.ranges').findings).toMatchObject([{ rule: 'aks-authorized-ip-ranges' }]);
+});
+
+test('a pause counts wherever it stands between an account and its endpoint', () => {
+  const endpointAfter = (earlier: string) =>
+    report(
+      resource('azurerm_cognitive_account.ai', 'name = "ai"', 'resource_group_name = "rg"'),
+      resource('time_sleep.pause', `depends_on = [${earlier}]`),
+      resource('azurerm_private_dns_zone.zone', 'depends_on = [time_sleep.pause]'),
+      resource(
+        'azurerm_private_endpoint.link',
+        'private_service_connection { private_connection_resource_id = azurerm_cognitive_account.ai.id }',
+        'depends_on = [azurerm_private_dns_zone.zone]',
+      ),
+    );
+  expect(endpointAfter('azurerm_cognitive_account.ai')).toMatchObject(SILENT);
+  expect(endpointAfter('').findings).toHaveLength(1);
+});
+
+describe('an endpoint whose target is an input', () => {
+  const endpoint = (name: string, target: string) =>
+    resource(
+      `azurerm_private_endpoint.${name}`,
+      `private_service_connection { private_connection_resource_id = ${target} }`,
+    );
+  const vault = resource('azurerm_key_vault.own', 'name = "own"', 'resource_group_name = "rg"');
+  const beside = (target: string) =>
+    report(inputs('one', 'other'), vault, endpoint('a', 'var.one'), endpoint('b', target));
+
+  test('could meet that of another input, which one note says', () =>
+    expect(beside('var.other').undecided).toHaveLength(1));
+
+  test('cannot meet that of a vault which is created here', () =>
+    expect(beside('azurerm_key_vault.own.id')).toMatchObject(SILENT));
+});
