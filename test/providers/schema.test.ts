@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { ID_FORMATS } from '../../lib/providers/azure/id-formats';
+import { Inventory } from '../../lib/planner/inventory';
 import { Resource } from '../../lib/planner/resource';
 import { builtInRules } from '../../lib/providers';
-import { describeE2e, REPOSITORY } from '../support/e2e';
+import { describeE2e } from '../support/e2e';
 import { changed, documentOf } from './case';
 import { cases } from './cases';
 import { hasPath, readSchema } from './provider-schema';
@@ -26,7 +25,40 @@ const ARGUMENTS_OF_OTHER_VERSIONS = [
   'azurerm_storage_blob storage_container_id',
 ];
 
-const PAUSES = ['time_sleep', 'null_resource', 'terraform_data'];
+/** Rules read a resource and its data source alike, and this data source has no such block. */
+const ONLY_IN_THE_RESOURCE = ['data.azurerm_container_app_environment identity.0.principal_id'];
+
+/** A child, the argument by which it names its parent, and that parent; all without `azurerm_`. */
+const CHILDREN = [
+  'api_management_product api_management_name api_management',
+  'automation_runbook automation_account_name automation_account',
+  'backup_policy_vm recovery_vault_name recovery_services_vault',
+  'cosmosdb_sql_database account_name cosmosdb_account',
+  'cosmosdb_sql_trigger container_id cosmosdb_sql_container',
+  'data_protection_backup_policy_disk vault_id data_protection_backup_vault',
+  'dns_a_record zone_name dns_zone',
+  'eventhub_consumer_group namespace_name eventhub_namespace',
+  'federated_identity_credential parent_id user_assigned_identity',
+  'healthcare_dicom_service workspace_id healthcare_workspace',
+  'kubernetes_flux_configuration cluster_id kubernetes_cluster',
+  'kusto_database cluster_name kusto_cluster',
+  'lb_probe loadbalancer_id lb',
+  'monitor_diagnostic_setting target_resource_id key_vault',
+  'mssql_database server_id mssql_server',
+  'mssql_database_extended_auditing_policy database_id mssql_database',
+  'mysql_flexible_database server_name mysql_flexible_server',
+  'netapp_pool account_name netapp_account',
+  'network_security_rule network_security_group_name network_security_group',
+  'private_dns_a_record zone_name private_dns_zone',
+  'private_dns_zone_virtual_network_link private_dns_zone_name private_dns_zone',
+  'role_assignment scope storage_account',
+  'route route_table_name route_table',
+  'sentinel_watchlist log_analytics_workspace_id log_analytics_workspace',
+  'servicebus_queue namespace_id servicebus_namespace',
+  'servicebus_subscription topic_id servicebus_topic',
+  'subnet virtual_network_name virtual_network',
+  'traffic_manager_azure_endpoint profile_id traffic_manager_profile',
+].map((row) => row.split(' '));
 
 const isAzurerm = (type: string) => /^(data\.)?azurerm_/.test(type);
 
@@ -39,18 +71,6 @@ const entries = builtInRules
     ),
   )
   .filter(([type]) => isAzurerm(type));
-
-/** The string literals in the source of the Azure rules. */
-function literals(except?: RegExp): string[] {
-  const folder = join(REPOSITORY, 'lib/providers/azure/rules');
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((name) => !except?.test(name))
-    .flatMap(
-      (name) =>
-        readFileSync(join(folder, name), 'utf8').match(/(?<=')[\w.]+(?=')|\bazurerm_\w+(?=:)/g) ??
-        [],
-    );
-}
 
 /** A body that sets everything, so that a selector takes the branches that an empty one skips. */
 function everything(block: SchemaBlock | undefined) {
@@ -65,9 +85,15 @@ function everything(block: SchemaBlock | undefined) {
   ]);
 }
 
-/** Selectors are functions, so the arguments that they name show only when they run. */
-function pathsRead(schema: Schema): Set<string> {
+/** Selectors are functions, so the types and arguments that they name show only when they run. */
+function namesUsed(schema: Schema): { asked: string[]; read: Set<string> } {
   const read = new Set<string>();
+  const lookups = [
+    jest.spyOn(Inventory.prototype, 'resources'),
+    jest.spyOn(Resource.prototype, 'idByName'),
+  ];
+  const typesAsked = () =>
+    [...new Set(lookups.flatMap(({ mock }) => mock.calls.map(([type]) => type)))].filter(isAzurerm);
   for (const method of ['texts', 'has', 'attribute'] as const) {
     const original = Resource.prototype[method];
     jest.spyOn(Resource.prototype, method).mockImplementation(function (this: Resource, path) {
@@ -82,9 +108,7 @@ function pathsRead(schema: Schema): Set<string> {
       review(documentOf(changed(stack, change)), only(rule));
   }
   // With every type in one stack, a selector that looks beyond its resource reads the others too.
-  const types = [...entries.map(([type]) => type), ...literals()].filter((type) =>
-    schema.has(type),
-  );
+  const types = typesAsked().filter((type) => schema.has(type));
   for (const bodyOf of [() => ({}), everything]) {
     const section = (prefix: string) =>
       Object.fromEntries(
@@ -98,22 +122,25 @@ function pathsRead(schema: Schema): Set<string> {
         inventory.resources(type).forEach((each) => selector(each));
     }
   }
+  const asked = typesAsked();
   jest.restoreAllMocks();
-  return read;
+  return { asked, read };
 }
 
 describeE2e("the provider's schema", () => {
   let schema: Schema;
+  let asked: string[];
   let read: Set<string>;
   beforeAll(async () => {
     schema = await readSchema();
-    read = pathsRead(schema);
+    ({ asked, read } = namesUsed(schema));
   });
 
   test('has every type that a rule or an ID format names', () => {
     const types = [
       ...entries.map(([type]) => type),
-      ...literals().filter(isAzurerm),
+      // A lookup tries the data source of each type too, whether or not there is one.
+      ...asked.map((type) => type.replace(/^data\./, '')),
       ...Object.keys(ID_FORMATS),
     ];
     const absent = types.filter((type) => !schema.has(type) && !schema.has(`data.${type}`));
@@ -125,31 +152,31 @@ describeE2e("the provider's schema", () => {
       const [type = '', path = ''] = entry.split(' ');
       return !TYPES_OF_OTHER_VERSIONS.includes(type) && !hasPath(schema.get(type), path);
     });
-    expect(absent.sort()).toEqual(ARGUMENTS_OF_OTHER_VERSIONS);
+    expect(absent.sort()).toEqual([...ARGUMENTS_OF_OTHER_VERSIONS, ...ONLY_IN_THE_RESOURCE]);
   });
 
-  test('and no argument in the source escapes that comparison', () => {
-    const seen = [...read, ...entries.map(([type]) => type), ...PAUSES, 'storage_use_azuread'].join(
-      ' ',
-    );
-    const argumentNames = literals(/^(management-locks|fallbacks)/).filter(
-      (text) => /^[a-z]+_[a-z_.\d]+$/.test(text) && !/^(azurerm|azapi)_/.test(text),
-    );
-    expect([...new Set(argumentNames)].filter((name) => !seen.includes(name))).toEqual([]);
-  });
+  // That rule covers every type, so no selector of it names these arguments.
+  test.each(CHILDREN)(
+    "has %s's %s, which puts it under a lock on its %s",
+    (child, argument, parent) => {
+      const type = `azurerm_${child}`;
+      expect(hasPath(schema.get(type), argument)).toBe(true);
 
-  // That rule covers every type, so it looks for these in whichever resource it is given.
-  test('has, in some resource, each argument by which a lock finds a parent', () => {
-    const source = readFileSync(
-      join(REPOSITORY, 'lib/providers/azure/rules/management-locks.ts'),
-      'utf8',
-    );
-    const names = source.match(/\b[a-z_]+_(id|name)(?=[':])/g) ?? [];
-    expect(names).toContain('server_name');
-    expect(
-      names.filter((name) => ![...schema.values()].some((block) => hasPath(block, name))),
-    ).toEqual([]);
-  });
+      const editsWithin = (name: string) => {
+        const body = argument.endsWith('_name')
+          ? { [argument]: name, resource_group_name: 'rg' }
+          : { [argument]: `\${azurerm_${parent}.${name}.id}` };
+        const named = (name: string) => ({ name, resource_group_name: 'rg' });
+        const resource = {
+          [`azurerm_${parent}`]: { locked: named('locked'), other: named('other') },
+          [type]: { child: { name: 'child', ...body } },
+          azurerm_management_lock: { lock: { scope: `\${azurerm_${parent}.locked.id}` } },
+        };
+        return review({ resource }, only('management-lock-last')).edits;
+      };
+      expect([editsWithin('locked'), editsWithin('other')]).toEqual([['lock -> child'], []]);
+    },
+  );
 
   test('has all the arguments of each ID format, in the resource or in its data source', () => {
     const unusable = Object.entries(ID_FORMATS).flatMap(([type, formats]) =>
