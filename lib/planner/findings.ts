@@ -39,9 +39,14 @@ export interface WordingOptions {
   readonly repairedBy?: string;
 }
 
+interface Entry extends Pick<Observation, 'state'> {
+  readonly finding: Finding;
+  readonly isPrecaution?: boolean;
+}
+
 /** Collects findings, once each, in an order that does not depend on how they were found. */
 export class Findings {
-  private readonly entries = new Map<string, { finding: Finding; state: Observation['state'] }>();
+  private readonly entries = new Map<string, Entry>();
 
   constructor(
     private readonly stacks: readonly string[],
@@ -65,13 +70,23 @@ export class Findings {
       stacks,
       ...(gate && details.gateHelps && { covered: true }),
     };
-    this.entries.set(key, { finding, state });
+    this.entries.set(key, { finding, state, isPrecaution: rule.precaution });
   }
 
   verdicts(): Verdicts {
     const entries = sortedBy(this.entries, ([key]) => key).map(([, entry]) => entry);
+    // A precaution adds nothing to what another rule says of the same queue.
+    const explained = new Set(
+      entries.flatMap(({ finding, isPrecaution }) =>
+        isPrecaution ? [] : finding.resources.join(),
+      ),
+    );
+    const wanted = entries.filter(
+      ({ finding: { resources }, isPrecaution }) =>
+        !isPrecaution || resources.length < 2 || !explained.has(resources.join()),
+    );
     const those = (...states: Observation['state'][]) =>
-      entries.filter(({ state }) => states.includes(state)).map(({ finding }) => finding);
+      wanted.filter(({ state }) => states.includes(state)).map(({ finding }) => finding);
     return {
       findings: those(undefined, 'contradiction'),
       contradictions: those('contradiction'),

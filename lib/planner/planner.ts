@@ -19,7 +19,7 @@ import {
   requirements,
   type TwoSided,
 } from './requirements';
-import type { Check, MustBeUniqueProps, Rule } from './rule';
+import type { Check, MustBeUniqueProps, NeedsTimeoutProps, Rule } from './rule';
 import { reviewTimeouts } from './timeouts';
 
 export interface PlanOptions
@@ -123,18 +123,7 @@ class Planner {
       case 'takes-turns':
         return this.queues.plan(matcher, check);
       case 'needs-timeout':
-        return matcher.meeting(check.resources).flatMap((resource) => {
-          const { observations, edits } = reviewTimeouts(check, resource);
-          const isEditable = this.order.canEdit(resource.address);
-          const isAdvice = matcher.rule.precaution === true;
-          for (const edit of isEditable && !(isAdvice && this.options.onlyReported) ? edits : [])
-            this.timeouts.set(`${edit.resource} ${edit.operation}`, edit);
-          return observations.map((each) => ({
-            ...each,
-            repairable: each.repairable && isEditable,
-            state: isAdvice ? 'advice' : undefined,
-          }));
-        });
+        return this.setTimeouts(check, matcher);
       case 'after-create':
         return matcher.meeting(check.resources).map((resource) => ({
           resources: [nameOf(resource)],
@@ -144,6 +133,18 @@ class Planner {
       case 'must-be-unique':
         return duplicates(check, matcher);
     }
+  }
+
+  private setTimeouts(check: NeedsTimeoutProps, matcher: Matcher): Observation[] {
+    const { observations, edits } = reviewTimeouts(
+      check,
+      matcher.meeting(check.resources),
+      (block) => this.order.canEdit(block),
+    );
+    const isAdvice = matcher.rule.precaution === true;
+    for (const edit of isAdvice && this.options.onlyReported ? [] : edits)
+      this.timeouts.set(`${edit.resource} ${edit.operation}`, edit);
+    return observations.map((each) => ({ ...each, state: isAdvice ? 'advice' : undefined }));
   }
 
   private orderSides(check: TwoSided, matcher: Matcher): Observation[] {

@@ -1,8 +1,9 @@
 // Small root modules after public code and bug reports, each with its model-labelled result.
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { blockAddressOf } from '../../lib/terraform/addresses';
-import { check, folder, safeOrder } from '../cli/harness';
+import { check } from '../cli/harness';
+import { afterFix } from './source';
 
 function casesIn(kind: string) {
   const root = join(__dirname, 'fixtures', kind);
@@ -11,13 +12,6 @@ function casesIn(kind: string) {
     path: join(root, name),
     ...JSON.parse(readFileSync(join(root, name, 'expect.json'), 'utf8')),
   }));
-}
-
-function afterFix(path: string): string {
-  const copy = folder();
-  cpSync(path, copy, { recursive: true });
-  safeOrder('fix', copy, '--write');
-  return copy;
 }
 
 test.each(casesIn('source'))('$name: $why', ({ path, rule }) => {

@@ -1,10 +1,6 @@
 // Ways of writing that public configurations use, and that once misled a rule.
-import { check, folder } from '../cli/harness';
+import { inputs, report, resource } from './source';
 
-const report = (...blocks: string[]) => check(folder({ 'main.tf': blocks.join('\n') }));
-const resource = (address: string, ...lines: string[]) =>
-  `resource "${address.replace('.', '" "')}" {\n${lines.join('\n')}\n}`;
-const inputs = (...names: string[]) => names.map((name) => `variable "${name}" {}`).join('\n');
 const SILENT = { findings: [], undecided: [] };
 
 describe('extensions that one input chooses between', () => {

@@ -4,9 +4,6 @@ import { selected } from './selectors';
 /** A lock whose holders are so quick that it matters only between stacks and provider aliases. */
 export const quickLock: ProviderLock = { minutesEach: 0, timeoutMinutes: 30 };
 
-export const LOCKED_QUEUE_REMEDY =
-  'Raise their timeouts to cover the whole queue, or let each wait for the one before it, so that its timeout starts only with its turn.';
-
 /** Keeps two queues of one rule on one parent, and their anchors, distinct. */
 export function labelled(label: string, selectors: Selectors): Selectors {
   return Object.fromEntries(

@@ -3,6 +3,7 @@ import type { Resource } from '../../../planner/resource';
 import { type ProviderLock, type Rule, takesTurns } from '../../../planner/rule';
 import { runsOn } from '../../../planner/versions';
 import { CREATE } from '../azapi/addressing';
+import { inTurns, LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 
 /** Seven minutes a pool is the figure in the public report. */
@@ -37,8 +38,7 @@ export const aksNodePoolSubnetQueue: Rule = {
   cause:
     'The provider creates the pools of one subnet one after another (from 3.104 to 4.5, of one network), and the timeout of each runs while it waits.',
   error: 'context deadline exceeded',
-  remedy:
-    'Let each pool wait for the one before it, so that its timeout starts only with its turn.',
+  remedy: LOCKED_QUEUE_REMEDY,
   reports: azurerm(26933, 32002, 32001, 29537, 26939),
   checks: [
     takesTurns({
@@ -71,7 +71,7 @@ export const aksNodePoolsSharedVnet: Rule = {
     'ReferencedResourceNotProvisioned',
     'ReconcileVMSSAgentPoolFailed',
   ],
-  remedy: 'Let all pools of the virtual network take turns, whatever their cluster.',
+  remedy: inTurns('all pools of the virtual network, whatever their cluster,'),
   reports: [...azurerm(30769, 32682, 25888), 'Azure/AKS#4522', 'Azure/AKS#2720'],
   checks: [
     takesTurns({

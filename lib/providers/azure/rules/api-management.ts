@@ -18,6 +18,7 @@ import {
   securityGroupsOf,
   securityRules,
 } from '../shared/networks';
+import { inTurns } from '../../shared/remedies';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { byId, each, isNew, selected, surelySet } from '../../shared/selectors';
 import { byName } from '../shared/selectors';
@@ -168,7 +169,7 @@ export const apiManagementRules: readonly Rule[] = [
       "Of simultaneous subscriptions for one product or user, API Management accepts the first, and the provider's retry does not recognize the refusal.",
     error: 'PreconditionFailed',
     retryOn: ['PreconditionFailed'],
-    remedy: 'Let the subscriptions of one product or user take turns.',
+    remedy: inTurns('the subscriptions of one product or user'),
     reports: azurerm(30112, 8571, 6648),
     checks: [
       takesTurns({
@@ -234,7 +235,7 @@ export const apiManagementRules: readonly Rule[] = [
     cause:
       'Importing an API creates the tags that its definition uses, and two imports that create the same tag collide.',
     error: 'Tag with the same name already exists',
-    remedy: 'Let the imports that share a tag take turns.',
+    remedy: inTurns('the imports that share a tag'),
     reports: azurerm(8579),
     checks: [
       takesTurns({

@@ -1,5 +1,6 @@
 import type { Resource } from '../../../planner/resource';
 import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import { inTurns } from '../../shared/remedies';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { byId, each, onlyIf } from '../../shared/selectors';
 import { WEB_APPS } from '../shared/types';
@@ -49,7 +50,7 @@ export const appServiceRules: readonly Rule[] = [
       'Flex Consumption apps compete for a lease on their integration subnet. The provider locks the subnet only from 4.68.0, and only within one provider configuration.',
     error: 'Failed to acquire ServiceAssociationLinkLease',
     retryOn: ['Failed to acquire ServiceAssociationLinkLease'],
-    remedy: 'Require azurerm 4.68.0 or later, or let the apps of one subnet take turns.',
+    remedy: `${inTurns('the apps of one subnet')} Or require azurerm 4.68.0 or later.`,
     reports: azurerm(32089, 32091),
     checks: [
       takesTurns({ members: flexApps, versions: { before: '4.68.0' } }),
@@ -66,7 +67,7 @@ export const appServiceRules: readonly Rule[] = [
     cause: `An App Service plan changes one site at a time. With ${MANY_APPS} or more apps, the provider's retries can run out.`,
     error: 'Cannot acquire exclusive lock to create, update or delete this site',
     retryOn: ['Cannot acquire exclusive lock to create, update or delete this site'],
-    remedy: 'Let the apps of one plan take turns.',
+    remedy: inTurns('the apps of one plan'),
     reports: reportsIn('pulumi/pulumi-azure-native', 4461, 4458, 849),
     checks: [
       takesTurns({

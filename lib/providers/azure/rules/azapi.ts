@@ -1,6 +1,7 @@
 // Hazards that only azapi has. It shares the others through its equivalents.
 import type { Resource } from '../../../planner/resource';
 import { needsTimeout, type Rule, type Selector, takesTurns } from '../../../planner/rule';
+import { inTurns } from '../../shared/remedies';
 import { reportsIn } from '../../shared/reports';
 import { allowsLessThanAnHour, each, is, onlyIf } from '../../shared/selectors';
 import { ACTION, azapiParent, CREATE, isKind, WRITERS } from '../azapi/addressing';
@@ -47,7 +48,7 @@ export const azapiRules: readonly Rule[] = [
       'A service cancels a change to one of its private endpoint connections when the next one arrives.',
     error: 'was canceled and superseded by operation',
     retryOn: ['was canceled and superseded by operation'],
-    remedy: 'Let the approvals of one service take turns.',
+    remedy: inTurns('the approvals of one service'),
     reports: reportsIn('Azure/terraform-provider-azapi', 178),
     checks: [
       takesTurns({ members: writes(onlyIf(isKind(/\/privateendpointconnections$/), azapiParent)) }),
@@ -59,7 +60,7 @@ export const azapiRules: readonly Rule[] = [
     cause: 'An App Service site accepts one change to itself or its settings at a time.',
     error: 'Cannot modify this site because another operation is in progress',
     retryOn: ['Cannot modify this site because another operation is in progress'],
-    remedy: 'Let the writes to one site take turns.',
+    remedy: inTurns('the writes to one site'),
     reports: ['Azure/terraform-azurerm-avm-res-web-site#272'],
     checks: [takesTurns({ members: writes(siteOf) })],
   },

@@ -7,6 +7,7 @@ import {
   takesTurns,
 } from '../../../planner/rule';
 import { isKind } from '../azapi/addressing';
+import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId, each, isNew, onlyIf, pausesBetween } from '../../shared/selectors';
 import { endpointTarget } from '../shared/selectors';
@@ -85,7 +86,7 @@ export const cognitiveServicesRules: readonly Rule[] = [
       "A Cognitive Services account changes one child at a time. The provider's lock leaves out azapi resources, other stacks and aliases, and before 5.2.0 projects and the customer-managed key.",
     error: 'RequestConflict',
     retryOn: ['RequestConflict', 'Another operation is being performed on the parent resource'],
-    remedy: 'Let the children of one account take turns.',
+    remedy: inTurns('the children of one account'),
     reports: [
       ...azurerm(22607, 22939, 22711, 33151),
       'Azure/terraform-azurerm-avm-res-cognitiveservices-account#125',

@@ -3,6 +3,7 @@ import { keepsApart, mustFollow, needsTimeout, type Rule, takesTurns } from '../
 import { access, ANYWHERE, needsGrant } from '../shared/grants';
 import { accessToItems, USE_KEYS, vaultGrants } from '../shared/vaults';
 import { interfaceAssociations, interfaceSecurityGroup } from '../shared/networks';
+import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId, each, is } from '../../shared/selectors';
 import { MACHINES, SCALE_SETS } from '../shared/types';
@@ -55,7 +56,7 @@ export const computeRules: readonly Rule[] = [
     error: 'ConflictingConcurrentWriteNotAllowed',
     otherErrors: ['OperationPreempted', 'preempted by a more recent operation'],
     retryOn: ['ConflictingConcurrentWriteNotAllowed'],
-    remedy: "Let the machine's extensions take turns, after its disk attachments and run commands.",
+    remedy: `${inTurns("the machine's extensions")} The first follows its disk attachments and run commands.`,
     reports: [
       'Azure-Samples/azuresandbox#553',
       'Azure/azure-rest-api-specs#22434',

@@ -2,9 +2,9 @@ import { comparableId } from '../ids';
 import type { Resource } from '../../../planner/resource';
 import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
 import { lookup } from '../../shared/lookup';
+import { inTurns, LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId, each } from '../../shared/selectors';
-import { LOCKED_QUEUE_REMEDY } from '../../shared/shapes';
 import { ANOTHER_OPERATION } from '../shared/conflicts';
 
 const RULE_GROUP = 'azurerm_firewall_policy_rule_collection_group';
@@ -57,8 +57,7 @@ export const firewallRules: readonly Rule[] = [
     cause:
       'A change to an IP group updates every firewall policy that uses it, and azurerm_ip_group_cidr locks only its own group.',
     error: 'IpGroupsUpdateFailed',
-    remedy:
-      'List the ranges in azurerm_ip_group itself, or let the entries of different groups take turns, ahead of the rule collection groups.',
+    remedy: `${inTurns('the entries of different groups')} The rule collection groups follow the last. Or list the ranges in azurerm_ip_group itself.`,
     reports: azurerm(19843, 27279),
     checks: [
       takesTurns({

@@ -1,9 +1,9 @@
 import type { Resource } from '../../../planner/resource';
 import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import { inTurns, LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId, each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
 import { above } from '../shared/selectors';
-import { LOCKED_QUEUE_REMEDY } from '../../shared/shapes';
 import { ANOTHER_OPERATION } from '../shared/conflicts';
 
 const HUB_CONNECTION = 'azurerm_virtual_hub_connection';
@@ -70,7 +70,7 @@ export const gatewayRules: readonly Rule[] = [
       'Connections that were created together on one virtual network gateway have failed, and the provider neither locks the gateway nor retries.',
     error: 'AnotherOperationInProgress',
     retryOn: ANOTHER_OPERATION,
-    remedy: 'Let the connections of one gateway take turns.',
+    remedy: inTurns('the connections of one gateway'),
     reports: azurerm(10582),
     checks: [
       takesTurns({
@@ -85,7 +85,7 @@ export const gatewayRules: readonly Rule[] = [
       'An ExpressRoute gateway changes one connection at a time, and the provider neither locks it nor retries.',
     error: 'AnotherOperationInProgress',
     retryOn: ANOTHER_OPERATION,
-    remedy: 'Let the connections of one gateway take turns.',
+    remedy: inTurns('the connections of one gateway'),
     reports: ['Azure/Azure-Landing-Zones#4134'],
     checks: [
       takesTurns({

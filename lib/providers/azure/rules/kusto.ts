@@ -1,5 +1,6 @@
 import { enclosingId } from '../ids';
 import { type Rule, type Selectors, takesTurns } from '../../../planner/rule';
+import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 
 /** Everything that puts a Kusto cluster into maintenance. */
@@ -17,7 +18,7 @@ export const kustoClusterWrites: Rule = {
     'A Kusto cluster accepts one endpoint, script or key operation at a time, and the provider does not retry the rest.',
   error: 'ServiceIsInMaintenance',
   retryOn: ['ServiceIsInMaintenance', 'is in process of maintenance for a short period'],
-  remedy: 'Let the endpoints, scripts and key of one cluster take turns.',
+  remedy: inTurns('the endpoints, scripts and key of one cluster'),
   reports: [
     ...azurerm(18501, 22010, 16471, 16690),
     'Azure/azure-rest-api-specs#18845',

@@ -1,4 +1,5 @@
 import { type Rule, takesTurns } from '../../../planner/rule';
+import { inTurns } from '../../shared/remedies';
 import { reportsIn } from '../../shared/reports';
 import { byId, each } from '../../shared/selectors';
 
@@ -8,7 +9,7 @@ export const machineLearningRules: readonly Rule[] = [
     severity: 'warning',
     cause:
       "Outbound rules that are written together to a workspace's managed network can remove each other without an error.",
-    remedy: 'Let the outbound rules of one workspace take turns.',
+    remedy: inTurns('the outbound rules of one workspace'),
     reports: reportsIn('Azure/terraform-provider-azapi', 453, 720),
     checks: [
       takesTurns({

@@ -1,4 +1,5 @@
 import { type Rule, takesTurns } from '../../../planner/rule';
+import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId } from '../../shared/selectors';
 import { quickLock } from '../../shared/shapes';
@@ -14,8 +15,7 @@ export const managedIdentityRules: readonly Rule[] = [
       'ConcurrentFederatedIdentityCredentialsWritesForSingleManagedIdentity',
       'Concurrent Federated Identity Credentials writes',
     ],
-    remedy:
-      'Use one provider configuration for the credentials of an identity, or let them take turns.',
+    remedy: `${inTurns('the credentials of one identity')} Or use one provider configuration for all.`,
     reports: [...azurerm(19968, 20003, 29242), 'Azure/bicep#10928'],
     checks: [
       takesTurns({

@@ -1,5 +1,6 @@
 import type { Resource } from '../../../planner/resource';
 import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
+import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { endpointTarget } from '../shared/selectors';
 
@@ -17,7 +18,7 @@ export const monitorRules: readonly Rule[] = [
       'A private link scope sometimes refuses a service or an endpoint while it is still adding another, and the provider does not retry.',
     error: 'Cannot modify resource while in provisioning state',
     retryOn: ['Cannot modify resource while in provisioning state'],
-    remedy: 'Let the services of one scope take turns, ahead of its private endpoints.',
+    remedy: `${inTurns('the services of one scope')} Its private endpoints follow the last.`,
     reports: azurerm(22236),
     checks: [
       takesTurns({ members: services }),

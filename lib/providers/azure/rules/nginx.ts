@@ -1,4 +1,5 @@
 import { type Rule, takesTurns } from '../../../planner/rule';
+import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId, each } from '../../shared/selectors';
 import { ANOTHER_OPERATION } from '../shared/conflicts';
@@ -11,7 +12,7 @@ export const nginxRules: readonly Rule[] = [
       'An NGINX deployment changes one certificate or configuration at a time, and the provider neither locks it nor retries.',
     error: 'AnotherOperationInProgress',
     retryOn: ANOTHER_OPERATION,
-    remedy: 'Let the certificates and the configuration take turns.',
+    remedy: inTurns('the certificates and the configuration'),
     reports: azurerm(26635),
     checks: [
       takesTurns({

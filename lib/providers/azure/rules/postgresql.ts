@@ -1,8 +1,8 @@
 import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import { inTurns, LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId, each, is, onlyIf } from '../../shared/selectors';
 import { byName } from '../shared/selectors';
-import { LOCKED_QUEUE_REMEDY } from '../../shared/shapes';
 import { SERVER_BUSY } from '../shared/conflicts';
 
 const SERVER = 'azurerm_postgresql_flexible_server';
@@ -46,7 +46,7 @@ export const postgresqlRules: readonly Rule[] = [
       "A new replica occupies its primary until it is ready, while the timeouts of other replicas and of the primary's children run.",
     error: 'is busy with another operation',
     retryOn: SERVER_BUSY,
-    remedy: "Let the replicas and the primary's children take turns.",
+    remedy: inTurns("the replicas and the primary's children"),
     reports: azurerm(22211, 29337, 28298),
     checks: [
       takesTurns({

@@ -4,6 +4,7 @@ import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../planner/
 import { processOf } from '../../../planner/safeguards';
 import { isDoubtful } from '../../../terraform/symbols';
 import { bySubnet, SUBNET_ASSOCIATIONS, zoneLink, zoneLinks } from '../shared/networks';
+import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId, each, itself, onlyIf } from '../../shared/selectors';
 import { endpointTarget } from '../shared/selectors';
@@ -48,7 +49,7 @@ export const privateLinkRules: readonly Rule[] = [
       'ConcurrentUpdateError',
       'A conflict occurred that prevented the operation from completing',
     ],
-    remedy: 'Let the endpoints of one target take turns.',
+    remedy: inTurns('the endpoints of one target'),
     reports: [
       ...azurerm(26373, 28135, 32261, 32095, 14364, 33298),
       'databricks/terraform-databricks-examples#177',

@@ -1,7 +1,7 @@
 import { type Rule, takesTurns } from '../../../planner/rule';
+import { LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId } from '../../shared/selectors';
-import { LOCKED_QUEUE_REMEDY } from '../../shared/shapes';
 
 export const searchRules: readonly Rule[] = [
   {

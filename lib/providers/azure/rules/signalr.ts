@@ -1,4 +1,5 @@
 import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
+import { inTurns } from '../../shared/remedies';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { byId } from '../../shared/selectors';
 import { labelled } from '../../shared/shapes';
@@ -25,7 +26,7 @@ export const signalRRules: readonly Rule[] = [
       "SignalR and Web PubSub change one child at a time. The provider's lock covers certificates and domains, but not shared private links.",
     error: 'The resource is not in succeeded state',
     retryOn: ['The resource is not in succeeded state'],
-    remedy: 'Let the shared private links take turns, ahead of the certificates and domains.',
+    remedy: `${inTurns('the shared private links')} The certificates and domains follow the last.`,
     reports: [...azurerm(25828), ...reportsIn('Azure/azure-rest-api-specs', 23986, 23068)],
     checks: [
       takesTurns({ members: labelled('links', links) }),

@@ -9,6 +9,7 @@ import {
   securityRules,
   SUBNET_ASSOCIATIONS,
 } from '../shared/networks';
+import { inTurns } from '../../shared/remedies';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { byId, each, is, itself, onlyIf } from '../../shared/selectors';
 import { above, byName } from '../shared/selectors';
@@ -103,8 +104,7 @@ export const virtualNetworkRules: readonly Rule[] = [
       "A virtual network takes one change at a time, and the provider's lock does not reach other stacks, other aliases or azapi.",
     error: 'AnotherOperationInProgress',
     retryOn: ANOTHER_OPERATION,
-    remedy:
-      'Write to the network through one provider configuration, or let the writes take turns.',
+    remedy: `${inTurns('the writes to one network')} Or send them all through one azurerm configuration.`,
     reports: [
       ...azurerm(3780, 26980, 27036),
       'gruntwork-io/terragrunt#1682',
