@@ -10,7 +10,8 @@ export const dependencyCycle: Rule = {
   remedy:
     'Remove one of the references or depends_on entries on the path. If `terraform validate` passes and ' +
     'the path names "(destroy)", a queue was reordered while its members are replaced, and state still has ' +
-    'the old order: apply the new or dropped reference alone, then the replacements.',
+    'the old order: apply the new or dropped reference alone, then the replacements. ' +
+    'One apply with -refresh=false does it too, unless the new reader has create_before_destroy.',
   checks: [],
 };
 
