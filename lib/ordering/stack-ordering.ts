@@ -3,7 +3,7 @@ import { Construct, type IConstruct } from 'constructs';
 import type { Plan } from '../planner/plan';
 import { directedIn, plan } from '../planner/planner';
 import { suppressionsInUse } from '../planner/suppressions';
-import type { Block } from '../terraform/estate';
+import type { Block, Estate } from '../terraform/estate';
 import { warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';
 import { checkFramework } from './framework';
@@ -35,6 +35,8 @@ export class StackOrdering {
 
   /** The plans whose edits the last synthesis made. */
   plans: readonly Plan[] = [];
+  /** The stack as the last synthesis read it. */
+  estate?: Estate;
   private readonly app: AppOrdering;
   private readonly preparations = new Set<(stack: TerraformStack) => void>();
   private readonly reviews = new Set<ReviewPass>();
@@ -136,6 +138,7 @@ export class StackOrdering {
     for (const pass of this.reviews) this.auditSuppressions(pass, site);
     if (plans.length > 0) writer.provideForNullResources();
     this.plans = plans;
+    this.estate = inventory.estate;
     this.isPlanned = true;
   }
 

@@ -1,5 +1,5 @@
 import { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
-import type { TerraformStack } from 'cdktf';
+import { Fn, Lazy, TerraformLocal, type TerraformStack, TerraformVariable } from 'cdktf';
 import { ProviderLanes, ZonalNodePoolSet } from 'cdktf-safe-order';
 import { aksClusterId, declareAksCluster, subnetId } from '../support';
 import { annotationsIn, newStack, synthesize, variable } from '../support/stacks';
@@ -202,6 +202,42 @@ describe('lanes', () => {
 
   test.each([0, 1.5, 33])('a count of %d is refused', (count) => {
     expect(() => withLanes(count)).toThrow(`test/lanes: count is ${count}. Use a whole number`);
+  });
+});
+
+describe('a name with tokens', () => {
+  const SPELLINGS: Record<string, (stack: TerraformStack, text: string) => string> = {
+    'a local': (stack, text) => new TerraformLocal(stack, 'name', text).asString,
+    'a function': (_, text) => Fn.lower(text.toUpperCase()),
+    'a lazy value': (_, text) => Lazy.stringValue({ produce: () => text }),
+    'text beside a variable': (stack, text) => `${text}${variable(stack).stringValue}`,
+  };
+  function warningsFor(spell, length: number, props = {}) {
+    const { stack } = newStack();
+    addSet(stack, 'apps', { name: spell(stack, 'a'.repeat(length)), zones: ['1'], ...props });
+    synthesize(stack);
+    return annotationsIn(stack, 'warn');
+  }
+
+  describe.each(Object.entries(SPELLINGS))('as %s', (_, spell) => {
+    test.each([
+      [{}, 11, 13],
+      [{ createBeforeDestroy: true }, 7, 13],
+      [{ osType: 'Windows' }, 5, 7],
+      [{ osType: 'Windows', createBeforeDestroy: true }, 3, 7],
+    ])('with %j may have %d characters, and no more', (props, most, excess) => {
+      expect(warningsFor(spell, most, props)).toEqual([]);
+      expect(() => warningsFor(spell, most + 1, props)).toThrow(`at least ${excess} characters`);
+    });
+  });
+
+  test("is warned of when only a variable's default is too long", () => {
+    const spell = (stack, text) =>
+      new TerraformVariable(stack, 'name', { default: text }).stringValue;
+    expect(warningsFor(spell, 11)).toEqual([]);
+    expect(warningsFor(spell, 12)).toEqual([
+      expect.stringContaining('"aaaaaaaaaaaa1" comes to at least 13'),
+    ]);
   });
 });
 

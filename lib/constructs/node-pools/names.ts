@@ -3,6 +3,7 @@ import type { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kube
 import { Lazy } from 'cdktf';
 import { argumentsOf } from '../../ordering/stack-reader';
 import { type Checks, isDeferred } from '../shared/checks';
+import { limitLength } from './name-length';
 
 // The names made here are in users' clusters. A change to any digest would replace their pools.
 
@@ -79,9 +80,19 @@ export class PoolNames {
 
   /** Read at synthesis, so that setters and overrides on the pool count too. */
   suffixed(name: string, pool: KubernetesClusterNodePool): string {
+    const subject = (resolve: Resolve) => rebuilding(argumentsOf(pool), resolve);
+    return derivedName(name, subject, this.suffixLength(name));
+  }
+
+  /** What `check` cannot do for a name with tokens. */
+  checkAtSynthesis(pool: KubernetesClusterNodePool, name: string, hasSuffix: boolean): void {
+    if (isDeferred(name))
+      limitLength(pool, name, hasSuffix ? this.suffixLength(name) : 0, this.limit);
+  }
+
+  private suffixLength(name: string): number {
     const room = this.limit - (isDeferred(name) ? this.limit / 2 + 1 : name.length);
-    const length = Math.min(room, LONGEST_SUFFIX);
-    return derivedName(name, (resolve) => rebuilding(argumentsOf(pool), resolve), length);
+    return Math.min(room, LONGEST_SUFFIX);
   }
 }
 

@@ -176,6 +176,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
       timeouts: this.timeouts,
       lifecycle: hasSuffix ? { ...props.lifecycle, createBeforeDestroy: true } : props.lifecycle,
     });
+    names.checkAtSynthesis(pool, name, hasSuffix);
     if (hasSuffix) pool.name = names.suffixed(name, pool);
     else if (createsFirst) warnOfFixedName(pool, zone, isAdopted(adoption));
     if (settings.autoScaling || settings.nodeCount === undefined)
