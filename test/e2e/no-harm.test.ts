@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { safeOrder } from '../cli/harness';
-// What 0.1.0 synthesized for the sites, before and after the change. It is never recorded again.
+// What 0.1.0 synthesized for the sites. It is never recorded again.
 import released from '../harm/released.json';
 import { AFTER, BEFORE, declareSite, MODULES, SITES } from '../harm/sites';
 import {
@@ -61,6 +61,21 @@ describeEachEngine('endpoints with an observer or a create-first reader downstre
       ['create added', 'create early', 'delete early'].flatMap((write) => NAMES.map(() => write)),
     );
     expect(arm.overlaps()).toEqual([]);
+  });
+});
+
+describeE2e('a lone endpoint that a module waits for', () => {
+  test('loses the anchor of 0.1.0, and nothing else', async () => {
+    const { arm, workspace } = await testbed({ duration: 50 });
+    seedKustoCluster(arm, 'module');
+    workspace.write({ ...MODULE_FILES, 'cdk.tf.json': released.alone });
+    succeeded('get', await workspace.run(['get']));
+    await workspace.apply();
+
+    workspace.synth((stack) => declareSite(stack, 'module', { live: 'live' }));
+    expect((await workspace.apply()).flat).toMatch(
+      /safe_order_anchor\S+ will be destroyed.*0 added, 0 changed, 1 destroyed/,
+    );
   });
 });
 

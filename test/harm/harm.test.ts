@@ -1,9 +1,9 @@
 import { DataAzurermKustoCluster } from '@cdktf/provider-azurerm/lib/data-azurerm-kusto-cluster';
 import { Aspects, TerraformHclModule, TerraformLocal } from 'cdktf';
-import { builtInRules, SafeOrdering } from 'cdktf-safe-order';
+import { builtInRules, FluxExtension, SafeOrdering, ZonalNodePoolSet } from 'cdktf-safe-order';
 import { relative } from 'node:path';
 import { check, ENDPOINT, folder } from '../cli/harness';
-import { RESOURCE_GROUP as resourceGroupName } from '../support';
+import { aksClusterId, PLATFORM, RESOURCE_GROUP as resourceGroupName } from '../support';
 import { annotationsIn, newApp, newStack, step, synthesize } from '../support/stacks';
 import { AFTER, callModule, declareSite, MODULES, SITES } from './sites';
 
@@ -99,6 +99,34 @@ describe('an endpoint that a late read would observe', () => {
     expect(annotationsIn(stack, 'warn').join()).toMatch(
       /No edge joins .* can replace live resources/,
     );
+  });
+});
+
+describe('Flux with an observer downstream', () => {
+  function observing(pick: (flux: FluxExtension) => unknown) {
+    const { stack } = newStack();
+    const cluster = { id: aksClusterId('aks') };
+    const [pool] = new ZonalNodePoolSet(stack, 'apps', { cluster, name: 'apps', zones: ['1'] })
+      .pools;
+    const flux = new FluxExtension(stack, 'flux', { cluster });
+    const configuration = flux.addConfiguration('base', PLATFORM);
+    new TerraformHclModule(stack, 'app', { ...UNREAD, dependsOn: [pick(flux) as never] });
+    const { waits } = synthesize(stack);
+    return { pool, flux, configuration, waits, warnings: annotationsIn(stack, 'warn').join() };
+  }
+
+  test('goes before the pools, which it would otherwise follow', () => {
+    const { pool, flux, configuration, waits } = observing((flux) => flux);
+    expect([waits(pool, flux.extension), waits(configuration, flux.extension)]).toEqual([
+      true,
+      true,
+    ]);
+  });
+
+  test('says so when a configuration cannot wait for the extension', () => {
+    const { flux, configuration, waits, warnings } = observing((flux) => flux.configurations.base);
+    expect(waits(configuration, flux.extension)).toBe(false);
+    expect(warnings).toContain('but that edge would have module.app read late');
   });
 });
 

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
 import { Lazy } from 'cdktf';
+import { annotate } from '../../ordering/annotations';
+import { knownText } from '../../ordering/known-text';
 import { argumentsOf } from '../../ordering/stack-reader';
 import { type Checks, isDeferred } from '../shared/checks';
-import { limitLength } from './name-length';
 
 // The names made here are in users' clusters. A change to any digest would replace their pools.
 
@@ -84,10 +85,22 @@ export class PoolNames {
     return derivedName(name, subject, this.suffixLength(name));
   }
 
-  /** What `check` cannot do for a name with tokens. */
+  /** Holds a name with tokens to the limit, as far as the synthesis can work it out. */
   checkAtSynthesis(pool: KubernetesClusterNodePool, name: string, hasSuffix: boolean): void {
-    if (isDeferred(name))
-      limitLength(pool, name, hasSuffix ? this.suffixLength(name) : 0, this.limit);
+    if (!isDeferred(name)) return;
+    const suffix = hasSuffix ? this.suffixLength(name) : 0;
+    const added = hasSuffix ? ` with the ${suffix} that createBeforeDestroy adds` : '';
+    const validate = () => {
+      const { shown, likelyLength, certainLength } = knownText(pool, name);
+      const problem =
+        `name "${shown}" comes to at least ${likelyLength + suffix} characters${added}, ` +
+        `and this pool's can have ${this.limit}. Shorten it.`;
+      if (certainLength + suffix > this.limit) return [`The ${problem}`];
+      if (likelyLength + suffix > this.limit)
+        annotate(pool, 'warning', `Unless the variables are overridden, the ${problem}`);
+      return [];
+    };
+    pool.node.addValidation({ validate });
   }
 
   private suffixLength(name: string): number {
