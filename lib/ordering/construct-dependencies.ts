@@ -1,13 +1,12 @@
 import { TerraformElement, TerraformResource, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { append } from '../terraform/collections';
+import { constructDependency } from '../planner/own-rules';
 import { mustFollow, type Rule } from '../planner/rule';
 import { providers } from '../providers';
 import { annotate } from './annotations';
 import { resourcesIn } from './stack-reader';
 import type { Survey } from './survey';
-
-export const CONSTRUCT_DEPENDENCY = 'construct-dependency';
 
 type Keys = Map<TerraformResource | undefined, string[]>;
 
@@ -34,16 +33,7 @@ export function constructDependencies(stacks: readonly TerraformStack[], survey:
     dependents: { '*': (resource) => dependents.get(survey.constructOf(resource)) },
     prerequisites: { '*': (resource) => prerequisites.get(survey.constructOf(resource)) },
   });
-  return [
-    {
-      id: CONSTRUCT_DEPENDENCY,
-      severity: 'warning',
-      cause: 'The app asks for it with node.addDependency, which CDKTF ignores.',
-      remedy: 'Use dependsOn, or let SafeOrdering add the edge with fix: true.',
-      checks: [check],
-      identity: providers.format1,
-    },
-  ];
+  return [{ ...constructDependency, checks: [check], identity: providers.format1 }];
 }
 
 /** When one construct holds the other, the outer one stands for the rest of its resources. */
@@ -60,7 +50,7 @@ function warnOfUnmanaged(construct: IConstruct, dependency: IConstruct): void {
   annotate(
     construct,
     'warning',
-    `[${CONSTRUCT_DEPENDENCY}] node.addDependency(${dependency.node.path}) has no effect, since ` +
+    `[${constructDependency.id}] node.addDependency(${dependency.node.path}) has no effect, since ` +
       `${unmanaged.node.path} is not a managed resource. Use dependsOn or an attribute reference.`,
   );
 }

@@ -1,11 +1,12 @@
 import type { TerraformResource } from 'cdktf';
+import { operationQueue } from '../planner/own-rules';
 import type { Finding, Verdicts } from '../planner/plan';
 import type { Resource } from '../planner/resource';
 import type { Check, Rule } from '../planner/rule';
 import { constructRules } from '../providers';
 import { annotate, describeFinding, locate } from './annotations';
 import type { Pass, PlanRequest, Site } from './pass';
-import { OPERATION_QUEUE, type QueueDeclaration, queueRule } from './queue-rule';
+import { type QueueDeclaration, queueRule } from './queue-rule';
 
 /** Keeps the promise of the constructs and of `OperationQueue`: order with no further call. */
 export class ConstructPass implements Pass {
@@ -17,7 +18,7 @@ export class ConstructPass implements Pass {
     const rules: Rule[] = this.claimed.size > 0 ? [...constructRules] : [];
     if (this.queues.length > 0) rules.push(queueRule(this.queues, survey));
     const isEnforced = (resource: Resource, rule: Rule) => {
-      if (rule.id === OPERATION_QUEUE) return true;
+      if (rule.id === operationQueue.id) return true;
       const construct = survey.constructOf(resource);
       return construct !== undefined && this.claimed.has(construct);
     };

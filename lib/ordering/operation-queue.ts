@@ -1,4 +1,4 @@
-import { TerraformElement, TerraformResource, TerraformStack, Token } from 'cdktf';
+import { TerraformElement, TerraformResource, TerraformStack, Token, Tokenization } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
 import { agreedConcurrency, type QueueDeclaration } from './queue-rule';
 import { StackOrdering } from './stack-ordering';
@@ -25,6 +25,7 @@ export class OperationQueue {
    */
   static of(scope: IConstruct, key: string, options: OperationQueueOptions = {}): OperationQueue {
     const { concurrency } = options;
+    if (Tokenization.isResolvable(key)) key = Token.asString(key);
     if (typeof key !== 'string' || key.trim() === '') {
       throw new Error(
         `${scope.node.path}: the queue's key is ${typeof key === 'string' ? 'empty' : typeof key}. ` +

@@ -4,15 +4,13 @@ import { providers } from '../providers';
 import { spellingOf } from '../terraform/values';
 import { append, groupBy } from '../terraform/collections';
 import { inFormat1 } from '../planner/format-1/inventory';
+import { operationQueue } from '../planner/own-rules';
 import { type Rule, takesTurns } from '../planner/rule';
 import { comparableId } from '../providers/azure/ids';
 import { symbol, withoutDoubt } from '../terraform/symbols';
 import { resourcesIn } from './stack-reader';
 import type { Survey } from './survey';
 import { TokenResolver } from './token-resolver';
-
-/** Anchors are named after this ID. */
-export const OPERATION_QUEUE = 'operation-queue';
 
 /** What a user has said of one `OperationQueue`. */
 export interface QueueDeclaration {
@@ -34,10 +32,7 @@ export function queueRule(declarations: readonly QueueDeclaration[], survey: Sur
     }
   }
   return {
-    id: OPERATION_QUEUE,
-    severity: 'warning',
-    cause: 'They share an OperationQueue.',
-    remedy: 'Make each depend on the one before it.',
+    ...operationQueue,
     identity: providers.format1,
     checks: [...parentsByConcurrency].map(([concurrency, parents]) =>
       takesTurns({

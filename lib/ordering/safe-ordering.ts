@@ -1,13 +1,11 @@
 import { type App, Aspects, type IAspect, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { SEVERITIES } from '../planner/findings';
-import { plannerRules } from '../planner/own-rules';
+import { appRules, plannerRules } from '../planner/own-rules';
 import type { Rule, Severity } from '../planner/rule';
 import { builtInRules } from '../providers';
 import { handDownFromApp } from './app-aspects';
-import { CONSTRUCT_DEPENDENCY } from './construct-dependencies';
 import { checkAspectsRun } from './framework';
-import { OPERATION_QUEUE } from './queue-rule';
 import { RESERVED_IDS } from './reserved-ids';
 import { type OrderingFinding, ReviewPass } from './review-pass';
 import { StackOrdering } from './stack-ordering';
@@ -67,8 +65,7 @@ export class SafeOrdering implements IAspect {
       ownIds.add(id);
     }
     const rules = [...builtInRules.filter(({ id }) => !ownIds.has(id)), ...(props.rules ?? [])];
-    const ids = [...rules, ...plannerRules].map(({ id }) => id);
-    this.ruleIds = new Set([...ids, CONSTRUCT_DEPENDENCY, OPERATION_QUEUE]);
+    this.ruleIds = new Set([...rules, ...plannerRules, ...appRules].map(({ id }) => id));
     if (props.failOn !== undefined && !SEVERITIES.includes(props.failOn)) {
       throw refusal('failOn', props.failOn, `Use one of ${SEVERITIES.join(', ')}.`);
     }

@@ -44,6 +44,26 @@ export const lateRead: Rule = {
   checks: [],
 };
 
+/** Anchors are named after this ID. */
+export const operationQueue: Rule = {
+  id: 'operation-queue',
+  severity: 'warning',
+  cause: 'They share an OperationQueue.',
+  remedy: 'Make each depend on the one before it.',
+  checks: [],
+};
+
+export const constructDependency: Rule = {
+  id: 'construct-dependency',
+  severity: 'warning',
+  cause: 'The app asks for it with node.addDependency, which CDKTF ignores.',
+  remedy: 'Use dependsOn, or let SafeOrdering add the edge with fix: true.',
+  checks: [],
+};
+
+/** Their checks come from an app's constructs, so only a synthesis reports them. */
+export const appRules: readonly Rule[] = [operationQueue, constructDependency];
+
 export const plannerRules: readonly Rule[] = [
   dependencyCycle,
   edgeIntoUnreadModule,

@@ -1,7 +1,12 @@
 import { Fn, TerraformHclModule, type TerraformStack, Token } from 'cdktf';
-import { FluxExtension, KustoManagedEndpointSet, ZonalNodePoolSet } from 'cdktf-safe-order';
+import {
+  FluxExtension,
+  KustoManagedEndpointSet,
+  OperationQueue,
+  ZonalNodePoolSet,
+} from 'cdktf-safe-order';
 import { aksClusterId, storageAccountId } from '../support';
-import { newStack, synthesize, variable } from '../support/stacks';
+import { newStack, step, synthesize, variable } from '../support/stacks';
 import { type Tokens, WITH_TOKENS } from './token-props';
 
 const cluster = { id: aksClusterId('aks') };
@@ -35,6 +40,14 @@ describe.each(Object.entries(UNTYPED))('%s', (_, untyped) => {
       return text;
     });
     expect(loose).toBe(strict);
+  });
+
+  test('serves as the key of a queue', () => {
+    const { stack } = newStack();
+    const key = untyped(stack, 'parent') as string;
+    const members = ['a', 'b'].map((id) => step(stack, id));
+    for (const member of members) OperationQueue.of(stack, key).add(member);
+    expect(synthesize(stack).takeTurns(members)).toBe(true);
   });
 
   test('serves as the ID to import', () => {

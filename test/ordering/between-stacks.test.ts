@@ -14,6 +14,9 @@ import {
   SafeOrdering,
   ZonalNodePoolSet,
 } from 'cdktf-safe-order';
+import { appRules, plannerRules } from '../../lib/planner/own-rules';
+import { constructRules } from '../../lib/providers';
+import { safeOrder } from '../cli/harness';
 import {
   aksClusterId,
   declareAksCluster,
@@ -252,6 +255,16 @@ describe('turning it off', () => {
     const suppress = [{ rule, reason: 'One pipeline runs both.', scope: built[name] }];
     SafeOrdering.applyTo(built.app, { fix: true, suppress });
     expect([orderOf(built.app), annotationsIn(built.app, 'warn')]).toEqual([[], []]);
+  });
+
+  test('every ID that a synthesis can print can be suppressed and explained', () => {
+    for (const { id } of [...constructRules, ...plannerRules, ...appRules]) {
+      expect(() => new SafeOrdering({ suppress: [{ rule: id, reason: 'Known.' }] })).not.toThrow();
+      expect(safeOrder('explain', id)).toMatchObject({
+        code: 0,
+        stdout: expect.stringContaining(id),
+      });
+    }
   });
 
   test('a suppression that matches nothing is reported', () => {

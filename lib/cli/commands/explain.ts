@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { appRules } from '../../planner/own-rules';
 import type { Rule } from '../../planner/rule';
 import { type Failure, failuresIn, isOutputOfRun } from '../../sources/apply-log';
 import { readFile, STANDARD_STREAM } from '../../sources/read-file';
@@ -43,7 +44,9 @@ function answer(operand: string | undefined, columns?: number): Answer {
     const list = reportedRules.map(({ id, severity }) => `${severity.padEnd(8)} ${id}`);
     return { sections: [list.join('\n')] };
   }
-  const named = reportedRules.find(({ id }) => id === operand.trim().toLowerCase());
+  const named = [...reportedRules, ...appRules].find(
+    ({ id }) => id === operand.trim().toLowerCase(),
+  );
   if (named) return explainRules([named], columns);
   if (operand === STANDARD_STREAM || LIKE_A_PATH.test(operand) || existsSync(operand))
     return explainLog(operand, columns);

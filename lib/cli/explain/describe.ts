@@ -1,3 +1,4 @@
+import { appRules } from '../../planner/own-rules';
 import type { Rule } from '../../planner/rule';
 import type { Failure } from '../../sources/apply-log';
 import { sortedUnique } from '../../terraform/collections';
@@ -13,6 +14,9 @@ const MAX_SUMMARY_LENGTH = 160;
 type Fields = Readonly<Record<string, string | undefined | readonly string[]>>;
 
 export function describeRule(rule: Rule, columns?: number): string {
+  // No command finds or repairs these.
+  if (appRules.includes(rule))
+    return section(headingOf(rule), { Cause: rule.cause, Remedy: rule.remedy }, columns);
   const fields = {
     Cause: rule.cause,
     Error: rule.error,
