@@ -30,18 +30,20 @@ export function temporaryWorkspace(options?: WorkspaceOptions): Workspace {
 
 /** `describe`, for tests that need one engine, whichever it is. */
 export function describeE2e(title: string, body: () => void): void {
-  describeUnless(whyUnavailable(), title, body);
+  describeOn(undefined, title, body);
 }
 
 /** `describe`, once for Terraform and once for OpenTofu. */
 export function describeEachEngine(title: string, body: (engine: EngineName) => void): void {
   for (const engine of ENGINE_NAMES) {
-    describeUnless(whyUnavailable(engine), `${title} (${engine})`, () => body(engine));
+    describeOn(engine, `${title} (${engine})`, () => body(engine));
   }
 }
 
-/** Skips the tests when there is a problem, or fails under `SAFE_ORDER_REQUIRE_E2E=1`. */
-function describeUnless(problem: string | undefined, title: string, body: () => void): void {
+/** Skips the tests when the engine is missing, or fails under `SAFE_ORDER_REQUIRE_E2E=1`. */
+function describeOn(engine: EngineName | undefined, title: string, body: () => void): void {
+  if ('QUICK_TIER' in globalThis) return describe.skip(title, body);
+  const problem = whyUnavailable(engine);
   if (!problem) {
     describe(title, body);
   } else if (process.env.SAFE_ORDER_REQUIRE_E2E === '1') {
