@@ -20,7 +20,7 @@ function addAsset(stack: TerraformStack): TerraformAsset {
   if (!existsSync(join(BUNDLE, ENTRY))) {
     throw new Error(
       `${stack.node.path}: the program that fallbacks run is missing from ${BUNDLE}. ` +
-        'If you bundle your app, mark cdktf-safe-order as external. In a checkout, run "npm run build".',
+        'If you bundle your app, mark this library as external. In a checkout, run "npm run build".',
     );
   }
   // Every synthesis rewrites the folder. A fixed name keeps upgrades out of users' snapshots.

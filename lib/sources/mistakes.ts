@@ -80,7 +80,7 @@ export function explainDocument(path: string, document: Json): string | undefine
     return `${path} lacks the plan's configuration, which holds the order. Pass all that \`terraform show -json PLAN\` prints.`;
   }
   if (!/^[01](\.|$)/.test(textOf(document.format_version) ?? '1')) {
-    return `${path} has a plan format later than 1.x. Upgrade cdktf-safe-order.`;
+    return `${path} has a plan format later than 1.x. Upgrade safe-order.`;
   }
   return undefined;
 }

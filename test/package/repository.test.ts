@@ -1,4 +1,5 @@
 // What people use straight from the repository, with no tarball.
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -6,52 +7,57 @@ import { parse } from 'yaml';
 import { describeE2e, temporaryWorkspace } from '../support/e2e';
 import { runAction } from './action';
 import { EDGE, kustoHcl, queueApp } from './apps';
-import { Consumer, freshClone } from './consumer';
+import { Consumer, freshClone, newFolder } from './consumer';
 
 const clone = freshClone();
+const url = `git+${pathToFileURL(clone)}`;
 
 describeE2e('installed from a git URL', () => {
-  let consumer: Consumer;
-  beforeAll(() => (consumer = new Consumer().install(`git+${pathToFileURL(clone)}`)));
-
   test('the library has built itself, and deploys', async () => {
+    const consumer = new Consumer().install(url);
     const { main } = consumer.write({ 'main.cjs': queueApp() }).synthesize('main.cjs');
     expect(main.terraform_data.b.depends_on).toContain('terraform_data.a');
     const workspace = temporaryWorkspace();
     workspace.load(consumer.stack);
     expect((await workspace.apply()).flat).toContain('Ran 42');
   });
+});
 
-  // This is how pre-commit installs a hook, too.
-  describe('the pre-commit hook', () => {
-    const [hook] = parse(readFileSync(join(clone, '.pre-commit-hooks.yaml'), 'utf8'));
+describeE2e('the pre-commit hook', () => {
+  const [hook] = parse(readFileSync(join(clone, '.pre-commit-hooks.yaml'), 'utf8'));
+
+  test('installs as pre-commit does, fails on a hazard in any root module, and passes its cure', () => {
+    const prefix = newFolder('hooks');
+    const consumer = new Consumer().install(
+      '--global',
+      '--install-links',
+      `--prefix=${prefix}`,
+      url,
+    );
     const [program, ...args] = [...hook.entry.split(' '), ...hook.args];
-
-    test('fails on a hazard in any root module, and passes once that is cured', () => {
-      consumer.write({ 'envs/prod/main.tf': kustoHcl() });
-      expect(consumer.command(program, ...args)).toMatchObject({
-        status: 1,
-        stdout: expect.stringContaining('envs/prod/main.tf'),
-      });
-      consumer.write({ 'envs/prod/main.tf': kustoHcl(EDGE) });
-      expect(consumer.command(program, ...args).status).toBe(0);
+    const runOn = (text: string) => {
+      const { dir } = consumer.write({ 'envs/prod/main.tf': text });
+      return spawnSync(join(prefix, 'bin', program), args, { cwd: dir, encoding: 'utf8' });
+    };
+    expect(runOn(kustoHcl())).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('envs/prod/main.tf'),
     });
+    expect(runOn(kustoHcl(EDGE)).status).toBe(0);
+  });
 
-    test('runs for the files that can change a finding, and no others', () => {
-      const read = [
-        'a/b.tf',
-        'b.tofu',
-        'b.tf.json',
-        'b.auto.tfvars',
-        'b.tfvars.json',
-        'safe-order.json',
-        'a/.terraform.lock.hcl',
-      ];
-      const unread = ['README.md', 'package.json', 'b.tfstate', 'b.tf.md'];
-      expect([...read, ...unread].filter((file) => new RegExp(hook.files).test(file))).toEqual(
-        read,
-      );
-    });
+  test('runs for the files that can change a finding, and no others', () => {
+    const read = [
+      'a/b.tf',
+      'b.tofu',
+      'b.tf.json',
+      'b.auto.tfvars',
+      'b.tfvars.json',
+      'safe-order.json',
+      'a/.terraform.lock.hcl',
+    ];
+    const unread = ['README.md', 'package.json', 'b.tfstate', 'b.tf.md'];
+    expect([...read, ...unread].filter((file) => new RegExp(hook.files).test(file))).toEqual(read);
   });
 });
 
