@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { reportedRules, typesOf } from '../../lib/cli/catalogue';
 import { failuresIn } from '../../lib/sources/apply-log';
 import { SAVED_AS } from './encodings';
-import { file, KUSTO, safeOrder } from './harness';
+import { check, file, KUSTO, safeOrder } from './harness';
 
 const rulesIn = (stdout: string) => stdout.match(/^[\w-]+(?= \(\w+\)$)/gm) ?? [];
 const explainLog = (log: string | Buffer) => safeOrder('explain', file(log, 'apply.log'));
@@ -154,6 +155,11 @@ test.each([
     'Error 403: SERVICE_DISABLED',
     'google-service-before-resources',
   ],
+  [
+    'azapi_resource',
+    azapi('Network/virtualNetworks/a/subnets/b', 'AnotherOperationInProgress'),
+    'vnet-name-locks-in-v5 vnet-peering-during-subnet-writes vnet-subnet-writes-across-stacks',
+  ],
   // The same words from something that no rule is about.
   ['azurerm_role_assignment', 'StatusCode=403 Code="Forbidden"', ''],
   ['azurerm_storage_blob', 'ServerBusy', ''],
@@ -229,4 +235,12 @@ test('words that match nothing get no suggestion', () => {
   const { code, stderr } = safeOrder('explain', 'Error: creating Kusto cluster: 403 Forbidden');
   expect(code).toBe(2);
   expect(stderr).toMatch(/^safe-order: No rule matches that error\./);
+});
+
+const REPORTS = join(__dirname, '../providers/fixtures/reports');
+
+test.each(readdirSync(REPORTS))('the error of %s leads to the rule that check names', (name) => {
+  const { error } = JSON.parse(readFileSync(join(REPORTS, name, 'expect.json'), 'utf8'));
+  const [{ rule }] = check(join(REPORTS, name, 'hazard')).findings;
+  expect(rulesIn(safeOrder('explain', error).stdout)).toContain(rule);
 });

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { succeeded, temporaryWorkspace } from '../support/e2e';
 
 export interface SchemaBlock {
@@ -12,19 +13,23 @@ export const REQUIRES_AZURERM = {
   terraform: { required_providers: { azurerm: { source: 'hashicorp/azurerm' } } },
 };
 
-/** Asks the installed azurerm provider. */
-export async function readSchema(): Promise<Schema> {
-  const workspace = temporaryWorkspace();
-  workspace.write({ 'main.tf.json': REQUIRES_AZURERM });
+/** Asks the providers that a configuration requires. A provider's own block is `provider.NAME`. */
+export async function readSchema(
+  workspace = temporaryWorkspace(),
+  configuration: object = REQUIRES_AZURERM,
+): Promise<Schema> {
+  workspace.write({ 'main.tf.json': configuration });
   const { stdout } = succeeded('schema', await workspace.run(['providers', 'schema', '-json']));
-  const providers = JSON.parse(stdout).provider_schemas;
-  const azurerm = providers[Object.keys(providers).find((name) => name.endsWith('/azurerm')) ?? ''];
   const blocksOf = (schemas: Record<string, { block: SchemaBlock }>, prefix = '') =>
     Object.entries(schemas).map(([type, { block }]) => [prefix + type, block] as const);
-  return new Map([
-    ...blocksOf(azurerm.resource_schemas),
-    ...blocksOf(azurerm.data_source_schemas, 'data.'),
-  ]);
+  const { provider_schemas: providers } = JSON.parse(stdout);
+  return new Map(
+    Object.keys(providers).flatMap((source) => [
+      ...blocksOf({ [basename(source)]: providers[source].provider }, 'provider.'),
+      ...blocksOf(providers[source].resource_schemas),
+      ...blocksOf(providers[source].data_source_schemas, 'data.'),
+    ]),
+  );
 }
 
 export function hasPath(block: SchemaBlock | undefined, path: string): boolean {

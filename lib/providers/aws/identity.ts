@@ -5,8 +5,12 @@ import type { Configured } from '../../terraform/estate';
 import { isMap, isTuple, spellingOf } from '../../terraform/values';
 
 const ARN = /^arn:[^:]*:([^:]*):([^:]*):([^:]*):(.*)$/s;
-/** Attributes that all name their resource, when only the apply knows its name. */
-const OWN_NAME = /(«[^«»]*\baws_\w+\.[^«»]*)\.(?:arn|id|bucket|name|url)»/g;
+/**
+ * An unknown that is a whole name. Those that differ only in this ending name one thing: a resource's
+ * `id` and `arn`, or the outputs `function_name` and `function_arn` of a module that was not read.
+ */
+const UNKNOWN_NAME =
+  /(?<=^|[:/])(«[^«»]*?)(?:[._](?:arn|id|name|url)|(?<=aws_s3_bucket\.[^«»]*)\.bucket)»(?=$|\/with\/)/g;
 
 /** How ARNs of one kind are spelled, up to the name. */
 const KINDS = {
@@ -48,8 +52,8 @@ export function named(kind: Kind, ...paths: string[]): (resource: Resource) => s
     paths
       .flatMap((path) => resource.texts(path))
       .map((text) =>
-        ARN.test(text) || text.replace(OWN_NAME, '') === ''
-          ? text
+        ARN.test(text)
+          ? text.replace(/^arn:[^:]*/, 'arn:aws')
           : arnOf(kind, text.replace(/^https:\/\/.*\//, ''), resource.configured),
       );
 }
@@ -63,6 +67,8 @@ function accountOf({ instance }: Resource): string {
 
 export const awsIdentity: Identity = {
   computed(type, attribute, from) {
+    if (type === 'aws_arn' && attribute === 'resource')
+      return ARN.exec(from.argument('arn') ?? '')?.[4];
     if (type.startsWith('aws_s3_bucket_') && type !== 'aws_s3_bucket_object')
       return attribute === 'id' ? from.argument('bucket') : undefined;
     const entry = Object.hasOwn(NAMED, type) ? NAMED[type] : undefined;
@@ -74,7 +80,7 @@ export const awsIdentity: Identity = {
   },
 
   parentOf(selected, resource) {
-    const text = selected.replace(OWN_NAME, '$1»');
+    const text = selected.replace(UNKNOWN_NAME, '$1»');
     const [, service, region = '', account = '', path = text] = ARN.exec(text) ?? [];
     const name = path.replace(/^[a-z]+[:/]/, '');
     if (service === undefined) return { key: text, name, realm: [] };

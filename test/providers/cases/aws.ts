@@ -252,6 +252,7 @@ const networking: Case[] = [
     },
     repair: ['route -> attachment'],
     nearMisses: {
+      'a timeout that outlasts the attachment': { route: { timeouts: { create: '20m' } } },
       'a table of another VPC': { table: { vpc_id: 'vpc-2' } },
       'a gateway taken from the attachment': {
         route: { transit_gateway_id: '@attachment.transit_gateway_id' },

@@ -1,8 +1,9 @@
 import type { Resource } from '../../../planner/resource';
 import { mustFollow, type Rule } from '../../../planner/rule';
+import { minutesIn } from '../../../terraform/durations';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { aws, reportsIn } from '../../shared/reports';
-import { byId, each, itself, pair } from '../../shared/selectors';
+import { byId, each, itself, onlyIf, pair } from '../../shared/selectors';
 
 const ATTACHMENT = 'aws_ec2_transit_gateway_vpc_attachment';
 
@@ -21,6 +22,10 @@ function attachmentOfRoute(route: Resource): string | undefined {
   const [only, ...others] = attachmentsOf(route, gateway);
   return others.length === 0 ? pair(gateway, only?.text('vpc_id')) : undefined;
 }
+
+/** A route retries until its timeout, and no attachment takes a quarter of an hour. */
+const retriesBriefly = (route: Resource) =>
+  (minutesIn(route.text('timeouts.create') ?? '') ?? 5) < 15;
 
 export const networkingRules: readonly Rule[] = [
   {
@@ -72,7 +77,7 @@ export const networkingRules: readonly Rule[] = [
     ],
     checks: [
       mustFollow({
-        dependents: { aws_route: attachmentOfRoute },
+        dependents: { aws_route: onlyIf(retriesBriefly, attachmentOfRoute) },
         prerequisites: {
           [ATTACHMENT]: (attachment) =>
             pair(attachment.text('transit_gateway_id'), attachment.text('vpc_id')),

@@ -1,0 +1,74 @@
+import { Inventory } from '../../lib/planner/inventory';
+import { Resource } from '../../lib/planner/resource';
+import { builtInRules } from '../../lib/providers';
+import { providerNameOf } from '../../lib/terraform/addresses';
+import { changed, documentOf } from './case';
+import { cases } from './cases';
+import type { Schema, SchemaBlock } from './provider-schema';
+import { inventoryOf, only, review } from './review';
+
+/** Every `[type, selector or condition]` of the checks. */
+export const selectors = builtInRules
+  .flatMap(({ checks }) => checks)
+  .flatMap((check) =>
+    ['members', 'dependents', 'prerequisites', 'later', 'earlier', 'resources', 'names'].flatMap(
+      (key) => Object.entries(check[key] ?? {}),
+    ),
+  );
+
+/** A body that sets everything, so that a selector takes the branches that an empty one skips. */
+function everything(block: SchemaBlock | undefined) {
+  return Object.fromEntries([
+    ...Object.keys(block?.attributes ?? {})
+      .filter((name) => name !== 'id')
+      .map((name) => [name, 'x']),
+    ...Object.entries(block?.block_types ?? {}).map(([name, nested]) => [
+      name,
+      everything(nested.block),
+    ]),
+  ]);
+}
+
+/** Selectors are functions, so the types and arguments that they name show only when they run. */
+export function namesUsed(schema: Schema): { asked: string[]; read: Set<string> } {
+  const isOwn = (type: string) =>
+    schema.has(`provider.${providerNameOf(type.replace(/^data\./, ''))}`);
+  const read = new Set<string>();
+  const lookups = [
+    jest.spyOn(Inventory.prototype, 'resources'),
+    jest.spyOn(Resource.prototype, 'idByName'),
+  ];
+  const typesAsked = () =>
+    [...new Set(lookups.flatMap(({ mock }) => mock.calls.map(([type]) => type)))].filter(isOwn);
+  for (const method of ['texts', 'has', 'attribute'] as const) {
+    const original = Resource.prototype[method];
+    jest.spyOn(Resource.prototype, method).mockImplementation(function (this: Resource, path) {
+      const type = `${this.block.kind === 'data' ? 'data.' : ''}${this.block.type}`;
+      // An azapi resource holds its parent's ID under that parent's type.
+      if (isOwn(type) && !/^(azurerm_|lifecycle\.)/.test(path)) read.add(`${type} ${path}`);
+      return original.call(this, path) as never;
+    });
+  }
+  for (const { rule, stack, nearMisses } of cases) {
+    for (const change of [{}, ...Object.values(nearMisses)])
+      review(documentOf(changed(stack, change)), only(rule));
+  }
+  // With every type in one stack, a selector that looks beyond its resource reads the others too.
+  const types = typesAsked().filter((type) => schema.has(type));
+  for (const bodyOf of [() => ({}), everything]) {
+    const section = (prefix: string) =>
+      Object.fromEntries(
+        types
+          .filter((type) => schema.has(prefix + type) && !type.startsWith('data.'))
+          .map((type) => [type, { it: bodyOf(schema.get(prefix + type)) }]),
+      );
+    const inventory = inventoryOf({ resource: section(''), data: section('data.') });
+    for (const [type, selector] of selectors.filter(([each]) => isOwn(each))) {
+      if (typeof selector === 'function')
+        inventory.resources(type).forEach((each) => selector(each));
+    }
+  }
+  const asked = typesAsked();
+  jest.restoreAllMocks();
+  return { asked, read };
+}
