@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { sortedUnique } from '../../lib/terraform/collections';
 
 /** A root module in one of the repositories. */
 export interface Site {
@@ -45,4 +46,15 @@ export function readLabels(folders: readonly string[]): Labels {
 
 export function pathOf(estates: string, { repo, folder }: Site): string {
   return join(estates, repo.replace('/', '+'), folder);
+}
+
+/** Every folder that holds Terraform files. */
+export function sitesIn(estates: string): Site[] {
+  const files = readdirSync(estates, { recursive: true, encoding: 'utf8' })
+    .map((path) => path.replaceAll('\\', '/'))
+    .filter((path) => /\/.*\.tf(\.json)?$/.test(path) && !path.includes('/.terraform/'));
+  return sortedUnique(files.map(dirname)).map((path) => {
+    const [repository, ...below] = path.split('/');
+    return { repo: repository.replace('+', '/'), folder: below.join('/') || '.' };
+  });
 }

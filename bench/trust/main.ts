@@ -39,8 +39,8 @@ function main(): void {
     for (const { message } of unread) console.log(`unread ${message}`);
     for (const alarm of alarms)
       if (alarm.label !== 'true') console.log(`finding ${asLabel(alarm)}`);
-    for (const { repo, folder, edge } of missed)
-      console.log(`missed ${JSON.stringify({ repo, folder, edge })}`);
+    for (const { repo, folder, edge, isSwitchedOff } of missed)
+      console.log(`missed ${JSON.stringify({ repo, folder, edge, isSwitchedOff })}`);
   }
   const { length: edges } = labels.edges;
   const rows = [
@@ -51,6 +51,10 @@ function main(): void {
     },
     share('Of those, real', real.length, labelled.length, 85),
     share('Edges noticed when removed', edges - missed.length, edges, 75),
+    {
+      work: 'Missed, with a block that the inputs switch off',
+      measured: String(missed.filter(({ isSwitchedOff }) => isSwitchedOff).length),
+    },
   ];
   console.log(`\n${table(rows)}`);
 }

@@ -1,11 +1,10 @@
 // How many errors and warnings are real.
-import { readdirSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { PlacedFinding } from '../../lib/cli/review';
 import { blockAddressOf } from '../../lib/terraform/addresses';
 import { groupBy, sortedUnique } from '../../lib/terraform/collections';
 import { alarmsIn } from './check';
-import { type FindingLabel, pathOf, type Site } from './labels';
+import { type FindingLabel, pathOf, type Site, sitesIn } from './labels';
 
 interface Sighting extends Site {
   readonly finding: PlacedFinding;
@@ -36,16 +35,6 @@ export function alarmsOf(estates: string, labels: readonly FindingLabel[]) {
 
 export function addressesOf({ resources }: PlacedFinding): string[] {
   return [...new Set(resources.map(blockAddressOf))];
-}
-
-function sitesIn(estates: string): Site[] {
-  const files = readdirSync(estates, { recursive: true, encoding: 'utf8' })
-    .map((path) => path.replaceAll('\\', '/'))
-    .filter((path) => /\/.*\.tf(\.json)?$/.test(path) && !path.includes('/.terraform/'));
-  return sortedUnique(files.map(dirname)).map((path) => {
-    const [repository, ...below] = path.split('/');
-    return { repo: repository.replace('+', '/'), folder: below.join('/') || '.' };
-  });
 }
 
 function keyOf({ rule, places }: PlacedFinding): string {

@@ -3,31 +3,61 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { PlacedFinding } from '../../lib/cli/review';
+import { ModuleReader, realPath } from '../../lib/sources/module-reader';
+import { readInput } from '../../lib/sources/read-input';
+import { filesUnder } from '../../lib/sources/repository';
+import { InputError } from '../../lib/terraform/input-error';
 import { groupBy } from '../../lib/terraform/collections';
 import { parseHcl } from '../../lib/terraform/syntax/hcl';
 import { asReference } from '../../lib/terraform/syntax/references';
 import { SourceFile } from '../../lib/terraform/syntax/source-file';
 import { alarmsIn } from './check';
-import { type EdgeLabel, pathOf } from './labels';
+import { type EdgeLabel, pathOf, sitesIn } from './labels';
 import { addressesOf } from './precision';
 
+type Edge = EdgeLabel['edge'];
+
+/** The file that has an edge, with its text as it is and without the edge. */
+interface Removal {
+  readonly path: string;
+  readonly text: string;
+  readonly without: string;
+}
+
+export interface Miss extends EdgeLabel {
+  /** With the inputs that its folder and its callers give, one of the two blocks has no instance. */
+  readonly isSwitchedOff: boolean;
+}
+
 /** Removes each edge in turn from a copy, and returns those whose removal raises nothing new. */
-export function missedEdges(estates: string, edges: readonly EdgeLabel[]): EdgeLabel[] {
+export function missedEdges(estates: string, edges: readonly EdgeLabel[]): Miss[] {
   const copy = mkdtempSync(join(tmpdir(), 'safe-order-accuracy-'));
   try {
     return [...groupBy(edges, ({ repo }) => repo)].flatMap(([repo, own]) => {
       const root = { repo, folder: '.' };
       cpSync(pathOf(estates, root), pathOf(copy, root), { recursive: true });
-      return own.filter((label) => !isNoticed(pathOf(copy, label), label.edge));
+      const reader = new ModuleReader();
+      const folders = sitesIn(copy)
+        .filter((site) => site.repo === repo)
+        .map((site) => pathOf(copy, site))
+        .map((path) => ({ path, files: unlessInvalid(() => filesUnder(path, reader)) }));
+
+      return own.flatMap((label) => {
+        const home = pathOf(copy, label);
+        const removal = removalOf(home, label.edge);
+        const users = folders.filter(({ files }) => files?.has(realPath(removal.path)));
+        const paths = [...new Set([home, ...users.map(({ path }) => path)])];
+        if (paths.some((path) => isNoticed(path, removal, label.edge))) return [];
+        return { ...label, isSwitchedOff: !paths.some((path) => hasBothEnds(path, label.edge)) };
+      });
     });
   } finally {
     rmSync(copy, { recursive: true });
   }
 }
 
-function isNoticed(folder: string, edge: EdgeLabel['edge']): boolean {
+function isNoticed(folder: string, { path, text, without }: Removal, edge: Edge): boolean {
   const before = alarmsIn(folder);
-  const { path, text, without } = locate(folder, edge);
   writeFileSync(path, without);
   const after = alarmsIn(folder);
   writeFileSync(path, text);
@@ -35,13 +65,30 @@ function isNoticed(folder: string, edge: EdgeLabel['edge']): boolean {
 
   const keyOf = ({ rule, resources, message }: PlacedFinding) => String([rule, resources, message]);
   const known = new Set(before.map(keyOf));
-  const isAnEnd = (address: string) =>
-    [edge.from, edge.dependsOn].some((end) => `${address}.`.startsWith(`${end}.`));
+  const isAnEnd = (address: string) => isAt(address, edge.from) || isAt(address, edge.dependsOn);
   return after.some((finding) => !known.has(keyOf(finding)) && addressesOf(finding).some(isAnEnd));
 }
 
-/** The file that has an edge, and its text without it. */
-function locate(folder: string, { from, dependsOn }: EdgeLabel['edge']) {
+function hasBothEnds(folder: string, { from, dependsOn }: Edge): boolean {
+  const instances = unlessInvalid(() => readInput(folder).stacks[0].estate.instances('*')) ?? [];
+  return [from, dependsOn].every((end) => instances.some(({ block }) => isAt(block.address, end)));
+}
+
+/** Whether an address is that of a block, or lies within that module, under any caller. */
+function isAt(address: string, block: string): boolean {
+  return `.${address}.`.includes(`.${block}.`);
+}
+
+function unlessInvalid<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+function removalOf(folder: string, { from, dependsOn }: Edge): Removal {
   for (const name of readdirSync(folder).filter((each) => each.endsWith('.tf'))) {
     const path = join(folder, name);
     const text = readFileSync(path, 'utf8').replace(/^\uFEFF/, '');

@@ -157,6 +157,7 @@ class Planner {
       const how = {
         rule: matcher.rule,
         firmness: firmnessOf(check),
+        oneIsEnough: check.shape === 'must-follow' && check.oneIsEnough,
         order,
         findingsOnly,
         gateHelps,

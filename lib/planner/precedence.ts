@@ -13,6 +13,7 @@ export interface Following {
   readonly rule: Rule;
   readonly firmness: Firmness;
   readonly order: Order;
+  readonly oneIsEnough?: boolean;
   /** No edit will be made, so one dependent can be judged for all that are like it. */
   readonly findingsOnly?: boolean;
   readonly gateHelps?: boolean;
@@ -82,12 +83,14 @@ function judge(dependent: Party, all: readonly Party[], how: Following): Verdict
     (party) => party.block !== dependent.block && canCoexist(party, dependent),
   );
   const missing = order.given.unreached([dependent.node], prerequisites.map(nodeOf));
+  const isServed = how.oneIsEnough && prerequisites.some(({ node }) => !missing.has(node));
 
   return prerequisites.flatMap((prerequisite): Verdict[] => {
     if (!missing.has(prerequisite.node)) {
       if (dependent.home === prerequisite.home) order.request(edge(dependent, prerequisite, how));
       return [];
     }
+    if (isServed) return [];
     if (firmness !== 'needed') {
       if (order.given.path(prerequisite.node, dependent.node)) return [];
       if (

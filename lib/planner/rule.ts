@@ -106,6 +106,11 @@ export interface MustFollowProps extends CheckProps {
    */
   readonly reverseIsSafe?: boolean;
   /**
+   * A dependent that already waits for one of its prerequisites needs none of the others.
+   * @default false
+   */
+  readonly oneIsEnough?: boolean;
+  /**
    * A lock in the provider keeps the two apart, so only other stacks and aliases need the edge.
    * @default false
    */

@@ -134,3 +134,19 @@ describe('an endpoint whose target is an input', () => {
   test('cannot meet that of a vault which is created here', () =>
     expect(beside('azurerm_key_vault.own.id')).toMatchObject(SILENT));
 });
+
+test('a reference to the first of an unknown number of instances waits for it', () => {
+  const lockOn = (scope: string) =>
+    report(
+      inputs('size'),
+      resource(
+        'azurerm_key_vault.vault',
+        'count = var.size',
+        'name = "v"',
+        'resource_group_name = "rg"',
+      ),
+      resource('azurerm_management_lock.lock', `scope = ${scope}`),
+    );
+  expect(lockOn('azurerm_key_vault.vault[0].id')).toMatchObject(SILENT);
+  expect(lockOn('"/subscriptions/s/resourceGroups/rg"').findings).toHaveLength(1);
+});

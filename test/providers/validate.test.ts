@@ -17,7 +17,12 @@ function together(schema: Schema, documents: object[]) {
     for (const [type, bodies] of Object.entries<object>({ ...resource, ...data })) {
       for (const [label, body] of Object.entries(bodies)) {
         addresses.add(`${type}.${label}`);
-        bodies[`case${index}_${label}`] = completed(schema, type, body, UNKNOWN);
+        bodies[`case${index}_${label}`] = completed(
+          schema,
+          data?.[type] ? `data.${type}` : type,
+          body,
+          UNKNOWN,
+        );
         Reflect.deleteProperty(bodies, label);
       }
     }

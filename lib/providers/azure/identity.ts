@@ -7,6 +7,7 @@ import {
   comparableId,
   formatFurtherId,
   formatId,
+  hostOf,
   nameIn,
   subscriptionIn,
 } from './ids';
@@ -35,13 +36,17 @@ export const azureIdentity: Identity = {
       if (attribute === 'subscription_id') return subscriptionOf(from);
       if (attribute === 'subscription_resource_id') return `/subscriptions/${subscriptionOf(from)}`;
     }
+    if (attribute === 'fqdn' && /^azurerm_dns_\w+_record$/.test(type)) {
+      const host = hostOf(from.argument('name'), from.argument('zone_name'));
+      return host && `${host}.`;
+    }
     if (attribute !== 'id') return format1Identity.computed(type, attribute, from);
     if ([CREATE, UPDATE, 'azapi_resource_id'].includes(type)) return idOf(from);
     return (
       // The equivalent of an azapi resource has its parent's whole ID, under the parent's type.
       from.argument(type) ??
       format1Identity.computed(type, attribute, from) ??
-      formatFurtherId(type, from.argument)
+      formatFurtherId(type, (name) => from.argument(name))
     );
   },
   parentOf: format1Identity.parentOf,

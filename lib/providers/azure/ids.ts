@@ -83,3 +83,8 @@ export function comparableId(id: string): string {
   const comparable = id.replace(SUBSCRIPTION, `/subscriptions/${ANY_SUBSCRIPTION}`).toLowerCase();
   return comparable.endsWith('/') ? comparable.slice(0, -1) : comparable;
 }
+
+/** The name that a DNS record answers to, without the final dot. */
+export function hostOf(name: string | undefined, zone: string | undefined): string | undefined {
+  return name === '@' ? zone : name && zone && `${name}.${zone}`;
+}

@@ -56,17 +56,18 @@ export function isNew(resource: Resource): boolean {
   return !resource.has('id');
 }
 
+export function waitsFor(later: Resource, earlier: Resource): boolean {
+  const { order } = later.inventory.estate;
+  return order.path(later.instance.node, earlier.instance.node) !== undefined;
+}
+
 /** Whether something that can pause stands between two resources, or directly before the later. */
-export function pausesBetween(
-  earlier: Resource,
-  { instance, block, inventory }: Resource,
-): boolean {
-  const { order } = inventory.estate;
-  return DELAYS.flatMap((type) => inventory.resources(type)).some(
-    ({ address, instance: { node } }) =>
-      !isAnchor(address) &&
-      (block.dependencies.includes(address) ||
-        (order.path(instance.node, node) && order.path(node, earlier.instance.node))),
+export function pausesBetween(earlier: Resource, later: Resource): boolean {
+  return DELAYS.flatMap((type) => later.inventory.resources(type)).some(
+    (delay) =>
+      !isAnchor(delay.address) &&
+      (later.block.dependencies.includes(delay.address) ||
+        (waitsFor(later, delay) && waitsFor(delay, earlier))),
   );
 }
 

@@ -37,7 +37,8 @@ export class InstanceOrder {
   nodeOf(call: ModuleCall, prefix: string, address: string, key: Key | undefined): string {
     const keys = this.singledOut.get(call.prefix + address);
     if (!keys) return prefix + address;
-    const suffix = instanceSuffix(key);
+    // One that stands for any number of instances is, among others, the one that is referred to.
+    const suffix = key === undefined ? ([...keys][0] ?? '') : instanceSuffix(key);
     return keys.has(suffix) ? prefix + address + suffix : `others of ${prefix}${address}`;
   }
 

@@ -207,4 +207,19 @@ export const compute: Case[] = [
     repair: ['app -> pull'],
     nearMisses: { "another module's principal": { pull: { principal_id: '@other.principal_id' } } },
   },
+  {
+    rule: 'data-disks-before-vm-extensions',
+    title: 'a script beside a disk',
+    stack: {
+      'azurerm_virtual_machine_data_disk_attachment.disk': {
+        virtual_machine_id: idOf('Compute/virtualMachines/vm'),
+      },
+      'azurerm_virtual_machine_extension.setup': {
+        virtual_machine_id: idOf('Compute/virtualMachines/vm'),
+        type: 'CustomScript',
+      },
+    },
+    repair: ['setup -> disk'],
+    nearMisses: { 'an agent': { setup: { type: 'AzureMonitorLinuxAgent' } } },
+  },
 ];

@@ -18,6 +18,7 @@ import type { Case, Stack } from '../case';
 const ENCRYPTION_USER = 'Key Vault Crypto Service Encryption User';
 
 const vault = (more = {}): Stack => ({ 'azurerm_key_vault.vault': { ...named('vault'), ...more } });
+const roleId = (guid: string) => `/providers/Microsoft.Authorization/roleDefinitions/${guid}`;
 const inVault = { key_vault_id: '@vault' };
 const key = { ...vault(), 'azurerm_key_vault_key.key': { name: 'key', ...inVault } };
 
@@ -247,5 +248,44 @@ export const keyVault: Case[] = [
       'a role on another vault': { grant: { scope: idOf('KeyVault/vaults/other') } },
       'a role for keys': { grant: { role_definition_name: ENCRYPTION_USER } },
     },
+  },
+  {
+    rule: 'key-vault-grant-before-items',
+    title: "a role by its GUID, for an identity that is named as the pipeline's",
+    stack: {
+      ...vault(),
+      'data.azurerm_user_assigned_identity.pipeline': named('pipeline'),
+      'data.azurerm_user_assigned_identity.shop': named('shop'),
+      'azurerm_role_assignment.grant': {
+        scope: '@vault',
+        role_definition_id: roleId('B86A8FE4-44CE-4948-AEE5-ECCB2C155CD7'),
+        principal_id: '@pipeline.principal_id',
+      },
+      'azurerm_key_vault_secret.secret': inVault,
+    },
+    repair: ['secret -> grant'],
+    nearMisses: {
+      "Reader's GUID": {
+        grant: { role_definition_id: roleId('acdd72a7-3385-48ef-bd42-f606fba81ae7') },
+      },
+      'another identity': { grant: { principal_id: '@shop.principal_id' } },
+      'a second grant, which the item waits for': {
+        ...deployer,
+        ...role('admin', 'Key Vault Administrator', '@me.object_id', '@vault'),
+        secret: after('admin'),
+      },
+    },
+  },
+  {
+    rule: 'key-vault-endpoint-before-items',
+    title: 'a private vault with two endpoints',
+    stack: {
+      ...vault({ public_network_access_enabled: false }),
+      ...endpoint('agents', '@vault'),
+      ...endpoint('apps', '@vault', after('agents')),
+      'azurerm_key_vault_secret.secret': inVault,
+    },
+    repair: ['secret -> apps'],
+    nearMisses: { 'a secret that waits for one of them': { secret: after('agents') } },
   },
 ];

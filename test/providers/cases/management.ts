@@ -188,4 +188,15 @@ export const management: Case[] = [
     repair: ['link -> logs'],
     nearMisses: { 'a service of another scope': { logs: { scope_name: 'other' } } },
   },
+  {
+    rule: 'management-lock-last',
+    title: 'a ReadOnly lock beside a change to its scope',
+    stack: {
+      'azurerm_key_vault.vault': named('vault'),
+      'azurerm_key_vault_access_policy.policy': { key_vault_id: '@vault' },
+      'azurerm_management_lock.lock': { scope: '@vault', lock_level: 'ReadOnly' },
+    },
+    repair: ['lock -> policy'],
+    nearMisses: { 'a lock against deletion alone': { lock: { lock_level: 'CanNotDelete' } } },
+  },
 ];

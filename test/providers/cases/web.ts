@@ -136,4 +136,17 @@ export const web: Case[] = [
     repair: ['n02 -> n01', 'config -> n02'],
     nearMisses: { 'a chain by hand': { n01: after('n02'), config: after('n01') } },
   },
+  {
+    rule: 'dns-records-before-hostname-binding',
+    title: 'a binding that takes its host from the CNAME record',
+    stack: {
+      'azurerm_dns_cname_record.alias': { name: 'shop', zone_name: 'example.com' },
+      'azurerm_dns_txt_record.proof': { name: 'asuid.shop', zone_name: 'example.com' },
+      'azurerm_app_service_custom_hostname_binding.binding': {
+        hostname: '${trim(azurerm_dns_cname_record.alias.fqdn, ".")}',
+      },
+    },
+    repair: ['binding -> proof'],
+    nearMisses: { 'the proof of another host': { proof: { name: 'asuid.blog' } } },
+  },
 ];

@@ -242,9 +242,10 @@ export const EQUIVALENTS: Readonly<Record<string, Equivalent>> = {
   ),
 
   // Identity and management
-  'Authorization/locks': child('azurerm_management_lock', 'scope'),
+  'Authorization/locks': child('azurerm_management_lock', 'scope', { lock_level: 'level' }),
   'Authorization/roleAssignments': child('azurerm_role_assignment', 'scope', {
     principal_id: 'principalId',
+    role_definition_id: 'roleDefinitionId',
   }),
   'Insights/privateLinkScopes/scopedResources': child(
     'azurerm_monitor_private_link_scoped_service',

@@ -1,8 +1,7 @@
-import type { Resource } from '../../../planner/resource';
 import type { Rule } from '../../../planner/rule';
-import { access, DEPLOYER, needsGrant, roles } from '../shared/grants';
+import { needsDeployerGrant, roles } from '../shared/grants';
 import { azurerm } from '../../shared/reports';
-import { each } from '../../shared/selectors';
+import { byId, each } from '../../shared/selectors';
 
 export const appConfigurationRules: readonly Rule[] = [
   {
@@ -15,10 +14,10 @@ export const appConfigurationRules: readonly Rule[] = [
     remedy: 'Add the App Configuration Data Owner assignment to depends_on. No delay is needed.',
     reports: azurerm(13229, 13502, 23858, 20324, 21337),
     checks: [
-      needsGrant(
+      needsDeployerGrant(
         each(
           ['azurerm_app_configuration_key', 'azurerm_app_configuration_feature'],
-          (item: Resource) => access([DEPLOYER], item.texts('configuration_store_id')),
+          byId('configuration_store_id'),
         ),
         roles(/^App Configuration Data Owner$/i),
       ),

@@ -3,6 +3,7 @@ import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
 import { inTurns } from '../../shared/remedies';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { byId, each, onlyIf } from '../../shared/selectors';
+import { hostOf } from '../ids';
 import { WEB_APPS } from '../shared/types';
 
 /** Retries carry a few apps through; the reports of failures are about plans with many. */
@@ -10,10 +11,7 @@ const MANY_APPS = 10;
 
 const flexApps = { azurerm_function_app_flex_consumption: byId('virtual_network_subnet_id') };
 
-function hostOf(record: Resource): string | undefined {
-  const [name, zone] = [record.text('name'), record.text('zone_name')];
-  return name === '@' ? zone : name && zone && `${name}.${zone}`;
-}
+const recordedHost = (record: Resource) => hostOf(record.text('name'), record.text('zone_name'));
 
 export const appServiceRules: readonly Rule[] = [
   {
@@ -32,11 +30,11 @@ export const appServiceRules: readonly Rule[] = [
             binding.texts('hostname').flatMap((host) => [host, `asuid.${host}`]),
         },
         prerequisites: {
-          azurerm_dns_a_record: hostOf,
-          azurerm_dns_cname_record: hostOf,
+          azurerm_dns_a_record: recordedHost,
+          azurerm_dns_cname_record: recordedHost,
           azurerm_dns_txt_record: onlyIf(
             (record) => /^asuid\b/i.test(record.text('name') ?? ''),
-            hostOf,
+            recordedHost,
           ),
         },
         reverseIsSafe: true,

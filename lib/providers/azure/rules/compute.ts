@@ -1,11 +1,12 @@
 import type { Resource } from '../../../planner/resource';
 import { keepsApart, mustFollow, needsTimeout, type Rule, takesTurns } from '../../../planner/rule';
+import { isSymbolic } from '../../../terraform/symbols';
 import { access, ANYWHERE, needsGrant } from '../shared/grants';
 import { accessToItems, USE_KEYS, vaultGrants } from '../shared/vaults';
 import { interfaceAssociations, interfaceSecurityGroup } from '../shared/networks';
 import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
-import { byId, each, is } from '../../shared/selectors';
+import { byId, each, is, onlyIf } from '../../shared/selectors';
 import { MACHINES, SCALE_SETS } from '../shared/types';
 
 const BACKEND_POOLS = 'network_interface.ip_configuration.load_balancer_backend_address_pool_ids';
@@ -14,6 +15,12 @@ const machine = byId('virtual_machine_id');
 const extensions = { azurerm_virtual_machine_extension: machine };
 const commands = { azurerm_virtual_machine_run_command: machine };
 const disks = { azurerm_virtual_machine_data_disk_attachment: machine };
+
+/** Agents that monitor a machine or sign users in do not. */
+function mayUseDisks(extension: Resource): boolean {
+  const type = extension.text('type');
+  return type === undefined || isSymbolic(type) || /script|dsc|sql|diskencryption/i.test(type);
+}
 
 /** A set's own identity serves its key alone. A user-assigned one may have rights on other vaults too. */
 function accessOfEncryptionSet(...paths: string[]) {
@@ -42,7 +49,10 @@ export const computeRules: readonly Rule[] = [
     ],
     checks: [
       mustFollow({
-        dependents: { ...extensions, azurerm_mssql_virtual_machine: machine },
+        dependents: {
+          azurerm_virtual_machine_extension: onlyIf(mayUseDisks, machine),
+          azurerm_mssql_virtual_machine: machine,
+        },
         prerequisites: disks,
         reverseIsSafe: true,
       }),

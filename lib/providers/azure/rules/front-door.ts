@@ -36,6 +36,7 @@ export const frontDoorRules: readonly Rule[] = [
           ),
         },
         reverseIsSafe: true,
+        oneIsEnough: true,
       }),
     ],
   },

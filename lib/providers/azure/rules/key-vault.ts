@@ -2,8 +2,8 @@ import type { Resource } from '../../../planner/resource';
 import { mustFollow, type Rule } from '../../../planner/rule';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
-import { each, is } from '../../shared/selectors';
-import { access, DEPLOYER, needsGrant } from '../shared/grants';
+import { byId, each, is, waitsFor } from '../../shared/selectors';
+import { needsDeployerGrant } from '../shared/grants';
 import { zoneLink, zoneLinks } from '../shared/networks';
 import { endpointTarget } from '../shared/selectors';
 import { type Right, vaultGrants, vaultsAt } from '../shared/vaults';
@@ -41,18 +41,26 @@ function isPrivate(vault: Resource): boolean {
   );
 }
 
+/** Of several endpoints, the deployer's is the one that the item waits for, if it waits for any. */
+function pathsOf(item: Resource, vault: string | undefined): readonly Resource[] {
+  const all = endpointsOf(item, vault);
+  const awaited = all.filter((endpoint) => waitsFor(item, endpoint));
+  return all.length > 1 && awaited.length > 0 ? awaited : all;
+}
+
 /** Selects the vault, for its endpoints, and the zone links that resolve its name. */
 function privatePathTo(item: Resource) {
   const vault = item.text('key_vault_id');
   if (!vaultsAt(item, vault).some(isPrivate)) return undefined;
-  const links = endpointsOf(item, vault).flatMap((endpoint) =>
+  const paths = pathsOf(item, vault);
+  const links = paths.flatMap((endpoint) =>
     endpoint.texts('private_dns_zone_group.private_dns_zone_ids').map((zone) => {
       const toOwnNetwork = zoneLink(zone, endpoint.text('subnet_id'));
       // Without that link, names are resolved in some other network, and it could be any.
       return linksAt(item, toOwnNetwork).length > 0 ? toOwnNetwork : zone;
     }),
   );
-  return [vault, ...links];
+  return [paths.length < endpointsOf(item, vault).length ? undefined : vault, ...links];
 }
 
 export const keyVaultRules: readonly Rule[] = [
@@ -78,10 +86,7 @@ export const keyVaultRules: readonly Rule[] = [
       'terraform-linters/tflint-ruleset-azurerm#428',
     ],
     checks: Object.entries(ITEMS).map(([type, right]) =>
-      needsGrant(
-        { [type]: (item) => access([DEPLOYER], item.texts('key_vault_id')) },
-        vaultGrants(right),
-      ),
+      needsDeployerGrant({ [type]: byId('key_vault_id') }, vaultGrants(right)),
     ),
   },
   {

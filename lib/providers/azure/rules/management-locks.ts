@@ -5,12 +5,18 @@ import { mustFollow, type Rule } from '../../../planner/rule';
 import { CREATE, isKind } from '../azapi/addressing';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
-import { byId, itself } from '../../shared/selectors';
+import { byId, is, itself } from '../../shared/selectors';
 import { endpointTarget } from '../shared/selectors';
 
 /** A lock governs Resource Manager, which these resources bypass. Locks do not block each other. */
 const UNAFFECTED =
   /^azurerm_(management_lock|key_vault_(secret|key|certificate.*)|app_configuration_(key|feature)|storage_(blob|share_(file|directory)|table_entity|data_lake_gen2_.*))$/;
+
+/** Removing one of these updates its parent, which only a ReadOnly lock forbids. */
+const NEVER_DELETES =
+  /^(azapi_update_resource|azurerm_(key_vault_access_policy|subnet_\w+_association|network_interface_\w+_association|storage_account_(network_rules|customer_managed_key)|virtual_network_dns_servers|\w+_flexible_server_configuration))$/;
+
+const readOnly = (scope: string) => `${scope}/read-only`;
 
 /** The arguments by which a child names its parent within its group, and the parent's types. */
 const PARENTS_BY_NAME: Readonly<Record<string, readonly string[]>> = {
@@ -89,7 +95,13 @@ function scopesAround(resource: Resource): string[] | undefined {
   }
   // An endpoint adds a connection to its target.
   const targets = resource.type === 'azurerm_private_endpoint' ? endpointTarget(resource) : [];
-  return [resource.id, ...ids, ...targets].flatMap(scopesOf);
+  const scopes = [resource.id, ...ids, ...targets].flatMap(scopesOf);
+  return NEVER_DELETES.test(resource.type) ? scopes.map(readOnly) : scopes;
+}
+
+function scopesOfLock(lock: Resource): string[] {
+  const scopes = lock.texts('scope').map((scope) => scope.replace(/\/$/, ''));
+  return is('lock_level', 'CanNotDelete')(lock) ? scopes : [...scopes, ...scopes.map(readOnly)];
 }
 
 export const managementLockRules: readonly Rule[] = [
@@ -107,7 +119,7 @@ export const managementLockRules: readonly Rule[] = [
     ],
     checks: [
       mustFollow({
-        dependents: { azurerm_management_lock: byId('scope') },
+        dependents: { azurerm_management_lock: scopesOfLock },
         prerequisites: { '*': scopesAround },
         reverseIsSafe: true,
       }),

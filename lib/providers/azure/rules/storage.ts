@@ -6,7 +6,7 @@ import {
   type Rule,
   type Selectors,
 } from '../../../planner/rule';
-import { access, DEPLOYER, needsGrant, roles } from '../shared/grants';
+import { needsDeployerGrant, roles } from '../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
 import { byId, each, is, isNew, itself, onlyIf, pair, selected } from '../../shared/selectors';
@@ -82,10 +82,9 @@ const accountsNamed = lookup(
 );
 
 /** With `storage_use_azuread`, blobs and containers are written as the deployer, not with a key. */
-function accessWithoutKey(content: Resource) {
+function keylessAccountOf(content: Resource) {
   if (content.setting('storage_use_azuread') !== 'true') return undefined;
-  const accounts = accountByName(content).flatMap((name) => accountsNamed(content, name));
-  return access([DEPLOYER], accounts.map(itself));
+  return accountByName(content).flatMap((name) => accountsNamed(content, name).map(itself));
 }
 
 function isPrivate(account: Resource): boolean {
@@ -126,10 +125,10 @@ export const storageRules: readonly Rule[] = [
       "Add the deployer's Storage Blob Data assignment to depends_on. A new role may also need a time_sleep to take effect.",
     reports: azurerm(6659, 17502, 16958),
     checks: [
-      needsGrant(
+      needsDeployerGrant(
         {
-          ...each(DATA_LAKE, (item: Resource) => access([DEPLOYER], accountById(item))),
-          ...each(['azurerm_storage_blob', 'azurerm_storage_container'], accessWithoutKey),
+          ...each(DATA_LAKE, accountById),
+          ...each(['azurerm_storage_blob', 'azurerm_storage_container'], keylessAccountOf),
         },
         roles(/^Storage Blob Data (Owner|Contributor)$/i),
       ),
@@ -158,6 +157,7 @@ export const storageRules: readonly Rule[] = [
               .map((service) => pair(endpointTarget(endpoint)[0], service)),
         },
         reverseIsSafe: true,
+        oneIsEnough: true,
       }),
     ],
   },

@@ -3,7 +3,8 @@ import type { Resource } from '../../../planner/resource';
 import { type Check, mustFollow, type Selector, type Selectors } from '../../../planner/rule';
 import { isSymbolic } from '../../../terraform/symbols';
 import { lookup, withDataSources } from '../../shared/lookup';
-import { pair } from '../../shared/selectors';
+import { pair, selected } from '../../shared/selectors';
+import { roleOf } from './roles';
 
 // A grant and the resource that needs it meet on a pair of a scope and a holder. The holder is the
 // ID of a user-assigned identity, the ID of a resource with a system-assigned one, or DEPLOYER.
@@ -34,6 +35,10 @@ const WITH_SYSTEM_IDENTITY = [
   'azurerm_storage_account',
 ];
 
+/** An input or a data source that holds the deployer's principal tends to say so in its name. */
+const NAMED_AS_DEPLOYER =
+  /^«[^«»]*\|(module\.[^.]+\.)*(var|data\.\w+)\.[^«»]*(deployer|terraform|pipeline|devops|github|ci_?cd|current_user|logged)[^«»]*»$/i;
+
 const ownPrincipal = (owner: Resource) => owner.attribute('identity.0.principal_id');
 
 const clientsOfDeployer = lookup({
@@ -61,9 +66,6 @@ const principals = lookup({
   azurerm_kubernetes_cluster_extension: (extension) =>
     extension.attribute('aks_assigned_identity.0.principal_id'),
 });
-const definitionsAt = lookup({
-  'data.azurerm_role_definition': (role) => [role.id, role.attribute('role_definition_id')],
-});
 const clients = lookup(withDataSources([IDENTITY], (identity) => identity.attribute('client_id')));
 
 /** Resources that must follow the grants which `access` says that they need. */
@@ -72,11 +74,25 @@ export function needsGrant(dependents: Selectors, grants: Selectors): Check {
   return mustFollow({ dependents, prerequisites: grants, reverseIsSafe: true });
 }
 
+/** Resources that the deployer writes to the targets, once any one of these grants lets it. */
+export function needsDeployerGrant(targets: Selectors, grants: Selectors): Check {
+  const dependents = Object.entries(targets).map(([type, target]): [string, Selector] => [
+    type,
+    (resource) => access([DEPLOYER], selected(target, resource)),
+  ]);
+  return mustFollow({
+    dependents: Object.fromEntries(dependents),
+    prerequisites: grants,
+    reverseIsSafe: true,
+    oneIsEnough: true,
+  });
+}
+
 /** Selects the grants that give one of the holders access to one of the targets. */
 export function access(holders: Ids, targets: Ids): Ids {
   const scopes = targets.flatMap((target) => (target === undefined ? [] : coveringScopes(target)));
   return holders
-    .flatMap((holder) => [holder, unseenIdentity(holder, /(resource_)?id»$/)])
+    .flatMap((holder) => [holder, unseenIdentity(holder, /(resource[._])?id»$/)])
     .flatMap((holder) => scopes.map((scope) => pair(scope, holder)));
 }
 
@@ -84,10 +100,8 @@ export function access(holders: Ids, targets: Ids): Ids {
 export function roles(names: RegExp): { azurerm_role_assignment: Selector } {
   return {
     azurerm_role_assignment: (assignment) => {
-      const role =
-        assignment.text('role_definition_name') ??
-        definitionsAt(assignment, assignment.text('role_definition_id'))[0]?.text('name');
-      const matters = role === undefined || isSymbolic(role) || names.test(role);
+      const role = roleOf(assignment);
+      const matters = role === undefined || names.test(role);
       const holders = holdersBehind(assignment, 'principal_id');
       return matters ? granted(holders, assignment.text('scope')) : undefined;
     },
@@ -121,9 +135,13 @@ function coveringScopes(target: string): string[] {
 /** Whom a grant is for, if that is known. */
 export function holdersBehind(grant: Resource, principalPath: string): string[] {
   const principal = grant.text(principalPath);
+  const [owner] = principals(grant, principal);
+  const isDeployer =
+    deployers(grant, principal).length > 0 ||
+    (owner?.block.kind !== 'resource' && NAMED_AS_DEPLOYER.test(principal ?? ''));
   return [
-    principals(grant, principal)[0]?.id ?? unseenIdentity(principal, /principal_id»$/),
-    deployers(grant, principal).length > 0 ? DEPLOYER : undefined,
+    owner?.id ?? unseenIdentity(principal, /(resource\.)?principal_id»$/),
+    isDeployer ? DEPLOYER : undefined,
   ].filter((holder) => holder !== undefined);
 }
 

@@ -49,8 +49,8 @@ function allows(policy: Resource, { argument, permissions }: Right): boolean {
 function mustBeDeployers(policy: Resource, right: Right): boolean {
   const id = policy.text('key_vault_id');
   const [vault] = vaultsAt(policy, id);
-  if (!vault || vault.has('access_policy') || !isSymbolic(policy.text('object_id') ?? ''))
-    return false;
+  const principal = policy.text('object_id');
+  if (!vault || vault.has('access_policy') || (principal && !isSymbolic(principal))) return false;
   return policiesOf(policy, id).every(
     (other) => other.address === policy.address || !allows(other, right),
   );
