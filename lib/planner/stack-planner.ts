@@ -34,6 +34,13 @@ export function planStacks(
   return new StackPlanner(inventories, dependencies, options).plan(rules);
 }
 
+/** One check on one shared parent. A choice could go either way, so it yields to the rest. */
+interface Step {
+  readonly parent: SharedParent<ParentGroup>;
+  readonly isChoice: boolean;
+  readonly run: () => void;
+}
+
 const namesIn = (matches: readonly Match[]) => namesOf(matches.map(({ resource }) => resource));
 
 class StackPlanner {
@@ -50,7 +57,7 @@ class StackPlanner {
   }
 
   plan(rules: readonly Rule[]): StackPlan {
-    const steps = checksOf(rules).flatMap(({ rule, check }) => {
+    const steps = checksOf(rules).flatMap(({ rule, check }): Step[] => {
       const matcher = new Matcher(this.inventories, rule, check, this.options);
       if (rule.precaution && !matcher.enforcing) return [];
       if (isTwoSided(check)) {
@@ -64,7 +71,7 @@ class StackPlanner {
       }
       if (check.shape !== 'takes-turns') return [];
       return this.shared(contentions(matcher, check)).map((parent) => ({
-        parent: parent as SharedParent<ParentGroup>,
+        parent,
         isChoice: true,
         run: () => {
           this.chain(parent, check, matcher);
