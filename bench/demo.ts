@@ -1,11 +1,13 @@
-// The Kusto case without a cloud account: real Terraform and provider against a stand-in on loopback.
+// Two cases that need no cloud account, with real Terraform and providers: Kusto against a stand-in
+// on loopback, and grants on a real PostgreSQL server.
+import { ROLES, TABLES, withGrants } from '../test/support/gate/postgres';
 import { byHand, onClusters, PARALLELISM, withLibrary } from './kusto';
 import { textTimeline } from './timeline';
 
 const CLUSTERS = 3;
 const COLUMNS_PER_SECOND = 5;
 
-async function main(): Promise<void> {
+async function showKusto(): Promise<void> {
   console.log(`${CLUSTERS} Kusto clusters each need four managed private endpoints.`);
   const contenders = { 'By hand': byHand, 'With KustoManagedEndpointSet': withLibrary };
   for (const [title, declare] of Object.entries(contenders)) {
@@ -23,7 +25,25 @@ async function main(): Promise<void> {
   }
 }
 
-main().catch((error: Error) => {
-  console.error(error.message);
-  process.exit(1);
-});
+async function showGrants(): Promise<void> {
+  console.log(`\n${ROLES} roles each need to read the ${TABLES} tables of a PostgreSQL schema.`);
+  for (const gated of [false, true]) {
+    await withGrants({ gated }, async ({ workspace, granted }) => {
+      console.log(`\n== One for_each block, ${gated ? 'through the gate' : 'as it is'}`);
+      console.log(`$ ${gated ? 'safe-' : ''}${workspace.engine.name} apply`);
+      const { stderr } = await workspace.tryApply({ parallelism: PARALLELISM });
+      const lines = stderr.match(/^(Error|safe-\w+): .*/gm) ?? [];
+      const shown =
+        lines.length > 3 ? [lines[0], `... ${lines.length - 2} more`, lines.at(-1)] : lines;
+      console.log(shown.join('\n'));
+      console.log(`The server has ${granted() / TABLES} of the ${ROLES} grants.`);
+    });
+  }
+}
+
+showKusto()
+  .then(showGrants)
+  .catch((error: Error) => {
+    console.error(error.message);
+    process.exit(1);
+  });

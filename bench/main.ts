@@ -1,6 +1,7 @@
 // Measures every contender in one run. Names narrow it: `npm run bench -- lanes start-up`.
 // `--write` puts the table into docs/performance.md and the picture into docs/timeline.svg.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { gateBenchmarks } from './gate';
 import { benchKusto } from './kusto';
 import { benchLanes } from './lanes';
 import { type Row, table } from './report';
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
     return rows;
   },
   lanes: benchLanes,
+  ...gateBenchmarks,
   synthesis: benchSynthesis,
   'start-up': benchStartUp,
 };

@@ -1,13 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Entry, Journal } from './journal';
-import { type Call, failure, methodOf, type Reply, STATUS } from './plugin/grpc';
-import { type Change, changeIn, type Diagnostic, errorsIn, withErrors } from './plugin/messages';
-import type { ProviderInstance } from './plugin/provider-instance';
+import type { Journal } from './journal';
+import { type Call, type Caller, failure, methodOf, type Reply, STATUS } from './plugin/grpc';
+import { changeIn, errorsIn } from './plugin/messages';
+import type { ProviderInstance, Send } from './plugin/provider-instance';
 import type { Neighbours } from './turns/neighbours';
-import { pauseAfter, transientErrorIn } from './turns/retries';
-import type { Rulebook, Ruling } from './turns/rulebook';
-import { type Applicant, Scheduler } from './turns/scheduler';
+import { Retries, type Retry } from './turns/retries';
+import type { Rulebook } from './turns/rulebook';
+import { Scheduler } from './turns/scheduler';
 
 export interface DispatcherProps {
   /** How many calls may run at once. */
@@ -26,7 +26,6 @@ const STOP = /^Stop(Provider)?$/;
  */
 const UNHINDERED =
   /^(Get.*Schemas?|(Renew|Close)EphemeralResource|CallFunction)$|State(Store|Bytes)|(Lock|Unlock|Get|Delete)States?$/;
-const WANTS_ONLY_A_SLOT = { label: '', claimsByLane: [[]] };
 
 /** Decides when each call goes on to its provider, and how often. */
 export class Dispatcher {
@@ -52,114 +51,68 @@ export class Dispatcher {
     this.halt('The gate has failed');
   };
 
-  /** @param onData takes the body of a reply that the gate has no need to read. */
-  async serve(
-    instance: ProviderInstance,
-    call: Call,
-    onData: (chunk: Buffer) => void,
-  ): Promise<Reply> {
+  async serve(instance: ProviderInstance, call: Call, caller: Caller): Promise<void> {
     const method = methodOf(call);
+    if (method === APPLY) return this.apply(instance, call, caller);
     if (STOP.test(method)) {
       this.halt();
-      return instance.interrupt(call);
+      return caller.answer(await instance.interrupt(call));
     }
-    if (method === APPLY) return this.apply(instance, call);
-    if (UNHINDERED.test(method))
-      return this.forward(instance, call, { onData, evenIfHalted: true });
+    const send: Send = (process) => process.call(call, caller.write);
+    if (UNHINDERED.test(method)) return caller.answer(await instance.withProcess(call, 0, send));
 
-    const turn = await this.scheduler.turnFor({ ...WANTS_ONLY_A_SLOT });
-    if (!turn) return this.refusal();
-    return this.forward(instance, call, { onData }).finally(turn.end);
+    const turn = await this.scheduler.turnFor({ label: method, claimsByLane: [[]] });
+    if (!turn) return caller.answer(this.refusal());
+    const reply = instance.withProcess(call, 0, this.ifStillWanted(caller, send));
+    return caller.answer(await reply.finally(turn.end));
   }
 
-  private async apply(instance: ProviderInstance, call: Call): Promise<Reply> {
+  private async apply(instance: ProviderInstance, call: Call, caller: Caller): Promise<void> {
     const { rulebook, journal, retryForMs } = this.props;
+    const { signal } = this.halting;
     const change = changeIn(call);
     const { claimsByLane, retryOn } = rulebook.judge(change, instance);
     const entry = journal.open(change, claimsByLane[0] ?? []);
+    const retries = new Retries(change, retryOn, retryForMs);
+    const send = this.ifStillWanted(caller, (process) => {
+      entry.onStart();
+      return process.call(call);
+    });
 
-    const refusals: Reply[] = [];
-    let deadline: number | undefined;
     for (;;) {
-      const reply = await this.attempt(instance, call, claimsByLane, entry);
-      const transient = transientErrorIn(reply, change, retryOn);
-      if (transient === undefined) return conclusion(change, reply, refusals);
-
-      deadline ??= performance.now() + retryForMs;
-      const pause = Math.min(pauseAfter(refusals.length + 1), deadline - performance.now());
-      const { signal } = this.halting;
-      if (pause <= 0 || signal.aborted) {
-        if (refusals.length > 0 && !signal.aborted) entry.gaveUp(transient, retryForMs);
-        return conclusion(change, reply, refusals);
+      const turn = await this.scheduler.turnFor({ ...entry, claimsByLane });
+      if (!turn) return caller.answer(retries.conclusion(this.refusal()));
+      let retry: Retry | undefined;
+      try {
+        const reply = await instance.withProcess(call, turn.lane, send);
+        entry.onEnd(reply.status === STATUS.ok && errorsIn(reply).length === 0);
+        retry = signal.aborted ? undefined : retries.after(reply);
+        if (retry) entry.onTransientError(retry);
+        // The next change starts only when the engine has this result, and a kill cannot lose it.
+        if (!retry?.pauseMs) {
+          await caller.answer(retries.conclusion(reply));
+          return;
+        }
+      } finally {
+        turn.end();
       }
-      refusals.push(reply);
-      entry.willRetry(transient, pause);
-      await sleep(pause, undefined, { signal }).catch(() => undefined);
+      await sleep(retry.pauseMs, undefined, { signal }).catch(() => undefined);
     }
   }
 
-  private async attempt(
-    instance: ProviderInstance,
-    call: Call,
-    claimsByLane: Ruling['claimsByLane'],
-    entry: Entry,
-  ): Promise<Reply> {
-    const applicant: Applicant = { label: entry.label, claimsByLane, onWait: entry.waits };
-    const turn = await this.scheduler.turnFor(applicant);
-    if (!turn) return this.refusal();
-    try {
-      const reply = await this.forward(instance, call, { lane: turn.lane, onSend: entry.starts });
-      entry.ends(reply.status === STATUS.ok && errorsIn(reply).length === 0);
-      return reply;
-    } finally {
-      turn.end();
-    }
-  }
-
-  private async forward(
-    instance: ProviderInstance,
-    call: Call,
-    options: {
-      lane?: number;
-      evenIfHalted?: boolean;
-      onSend?: () => void;
-      onData?: (chunk: Buffer) => void;
-    },
-  ): Promise<Reply> {
-    let process;
-    try {
-      process = await instance.processFor(call, options.lane);
-    } catch (error) {
-      return failure(STATUS.unavailable, (error as Error).message);
-    }
-    // A provider forgets a request to stop at once, and would run this call in full.
-    if (this.halting.signal.aborted && !options.evenIfHalted) return this.refusal();
-    options.onSend?.();
-    return process.call(call, options.onData);
+  /**
+   * Looks again at the last moment, since a process may take a while to start. A provider forgets
+   * a request to stop at once, and would run a later call in full.
+   */
+  private ifStillWanted(caller: Caller, send: Send): Send {
+    return (process) =>
+      this.halting.signal.aborted || caller.hasLeft
+        ? Promise.resolve(this.refusal())
+        : send(process);
   }
 
   private refusal(): Reply {
     const reason = String(this.halting.signal.reason);
     return failure(STATUS.cancelled, `${reason}, so this was not started.`);
   }
-}
-
-/** The reply for the engine, with the first error too if the last try has failed differently. */
-function conclusion({ action }: Change, last: Reply, refusals: readonly Reply[]): Reply {
-  const isAnswered = last.status === STATUS.ok;
-  const outcome = isAnswered
-    ? last
-    : withErrors(refusals.at(-1), [
-        { summary: `The ${action} did not finish`, detail: last.reason },
-      ]);
-  const errors = errorsIn(outcome);
-  const [first] = refusals;
-  if (!first || errors.length === 0) return outcome;
-
-  const isNew = (error: Diagnostic) =>
-    !errors.some(({ summary, detail }) => summary === error.summary && detail === error.detail);
-  const earlier = errorsIn(first)
-    .filter(isNew)
-    .map(({ summary, detail }) => ({ summary: `At the first try: ${summary}`, detail }));
-  return withErrors(outcome, earlier);
 }

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import type { Rule } from '../planner/rule';
 import { builtInRules } from '../providers';
 import { type Coverage, coverageOf } from './coverage';
-import { publicNames } from './discretion';
 import { Dispatcher } from './dispatcher';
 import { verify } from './engine/installation';
 import type { Invocation } from './engine/invocation';
@@ -20,7 +19,7 @@ import { makePrivate, newRunFolder } from './run-folder';
 import { Neighbours } from './turns/neighbours';
 import { Rulebook } from './turns/rulebook';
 
-export interface GateProps extends Pick<JournalProps, 'say'> {
+export interface GateProps extends JournalProps {
   readonly engine: Engine;
   readonly invocation: Invocation;
   /** The user's own, which hold beside the built-in ones. */
@@ -29,8 +28,6 @@ export interface GateProps extends Pick<JournalProps, 'say'> {
   readonly lanes?: number;
   /** @default 30 minutes */
   readonly retryForMs?: number;
-  /** Prints the names of resources and parents even if they may be sensitive. */
-  readonly showsNames?: boolean;
 }
 
 export interface Outcome {
@@ -71,7 +68,7 @@ async function standBetween(
   const slots = invocation.parallelism;
   const versions = Object.fromEntries(coverage.gated.map(({ name, version }) => [name, version]));
   const rulebook = new Rulebook([...builtInRules, ...rules], versions, Math.min(lanes, slots));
-  const journal = journalFor(props);
+  const journal = new Journal(props);
   const neighbours = new Neighbours(folder);
   const dispatcher = new Dispatcher({ slots, retryForMs, rulebook, neighbours, journal });
   const proxy = new Proxy(dispatcher);
@@ -115,14 +112,4 @@ function argumentsFor(invocation: Invocation, { gated, warnings }: Coverage): re
   const isSerial = invocation.parallelism === 1;
   const raised = boundsAll && !isSerial ? invocation.withParallelism(ENGINE_SLOTS) : undefined;
   return raised ?? invocation.args;
-}
-
-function journalFor({ say, invocation, rules, showsNames = false }: GateProps): Journal {
-  const isPublic = publicNames(invocation);
-  // A user's rule may name its parent by any attribute, a password included.
-  const isUsers = (rule?: string) => rules.some(({ id }) => id === rule);
-  return new Journal({
-    say,
-    mayShow: (name, rule) => showsNames || (!isUsers(rule) && isPublic(name)),
-  });
 }

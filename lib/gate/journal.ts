@@ -2,6 +2,7 @@ import { formatDuration } from '../terraform/durations';
 import { spellingOf } from '../terraform/values';
 import type { Change } from './plugin/messages';
 import type { Claim } from './turns/claim';
+import type { Retry } from './turns/retries';
 import type { Obstacle } from './turns/scheduler';
 
 /** A stretch in the life of a change, in milliseconds. */
@@ -21,11 +22,10 @@ export interface Track {
 /** Is told what happens to one change. */
 export interface Entry {
   readonly label: string;
-  readonly waits: (obstacle: Obstacle) => void;
-  readonly starts: () => void;
-  readonly ends: (hasSucceeded: boolean) => void;
-  readonly willRetry: (error: string, pauseMs: number) => void;
-  readonly gaveUp: (error: string, retryForMs: number) => void;
+  readonly onWait: (obstacle: Obstacle) => void;
+  readonly onStart: () => void;
+  readonly onEnd: (hasSucceeded: boolean) => void;
+  readonly onTransientError: (retry: Retry) => void;
 }
 
 export interface JournalProps {
@@ -45,7 +45,7 @@ export class Journal {
 
   open(change: Change, claims: readonly Claim[]): Entry {
     const { say, mayShow } = this.props;
-    const name = spellingOf(change.states().at(-1)?.get('name'));
+    const name = spellingOf(change.states.at(-1)?.get('name'));
     const called = name && mayShow(name) ? `"${name}"` : `#${this.tracks.length + 1}`;
     const label = `${change.action} ${change.type} ${called}`;
     const spans: Span[] = [];
@@ -59,26 +59,24 @@ export class Journal {
     };
     return {
       label,
-      waits: ({ claim, holder }) => {
+      onWait: ({ claim, holder }) => {
         if (this.waited.has(track)) return;
         this.waited.add(track);
         const other = 'pid' in holder ? `another apply (process ${holder.pid})` : holder.label;
         say(`${label} waits for ${other} on ${this.parentOf(claim)} (${claim.rule}).`);
       },
-      starts() {
+      onStart() {
         isRunning = true;
         close('waited');
       },
-      ends(hasSucceeded) {
+      onEnd(hasSucceeded) {
         if (isRunning) close(hasSucceeded ? 'succeeded' : 'failed');
         isRunning = false;
       },
-      willRetry: (error, pauseMs) => {
-        this.retries++;
-        say(`${label} met "${error}". Retrying in ${formatDuration(pauseMs)}.`);
-      },
-      gaveUp(error, retryForMs) {
-        say(`${label} still meets "${error}" after ${formatDuration(retryForMs)} (retryFor).`);
+      onTransientError: ({ error, pauseMs }) => {
+        if (pauseMs > 0) this.retries++;
+        const next = pauseMs > 0 ? `Retrying in ${formatDuration(pauseMs)}` : 'retryFor has ended';
+        say(`${label} met "${error}". ${next}.`);
       },
     };
   }

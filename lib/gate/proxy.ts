@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Http2Session, type ServerHttp2Stream } from 'node:http2';
 import { buffer } from 'node:stream/consumers';
 import { APPLY, type Dispatcher } from './dispatcher';
-import { answer, type Call, failure, methodOf, type Reply, write } from './plugin/grpc';
+import { type Call, Caller, failure, methodOf } from './plugin/grpc';
 import { SESSION_OPTIONS, STATUS } from './plugin/grpc';
 import { CONFIGURE, ProviderInstance } from './plugin/provider-instance';
 import type { ProviderPool } from './plugin/provider-pool';
@@ -24,7 +24,6 @@ export class Proxy {
       this.instances.set(session, instance);
       session.on('close', () => this.instances.delete(session));
       session.on('stream', (stream, headers) => {
-        stream.on('error', () => undefined);
         void this.receive(instance, stream, headers[':path'] ?? '').catch(this.dispatcher.fail);
       });
     });
@@ -42,31 +41,22 @@ export class Proxy {
     stream: ServerHttp2Stream,
     path: string,
   ): Promise<void> {
+    const caller = new Caller(stream);
     // These manage a plugin's process, which is our business. The engine does without them.
     if (path.startsWith('/plugin.')) {
-      answer(stream.resume(), failure(STATUS.unimplemented, ''));
-      return;
+      stream.resume();
+      return caller.answer(failure(STATUS.unimplemented, ''));
     }
     const body = await buffer(stream.iterator({ destroyOnReturn: false })).catch(() => undefined);
     if (!body || stream.aborted) return;
-    answer(stream, await this.serve(instance, { path, body }, stream));
-  }
 
-  private async serve(
-    instance: ProviderInstance,
-    call: Call,
-    stream: ServerHttp2Stream,
-  ): Promise<Reply> {
+    const call = { path, body };
     try {
       this.endEarlierWalks(instance, call);
-      return await instance.attend(call, () =>
-        this.dispatcher.serve(instance, call, (chunk) => {
-          write(stream, chunk);
-        }),
-      );
+      await instance.attend(call, () => this.dispatcher.serve(instance, call, caller));
     } catch (error) {
       this.dispatcher.fail(error);
-      return failure(STATUS.unavailable, 'The gate has failed.');
+      await caller.answer(failure(STATUS.unavailable, 'The gate has failed.'));
     }
   }
 

@@ -72,7 +72,7 @@ export function callsFrom(module: Module, load: ModuleLoader) {
 }
 
 /** By the names of the calls that lead to each, joined by dots. */
-function downloadedFor(root: string): Map<string, string> {
+export function downloadedFor(root: string): Map<string, string> {
   const manifest = resolve(root, process.env.TF_DATA_DIR || '.terraform', 'modules/modules.json');
   const document = existsSync(manifest) ? parseJson(readFile(manifest), JSON_LIMIT) : null;
   return new Map(

@@ -2,13 +2,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../terraform/input-error';
+import { LOCK_FILE } from '../terraform/lock-file';
 import { blocksIn, type Module } from '../terraform/modules/module';
 import { onFile } from './file-errors';
 import type { Input, Stack } from './input';
 import { isPath, localFolderOf, sourceOf } from './module-calls';
 import { type ModuleReader, realPath, terraformFilesIn } from './module-reader';
 import { type Reading, sourceStack } from './source-stack';
-import { LOCK_FILE } from './surroundings';
 
 /** One folder that cannot be read hides none of the others. */
 export function readRepository(

@@ -3,14 +3,12 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { providers } from '../providers/index';
 import { InputError } from '../terraform/input-error';
+import { LOCK_FILE, locksIn } from '../terraform/lock-file';
 import type { Context } from '../terraform/modules/context';
-import { blocksIn, literalIn } from '../terraform/modules/module';
 import { onFile } from './file-errors';
 import { HCL_LIMIT } from './limits';
 import { parseFile } from './parse-file';
 import { readFile } from './read-file';
-
-export const LOCK_FILE = '.terraform.lock.hcl';
 
 const MAX_LISTED = 20_000;
 
@@ -33,15 +31,8 @@ export function surroundingsOf(
 
 function lockedVersionsIn(folder: string): Map<string, string> {
   const path = join(folder, LOCK_FILE);
-  const locks = existsSync(path)
-    ? blocksIn(parseFile(readFile(path, HCL_LIMIT)).body, 'provider')
-    : [];
-  return new Map(
-    locks.flatMap(({ labels: [source = ''], body }) => {
-      const version = literalIn(body, 'version');
-      return version ? [[source.slice(source.lastIndexOf('/') + 1), version] as const] : [];
-    }),
-  );
+  const locks = existsSync(path) ? locksIn(parseFile(readFile(path, HCL_LIMIT))) : [];
+  return new Map(locks.map(({ name, version }) => [name, version]));
 }
 
 function contentOf(path: string): string | undefined {

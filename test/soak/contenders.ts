@@ -5,6 +5,8 @@ import type { Workspace } from '../support';
 
 const LEFT_OUT = {
   library: undefined,
+  gate: undefined,
+  'plain engine': undefined,
   'no end anchor': /safe_order_end_/,
   'sorted chain': /safe_order_/,
 };

@@ -1,6 +1,7 @@
 // Takes queues through every small change and through long random ones, under both engines.
 // Arguments narrow the run to the rows that contain them: `npm run soak -- endpoints tofu`.
 import { ENGINE_NAMES } from '../support';
+import { FAULT_NAMES, runFaults } from './faults';
 import { isKnownLimit } from './limits';
 import { runCases } from './run';
 import type { Case, RunOptions } from './run';
@@ -11,6 +12,7 @@ import type { Verdict } from './trial';
 /** More clusters in one apply would keep two cores too busy for overlaps to show. */
 const BATCH = 56;
 const DURATION = 600;
+const FAULT_ROUNDS = 6;
 
 async function verdictsOf(cases: readonly Case[], options: RunOptions): Promise<Verdict[]> {
   const verdicts: Verdict[] = [];
@@ -20,10 +22,23 @@ async function verdictsOf(cases: readonly Case[], options: RunOptions): Promise<
   return verdicts;
 }
 
+async function soakFaults(words: readonly string[]): Promise<void> {
+  for (const engine of ENGINE_NAMES) {
+    const row = `faults at random calls | ${engine} | gate`;
+    if (!words.every((word) => row.includes(word))) continue;
+    const problems = await runFaults({ engine, seed: 11, rounds: FAULT_ROUNDS });
+    console.log(
+      `${row} | ${FAULT_ROUNDS * FAULT_NAMES.length} faults | ${problems.length} problems`,
+    );
+    problems.forEach(fail);
+  }
+}
+
 async function main(words: readonly string[]): Promise<void> {
-  for (const { title, cases, controls = [] } of SUITES) {
+  await soakFaults(words);
+  for (const { title, cases, tested = 'library', controls = [] } of SUITES) {
     for (const engine of ENGINE_NAMES) {
-      for (const contender of ['library', ...controls] as const) {
+      for (const contender of [tested, ...controls]) {
         const row = `${title} | ${engine} | ${contender}`;
         if (!words.every((word) => row.includes(word))) continue;
 
@@ -36,12 +51,13 @@ async function main(words: readonly string[]): Promise<void> {
         const changes = verdicts.filter(({ index }) => index > 0).length;
         console.log(`${row} | ${changes} later changes | ${counts.join(', ') || 'no fault'}`);
 
-        if (contender !== 'library') {
+        if (contender !== tested) {
           if (faulty.length === 0) fail('The control went unpunished, so this row proves nothing.');
         } else {
           for (const verdict of faulty) {
             const message = `${verdict.faults.join(', ')}: ${verdict.story}`;
-            if (isKnownLimit(verdict)) console.log(`  known limit, ${message}`);
+            if (tested === 'library' && isKnownLimit(verdict))
+              console.log(`  known limit, ${message}`);
             else fail(message);
           }
         }

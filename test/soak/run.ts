@@ -1,8 +1,9 @@
-import { rootOf, startTestbed } from '../support';
+import { rootOf, startTestbed, succeeded } from '../support';
 import type { EngineName, RunResult } from '../support';
 import { reduceTo } from './contenders';
 import type { Contender } from './contenders';
 import type { Scenario } from './scenarios';
+import { moduleEndpoints } from './subjects';
 import type { Subject } from './subjects';
 import { REFUSAL, Trial } from './trial';
 import type { Verdict } from './trial';
@@ -30,6 +31,7 @@ export async function runCases(cases: readonly Case[], options: RunOptions): Pro
     engine,
     duration,
     refuseConflicts: false,
+    gated: contender === 'gate',
   });
   try {
     const trials = cases.map(
@@ -47,6 +49,8 @@ export async function runCases(cases: readonly Case[], options: RunOptions): Pro
         for (const { subject, cluster, step } of trials) subject.declare(stack, cluster, step);
       });
       reduceTo(contender, workspace);
+      if (cases.some(({ subject }) => subject === moduleEndpoints))
+        succeeded('get', await workspace.run(['get']));
       arm.clearHistory();
       const result = await workspace.tryApply({ parallelism: 8 * trials.length });
       const cyclic = trials.filter((trial) => !trial.isOver && isInCycle(trial, result));

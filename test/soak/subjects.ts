@@ -1,4 +1,5 @@
 // Turns the members of a scenario into the library's constructs, and reads them back from Azure.
+import { join } from 'node:path';
 import type { TerraformStack } from 'cdktf';
 import { KustoManagedEndpointSet, ZonalNodePoolSet } from '../../lib';
 import {
@@ -41,6 +42,25 @@ export const endpoints: Subject = {
     arm.store
       .list(`${kustoClusterId(name)}/managedPrivateEndpoints`)
       .map(({ properties }) => String(properties.requestMessage)),
+};
+
+/** As in the Kusto report: the instances of one module, with no order at all. */
+export const moduleEndpoints: Subject = {
+  ...endpoints,
+  declare(stack, cluster, { members }) {
+    const instances = members.map((member) => ({
+      name: member.key,
+      cluster,
+      group: RESOURCE_GROUP,
+      account: storageAccountId(`account${member.generation}`),
+      message: stamp(member),
+    }));
+    stack.addOverride(`module.${cluster}`, {
+      source: join(__dirname, 'endpoint-module'),
+      for_each: `\${{ for each in ${JSON.stringify(instances)} : each.name => each }}`,
+      endpoint: '${each.value}',
+    });
+  },
 };
 
 /** The pools have no subnet, since the provider's lock would hide some overlaps. */

@@ -2,12 +2,14 @@ import type { Contender } from './contenders';
 import type { Case } from './run';
 import { everyChange, randomSequences, resumed, withCluster } from './scenarios';
 import type { Scenario } from './scenarios';
-import { endpoints, pools } from './subjects';
+import { endpoints, moduleEndpoints, pools } from './subjects';
 import type { Subject } from './subjects';
 
 export interface Suite {
   readonly title: string;
   readonly cases: readonly Case[];
+  /** @default library */
+  readonly tested?: Contender;
   /** Lesser orders that must go wrong on the same cases. */
   readonly controls?: readonly Contender[];
 }
@@ -55,5 +57,22 @@ export const SUITES: readonly Suite[] = [
   {
     title: 'mixed pools: random sequences',
     cases: casesOf(pools, randomSequences('bd', sequences)),
+  },
+  {
+    title: 'module instances: every change',
+    cases: casesOf(moduleEndpoints, everyChange('')),
+    tested: 'gate',
+    controls: ['plain engine'],
+  },
+  {
+    title: 'module instances: random sequences, and resumed',
+    cases: casesOf(moduleEndpoints, [...randomSequences('', sequences), ...resumedChanges('')]),
+    tested: 'gate',
+  },
+  {
+    title: 'create-first pools: resumed, where edges overlap',
+    cases: casesOf(pools, resumedChanges('abc')),
+    tested: 'gate',
+    controls: ['plain engine'],
   },
 ];

@@ -1,6 +1,6 @@
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { emptyEnvironment, runProcess, succeeded } from './terraform/process';
 import type { Environment, RunResult } from './terraform/process';
 import { installOnce, REPOSITORY, requireEngine, runInstaller, TOOLS } from './terraform/toolchain';
@@ -8,7 +8,7 @@ import type { EngineName } from './terraform/toolchain';
 
 const INSTALLED = join(TOOLS, 'cdktf-cli');
 
-/** A project whose app is one of the examples, driven through the real `cdktf` command line. */
+/** A project whose app is one of the examples or a script, driven through the real `cdktf` command line. */
 export class CdktfProject {
   readonly dir = mkdtempSync(join(tmpdir(), 'safe-order-cdktf-'));
   private readonly env: Environment;
@@ -42,7 +42,8 @@ export class CdktfProject {
   /** Writes `cdktf.json`. */
   configure(context: object): void {
     const tsNode = require.resolve('ts-node/dist/bin.js');
-    const app = ['node', tsNode, join(REPOSITORY, 'scripts/synth-examples.ts'), this.example];
+    const examples = [join(REPOSITORY, 'scripts/synth-examples.ts'), this.example];
+    const app = ['node', tsNode, ...(isAbsolute(this.example) ? [this.example] : examples)];
     this.write(
       'cdktf.json',
       JSON.stringify({

@@ -7,6 +7,7 @@ import { type GateProps, runGated } from '../../gate/gate';
 import { onFile } from '../../sources/file-errors';
 import { findSettings } from '../../sources/settings';
 import { InputError } from '../../terraform/input-error';
+import { publicNames } from './public-names';
 import { timeline } from './timeline';
 
 /** Runs an `apply` or a `destroy` through the gate, with the user's settings. */
@@ -19,7 +20,11 @@ export async function apply(
   if (picture) requireWritable(picture);
   const { rules, lanes, retryForMs } = findSettings(invocation.folder);
   const showsNames = /^(1|true)$/i.test(SAFE_ORDER_SHOW_NAMES ?? '');
-  const props = { engine, invocation, say, rules, lanes, retryForMs, showsNames };
+  const isPublic = publicNames(invocation.folder);
+  // A user's rule may name its parent by any attribute, a password included.
+  const mayShow = (name: string, rule?: string) =>
+    showsNames || (!rules.some(({ id }) => id === rule) && isPublic(name));
+  const props = { engine, invocation, say, mayShow, rules, lanes, retryForMs };
   const { exit, tracks } = await runGated(props);
   try {
     if (picture) {

@@ -4,18 +4,12 @@ import { createReadStream, existsSync, readdirSync, readFileSync, statSync } fro
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { InputError } from '../../terraform/input-error';
+import { type Lock, LOCK_FILE, locksIn } from '../../terraform/lock-file';
+import { parseHcl } from '../../terraform/syntax/hcl';
+import { SourceFile } from '../../terraform/syntax/source-file';
 import type { Invocation } from './invocation';
 
-export const LOCK_FILE = '.terraform.lock.hcl';
-
-/** An entry of the lock file. */
-export interface LockedProvider {
-  /** `registry.terraform.io/hashicorp/azurerm` */
-  readonly address: string;
-  /** `azurerm` */
-  readonly name: string;
-  readonly version: string;
-  readonly hashes: readonly string[];
+export interface LockedProvider extends Lock {
   /** Where `init` unpacks or links it. */
   readonly folder: string;
   /** Absent if it is not installed. */
@@ -27,14 +21,10 @@ const GO_NAMES: Readonly<Record<string, string>> = { x64: 'amd64', ia32: '386', 
 export function lockedProviders({ folder, dataFolder }: Invocation): LockedProvider[] {
   const path = join(folder, LOCK_FILE);
   if (!existsSync(path)) return [];
-  const text = readFileSync(path, 'utf8').replace(/("[^"\n]*")|#.*|\/\/.*|\/\*[^]*?\*\//g, '$1');
-  return Array.from(text.matchAll(/\bprovider\s+"([^"]+)"\s*\{([^}]*)\}/g), (block) => {
-    const [, address = '', body = ''] = block;
-    const name = address.slice(address.lastIndexOf('/') + 1);
-    const version = /\bversion\s*=\s*"([^"]*)"/.exec(body)?.[1] ?? '';
-    const hashes = body.match(/(?<=")(h1|zh):[^"]*/g) ?? [];
-    const home = packageIn(join(dataFolder, 'providers', address, version));
-    return { address, name, version, hashes, folder: home, executable: executableIn(home, name) };
+  const text = readFileSync(path, 'utf8').replace(/^\uFEFF/, '');
+  return locksIn(parseHcl(new SourceFile(path, text))).map((lock) => {
+    const home = packageIn(join(dataFolder, 'providers', lock.address, lock.version));
+    return { ...lock, folder: home, executable: executableIn(home, lock.name) };
   });
 }
 

@@ -80,17 +80,36 @@ export function send(
   });
 }
 
-/** Passes a part of a reply on, unless the caller has gone. */
-export function write(stream: ServerHttp2Stream, chunk: Buffer): void {
-  if (stream.destroyed || stream.closed) return;
-  if (!stream.headersSent) stream.respond(CONTENT_TYPE, { waitForTrailers: true });
-  if (chunk.length > 0) stream.write(chunk);
-}
+/** The side of a call that waits for its reply. It may have gone, which is no error. */
+export class Caller {
+  private readonly closed: Promise<void>;
 
-export function answer(stream: ServerHttp2Stream, { body, status, reason }: Reply): void {
-  write(stream, body);
-  stream.once('wantTrailers', () => {
-    stream.sendTrailers({ 'grpc-status': status, 'grpc-message': encodeURIComponent(reason) });
-  });
-  stream.end();
+  constructor(private readonly stream: ServerHttp2Stream) {
+    this.closed = new Promise((resolve) =>
+      stream.on('error', () => undefined).on('close', resolve),
+    );
+  }
+
+  get hasLeft(): boolean {
+    return this.stream.destroyed || this.stream.closed;
+  }
+
+  /** Passes a part of the reply on. */
+  readonly write = (chunk: Buffer): void => {
+    const { stream } = this;
+    if (this.hasLeft) return;
+    if (!stream.headersSent) stream.respond(CONTENT_TYPE, { waitForTrailers: true });
+    if (chunk.length > 0) stream.write(chunk);
+  };
+
+  /** Resolves when the whole reply has left this process. */
+  answer({ body, status, reason }: Reply): Promise<void> {
+    const { stream } = this;
+    this.write(body);
+    stream.once('wantTrailers', () => {
+      stream.sendTrailers({ 'grpc-status': status, 'grpc-message': encodeURIComponent(reason) });
+    });
+    stream.end();
+    return this.closed;
+  }
 }

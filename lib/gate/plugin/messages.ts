@@ -20,7 +20,7 @@ export interface Change {
   readonly type: string;
   readonly action: 'create' | 'update' | 'delete';
   /** The resource before and after, as far as it exists. What only the apply knows is left out. */
-  states(): Attributes[];
+  readonly states: readonly Attributes[];
 }
 
 export interface Diagnostic {
@@ -37,7 +37,7 @@ export function changeIn(call: Call): Change {
   return {
     type: bytesAt(message, CHANGE.type).toString(),
     action: isNull(prior) ? 'create' : isNull(planned) ? 'delete' : 'update',
-    states: () => [prior, planned].filter((state) => !isNull(state)).map(attributesOf),
+    states: [prior, planned].filter((state) => !isNull(state)).map(attributesOf),
   };
 }
 
@@ -88,8 +88,17 @@ function isNull(dynamicValue: Buffer): boolean {
   return ['', 'null'].includes(bytesAt(dynamicValue, DYNAMIC_VALUE.json).toString().trim());
 }
 
+/** The decoder refuses one key, which a map of tags may well have. */
+const keyDecoder = {
+  canBeCached: (length: number) => length === '__proto__'.length,
+  decode: (bytes: Uint8Array, start: number, length: number) =>
+    Buffer.from(bytes.subarray(start, start + length))
+      .toString()
+      .replace('__proto__', 'proto'),
+};
+
 function attributesOf(dynamicValue: Buffer): Attributes {
-  return mapOf(decode(bytesAt(dynamicValue, DYNAMIC_VALUE.msgpack)) ?? {});
+  return mapOf(decode(bytesAt(dynamicValue, DYNAMIC_VALUE.msgpack), { keyDecoder }) ?? {});
 }
 
 function mapOf(object: object): Attributes {

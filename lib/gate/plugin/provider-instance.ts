@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Call, methodOf, NOTHING, type Reply, success } from './grpc';
+import { type Call, failure, methodOf, NOTHING, type Reply, STATUS, success } from './grpc';
 import { type Attributes, refusalOfConfiguration, settingsIn } from './messages';
 import type { ProviderPool } from './provider-pool';
 import type { ProviderProcess } from './provider-process';
@@ -8,6 +8,8 @@ const GET_SCHEMA = /^Get(Provider)?Schema$/;
 export const CONFIGURE = /^Configure(Provider)?$/;
 /** After these, a process may hold something that a fresh one would lack. */
 const BINDING = /^(ApplyResourceChange|OpenEphemeralResource|InvokeAction|ConfigureStateStore)$/;
+
+export type Send = (process: ProviderProcess) => Promise<Reply>;
 
 interface Lane {
   readonly process: ProviderProcess;
@@ -52,28 +54,11 @@ export class ProviderInstance {
     }
   }
 
-  /** The process that is to take a call, once it can. Throws if it cannot be configured. */
-  async processFor(call: Call, lane = 0): Promise<ProviderProcess> {
-    const method = methodOf(call);
-    if (CONFIGURE.test(method)) {
-      this.configuration = call;
-      if (!this.lanes.has(0)) this.lanes.set(0, this.startLane(undefined));
-    }
-    if (!this.configuration) {
-      const shared = this.pool.shared();
-      if (GET_SCHEMA.test(method)) {
-        this.schemaCall = call;
-        knowsSchema.set(shared, Promise.resolve());
-      }
-      await this.prime(shared);
-      return shared;
-    }
-
-    const { process, ready } = this.lanes.get(lane) ?? this.startLane(this.configuration);
-    this.lanes.set(lane, { process, ready });
-    const refusal = await ready;
-    if (refusal === undefined) return process;
-    throw new Error(`A further process of the provider could not be configured: ${refusal}`);
+  /** Hands `send` the process that is to take a call, once that is ready. */
+  withProcess(call: Call, lane: number, send: Send): Promise<Reply> {
+    return this.processFor(call, lane).then(send, (error: unknown) =>
+      failure(STATUS.unavailable, (error as Error).message),
+    );
   }
 
   /** Passes the engine's request to stop on to every process that may be working for it. */
@@ -98,6 +83,29 @@ export class ProviderInstance {
     if (this.isBound || busy > 0 || this.answeredAt > later.openedAt) return;
     for (const { process } of this.lanes.values()) void process.stop();
     this.lanes.clear();
+  }
+
+  private async processFor(call: Call, lane: number): Promise<ProviderProcess> {
+    const method = methodOf(call);
+    if (CONFIGURE.test(method)) {
+      this.configuration = call;
+      if (!this.lanes.has(0)) this.lanes.set(0, this.startLane(undefined));
+    }
+    if (!this.configuration) {
+      const shared = this.pool.shared();
+      if (GET_SCHEMA.test(method)) {
+        this.schemaCall = call;
+        knowsSchema.set(shared, Promise.resolve());
+      }
+      await this.prime(shared);
+      return shared;
+    }
+
+    const { process, ready } = this.lanes.get(lane) ?? this.startLane(this.configuration);
+    this.lanes.set(lane, { process, ready });
+    const refusal = await ready;
+    if (refusal === undefined) return process;
+    throw new Error(`A further process of the provider could not be configured: ${refusal}`);
   }
 
   private startLane(configuration: Call | undefined): Lane {

@@ -1,5 +1,13 @@
 import { type Reply, STATUS } from '../plugin/grpc';
-import { type Change, errorsIn, returnsState } from '../plugin/messages';
+import { type Change, type Diagnostic, errorsIn } from '../plugin/messages';
+import { returnsState, withErrors } from '../plugin/messages';
+
+export interface Retry {
+  /** The text in `retryOn` that the error has. */
+  readonly error: string;
+  /** 0 once the time for retries is over. */
+  readonly pauseMs: number;
+}
 
 const FIRST_PAUSE_MS = 1_000;
 const LONGEST_PAUSE_MS = 30_000;
@@ -8,25 +16,55 @@ const OUTCOME_UNKNOWN = /context deadline exceeded|context cancell?ed|timeout wh
 
 const comparable = (text: string) => text.replace(/\s+/g, ' ').toLowerCase();
 
-/** The text in `retryOn` by which a change is safe to send again, if it is. */
-export function transientErrorIn(
-  reply: Reply,
-  { action }: Change,
-  retryOn: readonly string[],
-): string | undefined {
-  if (reply.status !== STATUS.ok) return undefined;
-  // The engine must learn of what a failed create has made, or nothing would ever remove it.
-  if (action === 'create' && returnsState(reply)) return undefined;
-  const matches = errorsIn(reply).map(({ summary, detail }) => {
-    const message = comparable(`${summary} ${detail}`);
-    if (OUTCOME_UNKNOWN.test(message)) return undefined;
-    return retryOn.find((text) => message.includes(comparable(text)));
-  });
-  return matches.includes(undefined) ? undefined : matches[0];
-}
+/** The tries of one change. */
+export class Retries {
+  private readonly refusals: Reply[] = [];
+  private deadline?: number;
 
-/** Doubles with each failure, and varies so that changes which failed together part. */
-export function pauseAfter(failures: number): number {
-  const longest = Math.min(FIRST_PAUSE_MS * 2 ** (failures - 1), LONGEST_PAUSE_MS);
-  return longest * (0.5 + Math.random() / 2);
+  constructor(
+    private readonly change: Pick<Change, 'action'>,
+    private readonly retryOn: readonly string[],
+    private readonly retryForMs: number,
+  ) {}
+
+  /** Returns nothing unless the change has failed so that it is safe to send again. */
+  after(reply: Reply, now = performance.now()): Retry | undefined {
+    const error = this.transientErrorIn(reply);
+    if (error === undefined) return undefined;
+    this.deadline ??= now + this.retryForMs;
+    const longest = Math.min(FIRST_PAUSE_MS * 2 ** this.refusals.length, LONGEST_PAUSE_MS);
+    this.refusals.push(reply);
+    // It varies, so that changes which have failed together part.
+    const pause = longest * (0.5 + Math.random() / 2);
+    return { error, pauseMs: Math.max(0, Math.min(pause, this.deadline - now)) };
+  }
+
+  /** The reply for the engine, with the first error too if the last try has failed differently. */
+  conclusion(last: Reply): Reply {
+    const unanswered = { summary: `The ${this.change.action} did not finish`, detail: last.reason };
+    const outcome =
+      last.status === STATUS.ok ? last : withErrors(this.refusals.at(-1), [unanswered]);
+    const errors = errorsIn(outcome);
+    const [first] = this.refusals;
+    if (!first || errors.length === 0) return outcome;
+
+    const isNew = (error: Diagnostic) =>
+      !errors.some(({ summary, detail }) => summary === error.summary && detail === error.detail);
+    const earlier = errorsIn(first)
+      .filter(isNew)
+      .map(({ summary, detail }) => ({ summary: `At the first try: ${summary}`, detail }));
+    return withErrors(outcome, earlier);
+  }
+
+  private transientErrorIn(reply: Reply): string | undefined {
+    if (reply.status !== STATUS.ok) return undefined;
+    // The engine must learn of what a failed create has made, or nothing would ever remove it.
+    if (this.change.action === 'create' && returnsState(reply)) return undefined;
+    const matches = errorsIn(reply).map(({ summary, detail }) => {
+      const message = comparable(`${summary} ${detail}`);
+      if (OUTCOME_UNKNOWN.test(message)) return undefined;
+      return this.retryOn.find((text) => message.includes(comparable(text)));
+    });
+    return matches.includes(undefined) ? undefined : matches[0];
+  }
 }

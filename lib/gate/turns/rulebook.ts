@@ -81,9 +81,7 @@ export class Rulebook {
       provider: `provider.${providerNameOf(type)}.${alias}`,
       settings,
     };
-    return change
-      .states()
-      .map((state) => inventoryOf({ ...resource, state }, this.providerVersions));
+    return change.states.map((state) => inventoryOf({ ...resource, state }, this.providerVersions));
   }
 
   private needsUnder(matcher: Matcher, check: Check, queue: string): Need[] {

@@ -71,6 +71,11 @@ export function runInstaller(program: string, args: string[], cwd = REPOSITORY):
   throw new Error(`"${program} ${args.join(' ')}" failed: ${error?.message ?? stderr.trim()}`);
 }
 
+export function createCondaEnvironment(prefix: string, packages: readonly string[]): void {
+  const options = ['--yes', '--quiet', '--override-channels', '--channel', 'conda-forge'];
+  runInstaller('micromamba', ['create', ...options, '--prefix', prefix, ...packages]);
+}
+
 function prepare(): Toolchain {
   const condaProblem = installFromConda();
   const engines: Engine[] = [];
@@ -96,8 +101,7 @@ function prepare(): Toolchain {
 
 /** Returns the advice to give if an engine or a provider turns out to be missing. */
 function installFromConda(): string {
-  const micromamba = findProgram('micromamba');
-  if (!micromamba) {
+  if (!findProgram('micromamba')) {
     return 'Install it, or put micromamba on PATH so that the tests fetch it from conda-forge.';
   }
   const providers = Object.entries(PROVIDER_VERSIONS).map(
@@ -106,9 +110,7 @@ function installFromConda(): string {
   try {
     installOnce(CONDA, (prefix) => {
       console.error('Installing Terraform, OpenTofu and two providers into .tools (630 MB) ...');
-      const options = ['--yes', '--quiet', '--override-channels', '--channel', 'conda-forge'];
-      const packages = ['terraform', 'opentofu', ...providers];
-      runInstaller(micromamba, ['create', ...options, '--prefix', prefix, ...packages]);
+      createCondaEnvironment(prefix, ['terraform', 'opentofu', ...providers]);
     });
     return 'Delete .tools to have it installed again.';
   } catch (error) {

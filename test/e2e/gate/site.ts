@@ -1,0 +1,35 @@
+import { LabelService, labelWorkspace } from '../../support/gate/labels';
+import { processesOf } from '../../support/gate/running';
+
+const cleanups = [];
+afterAll(() => Promise.all(cleanups.map((cleanup) => cleanup())));
+
+/** A label service and a gated workspace on it, which last until the test file ends. */
+export async function site(options, existing?) {
+  const service = existing ?? (await LabelService.start());
+  const workspace = await labelWorkspace(service, options);
+  cleanups.push(async () => {
+    service.close();
+    // A control leaves its provider behind.
+    for (const { pid, role } of processesOf(workspace)) {
+      if (role === 'provider') process.kill(pid, 'SIGKILL');
+    }
+    await workspace.dispose();
+  });
+  return { service, workspace };
+}
+
+/** Keeps open the writes that meet a condition, until the function that it returns is called. */
+export function hold(service, condition = (request) => Boolean(request)) {
+  const { handle } = service;
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  service.handle = (request) =>
+    request.method !== 'GET' && condition(request) ? released : handle(request);
+  return () => {
+    service.handle = handle;
+    release();
+  };
+}
+
+export const APPLY = ['apply', '-auto-approve'];
