@@ -11,6 +11,7 @@ import type { PlacedFinding } from './places';
 /** These reach no service, so they have no hazards to know. */
 const UTILITIES = new Set([
   'archive',
+  'azurecaf',
   'external',
   'local',
   'modtm',

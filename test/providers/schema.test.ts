@@ -17,6 +17,7 @@ const ARGUMENTS_OF_OTHER_VERSIONS = [
   'azurerm_eventgrid_system_topic_event_subscription service_bus_queue_id',
   'azurerm_eventgrid_system_topic_event_subscription service_bus_topic_id',
   'azurerm_kubernetes_cluster api_server_authorized_ip_ranges',
+  'azurerm_kubernetes_cluster identity.user_assigned_identity_id',
   'azurerm_monitor_private_link_scoped_service scope_resource_id',
   'azurerm_private_dns_zone_virtual_network_link private_dns_zone_id',
   'azurerm_storage_blob storage_container_id',

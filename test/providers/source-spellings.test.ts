@@ -19,6 +19,20 @@ describe('extensions that one input chooses between', () => {
 
   test('never meet', () => expect(chosenBy('var.kind == "b"')).toMatchObject(SILENT));
 
+  test('a loop of unknown length is empty if its filter keeps nothing', () => {
+    const filteredBy = (test: string) =>
+      report(
+        inputs('machine', 'kind', 'all'),
+        resource(
+          'azurerm_virtual_machine_extension.many',
+          `for_each = { for key, item in var.all : key => item if ${test} }`,
+          'virtual_machine_id = var.machine',
+        ),
+      );
+    expect(filteredBy('1 > 2')).toMatchObject(SILENT);
+    expect(filteredBy('item.on').findings).toHaveLength(1);
+  });
+
   test.each(['var.kind == "a"', 'var.kind != "b"', 'var.other == "b"'])('do meet for %s', (test) =>
     expect(chosenBy(test).findings).toMatchObject([{ rule: 'vm-concurrent-writes' }]),
   );
@@ -99,6 +113,7 @@ test('a setting that a module passes on from an input of unknown shape is not ta
       ),
     );
   expect(cluster('try(var.settings.ranges, null)')).toMatchObject(SILENT);
+  expect(cluster('merge(var.settings, {}).ranges')).toMatchObject(SILENT);
   expect(cluster('var.ranges').findings).toMatchObject([{ rule: 'aks-authorized-ip-ranges' }]);
 });
 

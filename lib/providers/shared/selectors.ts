@@ -4,7 +4,7 @@ import type { Resource } from '../../planner/resource';
 import type { Operation, Selector } from '../../planner/rule';
 
 const DELAYS = ['time_sleep', 'null_resource', 'terraform_data'];
-const FIELD_OF_INPUT = /^«[^«»]*\|var\.[\w-]+[.[][^«»]*»$/;
+const FIELD_OF_INPUT = /^«[^«»]*\|(var\.[\w-]+|expression \w+)[.[][^«»]*»$/;
 
 /** The same selector or condition for several types. */
 export function each<T>(types: readonly string[], entry: T): Record<string, T> {

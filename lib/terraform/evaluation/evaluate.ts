@@ -2,6 +2,7 @@ import { append } from '../collections';
 import { InputError } from '../input-error';
 import { property } from '../json';
 import { doubtfulSymbol } from '../symbols';
+import { referencesIn } from '../syntax/references';
 import { parseTemplate } from '../syntax/templates';
 import type { Expression } from '../syntax/tree';
 import { isMap, isTuple, Splat, Structure, Unknown, type Value } from '../values';
@@ -178,7 +179,16 @@ class Evaluation {
         ...parts.map((part) => (part && attempt(() => this.of(part, inner))) ?? null),
       ]);
     };
-    if (collection instanceof Unknown) return undecided();
+    if (collection instanceof Unknown) {
+      // A condition that looks at no element keeps all of them or none.
+      const { condition, keyName, valueName } = node;
+      if (
+        !condition ||
+        referencesIn(condition).some(([name]) => name === keyName || name === valueName)
+      )
+        return undecided();
+      return branch(this.of(condition, scope), undecided, () => this.collect(node, []));
+    }
 
     const elements = elementsOf(collection);
     if ((this.iterations += elements.length) > MAX_SIZE)

@@ -143,6 +143,13 @@ export const aks: Case[] = [
     onlyReports: ['aks'],
     nearMisses: {
       "ranges with the gateway's address": { aks: ranges('20.50.0.0/24', '@ip.ip_address/32') },
+      'a list of unknown length to which it is added': {
+        aks: {
+          api_server_access_profile: {
+            authorized_ip_ranges: '${concat(var.offices, [azurerm_public_ip.ip.ip_address])}',
+          },
+        },
+      },
       'a subnet that leaves by the load balancer': { attached: null },
       'no ranges': { aks: { api_server_access_profile: null } },
     },

@@ -121,6 +121,9 @@ export const azapi = (
       nearMisses: { 'two clusters': { b: { cluster_name: 'metrics' } } },
     },
     clusterCase('a cluster, its identity and its role, all by azapi', {}),
+    clusterCase('properties in another letter case', {
+      body: { properties: { agentpoolProfiles: [{ vnetSubnetId: '@nodes' }] } },
+    }),
     clusterCase('a body that is JSON text', { body: JSON.stringify({ properties: clusterBody }) }),
     {
       rule: 'aks-cluster-update-during-pool-operation',

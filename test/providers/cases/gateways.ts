@@ -64,6 +64,7 @@ export const gateways: Case[] = [
     repair: ['toHub -> toSpoke'],
     nearMisses: {
       ...plainPeering,
+      'a hub that waits for the spoke': { toSpoke: { depends_on: ['toHub'] } },
       "another spoke's peering": {
         toSpoke: { remote_virtual_network_id: idOf('Network/virtualNetworks/other') },
       },

@@ -240,4 +240,20 @@ export const storage: Case[] = [
       "a provider that uses the account's key": { azurerm: { storage_use_azuread: false } },
     },
   },
+  {
+    rule: 'backup-vault-role-before-instance',
+    title: "a cluster's backup beside the vault's role on the storage",
+    stack: {
+      ...account(),
+      'azurerm_data_protection_backup_vault.vault': { ...named('vault'), ...ownIdentity },
+      ...role('grant', 'Storage Blob Data Contributor', principalOf('vault'), '@account'),
+      'azurerm_data_protection_backup_instance_kubernetes_cluster.backup': { vault_id: '@vault' },
+    },
+    repair: ['backup -> grant'],
+    nearMisses: {
+      "a role for the account's own backup": {
+        grant: { role_definition_name: 'Storage Account Backup Contributor' },
+      },
+    },
+  },
 ];

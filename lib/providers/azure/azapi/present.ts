@@ -77,7 +77,10 @@ function at(value: Value | undefined, path: readonly string[]): Value[] {
   const [key, ...rest] = path;
   if (isTuple(value)) return value.flatMap((item) => at(item, path));
   if (key === undefined) return value === undefined || value === null ? [] : [value];
-  return isMap(value) ? at(value.get(key), rest) : [];
+  if (!isMap(value)) return [];
+  // Resource Manager takes a property's name in any letter case.
+  const found = [...value].find(([name]) => name.toLowerCase() === key.toLowerCase());
+  return at(found?.[1], rest);
 }
 
 /** Before azapi 2.0 a body is JSON text. */

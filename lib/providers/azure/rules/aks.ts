@@ -7,7 +7,7 @@ import {
   type Rule,
   takesTurns,
 } from '../../../planner/rule';
-import { isSymbolic } from '../../../terraform/symbols';
+import { isDoubtful, isSymbolic } from '../../../terraform/symbols';
 import { isKind } from '../azapi/addressing';
 import { aksNodePoolsSharedVnet, aksNodePoolSubnetQueue } from './aks-node-pools';
 import { access, ANY_ROLE, needsGrant, roles } from '../shared/grants';
@@ -20,7 +20,7 @@ import {
   routeTablesOf,
 } from '../shared/networks';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { byId, is, isNew, itself, onlyIf, surelySet } from '../../shared/selectors';
+import { byId, is, isNew, itself, onlyIf, surelySet, waitsFor } from '../../shared/selectors';
 import { byName } from '../shared/selectors';
 import { CLUSTER_BUSY } from '../shared/conflicts';
 
@@ -49,8 +49,16 @@ const exitsThrough = lookup({
 /** Whether the ranges refer to the address of a firewall or a NAT gateway. */
 function admitsAnExit(cluster: Resource): boolean {
   return byId(...RANGES)(cluster)
-    .flatMap((range) => publicAddressesAt(cluster, range.replace(/\/32$/, '')))
+    .flatMap((range) => addressesIn(cluster, range))
     .some(({ id }) => exitsThrough(cluster, id).length > 0);
+}
+
+/** A list that cannot be computed yet is taken to hold the addresses that the cluster waits for. */
+function addressesIn(cluster: Resource, range: string): readonly Resource[] {
+  if (!isDoubtful(range)) return publicAddressesAt(cluster, range.replace(/\/32$/, ''));
+  return ['azurerm_public_ip', 'azurerm_public_ip_prefix']
+    .flatMap((type) => cluster.inventory.resources(type))
+    .filter((address) => waitsFor(cluster, address));
 }
 
 /** AKS itself admits the address of its load balancer, but not that of any other way out. */
@@ -77,7 +85,9 @@ function mayLockNodesOut(cluster: Resource): boolean {
 
 function accessOfControlPlane(cluster: Resource) {
   const subnet = cluster.text(NODE_SUBNET);
-  return access(cluster.texts('identity.identity_ids'), [
+  // 3.0 drops the second.
+  const identities = byId('identity.identity_ids', 'identity.user_assigned_identity_id');
+  return access(identities(cluster), [
     ...cluster.texts(NODE_SUBNET),
     cluster.text('api_server_access_profile.subnet_id'),
     ...routeTablesOf(cluster, subnet),

@@ -71,6 +71,14 @@ export const backupRules: readonly Rule[] = [
         },
         roles(ANY_ROLE),
       ),
+      // Only the extension's settings name the storage account that the vault reads.
+      needsGrant(
+        {
+          azurerm_data_protection_backup_instance_kubernetes_cluster: (instance) =>
+            access(instance.texts('vault_id'), [ANYWHERE]),
+        },
+        roles(/^Storage Blob Data /i),
+      ),
       mustFollow({
         dependents: {
           azurerm_data_protection_backup_instance_kubernetes_cluster: (instance) => [

@@ -60,6 +60,8 @@ export const gatewayRules: readonly Rule[] = [
             pair(local(hub), remote(hub)),
           ),
         },
+        // Public configurations put the spoke first on purpose, and no report shows that failing.
+        reverseIsSafe: true,
       }),
     ],
   },

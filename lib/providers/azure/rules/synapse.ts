@@ -24,6 +24,7 @@ export const synapseRules: readonly Rule[] = [
         },
         prerequisites: { azurerm_synapse_firewall_rule: workspace },
         reverseIsSafe: true,
+        oneIsEnough: true,
       }),
     ],
   },
