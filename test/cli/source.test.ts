@@ -180,6 +180,7 @@ describe('order', () => {
       true,
     ],
     ['another output of that module', reads('module.m.other'), passing, false],
+    ['a quoted depends_on', `depends_on = ["${A}"]`, '', true],
     ['a comment', reads(`"x" # ${A}.id`), '', false],
     ['a comment in a template', reads(`"\${1 /* ${A}.id */}"`), '', false],
     ['a name that for binds', reads(`[for ${ENDPOINT} in [] : ${A}]`), '', false],

@@ -77,6 +77,7 @@ test.each([
   ['a = <<T\nb\n', '1:5: This heredoc is never closed'],
   ['a = “b”\n', '1:5: .*straight double quotes'],
   ['a =\u00a01\n', '1:4: .*invisible character'],
+  ['# c\ra = 1\r', '1:4: .*lone carriage returns'],
   ['<<<<<<< HEAD\n', '1:1: .*merge conflict'],
   ['a = "C:\\data"\n', '1:8: A backslash'],
 ])('%j is refused with its cause', (text, pattern) => {

@@ -41,7 +41,7 @@ export function fixFolder(path: string, options: Options, terminal: Terminal): n
   );
   const what = `${describeEdits(result.edits)} to ${counted(files.size, 'file')}`;
 
-  let done = `Nothing to add to ${path}.`;
+  let done = 'Nothing to add.';
   if (files.size > 0 && options.write) {
     writeFiles(new Map(Array.from(files, ([real, { after }]) => [real, after])));
     done = `Wrote ${what}.`;

@@ -204,11 +204,6 @@ function likelyAttribute(resource: PlannedResource, argument: string): Step[] {
 }
 
 /** `tags["a"]` and `tags.a` are one attribute. */
-function plain(step: Step): Step {
-  const key = keyOf(step);
-  return typeof key === 'string' ? key : step;
-}
-
 function within(value: Value | undefined, path: readonly Key[]): Value | undefined {
   return path.reduce((parent, key) => {
     if (isTuple(parent)) return parent[Number(key)];

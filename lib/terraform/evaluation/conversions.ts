@@ -96,7 +96,9 @@ export function setOf(items: readonly Value[]): ValueSet {
   const sorted = unique.every((item) => typeof item === 'number')
     ? unique.sort((a, b) => a - b)
     : sortedBy(unique, (item) => spellingOf(item) ?? '');
-  return ValueSet.from(sorted);
+  const set = new ValueSet();
+  for (const item of sorted) set.push(item);
+  return set;
 }
 
 /** Whether an unknown value is sure to be neither null nor empty. */

@@ -8,7 +8,7 @@ import { presumeDefaults } from './defaults';
 import { blocksOf } from './dependencies';
 import { type Circumstances, within } from './expansion';
 import { InstanceOrder } from './instance-order';
-import { type Declared, literalIn } from './module';
+import { literalIn } from './module';
 import { ModuleInstance } from './module-instance';
 import { SourceInstance } from './source-instance';
 

@@ -69,7 +69,8 @@ function readUnary(scanner: Scanner): Expression {
 /** After the older `.*`, only attributes and numbers belong to the splat. */
 function readSteps(scanner: Scanner, first: Expression, dotsOnly = false): Expression {
   const { start } = first;
-  for (let target = first; ; scanner.deepen()) {
+  for (let target = first; ;) {
+    if (target !== first) scanner.deepen();
     const next = scanner.peek();
     const before = scanner.at;
     const splat = (onlyDots: boolean): Expression => {

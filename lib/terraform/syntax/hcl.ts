@@ -1,14 +1,42 @@
-import { readExpression } from './expressions';
+import { parseExpression, readExpression } from './expressions';
 import { Scanner } from './scanner';
 import type { SourceFile } from './source-file';
 import { readQuoted } from './templates';
 import type { Attribute, BlockSyntax, Body, FileSyntax } from './tree';
 
+const REFERENCE = /^[a-z_][\w-]*(\.[\p{ID_Continue}-]+|\[(\d+|"[^"\\$%\n]*")\]){1,8}$/iu;
+
 /** Parses Terraform's native syntax. */
 export function parseHcl(source: SourceFile): FileSyntax {
   const scanner = new Scanner(source);
+  // Terraform takes these for no line breaks, so a comment at the top would hide the whole file.
+  const loneReturn = source.text.trimEnd().includes('\n')
+    ? -1
+    : source.text.trimEnd().indexOf('\r');
+  if (loneReturn >= 0)
+    throw scanner.error(
+      'The lines end in lone carriage returns. Save the file with LF or CRLF',
+      loneReturn,
+    );
   const body = readBody(scanner);
-  return { source, language: 'hcl', body, comments: scanner.comments };
+  const blocks = body.blocks.map((block) => (block.type === 'locals' ? block : unquoted(block)));
+  return { source, language: 'hcl', body: { ...body, blocks }, comments: scanner.comments };
+}
+
+/** The engines still take a quoted reference in `depends_on`, and `cdktf synth --hcl` writes one. */
+function unquoted(block: BlockSyntax): BlockSyntax {
+  const attribute = block.body.attributes.get('depends_on');
+  if (attribute?.value.kind !== 'tuple') return block;
+  const items = attribute.value.items.map((item) => {
+    const text = item.kind === 'literal' ? String(item.value) : '';
+    const { start, end } = item;
+    return REFERENCE.test(text) ? { ...parseExpression(text), start, end } : item;
+  });
+  const attributes = new Map(block.body.attributes).set('depends_on', {
+    ...attribute,
+    value: { ...attribute.value, items },
+  });
+  return { ...block, body: { ...block.body, attributes } };
 }
 
 /** @param opener where the brace stands, unless this is the file itself */

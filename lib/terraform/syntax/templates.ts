@@ -59,7 +59,8 @@ export function readHeredoc(scanner: Scanner): Expression {
   const { text } = scanner;
   const start = scanner.at;
   const [, isIndented, closer] = scanner.match(HEREDOC) ?? [];
-  if (closer === undefined) throw scanner.error('A heredoc starts with <<WORD and a line break');
+  if (closer === undefined)
+    throw scanner.error('A heredoc starts with <<WORD and a line break, with no space between');
   const first = scanner.at;
   const pieces: Piece[] = [];
   for (;;) {
