@@ -150,6 +150,14 @@ export const aks: Case[] = [
           },
         },
       },
+      'an API server within the network': {
+        aks: {
+          api_server_access_profile: {
+            authorized_ip_ranges: ['20.50.0.0/24'],
+            subnet_id: subnetIn('net', 'api'),
+          },
+        },
+      },
       'a subnet that leaves by the load balancer': { attached: null },
       'no ranges': { aks: { api_server_access_profile: null } },
     },

@@ -111,6 +111,16 @@ export const azapi = (
       nearMisses: { 'one lock': { web: { locks: ['@net'] }, peering: { locks: ['@net'] } } },
     },
     {
+      rule: 'vnet-peering-during-subnet-writes',
+      title: 'two azapi peerings of one network',
+      stack: {
+        ...network('net'),
+        ...many(2, AZAPI, of('Network/virtualNetworks/virtualNetworkPeerings', '@net')),
+      },
+      repair: ['n02 -> n01'],
+      nearMisses: { retries: both(retrying('ReferencedResourceNotProvisioned')) },
+    },
+    {
       rule: 'kusto-cluster-writes',
       title: 'endpoints of both providers',
       stack: {

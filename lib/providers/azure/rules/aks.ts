@@ -78,6 +78,8 @@ function mayLockNodesOut(cluster: Resource): boolean {
   return (
     isNew(cluster) &&
     surelySet(...RANGES)(cluster).length > 0 &&
+    // An API server in a subnet of its own is reached by the nodes from within.
+    !cluster.has('api_server_access_profile.subnet_id') &&
     !leavesByLoadBalancer(cluster) &&
     !admitsAnExit(cluster)
   );

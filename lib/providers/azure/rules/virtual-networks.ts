@@ -1,5 +1,6 @@
 import type { Resource } from '../../../planner/resource';
 import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import { CREATE } from '../azapi/addressing';
 import { nameIn } from '../ids';
 import { lookup } from '../../shared/lookup';
 import {
@@ -71,11 +72,12 @@ export const virtualNetworkRules: readonly Rule[] = [
     id: 'vnet-peering-during-subnet-writes',
     severity: 'warning',
     cause:
-      'A peering fails while either network is updating a subnet. The provider stopped retrying that in 3.49.0, and keeps the two apart only from 5.0.0, within one provider configuration.',
+      'A peering fails while either network is updating a subnet, or by azapi another peering. The provider stopped retrying that in 3.49.0, and keeps the two apart only from 5.0.0, within one provider configuration.',
     error: 'ReferencedResourceNotProvisioned',
     otherErrors: ['is PutSubnetOperation'],
     retryOn: [...ANOTHER_OPERATION, 'ReferencedResourceNotProvisioned'],
-    remedy: "Add the subnets and subnet associations of both networks to the peering's depends_on.",
+    remedy:
+      "Add the subnets, subnet associations and earlier azapi peerings of both networks to the peering's depends_on.",
     reports: [
       ...azurerm(2605, 24150, 3392),
       ...reportsIn('Azure-Samples/azuresandbox', 267, 329),
@@ -94,6 +96,15 @@ export const virtualNetworkRules: readonly Rule[] = [
         later: peerings,
         earlier: subnetWrites,
         versions: { from: '5.0.0' },
+      }),
+      // In every version azurerm makes its own peerings take turns.
+      takesTurns({
+        members: {
+          azurerm_virtual_network_peering: onlyIf(
+            ({ block }) => block.type === CREATE,
+            peerings.azurerm_virtual_network_peering,
+          ),
+        },
       }),
     ],
   },
