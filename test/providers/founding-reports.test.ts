@@ -104,6 +104,14 @@ describe('a remedy', () => {
     expect(report(...blocks).findings).toMatchObject([{ remedy: expect.stringContaining(cure) }]);
   });
 
+  test('for two calls of one module puts no depends_on on either', () => {
+    const call = (name: string) => `module "${name}" { source = "./link" }`;
+    const path = folder({ 'main.tf': `${call('a')}\n${call('b')}`, 'link/main.tf': kusto('this') });
+    const [{ remedy }] = check(path).findings;
+    expect(remedy).toContain('`safe-terraform`');
+    expect(remedy).not.toContain('depends_on');
+  });
+
   test('never says only that things should take turns', () => {
     const vague = builtInRules.filter(
       ({ remedy }) => /^Chain|take turns/.test(remedy) && !/depends?[ _]on/.test(remedy),
