@@ -27,6 +27,11 @@ export function cureForRemovals(gateHelps: boolean): string {
   );
 }
 
+/** The gate sees final values, so it needs nothing decided. */
+export function orByGate(howToDecide = ''): string {
+  return `${howToDecide} Or apply with \`safe-terraform\`, which makes those with one parent take turns.`;
+}
+
 export function applyApart(gateHelps: boolean): string {
   return gateHelps ? `${GATE}. In a remote run, use -parallelism=1.` : `${ONE_AT_A_TIME}.`;
 }

@@ -8,6 +8,7 @@ import {
   cureForLoop,
   cureForModules,
   cureForRemovals,
+  orByGate,
   stopObserving,
 } from './cures';
 import { reviewDoubts } from './doubts';
@@ -72,6 +73,8 @@ export class Queues {
       const chained = needsChain ? this.chain(queue, matcher, check) : [];
       if (!queue.lock) lines.push(...chained);
       if (!trouble) return [];
+      if (trouble.state === 'undecided' && gateHelps)
+        return [{ ...trouble, remedy: orByGate(trouble.remedy), repairable: false, gateHelps }];
       const obstacle = isHazard ? this.obstacle(queue, check, trouble, needsChain, gateHelps) : {};
       return [{ ...trouble, repairable: isHazard && !obstacle, ...obstacle, gateHelps }];
     });

@@ -1,5 +1,5 @@
 // The five reports that the constructs answer, in HCL and with their authors' provider versions.
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtInRules } from '../../lib/providers';
 import { check, folder } from '../cli/harness';
@@ -18,6 +18,14 @@ test("Kusto: each cluster's endpoints collide across module instances, which the
   });
   expect(check(fixture('kusto')).findings).toMatchObject([collision('east'), collision('west')]);
   expect(check(fixture('kusto'), '--var', 'accounts=["raw"]').findings).toEqual([]);
+});
+
+test('Kusto: without the values of its variables, a note names the same cure', () => {
+  const path = folder();
+  cpSync(fixture('kusto'), path, { recursive: true, filter: (file) => !file.endsWith('.tfvars') });
+  expect(check(path).undecided).toMatchObject([
+    { rule: 'kusto-cluster-writes', remedy: expect.stringMatching(/--var-file.*`safe-terraform`/) },
+  ]);
 });
 
 test.each(['3.114.0', '4.55.0', '4.74.0'])(
