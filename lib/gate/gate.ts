@@ -72,7 +72,6 @@ async function standBetween(
   const neighbours = new Neighbours(folder);
   const dispatcher = new Dispatcher({ slots, retryForMs, rulebook, neighbours, journal });
   const proxy = new Proxy(dispatcher);
-  const pools: ProviderPool[] = [];
   // The engine needs us until it has the results of the calls that run.
   process.on('uncaughtException', dispatcher.fail);
   try {
@@ -82,8 +81,7 @@ async function standBetween(
         const launch = { name, executable, cwd: invocation.folder, env: engine.env };
         const pool = new ProviderPool({ ...launch, socketFolder: folder, janitor, onCrash: say });
         const socket = join(folder, `provider${index}`);
-        pools.push(pool);
-        const [protocol] = await Promise.all([pool.shared().protocol, proxy.listen(socket, pool)]);
+        const [protocol] = await Promise.all([pool.protocol(), proxy.listen(socket, pool)]);
         return [address, reattachment(socket, protocol)] as const;
       }),
     );
@@ -98,8 +96,7 @@ async function standBetween(
     return { exit: exit === 0 && dispatcher.hasFailed ? 1 : exit, tracks: journal.tracks };
   } finally {
     dispatcher.halt();
-    await Promise.all(pools.map((pool) => pool.close()));
-    proxy.close();
+    await proxy.close();
     neighbours.leave();
     process.off('uncaughtException', dispatcher.fail);
   }

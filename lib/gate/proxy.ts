@@ -4,17 +4,19 @@ import { buffer } from 'node:stream/consumers';
 import { APPLY, type Dispatcher } from './dispatcher';
 import { type Call, Caller, failure, methodOf } from './plugin/grpc';
 import { SESSION_OPTIONS, STATUS } from './plugin/grpc';
-import { CONFIGURE, ProviderInstance } from './plugin/provider-instance';
+import { ProviderInstance } from './plugin/provider-instance';
 import type { ProviderPool } from './plugin/provider-pool';
 
 /** An engine that cannot connect takes us for dead, and each alias connects twice at once. */
 const BACKLOG = 4096;
+const VALIDATE_PROVIDER = /^(Prepare|Validate)ProviderConfig$/;
 
 /** The sockets on which the engine finds what it takes for its providers. */
 export class Proxy {
   private readonly servers: ReturnType<typeof createServer>[] = [];
   private readonly instances = new Map<Http2Session, ProviderInstance>();
-  private readonly applying = new WeakSet<ProviderInstance>();
+  private readonly pools: ProviderPool[] = [];
+  private isApplying = false;
 
   constructor(private readonly dispatcher: Dispatcher) {}
 
@@ -28,10 +30,12 @@ export class Proxy {
       });
     });
     this.servers.push(server);
+    this.pools.push(pool);
     await once(server.listen({ path, backlog: BACKLOG }), 'listening');
   }
 
-  close(): void {
+  async close(): Promise<void> {
+    await Promise.all(this.pools.map((pool) => pool.close()));
     for (const server of this.servers) server.close();
     for (const session of this.instances.keys()) session.destroy();
   }
@@ -60,14 +64,16 @@ export class Proxy {
     }
   }
 
-  /** A configuration that comes again, or a first change, shows that the engine has moved on. */
+  /** A provider block that comes again, or the first change, shows that the engine has moved on. */
   private endEarlierWalks(instance: ProviderInstance, call: Call): void {
     const method = methodOf(call);
-    const isFirstChange = method === APPLY && !this.applying.has(instance);
-    if (isFirstChange) this.applying.add(instance);
-    else if (!CONFIGURE.test(method)) return;
-    for (const other of this.instances.values()) {
-      if (isFirstChange || other.wasConfiguredBy(call)) other.yieldTo(instance);
+    if (VALIDATE_PROVIDER.test(method)) {
+      for (const other of this.instances.values())
+        if (other.pool === instance.pool && other.hasBlockOf(call)) other.yieldTo(instance);
+    } else if (method === APPLY && !this.isApplying) {
+      this.isApplying = true;
+      for (const other of this.instances.values()) other.yieldTo(instance);
+      for (const pool of this.pools) pool.stopUnused();
     }
   }
 }

@@ -75,11 +75,11 @@ test('a call that waits takes no slot, and a halt turns it away', () =>
 test('a claim that another apply writes at the same moment is seen', () =>
   withApplies(2, async ([ours, theirs]) => {
     const { neighbours } = ours;
-    const publish = neighbours.publish.bind(neighbours);
+    const announce = neighbours.announce.bind(neighbours);
     let rival;
-    neighbours.publish = (changes) => {
+    neighbours.announce = (holds) => {
       rival ??= theirs.turnFor(wanting('a'));
-      publish(changes);
+      return announce(holds);
     };
     const onWait = jest.fn();
     const turn = ours.turnFor({ ...wanting('a'), onWait });

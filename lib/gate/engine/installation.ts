@@ -61,7 +61,7 @@ async function hashOf(folder: string): Promise<string> {
   const list = createHash('sha256');
   for (const name of names) {
     const file = createHash('sha256');
-    await pipeline(createReadStream(join(folder, name)), file);
+    await pipeline(createReadStream(join(folder, name), { highWaterMark: 2 ** 20 }), file);
     list.update(`${file.digest('hex')}  ${name}\n`);
   }
   return `h1:${list.digest('base64')}`;

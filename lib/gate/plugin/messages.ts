@@ -6,6 +6,7 @@ import { allBytesAt, bytesAt, encodeField, numberAt } from './protobuf';
 
 const CHANGE = { type: 1, priorState: 2, plannedState: 3 };
 const OUTCOME = { newState: 1, diagnostics: 3 };
+const VALIDATE = { config: 1 };
 const CONFIGURE = { config: 2 };
 const CONFIGURED = { diagnostics: 1 };
 const DIAGNOSTIC = { severity: 1, summary: 2, detail: 3 };
@@ -44,6 +45,12 @@ export function changeIn(call: Call): Change {
 /** The arguments of the provider block. */
 export function settingsIn(configure: Call): Attributes {
   return attributesOf(bytesAt(messageOf(configure), CONFIGURE.config));
+}
+
+/** Whether a request to validate a provider block is about the one that another has configured. */
+export function isSameBlock(validate: Call, configure: Call): boolean {
+  const validated = bytesAt(messageOf(validate), VALIDATE.config);
+  return validated.equals(bytesAt(messageOf(configure), CONFIGURE.config));
 }
 
 /** The errors in the reply to a change. */

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { type Call, failure, methodOf, NOTHING, type Reply, STATUS, success } from './grpc';
-import { type Attributes, refusalOfConfiguration, settingsIn } from './messages';
+import { type Attributes, isSameBlock, refusalOfConfiguration, settingsIn } from './messages';
 import type { ProviderPool } from './provider-pool';
 import type { ProviderProcess } from './provider-process';
 
 const GET_SCHEMA = /^Get(Provider)?Schema$/;
-export const CONFIGURE = /^Configure(Provider)?$/;
+const CONFIGURE = /^Configure(Provider)?$/;
 /** After these, a process may hold something that a fresh one would lack. */
 const BINDING = /^(ApplyResourceChange|OpenEphemeralResource|InvokeAction|ConfigureStateStore)$/;
 
@@ -35,7 +35,7 @@ export class ProviderInstance {
   /** When it last answered since it was configured. */
   private answeredAt = Infinity;
 
-  constructor(private readonly pool: ProviderPool) {}
+  constructor(readonly pool: ProviderPool) {}
 
   get settings(): Attributes {
     return (this.decoded ??= this.configuration ? settingsIn(this.configuration) : new Map());
@@ -69,8 +69,8 @@ export class ProviderInstance {
     return replies[0] ?? success(NOTHING);
   }
 
-  wasConfiguredBy({ body }: Call): boolean {
-    return this.configuration?.body.equals(body) ?? false;
+  hasBlockOf(validate: Call): boolean {
+    return this.configuration !== undefined && isSameBlock(validate, this.configuration);
   }
 
   /**

@@ -1,5 +1,5 @@
-// The other applies of this user on this machine. Each lists what it holds in its own folder, and
-// listens on a socket there. The kernel closes that socket when the apply dies, which voids the list.
+// The other applies of this user on this machine. Each has a file in its folder for each change that
+// runs, and listens on a socket there. The kernel closes that when the apply dies, which voids the files.
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { createConnection, createServer } from 'node:net';
@@ -7,7 +7,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Hold } from './claim';
 
 export const RUN_FOLDER_PREFIX = 'safe-order-gate-';
-const HOLDS = 'holds.json';
+const TICKET = /^turn-\d+\.json$/;
 const ALIVE = 'alive';
 
 /** What one running change of another apply holds. */
@@ -17,13 +17,11 @@ export interface Neighbour {
   readonly holds: readonly Hold[];
 }
 
-interface List {
-  readonly pid: number;
-  readonly changes: readonly (readonly Hold[])[];
-}
+type Ticket = Omit<Neighbour, 'folder'>;
 
 export class Neighbours {
   private readonly server = createServer((connection) => connection.destroy());
+  private tickets = 0;
 
   /** @param folder is ours. Those of the others lie beside it. */
   constructor(private readonly folder: string) {}
@@ -36,15 +34,17 @@ export class Neighbours {
     this.server.close();
   }
 
-  /** Replaces our list in one step. */
-  publish(changes: readonly (readonly Hold[])[]): void {
-    const list: List = {
+  /** Tells the others what a change holds. Returns a function that takes it back. */
+  announce(holds: readonly Hold[]): () => void {
+    const ticket: Ticket = {
       pid: process.pid,
-      changes: changes.map((holds) => holds.map(({ key, realm, side }) => ({ key, realm, side }))),
+      holds: holds.map(({ key, realm, side }) => ({ key, realm, side })),
     };
-    const path = join(this.folder, HOLDS);
-    fs.writeFileSync(`${path}.next`, JSON.stringify(list));
-    fs.renameSync(`${path}.next`, path);
+    const path = join(this.folder, `turn-${++this.tickets}.json`);
+    fs.writeFileSync(path, JSON.stringify(ticket));
+    return () => {
+      fs.rmSync(path, { force: true });
+    };
   }
 
   read(): Neighbour[] {
@@ -52,11 +52,7 @@ export class Neighbours {
     return fs
       .readdirSync(home)
       .filter((name) => name.startsWith(RUN_FOLDER_PREFIX) && name !== basename(this.folder))
-      .flatMap((name) => {
-        const folder = join(home, name);
-        const { pid = 0, changes = [] } = listIn(folder) ?? {};
-        return changes.map((holds) => ({ folder, pid, holds }));
-      });
+      .flatMap((name) => changesIn(join(home, name)));
   }
 
   /** Deletes the folder of an apply that has died together with its janitor. */
@@ -75,16 +71,26 @@ export class Neighbours {
   }
 }
 
-function listIn(folder: string): List | undefined {
+function changesIn(folder: string): Neighbour[] {
   // Anybody can make a folder of this name, and must not hold us up by that.
   const stats = fs.lstatSync(folder, { throwIfNoEntry: false });
-  if (!stats?.isDirectory() || stats.uid !== process.getuid?.()) return undefined;
+  if (!stats?.isDirectory() || stats.uid !== process.getuid?.()) return [];
+  return unlessInFlux(() => fs.readdirSync(folder))
+    .filter((name) => TICKET.test(name))
+    .flatMap((name) =>
+      unlessInFlux(() => [
+        { ...(JSON.parse(fs.readFileSync(join(folder, name), 'utf8')) as Ticket), folder },
+      ]),
+    );
+}
+
+/** What is gone holds nothing. Whoever is still writing a file will read ours afterwards. */
+function unlessInFlux<T>(read: () => T[]): T[] {
   try {
-    return JSON.parse(fs.readFileSync(join(folder, HOLDS), 'utf8')) as List;
+    return read();
   } catch (error) {
-    // Only a power cut leaves half a list, and no apply outlives that.
     if (error instanceof SyntaxError || (error as NodeJS.ErrnoException).code === 'ENOENT')
-      return undefined;
+      return [];
     throw error;
   }
 }

@@ -33,24 +33,27 @@ type Need = Claim & { readonly isPerProcess?: boolean };
 /** Applies the rules of `check` to one change at a time. */
 export class Rulebook {
   private readonly run = randomUUID();
+  private readonly rules: readonly { rule: Rule; types: ReadonlySet<string> }[];
   private count = 0;
   /** The members that each parent has had so far, until they are known to contend. */
   private readonly members = new Map<string, Map<string, Resource> | 'contend'>();
 
   constructor(
-    private readonly rules: readonly Rule[],
+    rules: readonly Rule[],
     private readonly providerVersions: Readonly<Record<string, string>>,
     private readonly lanes: number,
-  ) {}
+  ) {
+    this.rules = rules.map((rule) => ({ rule, types: typesOf(rule) }));
+  }
 
   judge(change: Change, via: Via): Ruling {
     const inventories = this.inventoriesOf(change, via);
-    const types = new Set([change.type]);
-    for (const { estate } of inventories) {
-      for (const instance of estate.instances(change.type))
-        types.add(providers.equivalents?.[change.type]?.(instance)?.type ?? change.type);
-    }
-    const rules = this.rules.filter((rule) => isAbout(rule, types));
+    const presented = inventories
+      .flatMap(({ estate }) => estate.instances(change.type))
+      .flatMap((instance) => providers.equivalents?.[change.type]?.(instance)?.type ?? []);
+    const rules = this.rules
+      .filter(({ types }) => ['*', change.type, ...presented].some((type) => types.has(type)))
+      .map(({ rule }) => rule);
     const needs = rules.flatMap((rule) =>
       rule.checks.flatMap((check, index) =>
         this.needsUnder(new Matcher(inventories, rule, check), check, `${rule.id} ${index}`),
@@ -123,9 +126,9 @@ export class Rulebook {
   }
 }
 
-function isAbout({ checks }: Rule, types: ReadonlySet<string>): boolean {
-  const named = checks.flatMap(tablesOf).flatMap(Object.keys);
-  return checks.length === 0 || named.some((type) => type === '*' || types.has(type));
+/** A rule without checks is about every type. */
+function typesOf({ checks }: Rule): Set<string> {
+  return new Set(checks.length > 0 ? checks.flatMap(tablesOf).flatMap(Object.keys) : ['*']);
 }
 
 function tablesOf(check: Check): (Selectors | Conditions)[] {

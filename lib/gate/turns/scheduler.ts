@@ -1,4 +1,4 @@
-import { type Claim, hinders, type Hold } from './claim';
+import { type Claim, hinders } from './claim';
 import type { Neighbour, Neighbours } from './neighbours';
 
 /** A call that wants to run. */
@@ -58,7 +58,7 @@ export class Scheduler {
   }
 
   private dispatch(applicants: Iterable<Applicant> = this.waiting.keys()): void {
-    try {
+    this.guarded(() => {
       let others: Neighbour[] | undefined;
       const readOthers = () => (others ??= this.neighbours.read());
       for (const applicant of applicants) {
@@ -68,59 +68,58 @@ export class Scheduler {
         applicant.onWait?.(obstacle);
         if ('folder' in obstacle.holder) this.lookAgainSoon();
       }
-    } catch (error) {
-      this.onFailure(error);
-    }
+    });
   }
 
   private tryToAdmit(applicant: Applicant, readOthers: () => Neighbour[]): Obstacle | undefined {
     let first: Obstacle | undefined;
     for (const [lane, claims] of applicant.claimsByLane.entries()) {
       const obstacle =
-        obstacleAmong(this.running, claims) ??
-        (claims.length > 0 ? this.reserve(claims, readOthers()) : undefined);
-      if (!obstacle) {
-        this.admit(applicant, lane, claims);
-        return undefined;
-      }
+        obstacleAmong(this.running, claims) ?? this.tryLane(applicant, lane, claims, readOthers);
+      if (!obstacle) return undefined;
       first ??= obstacle;
     }
     return first;
   }
 
-  /** Each apply writes its claim before it reads the others', so of two at once, one sees the other. */
-  private reserve(claims: readonly Claim[], others: readonly Neighbour[]): Obstacle | undefined {
-    const known = obstacleAmong([...others, ...this.running], claims);
-    if (known) return known;
-    this.publish(claims);
-    const rival = obstacleAmong([...this.neighbours.read(), ...this.running], claims);
-    if (rival) this.publish();
-    return rival;
-  }
+  /** Each apply writes its claims before it reads the others', so of two at once, one sees the other. */
+  private tryLane(
+    applicant: Applicant,
+    lane: number,
+    holds: readonly Claim[],
+    readOthers: () => Neighbour[],
+  ): Obstacle | undefined {
+    let withdraw: (() => void) | undefined;
+    if (holds.length > 0) {
+      const known = obstacleAmong([...readOthers(), ...this.running], holds);
+      if (known) return known;
+      withdraw = this.neighbours.announce(holds);
+      const rival = obstacleAmong([...this.neighbours.read(), ...this.running], holds);
+      if (rival) {
+        withdraw();
+        return rival;
+      }
+    }
 
-  private admit(applicant: Applicant, lane: number, holds: readonly Claim[]): void {
-    const turn: Turn = {
-      label: applicant.label,
-      lane,
-      holds,
-      end: () => {
-        this.running.delete(turn);
-        try {
-          if (holds.length > 0) this.publish();
-        } catch (error) {
-          this.onFailure(error);
-        }
-        this.dispatch();
-      },
+    const end = () => {
+      this.running.delete(turn);
+      this.guarded(() => withdraw?.());
+      this.dispatch();
     };
+    const turn: Turn = { label: applicant.label, lane, holds, end };
     this.running.add(turn);
     this.waiting.get(applicant)?.(turn);
     this.waiting.delete(applicant);
+    return undefined;
   }
 
-  private publish(...more: (readonly Hold[])[]): void {
-    const held = Array.from(this.running, ({ holds }) => holds).filter(({ length }) => length > 0);
-    this.neighbours.publish([...held, ...more]);
+  /** A fault in the keeping of turns must not cost the result of the call that met it. */
+  private guarded(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.onFailure(error);
+    }
   }
 
   /** The pause varies, so that two applies that have both stepped back do not meet again. */

@@ -119,7 +119,7 @@ describeE2e('faults', () => {
       name.startsWith('safe-order-gate'),
     );
     // The gate can no longer write down what it holds.
-    mkdirSync(join(workspace.root, folder, 'holds.json.next'));
+    mkdirSync(join(workspace.root, folder, 'turn-4.json'));
     release();
     expect((await run.ended).code).toBe(1);
     expect(run.output).toContain('The gate has failed with EISDIR');
