@@ -38,7 +38,9 @@ export async function probeEngine(engine: Engine, runFolder: string): Promise<Pr
   await once(server.listen(socket), 'listening');
 
   const { env } = withReattachments(engine, { [SOURCE]: reattachment(socket, 5) });
-  const kept = Object.entries(env).filter(([name]) => !/^TF_(CLI_ARGS|LOG|DATA_DIR)/.test(name));
+  const kept = Object.entries(env).filter(
+    ([name]) => !/^TF_(CLI_ARGS|LOG|DATA_DIR|WORKSPACE|ENCRYPTION)/.test(name),
+  );
   const options = { env: { ...Object.fromEntries(kept), CHECKPOINT_DISABLE: '1' } };
   const report = await new Promise<string>((resolve) => {
     const args = [`-chdir=${folder}`, 'validate', '-json'];

@@ -16,7 +16,7 @@ const SETTLE_MS = 100;
 
 /**
  * On a terminal the engine and its providers share our process group, since job control and
- * password prompts need that. Elsewhere they get their own, and a job runner's signal only from us.
+ * password prompts need that. Elsewhere they get their own, and outlive a signal that ends ours.
  */
 export function isOnTerminal(): boolean {
   return [0, 1, 2].some(isatty);
@@ -28,35 +28,35 @@ export async function runEngine(
   janitor: Janitor,
   onSignal?: () => void,
 ): Promise<Exit> {
-  const sharesGroup = isOnTerminal();
+  const detached = !isOnTerminal();
   let isSettling = false;
   let hasEnded = false;
 
   async function relay(signal: NodeJS.Signals): Promise<void> {
     // Node forgets that `nohup` has told it to ignore this one.
-    if (isSettling || (signal === 'SIGHUP' && !sharesGroup)) return;
+    if (isSettling || (signal === 'SIGHUP' && detached)) return;
     isSettling = true;
     onSignal?.();
     await sleep(SETTLE_MS);
     if (hasEnded) return;
     const present = witness;
-    witness &&= new Witness();
-    if (!(await present?.testify())) engine.kill(signal);
+    witness = new Witness(executable, detached);
+    if (!(await present.testify())) engine.kill(signal);
     spareEngine();
     isSettling = false;
   }
 
   // They stay to the end, so that a late signal cannot cut the cleaning short.
   for (const signal of SIGNALS) process.on(signal, () => void relay(signal));
-  const engine = spawn(executable, args, { env, stdio: 'inherit', detached: !sharesGroup });
+  const engine = spawn(executable, args, { env, stdio: 'inherit', detached });
   const spareEngine = janitor.signalAtEnd('INT', engine.pid);
-  let witness = sharesGroup ? new Witness() : undefined;
+  let witness = new Witness(executable, detached);
   try {
     await once(engine, 'exit');
     return engine.signalCode ?? engine.exitCode ?? 1;
   } finally {
     hasEnded = true;
     spareEngine();
-    await witness?.testify();
+    await witness.testify();
   }
 }

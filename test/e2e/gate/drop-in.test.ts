@@ -8,6 +8,7 @@ import { gateTools, initialize, sourceOf } from '../../support/gate/tools';
 import { APPLY, hold, site } from './site';
 
 const KEYS = keysOf(['a'], 3);
+const AS_WINDOWS = "data:text/javascript,Object.defineProperty(process,'platform',{value:'win32'})";
 const read = (workspace, name) => fs.readFileSync(join(workspace.dir, name), 'utf8');
 
 const aliased = (service, name) => `
@@ -155,6 +156,7 @@ describeE2e('what the gate cannot guard', () => {
     [{ SAFE_ORDER_RUN_DIR: `/tmp/${'long'.repeat(20)}` }, 'the path is too long'],
     [{ SAFE_ORDER_TIMELINE: 'main.tf' }, 'Name a file that ends in .svg'],
     [{ SAFE_ORDER_TIMELINE: 'no/apply.svg' }, 'Cannot write no/apply.svg'],
+    [{ NODE_OPTIONS: `--import=${AS_WINDOWS}` }, 'Run safe-terraform in WSL'],
     [{ TF_REATTACH_PROVIDERS: '{' }, 'TF_REATTACH_PROVIDERS is no JSON object'],
   ])('%j is refused before the engine starts', async (env, message) => {
     const workspace = temporaryWorkspace({ engine: 'terraform', gated: true, env });

@@ -158,7 +158,7 @@ describeE2e('the signals that an engine gets', () => {
       process.title = 'counter';
       for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => console.log('got', signal));
       process.stdin.once('data', () => process.exit(7));
-      console.log('ready');`;
+      setTimeout(() => console.log('ready'), 200);`;
     writeFileSync(program, script, { mode: 0o755 });
     const env = { SAFE_ORDER_TERRAFORM: program };
     const run = new Running(workspace, ['plan'], { onTerminal, env });
@@ -170,7 +170,12 @@ describeE2e('the signals that an engine gets', () => {
   const toGate = ({ pid }) => process.kill(pid, 'SIGTERM');
   const toGroup = ({ pid }) => process.kill(-pid, 'SIGTERM');
   const toBoth = (gate) => toGate(gate) && toGroup(gate);
+  const toAll = ({ pid }) => {
+    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g);
+    for (const each of [pid, ...children]) process.kill(Number(each), 'SIGTERM');
+  };
   test.each([
+    ['a signal to every process, as from systemd', false, [toAll]],
     ['Ctrl-C', true, [ctrlC]],
     ['a signal to the gate on a terminal', true, [toGate]],
     ['each of several', true, [ctrlC, toGate, ctrlC]],
