@@ -88,8 +88,10 @@ function dispatch(args: readonly string[], terminal: Terminal): number {
     throw new InputError(`${name} has no option --${foreign}. See \`safe-order ${name} --help\`.`);
   }
   if (surplus !== undefined) {
+    // It may be the rest of a secret.
+    const what = options.var ? 'was given a second' : `"${surplus}" is a second`;
     throw new InputError(
-      `${name} takes one argument, and "${surplus}" is a second. Put quotes around text with spaces.`,
+      `${name} takes one argument, and ${what}. Put quotes around text with spaces.`,
     );
   }
   const variables = tokens.flatMap((token) =>

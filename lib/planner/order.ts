@@ -34,7 +34,8 @@ export class Order {
     const { blocks } = estate;
     const order = new Order(withEdges(estate, earlier), blocks, canEdit);
     const uncertain: [string, string][] = [];
-    for (const { address, dependencies, isUnread } of blocks.values()) {
+    for (const { address, dependencies, isUnread, plannedAfter = [] } of blocks.values()) {
+      for (const input of plannedAfter) if (blocks.has(input)) uncertain.push([address, input]);
       for (const dependency of dependencies) {
         // One instance of a block may wait for another, and a provisioner may read its own resource.
         if (!blocks.has(dependency) || dependency === address) continue;

@@ -109,7 +109,10 @@ export class Queues {
     const blocks = new Set(members.map(({ address }) => address));
     const isLoop = blocks.size < members.length || queue.matches.some(isManyOnOneParent);
     const isRemoved = members.some(({ instance }) => instance.action === 'delete');
-    return isLoop && !isRemoved ? cureByLock(members, (at) => this.order.canEdit(at)) : undefined;
+    // A new lock is an update of the resource.
+    const canEdit = (at: string) =>
+      this.order.canEdit(at) && !this.order.watchers.noticesUpdate(at);
+    return isLoop && !isRemoved ? cureByLock(members, canEdit) : undefined;
   }
 
   /** One chain is sure to order its blocks. */

@@ -22,11 +22,13 @@ interface Watch extends Watcher {
 /** Who watches each block. The sets are bit masks, since a large estate has thousands of watchers. */
 export class Watchers {
   private readonly watches: Watch[];
+  private readonly touchy: ReadonlySet<string>;
   private readonly masks = new Map<string, bigint>();
   private readonly kinds = { observer: 0n, 'creates-first': 0n, unread: 0n };
 
   constructor(blocks: ReadonlyMap<string, Block>, graph: DependencyGraph) {
     this.watches = watchesIn(blocks);
+    this.touchy = touchyAmong(blocks);
     for (const [index, { kind, roots }] of this.watches.entries()) {
       const bit = 1n << BigInt(index);
       this.kinds[kind] |= bit;
@@ -40,6 +42,11 @@ export class Watchers {
 
   isWatched(block: string, kind: Watcher['kind']): boolean {
     return (this.maskOf(block) & this.kinds[kind]) !== 0n;
+  }
+
+  /** Whether an update in place would have a data source read late, or another resource replaced. */
+  noticesUpdate(block: string): boolean {
+    return this.touchy.has(block) || this.isWatched(block, 'observer');
   }
 
   /** Equal for blocks between which an edge is harmless in both directions. */
@@ -109,6 +116,19 @@ function observedBy(
   if (kind !== 'data') return isUnread ? dependsOn : [];
   if (hasConditions) return dependencies;
   return dependsOn.filter((other) => !blocks.get(other)?.type);
+}
+
+/** What a data source reads, through any locals, inputs and outputs, and what triggers a replacement. */
+function touchyAmong(blocks: ReadonlyMap<string, Block>): Set<string> {
+  const all = [...blocks.values()];
+  const read = new Set(
+    all.flatMap(({ kind, dependencies }) => (kind === 'data' ? dependencies : [])),
+  );
+  for (const address of read) {
+    const block = blocks.get(address);
+    if (block && block.kind !== 'resource') for (const next of block.dependencies) read.add(next);
+  }
+  return new Set([...read, ...all.flatMap(({ replacedWith = [] }) => replacedWith)]);
 }
 
 /** The modules that hold a data source at any depth, or may. */

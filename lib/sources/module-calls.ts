@@ -10,7 +10,10 @@ import { isFolder, type ModuleReader, realPath } from './module-reader';
 import { parseJson } from './parse-json';
 import { readFile } from './read-file';
 
-const CACHES = /(^|[\\/])\.(terraform|terragrunt-cache)[\\/]/;
+/** Whether a path leads into what Terraform or Terragrunt has downloaded. */
+export function isInCache(path: string): boolean {
+  return /(^|[\\/])\.(terraform|terragrunt-cache)[\\/]/.test(path);
+}
 
 export function isPath(source: string | undefined): source is string {
   return source !== undefined && (/^\.\.?[\\/]/.test(source) || isAbsolute(source));
@@ -46,7 +49,7 @@ export function loaderFor(
     const located = {
       module: reader.moduleIn(folder),
       folder: path.split(sep).join('/') || '.',
-      isDownloaded: isDownloaded || CACHES.test(path),
+      isDownloaded: isDownloaded || isInCache(path),
     };
     folders.set(located, folder);
     return located;

@@ -29,6 +29,10 @@ export interface Block {
   readonly dependencies: readonly string[];
   /** Those of them that `depends_on` names. */
   readonly dependsOn: readonly string[];
+  /** What it waits for only while it is planned: all that its `import` block refers to. */
+  readonly plannedAfter?: readonly string[];
+  /** What its `replace_triggered_by` names. */
+  readonly replacedWith?: readonly string[];
   readonly createsBeforeDestroy?: boolean;
   /** It has a precondition or a postcondition. */
   readonly hasConditions?: boolean;

@@ -91,18 +91,84 @@ describe('a root module', () => {
     });
   });
 
-  test('gains locks on a loop of azapi resources', () => {
-    const subnets = `resource "azapi_resource" "subnet" {
+  const subnets = `resource "azapi_resource" "subnet" {
   count     = 2
   type      = "Microsoft.Network/virtualNetworks/subnets@2024-05-01"
   name      = "s\${count.index}"
   parent_id = azurerm_virtual_network.hub.id
 }
 `;
-    const network = 'resource "azurerm_virtual_network" "hub" {}\n';
+  const network = 'resource "azurerm_virtual_network" "hub" {}\n';
+
+  test('gains locks on a loop of azapi resources', () => {
     const { code, files } = repaired({ 'main.tf': subnets, 'network.tf': network });
     expect(files['main.tf']).toContain('\n\n  locks = [azurerm_virtual_network.hub.id]\n}');
     expect(code).toBe(0);
+  });
+
+  test.each([
+    ['a data source', 'data "a_b" "c" {\n  id = local.subnet\n}\n'],
+    [
+      'replace_triggered_by',
+      'resource "a_b" "c" {\n  lifecycle {\n    replace_triggered_by = [azapi_resource.subnet]\n  }\n}\n',
+    ],
+  ])('gains no lock where %s would notice that update', (_, more) => {
+    const files = {
+      'main.tf': hcl(
+        subnets,
+        network,
+        'locals {\n  subnet = azapi_resource.subnet[0].id\n}\n',
+        more,
+      ),
+    };
+    expect(repaired(files)).toMatchObject({ code: 1, files });
+  });
+
+  const B = `${ENDPOINT}.b`;
+  test.each([
+    [
+      'a validation',
+      'var.x',
+      `variable "x" {\n  validation {\n    condition = var.x != ${B}.id\n  }\n}\n`,
+    ],
+    ['a local named like a meta-argument', 'local.when', `locals {\n  when = ${B}.id\n}\n`],
+    [
+      'an input named like one',
+      'module.m.out',
+      `module "m" {\n  source = "./m"\n  iterator = ${B}.id\n}\n`,
+    ],
+    ['an import', '""', `import {\n  to = ${ENDPOINT}.a\n  id = ${B}.name\n}\n`],
+  ])('closes no cycle through %s', (_, read, more) => {
+    const { code, files } = repaired({
+      'main.tf': hcl(endpointHcl('a', CLUSTER, `request_message = ${read}`), b, more),
+      'm/main.tf': 'variable "iterator" {}\noutput "out" {\n  value = var.iterator\n}\n',
+    });
+    expect([code, files['main.tf']]).toEqual([0, expect.not.stringContaining(waitsFor('a'))]);
+  });
+
+  test('spreads no create_before_destroy that is an expression', () => {
+    const first = endpointHcl('b', CLUSTER, 'lifecycle { create_before_destroy = !false }');
+    expect(repaired({ 'a.tf': a, 'b.tf': first }).files['b.tf']).toBe(first);
+  });
+
+  test('indents an entry above one that closes its list', () => {
+    const list = endpointHcl('b', CLUSTER, 'depends_on = [\n  var.x]');
+    expect(repaired({ 'a.tf': a, 'b.tf': list }).files['b.tf']).toContain(
+      `[\n    ${ENDPOINT}.a,\n  var.x]`,
+    );
+  });
+
+  test.each([
+    ['cdktf.out/stacks/s/cdk.tf.json', '.', ['--recursive']],
+    ['.terraform/modules/m/main.tf.json', '.terraform/modules/m', []],
+  ])('is left alone in %s', (name, target, options) => {
+    const path = folder({ [name]: colliding });
+    const before = contentsOf(path);
+    expect(write(join(path, target), ...options)).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('Repair its source'),
+    });
+    expect(contentsOf(path)).toEqual(before);
   });
 });
 
@@ -227,6 +293,18 @@ describe('a module', () => {
         stdout: expect.stringMatching(/module\.west .*same source.*read late/),
       });
     });
+  });
+
+  test.each([
+    ['', 0],
+    [observerOf('east'), 1],
+  ])('is judged by its callers when one of its files is named', (more, code) => {
+    const path = folder({
+      '.git/HEAD': '',
+      'main.tf': hcl(call('east'), more),
+      'pair/main.tf': hcl(pair, output('b')),
+    });
+    expect(write(join(path, 'pair/main.tf')).code).toBe(code);
   });
 
   test('is not edited when the edge would close a cycle for another caller', () => {

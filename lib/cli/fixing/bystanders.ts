@@ -10,12 +10,12 @@ import { review } from '../review';
 
 /** @param edited real paths */
 export function bystandersOf(
-  { stacks, path }: Input,
+  { stacks, path, file }: Input,
   edited: readonly string[],
   reader: ModuleReader,
 ): Root[] {
   const own = stacks.map(({ folder }) => realPath(folder));
-  const top = topOf(realPath(path), [...own, ...edited]);
+  const top = topOf(realPath(file ? dirname(path) : path), [...own, ...edited]);
   const usesOne = (folder: string) => {
     const files = filesUnder(folder, reader);
     return !own.includes(realPath(folder)) && edited.some((file) => files.has(file));

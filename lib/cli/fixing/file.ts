@@ -13,6 +13,7 @@ import { openInput, variablesIn } from '../open-input';
 import { review } from '../review';
 import { parseIgnore } from '../suppressions';
 import type { Terminal } from '../terminal';
+import { bystandersOf } from './bystanders';
 import { describeEdits, outcomeOf, refuseUneditable } from './outcome';
 
 /** Edits one file, in view of the whole module around it. */
@@ -46,6 +47,10 @@ export function fixFile(path: string, options: Options, terminal: Terminal): num
         ignores,
         file.language === 'json' ? 'all' : addsAnchors ? 'anchored' : 'reported',
       ),
+    bystanders: (paths, texts) =>
+      siblings && !input.stacks[0]?.isSynthesized
+        ? bystandersOf(input, paths, reader.withTexts(texts))
+        : [],
   });
 
   const isStream = out === STANDARD_STREAM;

@@ -1,7 +1,10 @@
 import { relative, sep } from 'node:path';
+import { listed } from '../../planner/findings';
 import { repair } from '../../sources/edits/repair';
 import { versionsOf } from '../../sources/edits/saving';
+import { realPathOf } from '../../sources/edits/sites';
 import { writeFiles } from '../../sources/edits/write-file';
+import { isInCache } from '../../sources/module-calls';
 import { ModuleReader, realPath } from '../../sources/module-reader';
 import { InputError } from '../../terraform/input-error';
 import type { Options } from '../commands/command';
@@ -25,9 +28,15 @@ export function fixFolder(path: string, options: Options, terminal: Terminal): n
     );
 
   const addsAnchors = options.anchors === true;
+  const synthesized = input.stacks.flatMap(({ isSynthesized, folder }) =>
+    isSynthesized ? realPath(folder) + sep : [],
+  );
   const result = repair({
     addsAnchors,
-    mayEdit: () => true,
+    mayEdit: (file) => {
+      const real = realPathOf(file);
+      return !isInCache(real) && !synthesized.some((folder) => real.startsWith(folder));
+    },
     survey: (texts) =>
       review(
         texts.size > 0 ? openInput(path, options, reader.withTexts(texts)) : input,
@@ -49,7 +58,13 @@ export function fixFolder(path: string, options: Options, terminal: Terminal): n
     terminal.out(unifiedDiff(files, baseFor([...files.keys()], path)));
     done = `With --write, this adds ${what}.`;
   }
-  const { text, code } = outcomeOf(result, done, [], terminal.columns);
+  const notes =
+    result.elsewhere.length > 0
+      ? [
+          `Left alone, since \`init\` or \`cdktf synth\` would write it again: ${listed(result.elsewhere)}. Repair its source.`,
+        ]
+      : [];
+  const { text, code } = outcomeOf(result, done, notes, terminal.columns);
   (options.write ? terminal.out : terminal.error)(text);
   return code;
 }

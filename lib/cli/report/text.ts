@@ -113,11 +113,12 @@ function nextSteps({ findings, input }: Review): string[] {
   const [first] = findings;
   if (!first) return [];
   const { length } = findings.filter(({ repairable }) => repairable);
+  const path = /[\s;&|()<>]/.test(input.path) ? `"${input.path}"` : input.path;
   const tool = {
     app: 'SafeOrdering.applyTo(app, { fix: true })',
     file: input.file?.language === 'json' ? 'safe-order fix FILE --out FILE' : 'safe-order fix DIR',
-    folder: `safe-order fix ${input.path}`,
-    repository: `safe-order fix ${input.path} --recursive`,
+    folder: `safe-order fix ${path}`,
+    repository: `safe-order fix ${path} --recursive`,
     plan: undefined,
   }[input.kind];
   return [

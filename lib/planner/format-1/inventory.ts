@@ -72,6 +72,8 @@ function foldedEstate(estate: Estate, folding: Folding): Estate {
 
   return {
     ...estate,
+    // A sensitive variable is a symbol here, and no other secret may rename an anchor.
+    conceal: (text) => text,
     instances: (type) =>
       (type === '*'
         ? declared.filter(({ kind }) => kind === 'resource')

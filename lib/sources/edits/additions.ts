@@ -60,7 +60,8 @@ export class Additions {
   private lock(argument: string, block: Block, site: Site): void {
     const own = site.block.body.attributes.get(argument);
     const merged = block.declaration?.body.attributes;
-    if (own && own === merged?.get(argument) && isUnset(merged.get('locks')?.value))
+    const isFree = own && own === merged?.get(argument) && isUnset(merged.get('locks')?.value);
+    if (isFree && !this.callers.noticeUpdateOf(block))
       this.add(`${keyOf(block)} locks`, { kind: 'lock', ...site, on: own.value });
     else this.decline(site, `Add the ${argument} of ${block.address} to its locks.`);
   }

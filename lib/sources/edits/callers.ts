@@ -71,6 +71,13 @@ export class Callers {
     return (edge) => objections.get(idOf(edge));
   }
 
+  /** Whether any caller would come to harm by an update of the block. */
+  noticeUpdateOf(block: Block): boolean {
+    return this.of(block).some((use) =>
+      this.orderOf(use.estate).watchers.noticesUpdate(use.block.address),
+    );
+  }
+
   private objectionTo(edge: Edge): string | undefined {
     for (const use of this.of(edge.use.block)) {
       const harm = this.harmAt(use, edge);

@@ -13,8 +13,11 @@ export function extendList(lines: Lines, list: List, entries: readonly string[])
   const opener = lines.at(start);
   const asLines = (at: number, indent: string) =>
     insertion(at, entries.map((entry) => `${lines.breakAt(start)}${indent}${entry},`).join(''));
-  const indent =
-    last && last.start > opener.end ? lines.indentAt(last.start) : `${lines.indentAt(start)}  `;
+  // `terraform fmt` indents neither the line of the opening bracket nor that of the closing one.
+  const model = items.findLast(
+    (item) => item.start > opener.end && item.start < lines.at(end).start,
+  );
+  const indent = model ? lines.indentAt(model.start) : `${lines.indentAt(start)}  `;
 
   if (closesOwnLine && (!last || lines.commaAfter(last) !== undefined))
     return [asLines(lines.at(space.start).end, indent)];

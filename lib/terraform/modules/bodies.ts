@@ -11,6 +11,12 @@ export function namesIn({ attributes, blocks }: Body): Set<string> {
   return new Set([...attributes.keys(), ...blocks.map(nameOf)]);
 }
 
+/** A switch such as `sensitive`, which may be any expression that refers to nothing. */
+export function isOn(body: Body, name: string): boolean {
+  const value = memberOf(body, name, { resolve: () => undefined });
+  return value === true || value === 'true';
+}
+
 /** An argument, or the nested blocks of a type as a tuple of maps. */
 export function memberOf(body: Body, name: string, scope: Scope): Value | undefined {
   const attribute = body.attributes.get(name);

@@ -1,10 +1,12 @@
 // What waits for what, as in Terraform's graph. Source, stacks and plans all get theirs here.
+import { append } from '../collections';
 import type { Block } from '../estate';
 import { type Reference, referencesIn } from '../syntax/references';
-import type { Body } from '../syntax/tree';
+import type { Body, Expression } from '../syntax/tree';
 import type { Key } from '../values';
+import { isOn } from './bodies';
 import type { ModuleCall } from './calls';
-import { blocksIn, type Declared, literalIn, nameOf } from './module';
+import { blocksIn, type Declared, nameOf } from './module';
 
 /** A block of the same module that a reference names, and the instance if it names only one. */
 export interface Target {
@@ -26,7 +28,9 @@ export function targetsOf({ body, kind }: Declared): readonly Target[] {
   let targets = targetsByBody.get(body);
   if (!targets) {
     const attributes = new Map([...body.attributes].filter(([name]) => !/^providers?$/.test(name)));
-    targets = kind === 'variable' ? [] : targetsIn(referencesIn({ ...body, attributes }));
+    // A variable's arguments are constant, but whatever reads it waits for its validations.
+    if (kind === 'variable') attributes.clear();
+    targets = targetsIn(referencesIn({ ...body, attributes }));
     targetsByBody.set(body, targets);
   }
   return targets;
@@ -67,7 +71,30 @@ export function blocksOf(calls: readonly ModuleCall[]): Map<string, Block> {
     for (const declared of call.declarations.values())
       for (const block of blocksFor(declared, call, caller)) blocks.set(block.address, block);
   }
+  for (const [address, inputs] of importsOf(calls[0])) {
+    const block = blocks.get(address);
+    if (block) blocks.set(address, { ...block, plannedAfter: inputs });
+  }
   return blocks;
+}
+
+/** By the block that they import into, what the `import` blocks refer to. */
+function importsOf(root: ModuleCall | undefined): Map<string, string[]> {
+  const imports = new Map<string, string[]>();
+  const namesIn = (to: Expression | undefined): string[] => {
+    if (to?.kind === 'name') return [to.name];
+    if (to?.kind === 'attribute') return [...namesIn(to.target), to.name];
+    return to?.kind === 'index' ? namesIn(to.target) : [];
+  };
+  if (!root) return imports;
+  for (const { body } of root.located.module.files.flatMap((file) =>
+    blocksIn(file.body, 'import'),
+  )) {
+    const address = namesIn(body.attributes.get('to')?.value).join('.');
+    for (const input of referredToBy(body, ['id', 'identity', 'for_each'], root))
+      append(imports, address, input);
+  }
+  return imports;
 }
 
 function blocksFor(declared: Declared, call: ModuleCall, caller: Block | undefined): Block[] {
@@ -132,9 +159,10 @@ function blocksFor(declared: Declared, call: ModuleCall, caller: Block | undefin
       kind,
       dependencies: [...dependencies],
       dependsOn,
-      createsBeforeDestroy: lifecycles.some(
-        (each) => literalIn(each, 'create_before_destroy') === 'true',
+      replacedWith: lifecycles.flatMap((each) =>
+        referredToBy(each, ['replace_triggered_by'], call),
       ),
+      createsBeforeDestroy: lifecycles.some((each) => isOn(each, 'create_before_destroy')),
       hasConditions: lifecycles.some(({ blocks }) =>
         blocks.some((block) => block.type.endsWith('condition')),
       ),

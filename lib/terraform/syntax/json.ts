@@ -37,7 +37,7 @@ const NESTED: Readonly<Record<string, Readonly<Record<string, number>> | undefin
 
 /** Arguments whose strings are expressions with no `${`, and those whose strings are plain text. */
 const BARE =
-  /^((resource|data|ephemeral) (depends_on|provider)|(module|output) depends_on|module providers|variable type|dynamic iterator|lifecycle replace_triggered_by)$/;
+  /^((resource|data|ephemeral) (depends_on|provider)|(module|output) depends_on|module providers|variable type|import to|dynamic iterator|lifecycle replace_triggered_by)$/;
 const LITERAL = /^(variable (default|description)|output description|module (source|version))$/;
 
 /** The text must be valid JSON. */

@@ -6,9 +6,6 @@ export type Reference = readonly Key[];
 
 const NONE: ReadonlySet<string> = new Set();
 
-/** These name arguments, providers and types, in the form of references. */
-const NOT_EXPRESSIONS = new Set(['ignore_changes', 'iterator', 'when', 'on_failure']);
-
 /** What an expression or a body refers to, without the names that `for` and `dynamic` bind. */
 export function referencesIn(node: Expression | Body): Reference[] {
   const found: Reference[] = [];
@@ -39,12 +36,18 @@ export function iteratorOf(label: string, { attributes }: Body): string {
   return String(asReference(attributes.get('iterator')?.value)?.[0] ?? label);
 }
 
-function collectInBody(body: Body, bound: ReadonlySet<string>, found: Reference[]): void {
+function collectInBody(
+  body: Body,
+  bound: ReadonlySet<string>,
+  found: Reference[],
+  kind = '',
+): void {
+  // `ignore_changes` names arguments, in the form of references.
   for (const { name, value } of body.attributes.values())
-    if (!NOT_EXPRESSIONS.has(name) || value.kind === 'template') collect(value, bound, found);
+    if (kind !== 'lifecycle' || name !== 'ignore_changes') collect(value, bound, found);
   for (const { type, labels, body: inner } of body.blocks) {
     if (type !== 'dynamic') {
-      collectInBody(inner, bound, found);
+      collectInBody(inner, bound, found, type);
       continue;
     }
     collect(inner.attributes.get('for_each')?.value, bound, found);
