@@ -8,7 +8,7 @@ import { poolsOn } from '../test/support/gate/pools';
 import { processesOf } from '../test/support/gate/running';
 import { PARALLELISM } from './kusto';
 import { medians, runNode } from './processes';
-import { median, megabytes, progress, ratio, type Row } from './report';
+import { median, megabytes, milliseconds, progress, ratio, type Row } from './report';
 import { spanOf } from './timeline';
 
 const ENDPOINT_MS = 3_000;
@@ -121,13 +121,9 @@ async function delay(): Promise<Row[]> {
   });
   await workspace.dispose();
   const times = [of('gated', 'time') - of('plain', 'time'), of('node', 'time')] as const;
-  const unit = (time: number) => `${Math.round(time)} ms`;
-  return [ratio('… delay of other commands / `node -e 0`', times, { atMost: 2 }, unit)];
+  return [ratio('… delay of other commands / `node -e 0`', times, { atMost: 2 }, milliseconds)];
 }
 
-export const gateBenchmarks = {
-  'gate-queues': queues,
-  'gate-lanes': lanes,
-  'gate-overhead': overhead,
-  'gate-delay': delay,
-};
+export async function benchGate(): Promise<Row[]> {
+  return [...(await queues()), ...(await lanes()), ...(await overhead()), ...(await delay())];
+}

@@ -9,6 +9,7 @@ export interface Row {
 export const progress = (text: string) => process.stderr.write(`${text} ...\n`);
 export const seconds = (milliseconds: number) =>
   `${(milliseconds / 1000).toFixed(milliseconds < 5000 ? 2 : 1)} s`;
+export const milliseconds = (time: number) => `${Math.round(time)} ms`;
 export const megabytes = (amount: number) => `${Math.round(amount)} MB`;
 
 export function median(values: readonly number[]): number {
@@ -28,7 +29,8 @@ export function ratio(
     : { work, measured, target: `≥ ${bound.atLeast}×`, isMet: a / b >= bound.atLeast };
 }
 
-export function table(rows: readonly Row[]): string {
+/** The manual has the figures, and the terminal their targets too. */
+export function table(rows: readonly Row[], columns: readonly number[] = [0, 1, 2]): string {
   const lines = [
     ['Work', 'Measured', 'Target'],
     ...rows.map(({ work, measured, target = '', isMet }) => [
@@ -36,8 +38,8 @@ export function table(rows: readonly Row[]): string {
       measured,
       isMet === false ? `${target}, missed` : target,
     ]),
-  ];
-  const widths = [0, 1, 2].map((column) => Math.max(...lines.map((line) => line[column].length)));
+  ].map((line) => columns.map((column) => line[column]));
+  const widths = columns.map((column) => Math.max(...lines.map((line) => line[column].length)));
   lines.splice(
     1,
     0,

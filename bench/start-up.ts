@@ -1,10 +1,9 @@
 import { ArmStandIn, runProcess, REPOSITORY, seedKustoCluster, succeeded } from '../test/support';
 import { medians, runNode } from './processes';
-import { median, progress, ratio, type Row } from './report';
+import { median, milliseconds, progress, ratio, type Row } from './report';
 
 const ROUNDS = 15;
 const RUNNER = 'dist/runner/main.mjs';
-const milliseconds = (time: number) => `${Math.round(time)} ms`;
 
 /** `cdktf`, and the modules of the bindings that importing the library loads. */
 function prerequisites(): string[] {

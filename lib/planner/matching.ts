@@ -43,8 +43,16 @@ export class Matcher {
   }
 
   select(selectors: Selectors): Match[] {
-    return this.candidates(selectors).flatMap(([resource, selector]) =>
-      this.parentsOf(resource, selector).map((parent) => ({ resource, parent })),
+    const matches: Match[] = [];
+    for (const [resource, selector] of this.candidates(selectors))
+      for (const parent of this.parentsOf(resource, selector)) matches.push({ resource, parent });
+    return matches;
+  }
+
+  /** Whether the stacks hold any of the types, which is far cheaper to tell than their parents. */
+  hasAny(selectors: Selectors): boolean {
+    return this.inventories.some((inventory) =>
+      Object.keys(selectors).some((type) => inventory.resources(type).length > 0),
     );
   }
 
@@ -68,17 +76,21 @@ export class Matcher {
   private parentsOf(resource: Resource, selector: Selector): string[] {
     const selected = this.run(selector, resource);
     const parents = typeof selected === 'string' ? [selected] : [...new Set(selected)];
-    return parents.flatMap((parent) => (parent ? [parent] : []));
+    return parents.filter((parent): parent is string => Boolean(parent));
   }
 
   private candidates<T>(byType: Readonly<Record<string, T>>): [Resource, T][] {
     const types = '*' in byType ? ['*'] : Object.keys(byType);
-    return this.inventories
-      .flatMap((inventory) => types.flatMap((type) => inventory.resources(type)))
-      .flatMap((resource): [Resource, T][] => {
+    const candidates: [Resource, T][] = [];
+    for (const resources of this.inventories.flatMap((each) =>
+      types.map((type) => each.resources(type)),
+    )) {
+      for (const resource of resources) {
         const entry = entryFor(resource, byType);
-        return entry !== undefined && this.applies(resource) ? [[resource, entry]] : [];
-      });
+        if (entry !== undefined && this.applies(resource)) candidates.push([resource, entry]);
+      }
+    }
+    return candidates;
   }
 
   private applies(resource: Resource): boolean {

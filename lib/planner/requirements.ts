@@ -36,8 +36,11 @@ function selectorsOf(check: TwoSided, waits: boolean): Selectors {
 
 /** Both sides of a check, by parent. */
 export function meetings(matcher: Matcher, check: TwoSided): ParentGroup<SidedMatch>[] {
+  if (![true, false].every((waits) => matcher.hasAny(selectorsOf(check, waits)))) return [];
   const side = (waits: boolean) =>
-    matcher.select(selectorsOf(check, waits)).map((match) => ({ ...match, waits }));
+    matcher
+      .select(selectorsOf(check, waits))
+      .map(({ resource, parent }) => ({ resource, parent, waits }));
   const dependents = side(true);
   if (dependents.length === 0) return [];
   const groups = matcher.byParent([...dependents, ...side(false)]);

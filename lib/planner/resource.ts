@@ -19,6 +19,7 @@ export class Resource {
   }
 
   private openValues?: Set<Unknown>;
+  private lastParent?: { type: string; nameArgument: string; id: string | undefined };
 
   /** @internal */
   constructor(
@@ -69,7 +70,8 @@ export class Resource {
 
   /** The first value at a path, as text. */
   text(path: string): string | undefined {
-    return this.texts(path)[0];
+    const plain = path.includes('.') ? undefined : this.instance.argument(path);
+    return typeof plain === 'string' && plain !== '' ? spellingOf(plain) : this.texts(path)[0];
   }
 
   /** A boolean argument; `undefined` when it is unset or unknown. */
@@ -88,11 +90,16 @@ export class Resource {
    * `resource_group_name`: `idByName('azurerm_kusto_cluster', 'cluster_name')`.
    */
   idByName(type: string, nameArgument: string): string | undefined {
+    // Several checks ask for the same parent.
+    const { lastParent } = this;
+    if (lastParent?.type === type && lastParent.nameArgument === nameArgument) return lastParent.id;
     const parent: Configured = {
       argument: (name) => this.text(name === 'name' ? nameArgument : name),
       setting: (name) => this.setting(name),
     };
-    return this.inventory.providers.computed(type, 'id', parent);
+    const id = this.inventory.providers.computed(type, 'id', parent);
+    this.lastParent = { type, nameArgument, id };
+    return id;
   }
 
   /** Evaluates a Terraform string as if it were one of this resource's arguments. */

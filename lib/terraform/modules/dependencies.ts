@@ -27,9 +27,9 @@ export const startOf = (module: string) => `start of ${module}`;
 export function targetsOf({ body, kind }: Declared): readonly Target[] {
   let targets = targetsByBody.get(body);
   if (!targets) {
-    const attributes = new Map([...body.attributes].filter(([name]) => !/^providers?$/.test(name)));
     // A variable's arguments are constant, but whatever reads it waits for its validations.
-    if (kind === 'variable') attributes.clear();
+    const attributes = new Map(kind === 'variable' ? [] : body.attributes);
+    attributes.delete(kind === 'module' ? 'providers' : 'provider');
     targets = targetsIn(referencesIn({ ...body, attributes }));
     targetsByBody.set(body, targets);
   }
@@ -107,16 +107,16 @@ function blocksFor(declared: Declared, call: ModuleCall, caller: Block | undefin
       ? new Map([...caller.suppressions, ...declared.suppressions])
       : (declared.suppressions ?? caller?.suppressions);
   const { isDownloaded } = call.located;
-  const common = {
-    module: call.prefix,
-    type,
-    isDownloaded,
-    suppressions,
-    declaration: declared,
-    caller,
-  };
 
   if (kind === 'module') {
+    const common = {
+      module: call.prefix,
+      type,
+      isDownloaded,
+      suppressions,
+      declaration: declared,
+      caller,
+    };
     const child = call.children.get(name);
     const held = child
       ? Array.from(child.declarations.keys(), (inner) => child.prefix + inner)
@@ -154,9 +154,14 @@ function blocksFor(declared: Declared, call: ModuleCall, caller: Block | undefin
   const lifecycles = blocksIn(body, 'lifecycle').map((block) => block.body);
   return [
     {
-      ...common,
       address,
+      module: call.prefix,
       kind,
+      type,
+      isDownloaded,
+      suppressions,
+      declaration: declared,
+      caller,
       dependencies: [...dependencies],
       dependsOn,
       replacedWith: lifecycles.flatMap((each) =>
@@ -172,11 +177,11 @@ function blocksFor(declared: Declared, call: ModuleCall, caller: Block | undefin
 
 /** The blocks that some of a body's arguments and nested blocks refer to. */
 export function referredToBy(body: Body, names: readonly string[], call: ModuleCall): string[] {
+  if (body.blocks.length === 0 && !names.some((name) => body.attributes.has(name))) return [];
   const attributes = new Map(
     names.flatMap((name) => body.attributes.get(name) ?? []).map((each) => [each.name, each]),
   );
   const blocks = body.blocks.filter((block) => names.includes(nameOf(block)));
-  if (attributes.size + blocks.length === 0) return [];
   return targetsIn(referencesIn({ ...body, attributes, blocks })).map((target) =>
     addressOf(target, call),
   );

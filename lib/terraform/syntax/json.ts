@@ -1,7 +1,7 @@
 // Terraform's JSON syntax, read into the tree of the native one.
 import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import { InputError } from '../input-error';
-import { isList, isObject, type Json } from '../json';
+import { isList, isObject, type Json, objectsIn } from '../json';
 import { parseExpression } from './expressions';
 import { SourceFile } from './source-file';
 import { isTemplate, parseTemplate } from './templates';
@@ -47,7 +47,11 @@ export function parseJsonSyntax(source: SourceFile): FileSyntax {
 
 /** A document that has no file. A string that is no valid template is left for Terraform to refuse. */
 export function syntaxOfDocument(name: string, document: Json): FileSyntax {
-  return new JsonReader(new SourceFile(name, ''), false).file(nodeOf(document));
+  const reader = new JsonReader(new SourceFile(name, ''), false);
+  // Piece by piece, so that the nodes of a large stack are never all in memory.
+  const blocks = objectsIn(document).flatMap((piece) => reader.file(nodeOf(piece)).body.blocks);
+  const empty = reader.file(nodeOf({}));
+  return { ...empty, body: { ...empty.body, blocks } };
 }
 
 /** Terraform accepts a list of objects wherever it accepts one. */
@@ -66,8 +70,10 @@ interface Member {
 export function membersOf(node: Node): Member[] {
   const members: Member[] = [];
   for (const object of objectNodesIn(node)) {
-    for (const { offset, children: [key, value] = [] } of object.children ?? [])
+    for (const { offset, children } of object.children ?? []) {
+      const [key, value] = [children?.[0], children?.[1]];
       if (key && value) members.push({ key: String(key.value), offset, value });
+    }
   }
   return members;
 }
@@ -136,14 +142,15 @@ class JsonReader {
         attributes.set(name, { name, value, start: offset, end: own.end });
       }
     }
-    return { attributes, blocks, remarks, ...spanOf(object) };
+    const { start, end } = spanOf(object);
+    return { attributes, blocks, remarks, start, end };
   }
 
   private expression(node: Node, argument: string): Expression {
-    const span = spanOf(node);
+    const { start, end } = spanOf(node);
     if (node.type === 'array') {
       const items = (node.children ?? []).map((item) => this.expression(item, argument));
-      return { kind: 'tuple', items, ...span };
+      return { kind: 'tuple', items, start, end };
     }
     if (node.type === 'object') {
       const items = (node.children ?? []).flatMap(({ children: [key, value] = [] }) =>
@@ -151,12 +158,12 @@ class JsonReader {
           ? [{ key: this.expression(key, argument), value: this.expression(value, argument) }]
           : [],
       );
-      return { kind: 'object', items, ...span };
+      return { kind: 'object', items, start, end };
     }
     const value = node.value as string | number | boolean | null;
     const parsed =
       typeof value === 'string' ? this.string(value, argument, node.offset) : undefined;
-    return { ...(parsed ?? { kind: 'literal', value }), ...span };
+    return parsed ? Object.assign(parsed, { start, end }) : { kind: 'literal', value, start, end };
   }
 
   private string(text: string, argument: string, offset: number): Expression | undefined {

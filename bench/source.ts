@@ -1,0 +1,87 @@
+// `safe-order check` on source: a small folder, a whole repository, and ten times the input.
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { requireEngine } from '../test/support/terraform/toolchain';
+import { medians, runNode } from './processes';
+import { megabytes, milliseconds, progress, ratio, type Row } from './report';
+import { SHAPES } from './shapes';
+
+const COMMAND = 'dist/cli/main.js';
+const PEAK_MEMORY = `data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS))`;
+
+/** @param repository a folder of public code, which the project does not carry */
+export function benchSource(repository?: string): Row[] {
+  const root = mkdtempSync(join(tmpdir(), 'safe-order-bench-'));
+  const folderOf = (files: Record<string, string>) => {
+    const folder = mkdtempSync(join(root, 'shape-'));
+    for (const [name, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      writeFileSync(join(folder, name), text);
+    }
+    return folder;
+  };
+
+  const rows = [
+    smallFolder(folderOf(SHAPES.queue.filesOf(3))),
+    ...(repository ? [wholeRepository(repository)] : []),
+  ];
+  for (const { title, size, exitCode, filesOf } of Object.values(SHAPES)) {
+    progress(title);
+    const check = (folder: string) => () => {
+      const { time, stdout } = runNode(['--import', PEAK_MEMORY, COMMAND, 'check', folder], {
+        status: exitCode,
+      });
+      return { time, memory: Number(stdout.trimEnd().split('\n').at(-1)) / 1024 };
+    };
+    const of = medians(3, {
+      large: check(folderOf(filesOf(size))),
+      small: check(folderOf(filesOf(size / 10))),
+    });
+    rows.push(
+      ratio(`${title} / a tenth`, [of('large', 'time'), of('small', 'time')], { atMost: 12 }),
+      ratio(
+        '… peak memory',
+        [of('large', 'memory'), of('small', 'memory')],
+        { atMost: 12 },
+        megabytes,
+      ),
+    );
+  }
+  rmSync(root, { recursive: true });
+  return rows;
+}
+
+function smallFolder(folder: string): Row {
+  progress('A small folder');
+  const of = medians(15, {
+    check: () => runNode([COMMAND, 'check', folder], { status: 1 }),
+    node: () => runNode(['-e', '0']),
+  });
+  return ratio(
+    'A small folder / `node -e 0`',
+    [of('check', 'time'), of('node', 'time')],
+    { atMost: 4 },
+    milliseconds,
+  );
+}
+
+function wholeRepository(folder: string): Row {
+  progress(`check --recursive and terraform fmt on ${folder}`);
+  const timed = (program: string, args: string[], codes: number[]) => () => {
+    const start = performance.now();
+    const { status, stderr } = spawnSync(program, args, { maxBuffer: 2 ** 28 });
+    if (!codes.includes(status ?? -1)) throw new Error(`${program}: ${stderr}`);
+    return { time: performance.now() - start };
+  };
+  const of = medians(3, {
+    check: timed(process.execPath, [COMMAND, 'check', folder, '--recursive'], [0, 1]),
+    fmt: timed(requireEngine().executable, ['fmt', '-check', '-recursive', folder], [0, 3]),
+  });
+  return ratio(
+    '`--recursive` / `terraform fmt -check -recursive`',
+    [of('check', 'time'), of('fmt', 'time')],
+    { atMost: 3 },
+  );
+}
