@@ -1,6 +1,7 @@
 // What to do where an edge cannot be written, or would do harm. None puts depends_on on a module:
 // that defers every read within it, and a later plan then replaces live resources.
-import type { Observation } from './findings';
+import { sortedUnique } from '../terraform/collections';
+import { listed, type Observation } from './findings';
 import type { Harm } from './order';
 import type { Party } from './party';
 import type { Watcher } from './watchers';
@@ -36,18 +37,23 @@ export function applyApart(gateHelps: boolean): string {
   return gateHelps ? `${GATE}. In a remote run, use -parallelism=1.` : `${ONE_AT_A_TIME}.`;
 }
 
-/** What to write so that a resource waits for one that `depends_on` cannot name. */
-export function cureByHand(later: Party, earlier: Party, isEditable: boolean): string {
+/** What to write so that a resource waits for some of one module, where no edit can say so. */
+export function cureByHand(
+  later: Party,
+  [earlier, ...more]: readonly [Party, ...Party[]],
+  isEditable: boolean,
+): string {
   const local = ({ block }: Party) => block.replace(/^(module\.[^.]+\.)*/, '');
   const home = ({ home }: Party) => home.slice(0, -1) || 'the root module';
+  const blocks = sortedUnique([earlier, ...more].map(local));
   if (later.home === earlier.home) {
     const where = isEditable ? '' : ' in the source of that module';
-    return `Add depends_on = [${local(earlier)}] to ${local(later)}${where}.`;
+    return `Add depends_on = [${blocks.join(', ')}] to ${local(later)}${where}.`;
   }
   const handOver =
     earlier.home === '' || later.home.startsWith(earlier.home)
-      ? `Pass the ID of ${local(earlier)}`
-      : `Give ${home(earlier)} an output with depends_on = [${local(earlier)}]. Pass it`;
+      ? `Pass the ID of ${listed(blocks)}`
+      : `Give ${home(earlier)} an output with depends_on = [${blocks.join(', ')}]. Pass it`;
   if (earlier.home.startsWith(later.home)) {
     return `${handOver.replace('Pass it', 'Then name')} that output in the depends_on of ${local(later)}.`;
   }
@@ -58,23 +64,23 @@ export function cureByHand(later: Party, earlier: Party, isEditable: boolean): s
 export function describeHarm(
   harm: Harm,
   later: Party,
-  earlier: Party,
+  earlier: string,
 ): Required<Pick<Observation, 'problem' | 'remedy' | 'severity'>> {
   if (harm.kind === 'cycle') {
     return {
       severity: 'error',
       problem: `close a cycle: ${harm.path.join(' -> ')}.`,
-      remedy: `Remove the reference or depends_on that makes ${earlier.name} wait for ${later.name}.`,
+      remedy: `Remove the reference or depends_on that makes ${earlier} wait for ${later.name}.`,
     };
   }
-  const inTwoSteps = `create ${earlier.name} in an earlier apply or stack`;
+  const inTwoSteps = `create ${earlier} in an earlier apply or stack`;
   return {
     severity: 'warning',
-    problem: consequenceFor(harm, earlier.name),
+    problem: consequenceFor(harm, earlier),
     remedy:
       harm.kind === 'observer'
         ? `Let ${harm.address} ${stopObserving(harm)}, or ${inTwoSteps}.`
-        : `Add the edge yourself if ${earlier.name} can exist twice during a replacement; otherwise ${inTwoSteps}.`,
+        : `Add the edge yourself if ${earlier} can exist twice during a replacement; otherwise ${inTwoSteps}.`,
   };
 }
 

@@ -155,15 +155,17 @@ class Planner {
       if (options.onlyReported && options.gate && gateHelps) return [];
       const { findingsOnly } = options;
       const how = {
+        ...(check.shape === 'must-follow' && check),
         rule: matcher.rule,
         firmness: firmnessOf(check),
-        oneIsEnough: check.shape === 'must-follow' && check.oneIsEnough,
         order,
         findingsOnly,
         gateHelps,
       };
       return requirements(some, partyOf).flatMap((requirement) => follow(requirement, how));
     });
+    if (matcher.rule.precaution && !matcher.enforcing)
+      return observations.map((each) => ({ ...each, state: 'advice', severity: undefined }));
     const doubts = check.shareLock
       ? []
       : reviewDoubts(groups, order.given, (a, b) => a.waits !== b.waits);

@@ -1,19 +1,21 @@
 import { groupBy, sortedUnique } from '../terraform/collections';
 import { applyApart, cureByHand, describeHarm } from './cures';
 import { listed, type Observation } from './findings';
-import type { Order } from './order';
+import type { Harm, Order } from './order';
 import { canCoexist, type Party } from './party';
 import type { Requirement } from './requirements';
-import type { Rule } from './rule';
+import type { MustFollowProps, Rule } from './rule';
 
 /** How firmly a check wants its direction. */
 export type Firmness = 'needed' | 'needed-unless-reversed' | 'either-way';
 
-export interface Following {
+export interface Following extends Pick<
+  MustFollowProps,
+  'oneIsEnough' | 'remedyIfCreatesFirst' | 'sharesFinding'
+> {
   readonly rule: Rule;
   readonly firmness: Firmness;
   readonly order: Order;
-  readonly oneIsEnough?: boolean;
   /** No edit will be made, so one dependent can be judged for all that are like it. */
   readonly findingsOnly?: boolean;
   readonly gateHelps?: boolean;
@@ -34,36 +36,53 @@ export function follow({ dependents, prerequisites }: Requirement, how: Followin
     return String([home, order.watchers.classOf(block), ...(conditions ?? []), ...edges]);
   };
 
-  return [...groupBy(dependents, likeness).values()].flatMap((alike) => {
+  const lacks = [...groupBy(dependents, likeness).values()].flatMap((alike) => {
     const judged = isLarge && how.findingsOnly ? alike.slice(0, 1) : alike;
     const verdicts = judged.flatMap((dependent) => judge(dependent, prerequisites, how));
-    const byOutcome = groupBy(verdicts, ({ outcome }) => outcome?.problem ?? '');
-    return [...byOutcome.values()].map((same) => {
+    return [...groupBy(verdicts, reasonOf).values()].map((same) => {
       const late = judged.length < alike.length ? alike : same.map(({ dependent }) => dependent);
-      return describe(
-        namesIn(late),
-        namesIn(same.map(({ prerequisite }) => prerequisite)),
-        same,
-        how,
-      );
+      return { late, verdicts: same };
     });
   });
+  const isShared = ({ verdicts }: Lack) => how.sharesFinding && !verdicts[0]?.obstacle;
+  const subjectOf = (lack: Lack) =>
+    isShared(lack)
+      ? String([...lack.late.slice(0, 1).map(moduleOf), ...awaitedIn(lack.verdicts)])
+      : lack;
+  return [...groupBy(lacks, subjectOf).values()].map((same) =>
+    describe(
+      namesIn(same.flatMap(({ late }) => late)),
+      same.flatMap(({ verdicts }) => verdicts),
+      how,
+    ),
+  );
+}
+
+/** Dependents that are alike, and what they lack for one reason. */
+interface Lack {
+  readonly late: readonly Party[];
+  readonly verdicts: readonly Verdict[];
 }
 
 interface Verdict {
   readonly dependent: Party;
   readonly prerequisite: Party;
   /** Absent when an edge repairs it. */
-  readonly outcome?: Pick<Observation, 'problem' | 'remedy' | 'severity' | 'state'>;
+  readonly obstacle?: Harm | { readonly kind: 'no-site' };
 }
 
-function describe(
-  late: string[],
-  awaited: string[],
-  [first]: Verdict[],
-  { firmness, gateHelps }: Following,
-): Observation {
-  const { problem = '', ...details } = first?.outcome ?? {};
+/** Equal for the prerequisites that one finding and one remedy can speak of. */
+function reasonOf({ obstacle, prerequisite }: Verdict): string {
+  if (!obstacle) return '';
+  if (obstacle.kind === 'no-site') return `no site for ${moduleOf(prerequisite)}`;
+  return `${obstacle.kind} ${obstacle.kind === 'cycle' ? String(obstacle.path) : obstacle.address}`;
+}
+
+function describe(late: string[], verdicts: readonly Verdict[], how: Following): Observation {
+  const { firmness, gateHelps } = how;
+  const awaited = awaitedIn(verdicts);
+  const outcome = outcomeOf(verdicts, awaited.length > 1 ? 'each of them' : listed(awaited), how);
+  const { problem, ...details } = outcome ?? {};
   const lack =
     firmness === 'either-way'
       ? `${listed(late)} can run at the same time as ${listed(awaited)}`
@@ -72,7 +91,7 @@ function describe(
     ...details,
     resources: [...late, ...awaited],
     problem: problem ? `${lack}, ${problem}` : `${lack}.`,
-    repairable: !first?.outcome,
+    repairable: !outcome,
     gateHelps,
   };
 }
@@ -102,8 +121,9 @@ function judge(dependent: Party, all: readonly Party[], how: Following): Verdict
     const isRepaired =
       join(dependent, prerequisite, how) ||
       (firmness === 'either-way' && join(prerequisite, dependent, how));
-    const outcome = isRepaired ? undefined : obstacle(dependent, prerequisite, how);
-    return [{ dependent, prerequisite, outcome }];
+    if (isRepaired) return [{ dependent, prerequisite }];
+    const harm = order.harmOf(dependent.block, prerequisite.block);
+    return [{ dependent, prerequisite, obstacle: harm ?? { kind: 'no-site' } }];
   });
 }
 
@@ -121,20 +141,28 @@ function join(later: Party, earlier: Party, how: Following): boolean {
   return true;
 }
 
-function obstacle(later: Party, earlier: Party, how: Following): Verdict['outcome'] {
-  const { order, firmness, gateHelps = false } = how;
-  const harm = order.harmOf(later.block, earlier.block);
-  if (!harm) {
+function outcomeOf(
+  [first, ...others]: readonly Verdict[],
+  awaited: string,
+  { order, firmness, gateHelps, remedyIfCreatesFirst }: Following,
+): Pick<Observation, 'problem' | 'remedy' | 'severity' | 'state'> | undefined {
+  if (!first?.obstacle) return undefined;
+  const { dependent, prerequisite, obstacle } = first;
+  if (obstacle.kind === 'no-site') {
+    const all = [prerequisite, ...others.map((other) => other.prerequisite)] as const;
     return {
       problem: 'and no edge can be added for you.',
-      remedy: gateHelps ? applyApart(true) : cureByHand(later, earlier, order.canEdit(later.block)),
+      remedy: gateHelps
+        ? applyApart(true)
+        : cureByHand(dependent, all, order.canEdit(dependent.block)),
     };
   }
-  const { problem, remedy, severity } = describeHarm(harm, later, earlier);
-  const isContradiction = harm.kind === 'cycle' && firmness === 'needed';
+  const { problem, remedy, severity } = describeHarm(obstacle, dependent, awaited);
+  const ownRemedy = obstacle.kind === 'creates-first' ? remedyIfCreatesFirst : undefined;
+  const isContradiction = obstacle.kind === 'cycle' && firmness === 'needed';
   return {
     problem: `but that edge would ${problem}`,
-    remedy: gateHelps ? applyApart(true) : remedy,
+    remedy: gateHelps ? applyApart(true) : (ownRemedy ?? remedy),
     severity: isContradiction ? severity : 'warning',
     state: isContradiction ? 'contradiction' : undefined,
   };
@@ -145,5 +173,8 @@ function edge(later: Party, earlier: Party, { rule }: Following) {
 }
 
 const blockOf = ({ block }: Party) => block;
+const moduleOf = ({ block }: Party) => /^(module\.[^.]+\.)*/.exec(block)?.[0] ?? '';
 const nodeOf = ({ node }: Party) => node;
+const awaitedIn = (verdicts: readonly Verdict[]) =>
+  namesIn(verdicts.map(({ prerequisite }) => prerequisite));
 const namesIn = (parties: readonly Party[]) => sortedUnique(parties.map(({ name }) => name));

@@ -25,8 +25,8 @@ export interface Rule {
   /** Public reports, as `owner/repository#number` on GitHub. */
   readonly reports?: readonly string[];
   /**
-   * No report shows it failing. The constructs and the gate keep to it, and `fix: true` sets its
-   * timeouts; elsewhere it is advice.
+   * No report shows it failing, or retries usually cover it. The constructs and the gate keep to it,
+   * and `fix: true` sets its timeouts and prerequisites; elsewhere it is advice.
    * @default false
    */
   readonly precaution?: boolean;
@@ -110,6 +110,16 @@ export interface MustFollowProps extends CheckProps {
    * @default false
    */
   readonly oneIsEnough?: boolean;
+  /**
+   * The remedy where the edge is left out because it would spread `create_before_destroy`.
+   * @default add it by hand if the prerequisite can exist twice, or else apply that first
+   */
+  readonly remedyIfCreatesFirst?: string;
+  /**
+   * The dependents of a module that lack the same edges share one finding.
+   * @default false
+   */
+  readonly sharesFinding?: boolean;
   /**
    * A lock in the provider keeps the two apart, so only other stacks and aliases need the edge.
    * @default false

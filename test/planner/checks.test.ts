@@ -24,6 +24,54 @@ describe('a resource that must follow others', () => {
     expect(result).toMatchObject({ findings: [], waits: [{ waitsFor: 'job.a', added: false }] });
   });
 
+  test('has one finding for all that the same obstacle keeps from it', () => {
+    const blocks = { ...report(CREATE_FIRST), ...jobs('abc'), ...jobs('d', CREATE_FIRST) };
+    const { findings } = planOf(blocks, [follows({ remedyIfCreatesFirst: 'Use triggers.' })]);
+    expect(findings).toMatchObject([
+      {
+        resources: ['report.r', 'job.a', 'job.b', 'job.c'],
+        message: expect.stringContaining('create_before_destroy to each of them.'),
+        remedy: 'Use triggers.',
+        repairable: false,
+      },
+      { resources: ['report.r', 'job.d'], remedy: 'Mend it.', repairable: true },
+    ]);
+  });
+
+  test('shares a finding with those that lack the same edges, if its rule says so', () => {
+    const blocks = {
+      ...jobs('ab'),
+      ...report(),
+      'report.s': { parent: 'p' },
+      'report.t': { parent: 'p', depends_on: ['job.a'] },
+    };
+    const subjects = (sharesFinding: boolean) =>
+      planOf(blocks, [follows({ sharesFinding })]).findings.map(({ resources }) =>
+        resources.join(),
+      );
+    expect(subjects(true)).toEqual(['report.r,report.s,job.a,job.b', 'report.t,job.b']);
+    expect(subjects(false)).toHaveLength(3);
+  });
+
+  test('is told of every edge to add by hand', () => {
+    const { findings } = planOf({ ...report(), ...jobs('ab') }, [follows()], {
+      canEdit: () => false,
+    });
+    expect(findings).toMatchObject([
+      { remedy: expect.stringContaining('depends_on = [job.a, job.b]') },
+    ]);
+  });
+
+  test('gets advice and no finding from a precaution, even where an edge would do harm', () => {
+    const rules = [{ ...follows(), precaution: true }];
+    for (const body of [{}, CREATE_FIRST]) {
+      expect(planOf({ ...report(body), ...jobs('a') }, rules)).toMatchObject({
+        findings: [],
+        advice: [{ severity: 'info', resources: ['report.r', 'job.a'] }],
+      });
+    }
+  });
+
   describe('but comes first', () => {
     const reversed = {
       ...report(),

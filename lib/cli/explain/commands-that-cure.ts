@@ -25,6 +25,7 @@ export function commandsThatCure(rule: Rule, failures: readonly Failure[]): stri
     if (rule.precaution) return [turns];
     return failures.some(isInLoop) ? [turns, edit] : [edit, turns];
   }
+  if (has('must-follow') && rule.precaution) return [`${check} names the places in a note.`];
   if (has('must-follow', 'needs-timeout')) return [edit];
   if (rule.retryOn) return [`${gate} sends the change again until it passes.`];
   return [`${check} looks for the places to change by hand.`];

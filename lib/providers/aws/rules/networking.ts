@@ -44,6 +44,8 @@ export const networkingRules: readonly Rule[] = [
           ['aws_api_gateway_integration', 'aws_api_gateway_integration_response'],
           api,
         ),
+        remedyIfCreatesFirst:
+          "Refer to each in the deployment's `triggers`, which also deploys again whenever one changes, or add each to its depends_on. That is the usual cure, but they inherit create_before_destroy from it, so it is left to you.",
       }),
     ],
   },
@@ -66,8 +68,9 @@ export const networkingRules: readonly Rule[] = [
   {
     id: 'aws-transit-attachment-before-route',
     severity: 'warning',
+    precaution: true,
     cause:
-      "A route finds a transit gateway only once its VPC is attached, which can outlast the provider's five minutes of retries.",
+      "A route finds a transit gateway only once its VPC is attached. The provider's five minutes of retries usually cover that.",
     error: 'InvalidTransitGatewayID.NotFound',
     remedy: "Add the VPC's attachment to the route's depends_on.",
     reports: [
