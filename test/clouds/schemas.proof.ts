@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { APIS } from '../../lib/providers/google/rules/services';
+import { APIS } from '../../lib/providers/google/apis';
 import { namesUsed } from '../providers/names-used';
 import { hasPath, readSchema } from '../providers/provider-schema';
 import type { Schema } from '../providers/provider-schema';

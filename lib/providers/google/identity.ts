@@ -18,8 +18,8 @@ const COLLECTIONS: Readonly<Record<string, readonly [string | undefined, string]
   google_pubsub_topic: [undefined, TOPICS],
 };
 
-export function projectOf(from: Configured): string {
-  return `projects/${from.argument('project') ?? from.setting('project') ?? ANY_REALM}`;
+export function projectOf(from: Configured, argument = 'project'): string {
+  return `projects/${from.argument(argument) ?? from.setting('project') ?? ANY_REALM}`;
 }
 
 /** Selects what these arguments give by its full name, its link, or its name in the resource's project. */
@@ -37,6 +37,7 @@ export function inProject(
 
 export const googleIdentity: Identity = {
   computed(type, attribute, from) {
+    if (type === 'google_project' && attribute === 'project_id') return from.setting('project');
     const entry = Object.hasOwn(COLLECTIONS, type) ? COLLECTIONS[type] : undefined;
     if (!entry || !['id', 'self_link'].includes(attribute)) return undefined;
     const [argument, collection] = entry;

@@ -2,10 +2,10 @@ import type { Provider } from '../../planner/provider';
 import { googleIdentity } from './identity';
 import { prerequisiteRules } from './rules/prerequisites';
 import { queueRules } from './rules/queues';
-import { serviceBeforeResources } from './rules/services';
+import { serviceRules } from './rules/services';
 
 export const google: Provider = {
   names: ['google'],
   ...googleIdentity,
-  rules: [...prerequisiteRules, ...queueRules, serviceBeforeResources],
+  rules: [...prerequisiteRules, ...queueRules, ...serviceRules],
 };

@@ -71,11 +71,96 @@ export const google: Case[] = [
     },
     repair: ['net -> api'],
     nearMisses: {
+      'a network that waits for another copy of the service': {
+        'google_project_service.copy': { service: 'compute.googleapis.com', project: 'shop' },
+        net: after('copy'),
+      },
       'another API': { api: { service: 'run.googleapis.com' } },
       'another project': { net: { project: 'blog' } },
       'a project taken from the service': { net: { project: '@api.project' } },
     },
   },
+  {
+    rule: 'google-service-before-resources',
+    title: "a service account beside its API, in the provider's project",
+    stack: {
+      'provider.google': { project: '${var.project}' },
+      'variable.project': {},
+      'data.google_project.own': {},
+      'google_service_account.runner': {},
+      'google_project_service.api': { service: 'iam.googleapis.com', project: '@own.project_id' },
+    },
+    repair: ['runner -> api'],
+    nearMisses: {
+      'a new project, to which the caller cannot belong': {
+        'google_project.made': { project_id: '${var.project}' },
+      },
+      'a grant on an account that exists': {
+        runner: null,
+        'google_service_account_iam_member.grant': { service_account_id: 'runner' },
+      },
+    },
+  },
+  {
+    rule: 'google-service-before-resources',
+    title: 'a dataset in a project that Terraform creates',
+    stack: {
+      'google_project.shop': { project_id: 'shop' },
+      'google_bigquery_dataset.sales': { project: 'shop' },
+      'google_project_service.api': { service: 'bigquery.googleapis.com', project: 'shop' },
+    },
+    repair: ['sales -> api'],
+    nearMisses: { 'a project that has the usual APIs': { shop: null } },
+  },
+  {
+    rule: 'google-service-before-resources',
+    title: 'a bucket in a new project, beside its API under the older name',
+    stack: {
+      'google_project.shop': { project_id: 'shop' },
+      'google_storage_bucket.files': { project: '@shop.project_id' },
+      'google_project_service.api': { service: 'storage-api.googleapis.com', project: 'shop' },
+    },
+    repair: ['files -> api'],
+    nearMisses: { 'a bucket in another project': { files: { project: 'blog' } } },
+  },
+  {
+    rule: 'google-service-before-resources',
+    title: "a type whose name starts like another API's",
+    stack: {
+      'google_dataproc_metastore_service.store': {},
+      'google_project_service.api': { service: 'metastore.googleapis.com' },
+    },
+    repair: ['store -> api'],
+    nearMisses: { 'that other API': { api: { service: 'dataproc.googleapis.com' } } },
+  },
+  ...[
+    ['cloudbuild', '@shop.number', 'cloudbuild'],
+    ['compute', '${data.google_project.shop.number}-compute', 'developer'],
+    ['container', 'service-@shop.number', 'container-engine-robot.iam'],
+    ['pubsub', 'service-@shop.number', 'gcp-sa-pubsub.iam'],
+  ].map(([api, name, domain]) => ({
+    rule: 'google-service-before-agent-grant',
+    title: `a grant, in another project, to the account of ${api}`,
+    stack: {
+      'data.google_project.shop': { project_id: 'shop' },
+      'google_project_service.api': { service: `${api}.googleapis.com`, project: 'shop' },
+      'google_project_iam_member.grant': {
+        project: 'hub',
+        member: `serviceAccount:${name}@${domain}.gserviceaccount.com`,
+      },
+    },
+    repair: ['grant -> api'],
+    nearMisses: {
+      "the API of the grant's own project": { api: { project: 'hub' } },
+      'a number that leads to no project': {
+        grant: { member: 'serviceAccount:1@cloudbuild.gserviceaccount.com' },
+      },
+      'a grant that waits for a service identity': {
+        'google_project_service_identity.agent': {},
+        grant: after('agent'),
+      },
+    },
+  })),
   {
     rule: 'google-apigee-organization-operations',
     title: 'an environment beside an attachment',
