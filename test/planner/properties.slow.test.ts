@@ -106,7 +106,9 @@ describe('for any stack', () => {
 
   test('a dependent follows each prerequisite, or the pair is reported as beyond repair', () => {
     forAll(stacks(), ({ resources, result, edges }) => {
-      const reported = result.findings.filter((f) => !f.repairable).map((f) => f.resources.join());
+      const reported = result.findings
+        .filter(({ repairable }) => !repairable)
+        .flatMap(({ resources: [late, ...awaited] }) => awaited.map((each) => `${late},${each}`));
       for (const report of ofType(resources, 'report')) {
         for (const job of ofType(resources, 'job').filter((job) => shareAParent(job, report))) {
           if (waitedFor(edges, report.address).has(job.address)) continue;
