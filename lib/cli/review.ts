@@ -22,6 +22,7 @@ import {
   type Ruled,
   summarizeIgnored,
 } from './suppressions';
+import { switchedOffHazards } from './switched-off';
 
 /** All that the planner has to say about an input. */
 export interface Review {
@@ -60,7 +61,13 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
     const { stack, inventory, rules } = subject;
     const isEditing = extent === 'reported' || extent === 'anchored';
     const wanted = isEditing ? rules.filter(({ precaution }) => !precaution) : rules;
-    return { estate: stack.estate, plan: plan(inventory, wanted, optionsFor(subject, extent)) };
+    const options = optionsFor(subject, extent);
+    const planned = plan(inventory, wanted, options);
+    const dormant = extent === 'findings' ? switchedOffHazards(subject, planned, options) : [];
+    return {
+      estate: stack.estate,
+      plan: { ...planned, undecided: [...planned.undecided, ...dormant] },
+    };
   });
 
   // Only the stacks of an app are deployed together.

@@ -13,6 +13,8 @@ export interface Stack {
   readonly dependencies: readonly string[];
   /** What could not be seen, so that a clean result is not taken for more than it is. Read it after planning. */
   readonly notes: readonly string[];
+  /** Set for a module that is meant to be called: its estate if no default decided anything. */
+  readonly withOpenDefaults?: () => Estate;
   /** CDKTF wrote it, and will write it again. */
   readonly isSynthesized?: boolean;
   /** What this kind of input shows by itself, with no rule of a provider. */

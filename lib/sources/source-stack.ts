@@ -34,17 +34,33 @@ export function sourceStack(root: RootModule, { reader, variables }: Reading): S
     /^cdk\.tf(\.json)?$/.test(basename(source.path)),
   );
   const notes: string[] = [];
-  const estate = estateOf(calls, {
+  const context = {
     ...surroundingsOf(folder),
     name,
-    note: (text) => notes.push(`${name}: ${text}`),
     stackNamed: root.stackNamed,
     defaultsMayChange: isSynthesized || root.defaultsMayChange,
     variables: variablesOf(module, root.isAlone ? undefined : folder, variables),
-  });
+  };
+  const estate = estateOf(calls, { ...context, note: (text) => notes.push(`${name}: ${text}`) });
   const files = ownFilesOf(calls);
   notes.push(...noteOnUnread(estate), ...noteOnMissing(estate, root), ...noteOnBytes(files));
-  return { estate, folder, files, notes, isSynthesized, dependencies: [] };
+  const withOpenDefaults =
+    !context.defaultsMayChange && awaitsCaller(module, context.variables)
+      ? () => estateOf(calls, { ...context, defaultsMayChange: true })
+      : undefined;
+  return { estate, folder, files, notes, isSynthesized, withOpenDefaults, dependencies: [] };
+}
+
+/** It configures no provider and lacks a value that it needs, so nobody applies it as it stands. */
+function awaitsCaller({ declarations }: Module, given: ReadonlyMap<string, unknown>): boolean {
+  const all = [...declarations.values()];
+  return (
+    all.every(({ kind }) => kind !== 'provider') &&
+    all.some(
+      ({ kind, name, body }) =>
+        kind === 'variable' && !body.attributes.has('default') && !given.has(name),
+    )
+  );
 }
 
 export function ownFilesOf(calls: Calls): FileSyntax[] {

@@ -103,6 +103,14 @@ export function fromSpelling(text: string, inputs: readonly string[] = []): Valu
   return isSymbolic(text) ? new Unknown(text, inputs) : text;
 }
 
+/** The part of a collection at a path, without looking into what is unknown. */
+export function partAt(value: Value | undefined, path: readonly Key[]): Value | undefined {
+  return path.reduce((parent, key) => {
+    if (isTuple(parent)) return parent[Number(key)];
+    return isMap(parent) ? parent.get(String(key)) : undefined;
+  }, value);
+}
+
 export function fromJson(json: Json | undefined): Value {
   if (isList(json)) return json.map(fromJson);
   if (!isObject(json)) return json ?? null;

@@ -4,7 +4,7 @@ import { providers } from '../../providers';
 import { DependencyGraph } from '../../terraform/dependency-graph';
 import type { Instance } from '../../terraform/estate';
 import { symbol } from '../../terraform/symbols';
-import { isMap, isTuple, spellingOf, Unknown, type Value } from '../../terraform/values';
+import { partAt, spellingOf, Unknown, type Value } from '../../terraform/values';
 import type { Attributes } from '../plugin/messages';
 
 export interface LoneResource {
@@ -54,13 +54,9 @@ function instanceOf({ type, id, provider, state, settings }: LoneResource): Inst
     names: () => [...state.keys()].filter((name) => given(state.get(name)) !== undefined),
     argument: (name) => given(state.get(name)),
     attribute(path) {
-      const known = path.reduce<Value | undefined>((value, key) => {
-        if (isTuple(value)) return value[Number(key)];
-        return isMap(value) ? value.get(String(key)) : undefined;
-      }, state);
       const name = path.join('.');
       return (
-        given(known) ??
+        given(partAt(state, path)) ??
         providers.computed(type, name, configured) ??
         new Unknown(symbol('', `${address}.${name}`))
       );

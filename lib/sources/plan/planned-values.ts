@@ -4,9 +4,7 @@ import { doubtfulSymbol, isSymbolic, symbol, withoutDoubt } from '../../terrafor
 import {
   fromJson,
   fromSpelling,
-  isMap,
-  isTuple,
-  type Key,
+  partAt,
   spellingOf,
   Unknown,
   type Value,
@@ -71,7 +69,7 @@ export class PlannedValues {
   attribute(resource: PlannedResource, path: readonly Step[]): Value {
     const [first = '', ...rest] = path.map(keyOf);
     const value =
-      within(this.argument(resource, String(first)), rest) ??
+      partAt(this.argument(resource, String(first)), rest) ??
       (rest.length === 0 ? this.computed(resource, String(first)) : undefined);
     // A declared resource is one definite thing, however its name is computed.
     if (value instanceof Unknown) return new Unknown(withoutDoubt(value.spelling));
@@ -204,9 +202,3 @@ function likelyAttribute(resource: PlannedResource, argument: string): Step[] {
 }
 
 /** `tags["a"]` and `tags.a` are one attribute. */
-function within(value: Value | undefined, path: readonly Key[]): Value | undefined {
-  return path.reduce((parent, key) => {
-    if (isTuple(parent)) return parent[Number(key)];
-    return isMap(parent) ? parent.get(String(key)) : undefined;
-  }, value);
-}

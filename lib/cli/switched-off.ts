@@ -1,0 +1,49 @@
+// A module that is checked alone has its defaults, which switch most of it off. Its callers will not.
+import { Inventory } from '../planner/inventory';
+import type { Finding, Verdicts } from '../planner/plan';
+import { plan, type PlanOptions } from '../planner/planner';
+import { providers } from '../providers/index';
+import { blockAddressOf } from '../terraform/addresses';
+import type { Estate } from '../terraform/estate';
+import { InputError } from '../terraform/input-error';
+import type { Ruled } from './suppressions';
+
+const TO_DECIDE = 'To decide it, check a caller, or set the inputs with --var-file.';
+
+/** The hazards of blocks that have no instance by default, as undecided. */
+export function switchedOffHazards(
+  { stack, rules }: Ruled,
+  reported: Verdicts,
+  options: PlanOptions,
+): Finding[] {
+  const identify = ({ rule, resources }: Finding) =>
+    `${rule} ${blockAddressOf(resources[0] ?? '')}`;
+  const known = new Set([...reported.findings, ...reported.undecided].map(identify));
+  try {
+    const estate = stack.withOpenDefaults?.();
+    const { findings = [] } = estate ? plan(new Inventory(estate, providers), rules, options) : {};
+    return findings.flatMap((finding) => {
+      const off = finding.resources.map(blockAddressOf).find((block) => isOff(block, stack.estate));
+      if (off === undefined || finding.covered || known.has(identify(finding))) return [];
+      const message = `Where a caller switches ${off} on: ${finding.message}`;
+      return {
+        ...finding,
+        message,
+        severity: 'info',
+        repairable: false,
+        remedy: `${finding.remedy} ${TO_DECIDE}`,
+      };
+    });
+  } catch (error) {
+    // A limit that only other inputs would meet is no fault of these.
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}
+
+function isOff(address: string, estate: Estate): boolean {
+  const type = estate.blocks.get(address)?.type;
+  return (
+    type !== undefined && !estate.instances(type).some(({ block }) => block.address === address)
+  );
+}
