@@ -25,8 +25,8 @@ export interface Rule {
   /** Public reports, as `owner/repository#number` on GitHub. */
   readonly reports?: readonly string[];
   /**
-   * No report shows it failing, or retries usually cover it. The constructs and the gate keep to it,
-   * and `fix: true` sets its timeouts and prerequisites; elsewhere it is advice.
+   * No report shows it failing. The constructs and the gate keep to it, and `fix: true` sets its
+   * timeouts and prerequisites; elsewhere it is advice.
    * @default false
    */
   readonly precaution?: boolean;

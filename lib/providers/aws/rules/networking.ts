@@ -68,9 +68,8 @@ export const networkingRules: readonly Rule[] = [
   {
     id: 'aws-transit-attachment-before-route',
     severity: 'warning',
-    precaution: true,
     cause:
-      "A route finds a transit gateway only once its VPC is attached. The provider's five minutes of retries usually cover that.",
+      "A route finds a transit gateway only once its VPC is attached, which can outlast the provider's five minutes of retries.",
     error: 'InvalidTransitGatewayID.NotFound',
     remedy: "Add the VPC's attachment to the route's depends_on.",
     reports: [
@@ -80,6 +79,7 @@ export const networkingRules: readonly Rule[] = [
     ],
     checks: [
       mustFollow({
+        sharesFinding: true,
         dependents: { aws_route: onlyIf(retriesBriefly, attachmentOfRoute) },
         prerequisites: {
           [ATTACHMENT]: (attachment) =>
