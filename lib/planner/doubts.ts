@@ -35,7 +35,7 @@ export function reviewDoubts<M extends Match>(
 ): Observation[] {
   if (groups.length < 2) return [];
   const candidates = groups.flatMap(({ key, matches }) =>
-    matches.map((match) => ({ match, key, inputs: match.resource.inputsBehind(match.parent) })),
+    matches.map((match) => ({ match, key, inputs: inputsBehind(match) })),
   );
   const open = candidates.filter(
     ({ match, inputs }) => inputs.length > 0 || isDoubtful(match.parent),
@@ -82,6 +82,13 @@ export function reviewDoubts<M extends Match>(
   );
 }
 
+/** A parent that follows the key of an unknown loop is decided by what decides that loop. */
+function inputsBehind({ resource, parent }: Match): string[] {
+  const { loops = [], inputs = [] } = resource.instance.repetition ?? {};
+  const followsKey = loops.some((loop) => parent.includes(`«${loop}»`));
+  return [...resource.inputsBehind(parent), ...(followsKey ? inputs : [])];
+}
+
 const nodeOf = ({ match }: Candidate<Match>) => match.resource.instance.node;
 
 /** Only a symbol at the start can be several segments, so IDs of two types differ whatever their names. */
@@ -98,11 +105,12 @@ function couldBeOne(one: string, other: string): boolean {
   });
 }
 
-/** What is handed in exists already, so it is not what this very estate creates. */
+/** An ID that is handed in exists already, so this very estate does not create it. A name may. */
 function isInputBesideOwn(handed: Match, own: Match): boolean {
   const { inventory } = own.resource;
   return (
     !isDoubtful(handed.parent) &&
+    !/\/[^/]*«[^/]*$/.test(handed.parent) &&
     handed.resource.inputsBehind(handed.parent).some((input) => input.startsWith('var.')) &&
     creatorsOf(handed, inventory).length === 0 &&
     creatorsOf(own, inventory).some(({ id }) => own.parent.toLowerCase() === id.toLowerCase())

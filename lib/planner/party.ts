@@ -1,4 +1,5 @@
 import { moduleInstanceOf } from '../terraform/addresses';
+import { agree, ALWAYS, both, type Cases, contradict } from '../terraform/cases';
 import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
 import { subjectOf } from '../terraform/symbols';
 import type { Resource } from './resource';
@@ -13,7 +14,7 @@ export interface Party {
   readonly block: string;
   /** The instance of the module that holds it. */
   readonly home: string;
-  readonly conditions?: ReadonlyMap<string, boolean>;
+  readonly conditions?: Cases;
 }
 
 const MAX_WORLDS = 32;
@@ -40,24 +41,17 @@ export function namesOf(resources: readonly Resource[]): string[] {
 
 type Conditional = Pick<Party, 'conditions'>;
 
-type Condition = readonly [test: string, outcome: boolean];
-
-function contradict([test, is]: Condition, [otherTest, otherIs]: Condition): boolean {
-  return test === otherTest
-    ? is !== otherIs
-    : is && otherIs && subjectOf(test) === subjectOf(otherTest);
-}
-
 /** False for `p ? 1 : 0` and `p ? 0 : 1`, and for `x == "a" ? 1 : 0` and `x == "b" ? 1 : 0`. */
 export function canCoexist({ conditions }: Conditional, other: Conditional): boolean {
   if (!conditions || !other.conditions) return true;
-  const others = [...other.conditions];
-  return [...conditions].every((own) => !others.some((theirs) => contradict(own, theirs)));
+  const others = other.conditions;
+  return conditions.some((own) => others.some((theirs) => agree(own, theirs)));
 }
 
 /** The largest sets of resources that can exist together. Without contrary conditions there is one. */
 export function worldsOf(resources: readonly Resource[]): (readonly Resource[])[] {
-  const conditionsOf = ({ instance }: Resource) => [...(instance.conditions ?? [])];
+  const conditionsOf = ({ instance }: Resource) =>
+    (instance.conditions ?? []).flatMap((each) => [...each]);
   const distinct = new Map(resources.flatMap(conditionsOf).map((each) => [String(each), each]));
   const bySubject = groupBy(distinct.values(), ([test]) => subjectOf(test));
   const isContested = (resource: Resource) =>
@@ -68,12 +62,17 @@ export function worldsOf(resources: readonly Resource[]): (readonly Resource[])[
   if (contested.length === 0) return [resources];
 
   const certain = resources.filter((resource) => !isContested(resource));
-  return contested.slice(0, MAX_WORLDS).map((seed) => {
-    const conditions = new Map(seed.instance.conditions);
+  const seeds = new Map(
+    contested
+      .flatMap(({ instance }) => instance.conditions ?? [])
+      .map((each) => [String([...each]), each]),
+  );
+  return [...seeds.values()].slice(0, MAX_WORLDS).map((seed) => {
+    let world: Cases = [seed];
     const compatible = contested.filter(({ instance }) => {
-      if (!canCoexist(instance, { conditions })) return false;
-      for (const [test, outcome] of instance.conditions ?? []) conditions.set(test, outcome);
-      return true;
+      const narrower = both(world, instance.conditions ?? ALWAYS);
+      if (narrower.length > 0) world = narrower;
+      return narrower.length > 0;
     });
     return [...certain, ...compatible];
   });

@@ -33,7 +33,12 @@ export function follow({ dependents, prerequisites }: Requirement, how: Followin
     if (!isLarge) return block;
     if (upstream.has(block)) return name;
     const edges = [...order.given.dependenciesOf(node)];
-    return String([home, order.watchers.classOf(block), ...(conditions ?? []), ...edges]);
+    return String([
+      home,
+      order.watchers.classOf(block),
+      ...(conditions ?? []).map((each) => [...each]),
+      ...edges,
+    ]);
   };
 
   const lacks = [...groupBy(dependents, likeness).values()].flatMap((alike) => {

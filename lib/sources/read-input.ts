@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { InputError } from '../terraform/input-error';
 import { isObject, type Json, objectsIn } from '../terraform/json';
 import { moduleOf } from '../terraform/modules/module';
@@ -9,7 +9,14 @@ import { findApp, isManifest, MANIFEST, readApp } from './app';
 import { onFile } from './file-errors';
 import type { Input } from './input';
 import { JSON_LIMIT, PLAN_LIMIT } from './limits';
-import { explainDocument, isPlan, looksLikeHcl, WHAT_TO_PASS } from './mistakes';
+import {
+  explainDocument,
+  isPlan,
+  looksLikeHcl,
+  TERRAGRUNT_FILE,
+  TERRAGRUNT_PLAN,
+  WHAT_TO_PASS,
+} from './mistakes';
 import { moduleOfFiles, ModuleReader, terraformFilesIn } from './module-reader';
 import { parseFile } from './parse-file';
 import { parseJson } from './parse-json';
@@ -96,6 +103,10 @@ function readFolder(path: string, reading: Reading, isRecursive: boolean): Input
   if (app) return app;
   if (hasSource)
     return { kind: 'folder', path, stacks: [sourceStack({ name: path, folder: path }, reading)] };
+  if (existsSync(join(path, TERRAGRUNT_FILE)))
+    throw new InputError(
+      `${path} holds ${TERRAGRUNT_FILE}, which is not read. Check the module that it names. ${TERRAGRUNT_PLAN}`,
+    );
   throw new InputError(
     `${path} holds no .tf file, no .tf.json file and no ${MANIFEST} from \`cdktf synth\`. ` +
       'Add --recursive for the root modules below it.',

@@ -1,4 +1,5 @@
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { listed } from '../planner/findings';
 import { providerNameOf } from '../terraform/addresses';
 import { sortedUnique } from '../terraform/collections';
@@ -8,6 +9,7 @@ import { type Calls, estateOf } from '../terraform/modules/estate-builder';
 import type { Module } from '../terraform/modules/module';
 import type { FileSyntax } from '../terraform/syntax/tree';
 import type { Stack } from './input';
+import { TERRAGRUNT_FILE, TERRAGRUNT_PLAN } from './mistakes';
 import { callsFrom, isPath, loaderFor, sourceOf } from './module-calls';
 import type { ModuleReader } from './module-reader';
 import { surroundingsOf } from './surroundings';
@@ -44,6 +46,8 @@ export function sourceStack(root: RootModule, { reader, variables }: Reading): S
   const estate = estateOf(calls, { ...context, note: (text) => notes.push(`${name}: ${text}`) });
   const files = ownFilesOf(calls);
   notes.push(...noteOnUnread(estate), ...noteOnMissing(estate, root), ...noteOnBytes(files));
+  const terragrunt = join(folder, TERRAGRUNT_FILE);
+  if (existsSync(terragrunt)) notes.push(`${terragrunt} was not read. ${TERRAGRUNT_PLAN}`);
   const withOpenDefaults =
     !context.defaultsMayChange && awaitsCaller(module, context.variables)
       ? () => estateOf(calls, { ...context, defaultsMayChange: true })

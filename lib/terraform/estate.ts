@@ -1,4 +1,5 @@
 // What a stack, a source folder and a plan all become, and all that the planner knows of them.
+import type { Cases } from './cases';
 import type { DependencyGraph } from './dependency-graph';
 import type { Body, FileSyntax } from './syntax/tree';
 import type { Key, Value } from './values';
@@ -80,8 +81,8 @@ export interface Instance {
    * of a module around it is unknown. A value that differs along a loop has its name in its spelling.
    */
   readonly repetition?: { readonly loops: readonly string[]; readonly inputs: readonly string[] };
-  /** It exists only if each of these unknown conditions comes out this way. */
-  readonly conditions?: ReadonlyMap<string, boolean>;
+  /** Set when it may not exist. */
+  readonly conditions?: Cases;
   /** The names of the arguments and nested blocks that are set. */
   names(): Iterable<string>;
   /** As configured. Nested blocks, dynamic or not, are a tuple of maps, or in JSON a lone map. */

@@ -1,5 +1,5 @@
 import { append } from './collections';
-import { isMap, isTuple, type Value } from './values';
+import { isMap, isTuple, Unknown, type Value } from './values';
 
 /** A shorter secret would match by chance inside other words. */
 const SEARCHABLE = 4;
@@ -12,16 +12,33 @@ export class Secrets {
   private readonly values = new Set<string>();
   private readonly byPrefix = new Map<string, string[]>();
   private readonly publicNames = new Set<string>();
+  private readonly hiddenKeys = new Map<string, string>();
   private joined?: string;
 
   add(value: Value): void {
     if (isMap(value) || isTuple(value)) for (const item of value.values()) this.add(item);
+    const choice = value instanceof Unknown ? value.choice : undefined;
+    if (choice) this.add([choice.whenTrue, choice.whenFalse]);
     if (typeof value !== 'string' && typeof value !== 'number') return;
     const secret = String(value).trim().toLowerCase();
     if (secret === '' || this.values.has(secret)) return;
     this.values.add(secret);
     this.joined = undefined;
     if (secret.length >= SEARCHABLE) append(this.byPrefix, secret.slice(0, SEARCHABLE), secret);
+  }
+
+  /** Takes the result of a function that was given a secret, unless the secret still shows in it. */
+  addDerived(result: Value, operands: readonly Value[]): void {
+    const showsOne = (value: Value) => typeof value === 'string' && this.occurIn(value);
+    if (typeof result !== 'number' && operands.some(showsOne) && !showsOne(result))
+      this.add(result);
+  }
+
+  /** What stands in addresses for a `for_each` key that holds a secret. */
+  substituteFor(key: string): string | undefined {
+    if (!this.hiddenKeys.has(key) && this.occurIn(key))
+      this.hiddenKeys.set(key, `(sensitive ${this.hiddenKeys.size + 1})`);
+    return this.hiddenKeys.get(key);
   }
 
   /** A cluster's credentials spell out its name, which does not make that name a secret. */

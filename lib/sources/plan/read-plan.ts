@@ -62,7 +62,7 @@ export function readPlan(document: JsonObject, folder: string, reader: ModuleRea
       ).flatMap(instancesOf),
     evaluate: (template) => source?.estate.evaluate(template),
     output: (name) => source?.estate.output(name),
-    conceal: (text) => secrets.conceal(text),
+    conceal: (text) => secrets.conceal(source?.estate.conceal(text) ?? text),
   };
 
   const byAddress = new Map(resources.map((resource) => [resource.address, resource]));

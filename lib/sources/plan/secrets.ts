@@ -5,8 +5,6 @@ import { childOf, entriesOf, valueAt } from './traversal';
 
 /** The sensitive values of a plan, wherever it marks them. */
 export class PlanSecrets extends Secrets {
-  private readonly hiddenKeys = new Map<string, string>();
-
   constructor(plan: JsonObject) {
     super();
     for (const list of [plan.resource_changes, plan.resource_drift]) {
@@ -17,14 +15,6 @@ export class PlanSecrets extends Secrets {
     this.addVariables(valueAt(plan, ['configuration', 'root_module']), (name) =>
       valueAt(plan, ['variables', name, 'value']),
     );
-  }
-
-  /** What stands in addresses for a `for_each` key that holds a secret. */
-  substituteFor(key: string): string | undefined {
-    if (!this.hiddenKeys.has(key) && this.occurIn(key)) {
-      this.hiddenKeys.set(key, `(sensitive ${this.hiddenKeys.size + 1})`);
-    }
-    return this.hiddenKeys.get(key);
   }
 
   private addChange(change: Json | undefined): void {

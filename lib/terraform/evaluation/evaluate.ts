@@ -1,7 +1,7 @@
 import { append } from '../collections';
 import { InputError } from '../input-error';
 import { property } from '../json';
-import { doubtfulSymbol } from '../symbols';
+import { doubtfulSymbol, isDoubtful } from '../symbols';
 import { referencesIn } from '../syntax/references';
 import { parseTemplate } from '../syntax/templates';
 import type { Expression } from '../syntax/tree';
@@ -20,7 +20,17 @@ import {
 import { FUNCTIONS } from './functions';
 import { branch, calculate, elementAt, equals, not } from './operators';
 import { type Scope, withNames } from './scope';
-import { apply, attempt, eachOutcome, INVALID, opaque, UNDECIDED } from './unknowns';
+import {
+  apply,
+  attempt,
+  eachOutcome,
+  INVALID,
+  opaque,
+  orElse,
+  outsideTry,
+  UNDECIDED,
+  unlessMissing,
+} from './unknowns';
 
 type Of<K> = Extract<Expression, { kind: K }>;
 
@@ -36,7 +46,7 @@ let failureCount = 0;
  */
 export function evaluate(expression: Expression, scope: Scope): Value {
   if (expression.kind === 'literal') return expression.value;
-  const value = attempt(() => new Evaluation().of(expression, scope));
+  const value = outsideTry(() => attempt(() => new Evaluation().of(expression, scope)));
   if (value !== undefined && weightOf(value) <= MAX_SIZE) return value;
   const failure =
     failures.get(expression) ?? new Unknown(doubtfulSymbol('', `failure ${failureCount++}`));
@@ -129,15 +139,17 @@ class Evaluation {
   }
 
   private call({ name, parameters, expandsLast }: Of<'call'>, scope: Scope): Value {
-    if (name === 'try' || name === 'can') {
-      for (const parameter of parameters) {
-        const value = attempt(() => this.of(parameter, scope));
-        if (name === 'try' && value !== undefined) return value;
-        if (name === 'try') continue;
-        const isOpen = value instanceof Unknown && value.inputs.length > 0;
-        return isOpen ? opaque(name, [value]) : value !== undefined;
-      }
-      throw INVALID;
+    if (name === 'try') return this.firstValid(parameters, scope);
+    if (name === 'can') {
+      const isValid = () => {
+        const value = this.firstValid(parameters, scope);
+        const isOpen =
+          value instanceof Unknown &&
+          !value.choice &&
+          (value.inputs.length > 0 || isDoubtful(value.spelling));
+        return isOpen ? opaque(name, [value]) : true;
+      };
+      return orElse(isValid, () => false);
     }
     const operands = parameters.map((parameter) => this.of(parameter, scope));
     const bare = name.replace(/^core::/, '');
@@ -147,8 +159,24 @@ class Evaluation {
         return this.render(bare, spread, scope);
       const implementation = property(FUNCTIONS, bare);
       if (!implementation) throw UNDECIDED;
-      return implementation(spread, scope);
+      const result = implementation(spread, scope);
+      if (bare === 'sensitive') scope.secrets?.add(result);
+      else scope.secrets?.addDerived(result, spread);
+      return result;
     });
+  }
+
+  private firstValid([first, ...others]: readonly Expression[], scope: Scope): Value {
+    if (!first) throw INVALID;
+    if (others.length === 0) return this.of(first, scope);
+    const value = orElse(
+      () => this.of(first, scope),
+      () => this.firstValid(others, scope),
+    );
+    return unlessMissing(
+      value,
+      others.some(({ kind }) => kind !== 'literal'),
+    );
   }
 
   private render(name: string, [source, variables]: readonly Value[], { files }: Scope): Value {

@@ -2,7 +2,16 @@ import { couldEqual, equalitySymbol, isSymbolic } from '../symbols';
 import type { BinaryOperator } from '../syntax/tree';
 import { isMap, isTuple, OpenMap, Unknown, type Value, ValueSet } from '../values';
 import { flag, isSurelySet, number, spelled, whole } from './conversions';
-import { apply, eachOutcome, either, INVALID, opaque, summaryOf, UNDECIDED } from './unknowns';
+import {
+  apply,
+  eachOutcome,
+  either,
+  INVALID,
+  Length,
+  opaque,
+  summaryOf,
+  UNDECIDED,
+} from './unknowns';
 
 type Arithmetic = Exclude<BinaryOperator, '&&' | '||' | '==' | '!='>;
 
@@ -36,11 +45,23 @@ export function not(value: Value): Value {
 }
 
 export function calculate(operator: Arithmetic, left: Value, right: Value): Value {
-  return apply(operator, [left, right], ([a, b]) => {
+  return apply(operator, [left, right], ([a = null, b = null]) => {
+    const isOpen = a instanceof Unknown || b instanceof Unknown;
+    // All four come down to one test, so that each is seen to exclude its opposite.
+    if (isOpen && operator === '<') return isBelow(a, b);
+    if (isOpen && operator === '>') return isBelow(b, a);
+    if (isOpen && operator === '<=') return not(isBelow(b, a));
+    if (isOpen && operator === '>=') return not(isBelow(a, b));
     const result = ARITHMETIC[operator](number(a), number(b));
     if (Number.isNaN(result)) throw INVALID;
     return result;
   });
+}
+
+function isBelow(a: Value, b: Value): Value {
+  if (a === 0 && b instanceof Length) return not(equals(b, 0));
+  if (a instanceof Length && b === 1) return equals(a, 0);
+  return opaque('<', [a, b]);
 }
 
 export function equals(left: Value, right: Value): Value {

@@ -1,9 +1,12 @@
+import type { Secrets } from '../secrets';
 import type { Value } from '../values';
 
 /** What the names in an expression mean. */
 export interface Scope {
   resolve(name: string): Value | undefined;
   readonly files?: Files;
+  /** Gains what functions make of a secret. */
+  readonly secrets?: Secrets;
 }
 
 /** The files around a root module. Each method returns nothing for what cannot be read here. */
@@ -16,6 +19,7 @@ export interface Files {
 export function withNames(scope: Scope, names: ReadonlyMap<string, Value>): Scope {
   return {
     files: scope.files,
+    secrets: scope.secrets,
     resolve: (name) => (names.has(name) ? names.get(name) : scope.resolve(name)),
   };
 }

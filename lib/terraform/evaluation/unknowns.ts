@@ -55,13 +55,21 @@ export function opaque(operation: string, operands: readonly Value[], choice?: C
   return new Unknown(doubtfulSymbol('', operation + fingerprint, [...loops]), inputs, choice);
 }
 
+/** The length of what is not known, which is sure to be a whole number and not negative. */
+export class Length extends Unknown {
+  constructor(of: Unknown) {
+    const { spelling, inputs } = opaque('length', [of]);
+    super(spelling, inputs);
+  }
+}
+
 export function choiceOf(value: Value | undefined): Choice | undefined {
   return value instanceof Unknown ? value.choice : undefined;
 }
 
 /** One of two values. Where one of them is an error, an apply that succeeds has the other. */
 export function either(condition: Unknown, first: () => Value, second: () => Value): Value {
-  const [whenTrue, whenFalse] = [attempt(first), attempt(second)];
+  const [whenTrue, whenFalse] = [sideOf(condition, true, first), sideOf(condition, false, second)];
   if (whenTrue === undefined || whenFalse === undefined) {
     const other = whenTrue === undefined ? whenFalse : whenTrue;
     if (other === undefined) throw INVALID;
@@ -114,6 +122,66 @@ export function attempt(compute: () => Value): Value | undefined {
     if (error !== INVALID) throw error;
     return undefined;
   }
+}
+
+type Step = readonly [condition: Unknown, outcome: boolean];
+
+/** Set within a `try` or a `can`: the outcomes taken so far, and those that ended in an error. */
+let trial: { readonly path: Step[]; readonly failures: Step[][] } | undefined;
+
+function sideOf(condition: Unknown, outcome: boolean, compute: () => Value): Value | undefined {
+  const own = trial;
+  own?.path.push([condition, outcome]);
+  try {
+    const value = attempt(compute);
+    if (value === undefined) own?.failures.push([...own.path]);
+    return value;
+  } finally {
+    own?.path.pop();
+  }
+}
+
+/** As `try` does it: the fallback takes the place of an error, also of one in only some outcomes. */
+export function orElse(compute: () => Value, fallback: () => Value): Value {
+  const failures: Step[][] = [];
+  const value = during({ path: [], failures }, () => attempt(compute));
+  if (value === undefined) return fallback();
+  if (failures.length === 0) return value;
+  const other = attempt(fallback);
+  if (other === undefined) return value;
+  const failing = (rest: Value, path: Step[]) =>
+    path.reduceRight<Value>(
+      (inner, [condition, outcome]) =>
+        either(
+          condition,
+          () => (outcome ? inner : rest),
+          () => (outcome ? rest : inner),
+        ),
+      other,
+    );
+  return failures.reduce(failing, value);
+}
+
+/** For a value that is read within a `try`, but written outside it. */
+export function outsideTry<T>(compute: () => T): T {
+  return trial ? during(undefined, compute) : compute();
+}
+
+function during<T>(own: typeof trial, compute: () => T): T {
+  const outer = trial;
+  trial = own;
+  try {
+    return compute();
+  } finally {
+    trial = outer;
+  }
+}
+
+/** What is not set may be null or lack the attribute, and a fallback then stands in its place. */
+export function unlessMissing(value: Value, hasFallback: boolean): Value {
+  if (!hasFallback || !(value instanceof Unknown) || value.constructor !== Unknown) return value;
+  const isOpen = !value.choice && value.inputs.length > 0 && /^«[^?»][^»]*»$/.test(value.spelling);
+  return isOpen ? new Unknown(`«?${value.spelling.slice(1)}`, value.inputs) : value;
 }
 
 function given(value: Value, condition: Unknown, outcome: boolean): Value {

@@ -24,6 +24,14 @@ export interface Located {
 /** Finds the module of a `module` block. Returns nothing for one that cannot be read. */
 export type ModuleLoader = (call: Declared, caller: ModuleCall) => Located | undefined;
 
+/** A provider configuration, and the module that declares it. */
+interface ProviderUse {
+  readonly address: string;
+  readonly home: ModuleCall;
+  /** Picks an instance of it. It is written in the `providers` of a call, or else in the resource. */
+  readonly key?: { readonly expression: Expression; readonly call?: ModuleCall };
+}
+
 /** The root module or one `module` block: what all its instances have in common. */
 export class ModuleCall {
   /** Without the modules that could not be read. */
@@ -56,13 +64,17 @@ export class ModuleCall {
     return this.located.module.declarations;
   }
 
-  /** The provider configuration that serves a resource, and the module that declares it. */
-  providerOf({ body, type }: Declared): { address: string; home: ModuleCall } {
+  providerOf({ body, type }: Declared): ProviderUse {
     const stated = body.attributes.get('provider')?.value;
-    return this.provider(stated ? providerIn(stated) : providerNameOf(type));
+    return stated ? this.providerNamedBy(stated) : this.provider(providerNameOf(type));
   }
 
-  private provider(name: string): { address: string; home: ModuleCall } {
+  private providerNamedBy(stated: Expression, call?: ModuleCall): ProviderUse {
+    const use = this.provider(providerIn(stated));
+    return stated.kind === 'index' ? { ...use, key: { expression: stated.key, call } } : use;
+  }
+
+  private provider(name: string): ProviderUse {
     const address = `provider.${name}`;
     const own = this.declarations.get(address)?.body;
     // An empty block only says that the module expects the configuration from its caller.
@@ -74,7 +86,7 @@ export class ModuleCall {
       passed?.kind === 'object'
         ? passed.items.find(({ key }) => providerIn(key) === name)
         : undefined;
-    return this.parent.provider(item ? providerIn(item.value) : name);
+    return item ? this.parent.providerNamedBy(item.value, this) : this.parent.provider(name);
   }
 
   private callees(load: ModuleLoader): [Declared, ModuleCall][] {

@@ -1,14 +1,12 @@
 import { append, groupBy } from '../collections';
 import type { Estate, Instance } from '../estate';
 import { evaluateTemplate } from '../evaluation/evaluate';
-import { Secrets } from '../secrets';
 import type { ModuleCall } from './calls';
 import type { Context } from './context';
 import { presumeDefaults } from './defaults';
 import { blocksOf } from './dependencies';
 import { type Circumstances, within } from './expansion';
 import { InstanceOrder } from './instance-order';
-import { literalIn } from './module';
 import { ModuleInstance } from './module-instance';
 import { SourceInstance } from './source-instance';
 
@@ -54,24 +52,16 @@ export function estateOf(calls: Calls, context: Context): Estate {
 
     return sites.flatMap(({ call, declared, module, outer }) => {
       const block = blocks.get(call.prefix + declared.address);
-      const { home, address } = call.providerOf(declared);
       return module.resourcesOf(declared, asWholes).flatMap(([values, own]) => {
         const node = order.nodeOf(call, module.prefix, declared.address, values.repeat.key);
-        return block
-          ? new SourceInstance(
-              values,
-              block,
-              node,
-              home.prefix + address,
-              within(outer, own),
-              settle,
-            )
+        const circumstances = within(outer, own);
+        return block && canExist(circumstances)
+          ? new SourceInstance(values, block, node, circumstances, settle)
           : [];
       });
     });
   };
 
-  let secrets: Secrets | undefined;
   return {
     name: context.name,
     blocks,
@@ -86,10 +76,11 @@ export function estateOf(calls: Calls, context: Context): Estate {
       root.call.declarations.has(`output.${name}`)
         ? settle(root.read(`output.${name}`))
         : undefined,
-    conceal: (text) =>
-      (secrets ??= secretsIn([...modules.values()].flat().map(([module]) => module))).conceal(text),
+    conceal: (text) => root.secrets.conceal(text),
   };
 }
+
+const canExist = ({ conditions }: Circumstances) => conditions?.length !== 0;
 
 /** The instances of every module. */
 function expand(calls: Calls, root: ModuleInstance): Map<ModuleCall | undefined, Expanded[]> {
@@ -100,9 +91,11 @@ function expand(calls: Calls, root: ModuleInstance): Map<ModuleCall | undefined,
     for (const [caller] of callers) caller.enrol(call.call);
     modules.set(
       call,
-      callers.flatMap(([caller, outer]) =>
-        caller.instancesOf(call).map(([module, own]): Expanded => [module, within(outer, own)]),
-      ),
+      callers
+        .flatMap(([caller, outer]) =>
+          caller.instancesOf(call).map(([module, own]): Expanded => [module, within(outer, own)]),
+        )
+        .filter(([, circumstances]) => canExist(circumstances)),
     );
   }
   return modules;
@@ -119,20 +112,4 @@ function versionsOf(
     ...Array.from(constraints, ([name, all]) => [name, all.join(', ')] as const),
     ...locked,
   ]);
-}
-
-function secretsIn(modules: readonly ModuleInstance[]): Secrets {
-  const secrets = new Secrets();
-  for (const module of modules) {
-    for (const { body, address } of module.call.declarations.values()) {
-      const value = body.attributes.get('value')?.value;
-      const isMarked =
-        address.startsWith('local.') && value?.kind === 'call' && value.name === 'sensitive';
-      const isSecret =
-        address.startsWith('var.') &&
-        ['sensitive', 'ephemeral'].some((key) => literalIn(body, key) === 'true');
-      if (isMarked || isSecret) secrets.add(module.read(address));
-    }
-  }
-  return secrets;
 }

@@ -1,8 +1,11 @@
 // `count` and `for_each`: which instances a block has, and what others see of it.
 import { instanceSuffix } from '../addresses';
+import { ALWAYS, both, type Cases, onlyIf } from '../cases';
+import { groupBy } from '../collections';
 import type { Instance } from '../estate';
 import { elementsOf, setOf } from '../evaluation/conversions';
-import { choiceOf, eachOutcome, summaryOf } from '../evaluation/unknowns';
+import { equals, not } from '../evaluation/operators';
+import { choiceOf, eachOutcome, either, Length, summaryOf } from '../evaluation/unknowns';
 import { isSymbolic, loopOver, loopsIn, readable, symbol } from '../symbols';
 import { isMap, isTuple, type Key, spellingOf, Unknown, type Value } from '../values';
 
@@ -15,7 +18,7 @@ export interface Repeat extends Circumstances {
   readonly suffix: string;
   readonly symbolSuffix: string;
   /** `each` or `count`. */
-  readonly names?: ReadonlyMap<string, Value>;
+  readonly names?: ReadonlyMap<string, ReadonlyMap<string, Value>>;
 }
 
 export const ONCE: Repeat = { suffix: '', symbolSuffix: '' };
@@ -28,13 +31,12 @@ export interface Loop {
 
 /** The circumstances of an instance within those of its module. */
 export function within(outer: Circumstances, own: Circumstances): Circumstances {
-  const both = [outer, own];
-  const repetitions = both.flatMap(({ repetition }) => repetition ?? []);
+  const repetitions = [outer, own].flatMap(({ repetition }) => repetition ?? []);
   const loops = repetitions.flatMap((each) => each.loops);
   return {
     conditions:
       (outer.conditions ?? own.conditions) &&
-      new Map(both.flatMap(({ conditions }) => [...(conditions ?? [])])),
+      both(outer.conditions ?? ALWAYS, own.conditions ?? ALWAYS),
     repetition:
       loops.length > 0 ? { loops, inputs: repetitions.flatMap(({ inputs }) => inputs) } : undefined,
   };
@@ -54,28 +56,70 @@ export function sizeOf({ argument, value }: Loop): number {
 /** An instance that only some outcomes have is conditional. */
 export function repeatsOf(loop: Loop): Repeat[] {
   const choice = choiceOf(loop.value);
-  if (!choice) return repeatsWhen(loop) ?? [anyRepeat(loop)];
-  const sides = [choice.whenTrue, choice.whenFalse].map(
-    (value) =>
-      new Map(repeatsOf({ ...loop, value }).map((repeat) => [repeat.symbolSuffix, repeat])),
+  if (!choice)
+    return repeatsWhen(loop) ?? [{ ...anyRepeat(loop), conditions: casesWhere(hasAny(loop)) }];
+  const { condition, whenTrue, whenFalse } = choice;
+  const sides = [whenTrue, whenFalse].flatMap((value, at) =>
+    repeatsOf({ ...loop, value }).map((repeat) => ({
+      ...repeat,
+      conditions: onlyIf(condition, at === 0, repeat.conditions),
+    })),
   );
-  return sides.flatMap((side, at) =>
-    [...side].flatMap(([suffix, repeat]): Repeat[] => {
-      if (sides[1 - at]?.has(suffix)) return at === 0 ? [{ ...repeat, conditions: new Map() }] : [];
-      return [
-        {
-          ...repeat,
-          conditions: new Map([...(repeat.conditions ?? []), [choice.condition, at === 0]]),
-        },
-      ];
-    }),
+  const test = new Unknown(condition, summaryOf(loop.value).inputs);
+  return [...groupBy(sides, ({ symbolSuffix }) => symbolSuffix).values()].flatMap(
+    ([one, other]) => {
+      if (!one || !other) return one ?? [];
+      const [item, otherItem] = [itemOf(one), itemOf(other)];
+      const { names } = repeatAt(
+        loop,
+        keyOf(one),
+        either(
+          test,
+          () => item,
+          () => otherItem,
+        ),
+      );
+      return { ...one, names, conditions: [...one.conditions, ...other.conditions] };
+    },
   );
+}
+
+/** The cases in which a test is true; nothing if it always is. */
+export function casesWhere(test: Value): Cases | undefined {
+  const choice = choiceOf(test);
+  if (!choice) {
+    if (test instanceof Unknown) return onlyIf(test.spelling, true);
+    return test === false || test === 'false' ? [] : undefined;
+  }
+  return [
+    ...onlyIf(choice.condition, true, casesWhere(choice.whenTrue)),
+    ...onlyIf(choice.condition, false, casesWhere(choice.whenFalse)),
+  ];
+}
+
+function hasAny({ argument, value }: Loop): Value {
+  if (!(value instanceof Unknown)) return true;
+  return not(equals(argument === 'count' ? value : new Length(value), 0));
+}
+
+function keyOf({ names }: Repeat): Value {
+  return names?.get('each')?.get('key') ?? names?.get('count')?.get('index') ?? null;
+}
+
+function itemOf({ names }: Repeat): Value {
+  return names?.get('each')?.get('value') ?? null;
 }
 
 /** A repeated block as an expression reads it: a tuple or a map of its instances. */
 export function repeatedValue(loop: Loop, name: string, valueOf: (repeat: Repeat) => Value): Value {
+  // An instance that several outcomes have is one instance.
+  const merged = new Map(
+    (choiceOf(loop.value) ? repeatsOf(loop) : []).map((each) => [each.symbolSuffix, each]),
+  );
   return eachOutcome(loop.value, (value) => {
-    const repeats = repeatsWhen({ ...loop, value });
+    const repeats = repeatsWhen({ ...loop, value })?.map(
+      (each) => merged.get(each.symbolSuffix) ?? each,
+    );
     if (!repeats) return new Instances(name, { ...loop, value }, valueOf);
     if (loop.argument === 'count') return repeats.map(valueOf);
     return new Map(repeats.map((repeat) => [String(repeat.key), valueOf(repeat)]));

@@ -1,16 +1,20 @@
+import { instanceSuffix } from '../addresses';
 import { evaluate } from '../evaluation/evaluate';
+import { branch, elementAt } from '../evaluation/operators';
 import { type Scope, withNames } from '../evaluation/scope';
 import { convert } from '../evaluation/types';
-import { INVALID } from '../evaluation/unknowns';
+import { attempt, INVALID } from '../evaluation/unknowns';
+import { Secrets } from '../secrets';
 import { symbol } from '../symbols';
 import type { Body } from '../syntax/tree';
-import { type Key, Structure, Unknown, type Value } from '../values';
-import { memberOf } from './bodies';
+import { isTuple, type Key, spellingOf, Structure, Unknown, type Value } from '../values';
+import { isOn, memberOf } from './bodies';
 import type { ModuleCall } from './calls';
 import { Census, MAX_INSTANCES } from './census';
 import type { Context } from './context';
 import {
   anyRepeat,
+  casesWhere,
   type Circumstances,
   type Loop,
   ONCE,
@@ -20,10 +24,16 @@ import {
   sizeOf,
 } from './expansion';
 import { CYCLIC, LazyMap } from './lazy';
-import { type Declared, literalIn } from './module';
+import { blocksIn, type Declared, literalIn } from './module';
 import { ResourceValues } from './resource-values';
 
 const SMALL_COUNT = 16;
+
+/** A provider configuration or, where OpenTofu repeats it, one instance of it. */
+export interface ProviderInstance {
+  readonly address: string;
+  setting(name: string): Value | undefined;
+}
 
 /** One instance of a module, which is the scope of its expressions. Nothing is evaluated before it is read. */
 export class ModuleInstance implements Scope {
@@ -32,6 +42,8 @@ export class ModuleInstance implements Scope {
   /** The same, with the name of each loop whose keys are not known. */
   readonly symbolPrefix: string;
   readonly files: Scope['files'];
+  /** The sensitive values that have been read so far, in the whole estate. */
+  readonly secrets: Secrets;
   private readonly census: Census;
   private readonly values = new LazyMap<Value>(CYCLIC);
   private readonly resources = new Map<string, ResourceValues>();
@@ -44,7 +56,8 @@ export class ModuleInstance implements Scope {
     private readonly repeat: Repeat = ONCE,
   ) {
     const name = call.call?.address ?? '';
-    this.prefix = parent ? `${parent.prefix}${name}${repeat.suffix}.` : '';
+    this.secrets = parent?.secrets ?? new Secrets();
+    this.prefix = parent ? `${parent.prefix}${name}${parent.suffixOf(repeat)}.` : '';
     this.symbolPrefix = parent ? `${parent.symbolPrefix}${name}${repeat.symbolSuffix}.` : '';
     this.files = context.files;
     this.census = parent?.census ?? new Census();
@@ -79,13 +92,40 @@ export class ModuleInstance implements Scope {
     return repeats.map((repeat) => [this.child(child, repeat), repeat]);
   }
 
-  settingFor(resource: Declared, name: string): Value | undefined {
-    const { address, home } = this.call.providerOf(resource);
+  /** What an address ends in. A plan hides secret keys itself, and asks for the real ones. */
+  suffixOf({ key, suffix }: Repeat): string {
+    const isShown = typeof key !== 'string' || this.context.planned;
+    const substitute = isShown ? undefined : this.secrets.substituteFor(key);
+    return substitute ? instanceSuffix(substitute) : suffix;
+  }
+
+  providerFor(resource: Declared, resourceScope: Scope): ProviderInstance {
+    const { address, home, key: picked } = this.call.providerOf(resource);
     const body = home.declarations.get(address)?.body;
-    const scope = this.enclosing(home);
-    const value =
-      body && scope.values.get(`${address} ${name}`, () => memberOf(body, name, scope) ?? null);
-    return value ?? undefined;
+    const owner = this.enclosing(home);
+    const key =
+      picked &&
+      evaluate(
+        picked.expression,
+        picked.call ? this.enclosing(picked.call).callScope : resourceScope,
+      );
+    const name = address + instanceSuffix(spellingOf(key));
+    const scopeIn = (own: Body) => {
+      if (key === undefined) return owner;
+      const all = argumentOf(own, 'for_each', owner) ?? null;
+      const value = isTuple(all) ? key : (attempt(() => elementAt(all, key)) ?? null);
+      return withNames(owner, new Map([['each', new Map(Object.entries({ key, value }))]]));
+    };
+    return {
+      address: home.prefix + name,
+      setting: (setting) =>
+        (body &&
+          owner.values.get(
+            `${name} ${setting}`,
+            () => memberOf(body, setting, scopeIn(body)) ?? null,
+          )) ??
+        undefined,
+    };
   }
 
   resolve(name: string): Value {
@@ -117,9 +157,9 @@ export class ModuleInstance implements Scope {
     return this.values.get(address, () => {
       const declared = this.call.declarations.get(address);
       if (!declared) return this.open(this.prefix + address);
-      if (declared.kind === 'variable') return this.variable(declared);
+      if (declared.kind === 'variable') return this.noted(declared, this.variable(declared));
       if (!declared.type && declared.kind !== 'module')
-        return argumentOf(declared.body, 'value', this) ?? null;
+        return this.noted(declared, argumentOf(declared.body, 'value', this) ?? null);
 
       const child = declared.kind === 'module' ? this.call.children.get(declared.name) : undefined;
       const valueOf = (repeat: Repeat): Value => {
@@ -132,8 +172,40 @@ export class ModuleInstance implements Scope {
       this.enrol(declared);
       return loop
         ? repeatedValue(loop, symbol(this.context.name, this.symbolPrefix + address), valueOf)
-        : valueOf(ONCE);
+        : (attempt(() =>
+            branch(
+              this.isEnabled(declared),
+              () => valueOf(ONCE),
+              () => null,
+            ),
+          ) ?? valueOf(ONCE));
     });
+  }
+
+  /** Where the arguments of its `module` block are evaluated. */
+  private get callScope(): Scope {
+    const { parent = this, repeat } = this;
+    return repeat.names ? withNames(parent, repeat.names) : parent;
+  }
+
+  private noted({ body, kind }: Declared, value: Value): Value {
+    // CDKTF marks every output that another stack reads.
+    const canBeSecret = kind === 'variable' || (kind === 'output' && this.parent);
+    if (canBeSecret && (isOn(body, 'sensitive') || isOn(body, 'ephemeral')))
+      this.secrets.add(value);
+    return value;
+  }
+
+  /** OpenTofu's `lifecycle { enabled }`. */
+  private isEnabled({ body, address }: Declared): Value {
+    const lifecycle = blocksIn(body, 'lifecycle').find((block) =>
+      block.body.attributes.has('enabled'),
+    );
+    if (!lifecycle) return true;
+    return this.values.get(
+      `${address} enabled`,
+      () => argumentOf(lifecycle.body, 'enabled', this) ?? true,
+    );
   }
 
   private output(name: string): Value {
@@ -142,12 +214,11 @@ export class ModuleInstance implements Scope {
   }
 
   private variable({ body, name, address }: Declared): Value {
-    const { parent, repeat, context, call } = this;
+    const { parent, context, call } = this;
     if (!parent && context.defaultsMayChange && !context.variables?.has(name))
       return this.open(address);
     const given = parent
-      ? call.call &&
-        argumentOf(call.call.body, name, repeat.names ? withNames(parent, repeat.names) : parent)
+      ? call.call && argumentOf(call.call.body, name, this.callScope)
       : context.variables?.get(name);
     const takesDefault =
       given === undefined || (given === null && literalIn(body, 'nullable') === 'false');
@@ -159,7 +230,7 @@ export class ModuleInstance implements Scope {
 
   private repeatsOf(declared: Declared, asWhole = false): Repeat[] {
     const loop = this.loopOf(declared);
-    if (!loop) return [ONCE];
+    if (!loop) return [{ ...ONCE, conditions: casesWhere(this.isEnabled(declared)) }];
     return asWhole && isLargeCount(loop) ? [anyRepeat(loop)] : repeatsOf(loop);
   }
 

@@ -17,16 +17,20 @@ import { memberOf } from './bodies';
 import type { Repeat } from './expansion';
 import { CYCLIC, LazyMap } from './lazy';
 import type { Declared } from './module';
-import type { ModuleInstance } from './module-instance';
+import type { ModuleInstance, ProviderInstance } from './module-instance';
 
 /** How CDKTF names the data source through which one stack reads another. */
 export const CROSS_STACK_INPUT = 'data.terraform_remote_state.cross-stack-reference-input-';
+
+/** These data sources hand in values as variables do. */
+const OUTSIDE_VALUES = ['terraform_remote_state', 'tfe_outputs', 'external', 'consul_keys'];
 
 /** One instance of a resource, data source or ephemeral resource: what it is given, and what it gives. */
 export class ResourceValues {
   readonly scope: Scope;
   readonly address: string;
   private readonly known = new LazyMap<Value | undefined>(CYCLIC);
+  private knownProvider?: ProviderInstance;
 
   constructor(
     readonly module: ModuleInstance,
@@ -34,7 +38,11 @@ export class ResourceValues {
     readonly repeat: Repeat,
   ) {
     this.scope = repeat.names ? withNames(module, repeat.names) : module;
-    this.address = module.prefix + declared.address + repeat.suffix;
+    this.address = module.prefix + declared.address + module.suffixOf(repeat);
+  }
+
+  get provider(): ProviderInstance {
+    return (this.knownProvider ??= this.module.providerFor(this.declared, this.scope));
   }
 
   /** As an expression reads it. */
@@ -50,7 +58,7 @@ export class ResourceValues {
   }
 
   setting(name: string): Value | undefined {
-    return this.module.settingFor(this.declared, name);
+    return this.provider.setting(name);
   }
 
   attribute(name: string): Value {
@@ -105,8 +113,9 @@ export class ResourceValues {
   private unknown(): Unknown {
     const { module, declared, repeat } = this;
     const name = module.symbolPrefix + declared.address + repeat.symbolSuffix;
-    const inputs =
-      declared.type === 'terraform_remote_state' ? [module.call.prefix + declared.address] : [];
+    const inputs = OUTSIDE_VALUES.includes(declared.type)
+      ? [module.call.prefix + declared.address]
+      : [];
     return new Unknown(symbol(module.context.name, name), inputs);
   }
 }

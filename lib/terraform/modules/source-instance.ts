@@ -18,7 +18,6 @@ export class SourceInstance implements Instance {
     private readonly values: ResourceValues,
     readonly block: Block,
     readonly node: string,
-    readonly provider: string,
     circumstances: Circumstances,
     private readonly settle: Settle,
   ) {
@@ -26,6 +25,10 @@ export class SourceInstance implements Instance {
     this.type = block.type;
     this.conditions = circumstances.conditions;
     this.repetition = circumstances.repetition;
+  }
+
+  get provider(): string {
+    return this.values.provider.address;
   }
 
   names(): Iterable<string> {

@@ -31,7 +31,7 @@ const NESTED: Readonly<Record<string, Readonly<Record<string, number>> | undefin
   check: { data: 2, assert: 0 },
   terraform: { required_providers: 0, backend: 1, cloud: 0 },
   locals: {},
-  module: {},
+  module: { lifecycle: 0 },
   variable: { validation: 0 },
 };
 

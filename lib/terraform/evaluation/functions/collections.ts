@@ -1,4 +1,5 @@
 import { append } from '../../collections';
+import { isDoubtful } from '../../symbols';
 import {
   fromSpelling,
   isMap,
@@ -13,6 +14,7 @@ import {
   distinct,
   entries,
   flag,
+  isSurelySet,
   known,
   list,
   MAX_SIZE,
@@ -23,9 +25,11 @@ import {
   unified,
   whole,
 } from '../conversions';
-import { elementAt, equals } from '../operators';
-import { attempt, INVALID, summaryOf, UNDECIDED } from '../unknowns';
+import { branch, elementAt, equals, not } from '../operators';
+import { attempt, INVALID, Length, summaryOf, UNDECIDED, unlessMissing } from '../unknowns';
 import type { Functions } from './function';
+
+const MAX_OPEN_TESTS = 12;
 
 const identity = (value: Value) => summaryOf(value).fingerprint;
 /** An unknown value keeps its symbol, since a change of type names the same thing. */
@@ -34,16 +38,17 @@ const cast =
   ([value = null]: readonly Value[]) =>
     value === null || value instanceof Unknown ? value : convert(value);
 
+/** Providers name in the plural the attributes that hold lists. */
+const PLURAL = /([^s]s|sses)»$/;
+
+function mayBeList(item: Value): boolean {
+  if (!(item instanceof Unknown) || item instanceof Structure || isSurelySet(item)) return false;
+  return item.inputs.length > 0 || isDoubtful(item.spelling) || PLURAL.test(item.spelling);
+}
+
 function flatten(items: readonly Value[], into: Value[] = []): Value[] {
   for (const item of items) {
-    // The result of a computation may itself be a list.
-    if (
-      item instanceof Unknown &&
-      !(item instanceof Structure) &&
-      /^«[^»]*»$/.test(item.spelling) &&
-      (item.choice ?? item.inputs.length > 0)
-    )
-      throw UNDECIDED;
+    if (mayBeList(item)) throw UNDECIDED;
     if (isTuple(item)) flatten(item, into);
     else bounded(into).push(item);
   }
@@ -51,11 +56,20 @@ function flatten(items: readonly Value[], into: Value[] = []): Value[] {
 }
 
 /** Whether any test comes out as `wanted`. */
-function someIs(wanted: boolean, tests: readonly Value[]): boolean {
+function someIs(wanted: boolean, tests: readonly Value[]): Value {
   if (tests.some((test) => !(test instanceof Unknown) && (test !== null && flag(test)) === wanted))
     return true;
-  known([...tests]);
-  return false;
+  const open = tests.filter((test) => test instanceof Unknown);
+  if (open.length > MAX_OPEN_TESTS) throw UNDECIDED;
+  return open.reduceRight<Value>(
+    (rest, test) =>
+      branch(
+        test,
+        () => wanted || rest,
+        () => !wanted || rest,
+      ),
+    false,
+  );
 }
 
 function element(items: readonly Value[], index: number): Value {
@@ -101,7 +115,7 @@ export const collectionFunctions: Functions = {
   ephemeralasnull: cast((value) => value),
   nonsensitive: cast((value) => value),
 
-  alltrue: ([tests]) => !someIs(false, list(tests)),
+  alltrue: ([tests]) => not(someIs(false, list(tests))),
   anytrue: ([tests]) => someIs(true, list(tests)),
   contains: ([items, wanted = null]) =>
     someIs(
@@ -119,7 +133,7 @@ export const collectionFunctions: Functions = {
   coalesce: (operands) => {
     const first = unified(operands).find((value) => value !== null && value !== '');
     if (first === undefined) throw INVALID;
-    return first;
+    return unlessMissing(first, first !== operands.at(-1));
   },
   coalescelist: (operands) => {
     const first = operands.find((value) => value !== null && list(value).length > 0);
@@ -143,6 +157,7 @@ export const collectionFunctions: Functions = {
   values: ([map]) => entries(map).map(([, item]) => item),
   length: ([value]) => {
     if (isMap(value)) return value.size;
+    if (value instanceof Unknown) return new Length(value);
     return typeof value === 'string'
       ? [...new Intl.Segmenter().segment(value)].length
       : list(value).length;
@@ -151,7 +166,7 @@ export const collectionFunctions: Functions = {
     if (key === null || (!isMap(map) && !(map instanceof Unknown))) throw INVALID;
     const [found = fallback[0]] = [attempt(() => elementAt(map, key))];
     if (found === undefined) throw INVALID;
-    return found;
+    return unlessMissing(found, map instanceof Unknown && Boolean(fallback[0]));
   },
   matchkeys: ([items, keys, wanted]) => {
     const search = new Set(list(known(wanted)).map(identity));

@@ -1,6 +1,7 @@
 import type { Value } from '../../values';
 import { list, number, text, whole } from '../conversions';
-import { INVALID, UNDECIDED } from '../unknowns';
+import { branch, equals } from '../operators';
+import { INVALID, Length, UNDECIDED } from '../unknowns';
 import type { Functions } from './function';
 
 const BITS = 32;
@@ -12,6 +13,13 @@ const numeric =
     if (!Number.isFinite(result)) throw INVALID;
     return result + 0;
   };
+
+const signOf = (length: Length) =>
+  branch(
+    equals(length, 0),
+    () => 0,
+    () => 1,
+  );
 
 /** IPv4 only. The result for an IPv6 prefix is a symbol. */
 function prefixIn(value: Value | undefined): { first: number; length: number } {
@@ -34,9 +42,13 @@ export const numberFunctions: Functions = {
   ceil: numeric(Math.ceil),
   floor: numeric(Math.floor),
   max: numeric(Math.max),
-  min: numeric(Math.min),
+  min: (operands, scope) => {
+    const [length, other] = operands.toSorted((a, b) => Number(a === 1) - Number(b === 1));
+    const isAtMostOne = operands.length === 2 && length instanceof Length && other === 1;
+    return isAtMostOne ? signOf(length) : numeric(Math.min)(operands, scope);
+  },
   pow: numeric(Math.pow),
-  signum: numeric(Math.sign),
+  signum: ([value]) => (value instanceof Length ? signOf(value) : Math.sign(number(value)) + 0),
   log: numeric((value, base) => Math.log(value) / Math.log(base)),
   sum: ([items]) => {
     if (list(items).length === 0) throw INVALID;
