@@ -152,6 +152,8 @@ function optionsFor({ stack, settings, ignores }: Subject, extent: Extent): Plan
     gate: settings.gate,
     ignores: (rule, address) =>
       ignores.some((ignore) => ignore.rule === rule && covers(ignore, address)),
+    // CDKTF copies a stack's local modules, and SafeOrdering edits none.
+    canEdit: ({ module }) => !stack.isSynthesized || module === '',
     findingsOnly: extent === 'findings',
     onlyReported,
     withoutAnchors: onlyReported && ![...stack.estate.blocks.keys()].some(isAnchor),

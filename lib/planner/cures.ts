@@ -24,7 +24,7 @@ export function cureForModules(gateHelps: boolean): string {
 export function cureForRemovals(gateHelps: boolean): string {
   return (
     'No depends_on reaches a resource that is already gone from the configuration: remove them one ' +
-    `apply at a time. ${applyApart(gateHelps).replace('Apply', 'Or apply')}`
+    `apply at a time. ${orApplyApart(gateHelps)}`
   );
 }
 
@@ -35,6 +35,10 @@ export function orByGate(howToDecide = ''): string {
 
 export function applyApart(gateHelps: boolean): string {
   return gateHelps ? `${GATE}. In a remote run, use -parallelism=1.` : `${ONE_AT_A_TIME}.`;
+}
+
+export function orApplyApart(gateHelps: boolean): string {
+  return applyApart(gateHelps).replace('Apply', 'Or apply');
 }
 
 /** What to write so that a resource waits for some of one module, where no edit can say so. */

@@ -1,13 +1,15 @@
-import { groupBy, sortedUnique } from '../terraform/collections';
+import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
 import type { Anchors, Line } from './anchors';
 import { chain } from './chains';
 import { type Contention, contentions, waitAt } from './contention';
 import {
   applyApart,
   consequenceFor,
+  cureByHand,
   cureForLoop,
   cureForModules,
   cureForRemovals,
+  orApplyApart,
   orByGate,
   stopObserving,
 } from './cures';
@@ -15,7 +17,7 @@ import { reviewDoubts } from './doubts';
 import { listed, type Observation } from './findings';
 import type { Matcher } from './matching';
 import type { Order } from './order';
-import { partyOf, worldsOf } from './party';
+import { type Party, partyOf, worldsOf } from './party';
 import type { LockEdit, Queue } from './plan';
 import { isManyOnOneParent, reviewQueue, type Trouble } from './queue-review';
 import type { Resource } from './resource';
@@ -126,6 +128,21 @@ export class Queues {
     return new Set(kinds).size === 1 && order.canEdit(first?.resource.address ?? '');
   }
 
+  /** What to write so that the second of a crowd waits for the first, or else the reverse. */
+  private edgeByHand(crowd: readonly Resource[]): string | undefined {
+    const { order } = this;
+    const parties = sortedBy(
+      new Map(crowd.map((each) => [each.address, partyOf(each)])).values(),
+      ({ block }) => block,
+    );
+    const [one, other, third] = parties;
+    // Calls of one module would each need a variable for the one before, which the gate spares them.
+    const declarations = new Set(crowd.map(({ block }) => block.declaration ?? block));
+    if (!one || !other || declarations.size < parties.length) return undefined;
+    const cure = cureFor(other, one, order) ?? cureFor(one, other, order);
+    return cure && third ? `${cure} Chain the others likewise.` : cure;
+  }
+
   /** Why edges leave the hazard in place, and what cures it instead. */
   private obstacle(
     queue: Contention,
@@ -166,7 +183,12 @@ export class Queues {
     const [one = '', other = ''] = crowd;
     const harms = [order.watchers.harmedBy(one, other), order.watchers.harmedBy(other, one)];
     const observer = harms.find((harm) => harm?.kind === 'observer');
-    if (!observer || harms.includes(undefined)) return { remedy: cureForModules(gateHelps) };
+    if (!observer || harms.includes(undefined)) {
+      const byHand = this.edgeByHand(staying.filter(({ address }) => crowd.includes(address)));
+      return {
+        remedy: byHand ? `${byHand} ${orApplyApart(gateHelps)}` : cureForModules(gateHelps),
+      };
+    }
     const earlier = observer === harms[0] ? other : one;
     return {
       problem: `${problem} No edge joins ${listed(crowd)}, since it would ${consequenceFor(observer, earlier)}`,
@@ -184,4 +206,16 @@ function spansModuleInstances(members: readonly Resource[]): boolean {
   const inModules = members.filter(({ block }) => block.module !== '');
   const homes = new Set(inModules.map((resource) => partyOf(resource).home));
   return homes.size > new Set(inModules.map(({ block }) => block.module)).size;
+}
+
+function cureFor(later: Party, earlier: Party, order: Order): string | undefined {
+  if (order.harmOf(later.block, earlier.block)) return undefined;
+  const isEditable = order.canEdit(later.block);
+  if (later.home === earlier.home || (isEditable && order.canEdit(earlier.block)))
+    return cureByHand(later, [earlier], isEditable);
+  // A resource of the root module can wait for the whole of a module that cannot be edited.
+  const call = /^module\.[^.]+/.exec(earlier.block)?.[0];
+  return later.home === '' && call && !order.harmOf(later.block, call)
+    ? `Name ${call} in the depends_on of ${later.block}.`
+    : undefined;
 }

@@ -15,6 +15,8 @@ import type { ModuleReader } from './module-reader';
 import { surroundingsOf } from './surroundings';
 import { type VariableOption, variablesOf } from './variables';
 
+const TOFU = /\.tofu(?=(\.json)?$)/;
+
 /** How source is read. */
 export interface Reading {
   readonly reader: ModuleReader;
@@ -45,7 +47,12 @@ export function sourceStack(root: RootModule, { reader, variables }: Reading): S
   };
   const estate = estateOf(calls, { ...context, note: (text) => notes.push(`${name}: ${text}`) });
   const files = ownFilesOf(calls);
-  notes.push(...noteOnUnread(estate), ...noteOnMissing(estate, root), ...noteOnBytes(files));
+  notes.push(
+    ...noteOnUnread(estate),
+    ...noteOnMissing(estate, root),
+    ...noteOnBytes(files),
+    ...noteOnTwins(files),
+  );
   const terragrunt = join(folder, TERRAGRUNT_FILE);
   if (existsSync(terragrunt)) notes.push(`${terragrunt} was not read. ${TERRAGRUNT_PLAN}`);
   const withOpenDefaults =
@@ -103,6 +110,19 @@ function noteOnMissing({ name, blocks }: Estate, { isAlone }: RootModule): strin
     `${name}: Order through ${listed(sortedUnique(missing))} was not seen, because no file that ` +
       `was read has the declaration.${isAlone ? ' Check the whole folder.' : ''}`,
   ];
+}
+
+/** Terraform reads the `.tf` file, and may then see other resources than were checked. */
+function noteOnTwins(files: readonly FileSyntax[]): string[] {
+  const paths = files
+    .filter(({ body }) => body.blocks.some(({ type }) => type === 'resource' || type === 'module'))
+    .map(({ source }) => source.path)
+    .filter((path) => TOFU.test(path) && existsSync(path.replace(TOFU, '.tf')));
+  return paths.length > 0
+    ? [
+        `As in OpenTofu, ${listed(paths)} took the place of the .tf file of that name, which Terraform would read.`,
+      ]
+    : [];
 }
 
 function noteOnBytes(files: readonly FileSyntax[]): string[] {

@@ -137,6 +137,11 @@ describe('a root module', () => {
       'module.m.out',
       `module "m" {\n  source = "./m"\n  iterator = ${B}.id\n}\n`,
     ],
+    [
+      'a provider of an unread module',
+      'module.m.out',
+      `provider "a" {\n  host = ${B}.id\n}\nmodule "m" {\n  source = "a/b/c"\n  providers = { a = a }\n}\n`,
+    ],
     ['an import', '""', `import {\n  to = ${ENDPOINT}.a\n  id = ${B}.name\n}\n`],
   ])('closes no cycle through %s', (_, read, more) => {
     const { code, files } = repaired({

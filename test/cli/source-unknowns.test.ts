@@ -1,5 +1,5 @@
 // `check` on source whose loops, parents and providers turn on what is not known.
-import { check, folder, safeOrder } from './harness';
+import { check, endpoint, endpoints, file, folder, safeOrder } from './harness';
 import { endpointHcl, hcl } from './hcl';
 
 const CLUSTER = '"telemetry"';
@@ -156,4 +156,9 @@ test.each([
 ])('terragrunt.hcl is said to be unread', (more, expected) => {
   const { code, stdout, stderr } = safeOrder('check', folder({ 'terragrunt.hcl': '', ...more }));
   expect([code, stdout + stderr]).toEqual([expected, expect.stringContaining('terragrunt show')]);
+});
+
+test('in JSON, the default of a variable still names the parent behind a fallback', () => {
+  const both = endpoints({ a: endpoint('a'), b: endpoint('b', '${coalesce(var.name, "x")}') });
+  expect(check(file({ ...both, variable: { name: { default: 'telemetry' } } })).code).toBe(1);
 });

@@ -2,7 +2,16 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { SAVED_AS } from './encodings';
-import { check, colliding, ENDPOINT, folder, KUSTO, safeOrder } from './harness';
+import {
+  check,
+  colliding,
+  ENDPOINT,
+  endpoint,
+  endpoints,
+  folder,
+  KUSTO,
+  safeOrder,
+} from './harness';
 import { endpointHcl, hcl, waitsFor } from './hcl';
 
 const [a, b] = ['a', 'b'].map((name) => endpointHcl(name));
@@ -39,6 +48,12 @@ describe('files', () => {
       { address: A, line: 1, column: 1 },
       { address: B, line: 7, column: 1 },
     ]);
+  });
+
+  test('a .tf file that a .tofu file hides is named in a note', () => {
+    const notesWith = (name) => check(folder({ [name]: '', 'main.tofu': a })).notes;
+    expect(notesWith('main.tf')).toEqual([expect.stringContaining('Terraform would read')]);
+    expect(notesWith('other.tf')).toEqual([]);
   });
 
   test('one file of HCL is checked with the rest of its module', () => {
@@ -256,6 +271,31 @@ describe('modules', () => {
         [`${data}/modules/m/main.tf`]: pair,
       }),
     ).toBe(true);
+  });
+
+  test.each([
+    [
+      'beside the root module',
+      { 'main.tf': hcl(call('m', './m'), b), 'm/main.tf': a },
+      `Pass the ID of ${B} to module.m in a new variable`,
+    ],
+    [
+      'in a synthesized stack',
+      { 'cdk.tf.json': { module: { m: { source: './m' } } }, 'm/main.tf': pair },
+      `Add depends_on = [${A}] to ${B} in the source of that module.`,
+    ],
+    [
+      'beside a module that cannot be edited',
+      {
+        'cdk.tf.json': { ...endpoints({ b: endpoint('b') }), module: { m: { source: './m' } } },
+        'm/main.tf': a,
+      },
+      `Name module.m in the depends_on of ${B}.`,
+    ],
+  ])('a queue %s is told what to write', (_, files, remedy) => {
+    expect(check(folder(files)).findings).toMatchObject([
+      { repairable: false, remedy: expect.stringContaining(remedy) },
+    ]);
   });
 
   test('one behind a link finds its neighbours where the link leads', () => {

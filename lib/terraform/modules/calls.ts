@@ -69,6 +69,14 @@ export class ModuleCall {
     return stated ? this.providerNamedBy(stated) : this.provider(providerNameOf(type));
   }
 
+  /** The blocks of the provider configurations that a `module` block names. */
+  providersPassedBy({ body }: Declared): string[] {
+    const passed = body.attributes.get('providers')?.value;
+    return (passed?.kind === 'object' ? passed.items : [])
+      .map(({ value }) => this.providerNamedBy(value))
+      .map(({ home, address }) => home.prefix + address);
+  }
+
   private providerNamedBy(stated: Expression, call?: ModuleCall): ProviderUse {
     const use = this.provider(providerIn(stated));
     return stated.kind === 'index' ? { ...use, key: { expression: stated.key, call } } : use;

@@ -1,5 +1,5 @@
 import { evaluate } from '../evaluation/evaluate';
-import { replaceSymbols } from '../symbols';
+import { replaceSymbols, withoutDoubt } from '../symbols';
 import { fromSpelling, isMap, isTuple, Unknown, type Value } from '../values';
 import { literalIn } from './module';
 import type { ModuleInstance } from './module-instance';
@@ -28,7 +28,10 @@ export function presumeDefaults(root: ModuleInstance): Settle {
     if (isMap(value))
       return new Map([...value.entries()].map(([key, item]) => [key, settle(item)]));
     if (!(value instanceof Unknown)) return value;
-    const spelling = replaceSymbols(value.spelling, (symbol) => texts.get(symbol) ?? symbol);
+    const spelling = replaceSymbols(
+      value.spelling,
+      (symbol) => texts.get(withoutDoubt(symbol)) ?? symbol,
+    );
     return spelling === value.spelling ? value : fromSpelling(spelling, value.inputs);
   };
   return texts.size > 0 ? settle : (value) => value;

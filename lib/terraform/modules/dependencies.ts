@@ -120,7 +120,10 @@ function blocksFor(declared: Declared, call: ModuleCall, caller: Block | undefin
     const child = call.children.get(name);
     const held = child
       ? Array.from(child.declarations.keys(), (inner) => child.prefix + inner)
-      : targetsOf(declared).map((target) => addressOf(target, call));
+      : [
+          ...targetsOf(declared).map((target) => addressOf(target, call)),
+          ...call.providersPassedBy(declared),
+        ];
     const start = [...around, ...referredToBy(body, META, call)];
     return [
       {

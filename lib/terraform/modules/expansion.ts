@@ -6,7 +6,7 @@ import type { Instance } from '../estate';
 import { elementsOf, setOf } from '../evaluation/conversions';
 import { equals, not } from '../evaluation/operators';
 import { choiceOf, eachOutcome, either, Length, summaryOf } from '../evaluation/unknowns';
-import { isSymbolic, loopOver, loopsIn, readable, symbol } from '../symbols';
+import { isSymbolic, loopOver, loopsIn, readable, symbol, withoutDoubt } from '../symbols';
 import { isMap, isTuple, type Key, spellingOf, Unknown, type Value } from '../values';
 
 export type Circumstances = Pick<Instance, 'conditions' | 'repetition'>;
@@ -195,7 +195,7 @@ export function anyRepeat(loop: Loop): Repeat {
   const { value } = loop;
   const source = value instanceof Instances ? value.loop.value : value;
   const { fingerprint, inputs } = summaryOf(source);
-  const name = loopOver(fingerprint);
+  const name = loopOver(withoutDoubt(fingerprint));
   const key = new Unknown(`«${name}»`);
   const repetition = { loops: [name], inputs };
   const own = { ...repeatAt(loop, key, null), key: undefined, suffix: '', repetition };
