@@ -47,6 +47,6 @@ test('the first error shows beside a different one, and never spoils a success',
     'At the first try: is busy',
   ]);
   const crashed = retries.conclusion(CRASH);
-  expect(summaries(crashed)).toEqual(['is busy', 'The update did not finish']);
+  expect(summaries(crashed)).toEqual(['is busy', CRASH.reason]);
   expect(returnsState(crashed)).toBe(true);
 });

@@ -41,9 +41,14 @@ export function describeEachEngine(title: string, body: (engine: EngineName) => 
 }
 
 /** Skips the tests when the engine is missing, or fails under `SAFE_ORDER_REQUIRE_E2E=1`. */
-function describeOn(engine: EngineName | undefined, title: string, body: () => void): void {
+export function describeOn(
+  engine: EngineName | undefined,
+  title: string,
+  body: () => void,
+  whyElse?: () => string | undefined,
+): void {
   if ('QUICK_TIER' in globalThis) return describe.skip(title, body);
-  const problem = whyUnavailable(engine);
+  const problem = whyUnavailable(engine) ?? whyElse?.();
   if (!problem) {
     describe(title, body);
   } else if (process.env.SAFE_ORDER_REQUIRE_E2E === '1') {

@@ -1,4 +1,5 @@
 // Installs the tools before jest starts its workers, and prints what is still missing.
+import { whyNoGateTools } from './gate/tools';
 import { ENGINE_NAMES, requireEngine } from './terraform/toolchain';
 import { whyUnavailable } from './testbed';
 
@@ -11,3 +12,6 @@ for (const name of ENGINE_NAMES) {
     console.error(`Using ${name} ${version} (${executable})`);
   }
 }
+
+const noTools = whyUnavailable() === undefined && whyNoGateTools();
+if (noTools) console.log(`The gate's tests on further programs are skipped: ${noTools}`);

@@ -41,7 +41,7 @@ export class Retries {
 
   /** The reply for the engine, with the first error too if the last try has failed differently. */
   conclusion(last: Reply): Reply {
-    const unanswered = { summary: `The ${this.change.action} did not finish`, detail: last.reason };
+    const unanswered = { summary: last.reason || 'The provider did not answer.', detail: '' };
     const outcome =
       last.status === STATUS.ok ? last : withErrors(this.refusals.at(-1), [unanswered]);
     const errors = errorsIn(outcome);

@@ -64,9 +64,7 @@ export class Scheduler {
       for (const applicant of applicants) {
         if (this.running.size >= this.slots) return;
         const obstacle = this.tryToAdmit(applicant, readOthers);
-        if (!obstacle) continue;
-        applicant.onWait?.(obstacle);
-        if ('folder' in obstacle.holder) this.lookAgainSoon();
+        if (obstacle) applicant.onWait?.(obstacle);
       }
     });
   }
@@ -77,6 +75,7 @@ export class Scheduler {
       const obstacle =
         obstacleAmong(this.running, claims) ?? this.tryLane(applicant, lane, claims, readOthers);
       if (!obstacle) return undefined;
+      if ('folder' in obstacle.holder) this.lookAgainSoon();
       first ??= obstacle;
     }
     return first;

@@ -2,24 +2,19 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { CdktfProject } from '../../support/cdktf-cli';
-import {
-  describeE2e,
-  kustoClusterId,
-  runProcess,
-  seedKustoCluster,
-  testbed,
-} from '../../support/e2e';
+import { kustoClusterId, runProcess, seedKustoCluster, testbed } from '../../support/e2e';
 import { kustoReport } from '../../support/gate/kusto-report';
 import { installGate } from '../../support/gate/program';
 import { until } from '../../support/gate/running';
 import { gateTools } from '../../support/gate/tools';
+import { describeWithTools } from './site';
 
 function removeEndpoints({ store }) {
   for (const { id } of store.list(`${kustoClusterId('east')}/managedPrivateEndpoints`))
     store.delete(id);
 }
 
-describeE2e('the gate', () => {
+describeWithTools('the gate', () => {
   test('orders a TerraformIterator under cdktf deploy; the plain engine does not', async () => {
     const { arm, workspace } = await testbed({ duration: 700 });
     const { name, executable } = workspace.engine;

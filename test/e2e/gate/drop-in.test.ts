@@ -1,11 +1,11 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describeE2e, describeEachEngine, jsonLines, temporaryWorkspace } from '../../support/e2e';
+import { jsonLines, temporaryWorkspace } from '../../support/e2e';
 import { BUSY, keysOf, LABEL, labelsIn, recorded, TAKE_TURNS } from '../../support/gate/labels';
 import { gateProgram } from '../../support/gate/program';
 import { nothingLeftOf, processesOf, Running, until } from '../../support/gate/running';
 import { gateTools, initialize, sourceOf } from '../../support/gate/tools';
-import { APPLY, hold, site } from './site';
+import { APPLY, describeEachWithTools, describeWithTools, hold, site } from './site';
 
 const KEYS = keysOf(['a'], 3);
 const AS_WINDOWS = "data:text/javascript,Object.defineProperty(process,'platform',{value:'win32'})";
@@ -25,7 +25,7 @@ resource "${LABEL}" "${name}" {
   color    = "#336699"
 }`;
 
-describeEachEngine('the gate in place of its engine', (engine) => {
+describeEachWithTools('the gate in place of its engine', (engine) => {
   test('writes the same output, state and lock file, and keeps the exit codes', async () => {
     const results = [];
     for (const gated of [true, false]) {
@@ -121,7 +121,7 @@ describeEachEngine('the gate in place of its engine', (engine) => {
   });
 });
 
-describeE2e('what the gate cannot guard', () => {
+describeWithTools('what the gate cannot guard', () => {
   function script(workspace, name, body) {
     const path = join(workspace.root, name);
     fs.writeFileSync(path, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
@@ -198,7 +198,7 @@ describeE2e('what the gate cannot guard', () => {
   });
 });
 
-describeE2e('what the gate shows', () => {
+describeWithTools('what the gate shows', () => {
   const SECRET = 'hunter2hush';
   const secretLabels = `
 variable "secret" {

@@ -1,8 +1,8 @@
 // A sample of what `npm run soak -- gate` runs in full.
 import { runFaults } from '../../soak/faults';
-import { describeE2e } from '../../support/e2e';
+import { describeWithTools } from './site';
 
-describeE2e('faults at random calls', () => {
+describeWithTools('faults at random calls', () => {
   test('lose no more than the calls that are open, and the next apply converges', async () => {
     expect(await runFaults({ seed: 1, rounds: 1 })).toEqual([]);
   });

@@ -1,7 +1,7 @@
-import { describeEachEngine } from '../../support/e2e';
 import { ROLES, TABLES, withGrants } from '../../support/gate/postgres';
+import { describeEachWithTools } from './site';
 
-describeEachEngine('for_each grants on a real PostgreSQL server', (engine) => {
+describeEachWithTools('for_each grants on a real PostgreSQL server', (engine) => {
   test('pass through the gate with no retry, and collide without it', () =>
     withGrants({ engine, gated: true }, async ({ workspace, granted }) => {
       const { stderr } = await workspace.apply();

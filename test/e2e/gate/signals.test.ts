@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeE2e, describeEachEngine, temporaryWorkspace } from '../../support/e2e';
+import { temporaryWorkspace } from '../../support/e2e';
 import { keysOf, recorded } from '../../support/gate/labels';
 import { nothingLeftOf, processesOf, Running, until } from '../../support/gate/running';
-import { APPLY, hold, site } from './site';
+import { APPLY, describeEachWithTools, describeWithTools, hold, site } from './site';
 
 const KEYS = keysOf(['a'], 5);
 
@@ -30,7 +30,7 @@ async function expectRecovery({ service, workspace, release }) {
   expect(recorded(workspace)).toEqual(KEYS);
 }
 
-describeEachEngine('an apply that is cut short', (engine) => {
+describeEachWithTools('an apply that is cut short', (engine) => {
   test.each([
     ['SIGINT to the gate', (run) => run.signal('gate', 'SIGINT')],
     ['SIGTERM to the process group', (run) => run.signal('group', 'SIGTERM')],
@@ -83,7 +83,7 @@ describeEachEngine('an apply that is cut short', (engine) => {
   });
 });
 
-describeE2e('faults', () => {
+describeWithTools('faults', () => {
   test('a killed engine leaves no provider behind; the plain engine does', async () => {
     const { workspace, run, service, release } = await midway(undefined);
     run.signal('engine', 'SIGKILL');
@@ -149,7 +149,7 @@ describeE2e('faults', () => {
   });
 });
 
-describeE2e('the signals that an engine gets', () => {
+describeWithTools('the signals that an engine gets', () => {
   /** Runs a program in the engine's place that prints each signal, until its input has a line. */
   async function counting(onTerminal) {
     const workspace = temporaryWorkspace({ engine: 'terraform', gated: true });

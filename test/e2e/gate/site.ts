@@ -1,5 +1,16 @@
+import { describeOn, ENGINE_NAMES } from '../../support/e2e';
 import { LabelService, labelWorkspace } from '../../support/gate/labels';
 import { processesOf } from '../../support/gate/running';
+import { whyNoGateTools } from '../../support/gate/tools';
+
+/** `describeE2e`, for tests that need the gate's further programs too. */
+export function describeWithTools(title, body, engine?) {
+  describeOn(engine, title, () => body(engine), whyNoGateTools);
+}
+
+export function describeEachWithTools(title, body) {
+  for (const engine of ENGINE_NAMES) describeWithTools(`${title} (${engine})`, body, engine);
+}
 
 const cleanups = [];
 afterAll(() => Promise.all(cleanups.map((cleanup) => cleanup())));

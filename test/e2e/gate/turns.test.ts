@@ -1,12 +1,12 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeE2e, describeEachEngine, peakConcurrency } from '../../support/e2e';
+import { peakConcurrency } from '../../support/e2e';
 import { BUSY, keysOf, LABEL, recorded, TAKE_TURNS } from '../../support/gate/labels';
 import { nothingLeftOf, Running, until } from '../../support/gate/running';
-import { APPLY, hold, site } from './site';
+import { APPLY, describeEachWithTools, describeWithTools, hold, site } from './site';
 
-describeEachEngine('slots', (engine) => {
+describeEachWithTools('slots', (engine) => {
   test('a long queue starves no other parent, and -parallelism bounds writes and reads', async () => {
     const keys = [...keysOf(['a'], 30), ...keysOf([...'bcdefgh'], 1)];
     const env = { TF_CLI_ARGS_apply: '-parallelism=3' };
@@ -26,7 +26,7 @@ describeEachEngine('slots', (engine) => {
   });
 });
 
-describeE2e('turns', () => {
+describeWithTools('turns', () => {
   test('-parallelism=1 holds for provisioners too, and no other value does', async () => {
     const more = `
 resource "terraform_data" "step" {
@@ -83,7 +83,7 @@ resource "terraform_data" "step" {
   });
 });
 
-describeE2e('retries', () => {
+describeWithTools('retries', () => {
   const RETRY = { rules: [{ retryOn: [BUSY] }] };
   /** Refuses the writes with these errors, in turn. */
   function refuse(service, ...errors) {

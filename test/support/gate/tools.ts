@@ -26,6 +26,16 @@ export function gateTools(): string {
   return HOME;
 }
 
+/** Why they cannot be had, if they cannot. */
+export function whyNoGateTools(): string | undefined {
+  try {
+    gateTools();
+    return undefined;
+  } catch (error) {
+    return `They come from conda-forge through micromamba, but ${(error as Error).message}`;
+  }
+}
+
 /** Where conda-forge files a provider, whoever publishes it. */
 export const sourceOf = (provider: string) => `registry.terraform.io/hashicorp/${provider}`;
 
