@@ -5,4 +5,6 @@ export default {
   ...whole,
   testPathIgnorePatterns: ['<rootDir>/test/(e2e|package|fallback/runner)/', '\\.slow\\.test\\.ts$'],
   globals: { QUICK_TIER: true },
+  // Jest would leave one core idle, which on a small machine is half of them.
+  maxWorkers: '100%',
 };
