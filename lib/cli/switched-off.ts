@@ -22,8 +22,10 @@ export function switchedOffHazards(
   try {
     const estate = stack.withOpenDefaults?.();
     const { findings = [] } = estate ? plan(new Inventory(estate, providers), rules, options) : {};
+    const blocksOf = ({ resources }: Finding) => resources.map(blockAddressOf);
+    const allOff = offAmong(findings.flatMap(blocksOf), stack.estate);
     return findings.flatMap((finding) => {
-      const off = finding.resources.map(blockAddressOf).find((block) => isOff(block, stack.estate));
+      const off = blocksOf(finding).find((block) => allOff.has(block));
       if (off === undefined || finding.covered || known.has(identify(finding))) return [];
       const message = `Where a caller switches ${off} on: ${finding.message}`;
       return {
@@ -41,9 +43,11 @@ export function switchedOffHazards(
   }
 }
 
-function isOff(address: string, estate: Estate): boolean {
-  const type = estate.blocks.get(address)?.type;
-  return (
-    type !== undefined && !estate.instances(type).some(({ block }) => block.address === address)
-  );
+/** Those of some blocks that have no instance. */
+function offAmong(addresses: readonly string[], estate: Estate): Set<string> {
+  const types = new Set(addresses.flatMap((address) => estate.blocks.get(address)?.type ?? []));
+  const off = new Set(addresses.filter((address) => estate.blocks.has(address)));
+  for (const type of types)
+    for (const { block } of estate.instances(type)) off.delete(block.address);
+  return off;
 }

@@ -1,5 +1,5 @@
 import { moduleInstanceOf } from '../terraform/addresses';
-import { agree, ALWAYS, both, type Cases, contradict } from '../terraform/cases';
+import { agree, type Cases, contradict, World } from '../terraform/cases';
 import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
 import { subjectOf } from '../terraform/symbols';
 import type { Resource } from './resource';
@@ -62,18 +62,13 @@ export function worldsOf(resources: readonly Resource[]): (readonly Resource[])[
   if (contested.length === 0) return [resources];
 
   const certain = resources.filter((resource) => !isContested(resource));
-  const seeds = new Map(
-    contested
-      .flatMap(({ instance }) => instance.conditions ?? [])
-      .map((each) => [String([...each]), each]),
+  // The cases that most have in common come first, as only so many are tried.
+  const cases = contested.flatMap(({ instance }) => instance.conditions ?? []);
+  const seeds = [...groupBy(cases, (each) => String([...each])).values()].sort(
+    (a, b) => b.length - a.length,
   );
-  return [...seeds.values()].slice(0, MAX_WORLDS).map((seed) => {
-    let world: Cases = [seed];
-    const compatible = contested.filter(({ instance }) => {
-      const narrower = both(world, instance.conditions ?? ALWAYS);
-      if (narrower.length > 0) world = narrower;
-      return narrower.length > 0;
-    });
-    return [...certain, ...compatible];
+  return seeds.slice(0, MAX_WORLDS).map(([seed]) => {
+    const world = new World(seed);
+    return [...certain, ...contested.filter(({ instance }) => world.admits(instance.conditions))];
   });
 }

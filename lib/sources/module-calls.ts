@@ -46,8 +46,11 @@ export function loaderFor(
   const locate = (folder: string | undefined, isDownloaded: boolean) => {
     if (folder === undefined || !isFolder(folder)) return undefined;
     const path = relative(root, folder);
+    const module = reader.moduleIn(folder);
+    // Such as a Git submodule that is not checked out.
+    if (module.files.length === 0) return undefined;
     const located = {
-      module: reader.moduleIn(folder),
+      module,
       folder: path.split(sep).join('/') || '.',
       isDownloaded: isDownloaded || isInCache(path),
     };
@@ -77,7 +80,7 @@ export function callsFrom(module: Module, load: ModuleLoader) {
 /** By the names of the calls that lead to each, joined by dots. */
 export function downloadedFor(root: string): Map<string, string> {
   const manifest = resolve(root, process.env.TF_DATA_DIR || '.terraform', 'modules/modules.json');
-  const document = existsSync(manifest) ? parseJson(readFile(manifest), JSON_LIMIT) : null;
+  const document = existsSync(manifest) ? parseJson(readFile(manifest), JSON_LIMIT, false) : null;
   return new Map(
     objectsIn(isObject(document) ? document.Modules : undefined).map(({ Key, Dir }) => {
       const folder = (textOf(Dir) ?? '').replaceAll('\\', '/');

@@ -90,7 +90,7 @@ function noteOnUnread({ name, blocks }: Estate): string[] {
       : [];
   };
   return [
-    ...note(true, 'The folder that `source` names is missing.'),
+    ...note(true, 'The folder that `source` names is missing, or holds no Terraform file.'),
     ...note(false, '`terraform init` or `terraform get` downloads them.'),
   ];
 }

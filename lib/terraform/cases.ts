@@ -33,3 +33,27 @@ export function both(first: Cases, second: Cases): Cases {
 export function onlyIf(test: string, outcome: boolean, cases: Cases = ALWAYS): Cases {
   return both([new Map([[test, outcome]])], cases);
 }
+
+/** One way in which all tests come out, settled as things are let into it. */
+export class World {
+  private readonly outcomes = new Map<string, boolean>();
+  /** By subject, the one test of it that is true. */
+  private readonly truths = new Map<string, string>();
+
+  constructor(seed: Case = new Map()) {
+    this.admits([seed]);
+  }
+
+  /** Takes on the first of the cases that agrees with all before. */
+  admits(cases: Cases = ALWAYS): boolean {
+    const fits = ([test, is]: Outcome) =>
+      (this.outcomes.get(test) ?? is) === is &&
+      (!is || (this.truths.get(subjectOf(test)) ?? test) === test);
+    const taken = cases.find((each) => [...each].every(fits));
+    for (const [test, is] of taken ?? []) {
+      this.outcomes.set(test, is);
+      if (is) this.truths.set(subjectOf(test), test);
+    }
+    return taken !== undefined;
+  }
+}

@@ -47,6 +47,11 @@ describe('two conditions', () => {
     expect([on(one, other), on(one, one), on(other, other)]).toEqual(['clean', 'hazard', 'hazard']);
   });
 
+  test('meet among fifty that exclude each other', () => {
+    const tests = Array.from({ length: 50 }, (_, at) => `var.p == "${at}"`);
+    expect([on(...tests), on(...tests, tests[49])]).toEqual(['clean', 'hazard']);
+  });
+
   test.each([
     ['var.p || var.q', '!var.p'],
     ['var.p > 0', 'var.p != 1'],

@@ -298,6 +298,12 @@ describe('modules', () => {
     ]);
   });
 
+  test('one whose folder is empty is named in a note', () => {
+    expect(check(folder({ 'main.tf': call('m', './m'), 'm/.git': '' })).notes).toEqual([
+      expect.stringContaining('module.m were not read'),
+    ]);
+  });
+
   test('one behind a link finds its neighbours where the link leads', () => {
     const path = folder({
       'env/main.tf': call('m', './link'),
