@@ -17,10 +17,14 @@ export function isOn(body: Body, name: string): boolean {
   return value === true || value === 'true';
 }
 
+export function argumentOf(body: Body, name: string, scope: Scope): Value | undefined {
+  const attribute = body.attributes.get(name);
+  return attribute && evaluate(attribute.value, scope);
+}
+
 /** An argument, or the nested blocks of a type as a tuple of maps. */
 export function memberOf(body: Body, name: string, scope: Scope): Value | undefined {
-  const attribute = body.attributes.get(name);
-  const value = attribute && evaluate(attribute.value, scope);
+  const value = argumentOf(body, name, scope);
   const blocks = body.blocks.filter((block) => nameOf(block) === name);
   if (blocks.length === 0) return value;
   const groups = blocks.map((block) => instancesOf(block, scope));

@@ -1,14 +1,12 @@
 import { instanceSuffix } from '../addresses';
-import { evaluate } from '../evaluation/evaluate';
-import { branch, elementAt } from '../evaluation/operators';
+import { branch } from '../evaluation/operators';
 import { type Scope, withNames } from '../evaluation/scope';
 import { convert } from '../evaluation/types';
 import { attempt, INVALID } from '../evaluation/unknowns';
 import { Secrets } from '../secrets';
 import { symbol } from '../symbols';
-import type { Body } from '../syntax/tree';
-import { isTuple, type Key, spellingOf, Structure, Unknown, type Value } from '../values';
-import { isOn, memberOf } from './bodies';
+import { type Key, Structure, Unknown, type Value } from '../values';
+import { argumentOf, isOn } from './bodies';
 import type { ModuleCall } from './calls';
 import { Census, MAX_INSTANCES } from './census';
 import type { Context } from './context';
@@ -29,12 +27,6 @@ import { ResourceValues } from './resource-values';
 
 const SMALL_COUNT = 16;
 
-/** A provider configuration or, where OpenTofu repeats it, one instance of it. */
-export interface ProviderInstance {
-  readonly address: string;
-  setting(name: string): Value | undefined;
-}
-
 /** One instance of a module, which is the scope of its expressions. Nothing is evaluated before it is read. */
 export class ModuleInstance implements Scope {
   /** `module.a["x"].`, or empty for the root. */
@@ -45,7 +37,7 @@ export class ModuleInstance implements Scope {
   /** The sensitive values that have been read so far, in the whole estate. */
   readonly secrets: Secrets;
   private readonly census: Census;
-  private readonly values = new LazyMap<Value>(CYCLIC);
+  readonly values = new LazyMap<Value>(CYCLIC);
   private readonly resources = new Map<string, ResourceValues>();
   private readonly children = new Map<string, ModuleInstance>();
 
@@ -97,35 +89,6 @@ export class ModuleInstance implements Scope {
     const isShown = typeof key !== 'string' || this.context.planned;
     const substitute = isShown ? undefined : this.secrets.substituteFor(key);
     return substitute ? instanceSuffix(substitute) : suffix;
-  }
-
-  providerFor(resource: Declared, resourceScope: Scope): ProviderInstance {
-    const { address, home, key: picked } = this.call.providerOf(resource);
-    const body = home.declarations.get(address)?.body;
-    const owner = this.enclosing(home);
-    const key =
-      picked &&
-      evaluate(
-        picked.expression,
-        picked.call ? this.enclosing(picked.call).callScope : resourceScope,
-      );
-    const name = address + instanceSuffix(spellingOf(key));
-    const scopeIn = (own: Body) => {
-      if (key === undefined) return owner;
-      const all = argumentOf(own, 'for_each', owner) ?? null;
-      const value = isTuple(all) ? key : (attempt(() => elementAt(all, key)) ?? null);
-      return withNames(owner, new Map([['each', new Map(Object.entries({ key, value }))]]));
-    };
-    return {
-      address: home.prefix + name,
-      setting: (setting) =>
-        (body &&
-          owner.values.get(
-            `${name} ${setting}`,
-            () => memberOf(body, setting, scopeIn(body)) ?? null,
-          )) ??
-        undefined,
-    };
   }
 
   resolve(name: string): Value {
@@ -183,7 +146,7 @@ export class ModuleInstance implements Scope {
   }
 
   /** Where the arguments of its `module` block are evaluated. */
-  private get callScope(): Scope {
+  get callScope(): Scope {
     const { parent = this, repeat } = this;
     return repeat.names ? withNames(parent, repeat.names) : parent;
   }
@@ -258,7 +221,7 @@ export class ModuleInstance implements Scope {
     return child;
   }
 
-  private enclosing(call: ModuleCall): ModuleInstance {
+  enclosing(call: ModuleCall): ModuleInstance {
     return this.call === call || !this.parent ? this : this.parent.enclosing(call);
   }
 
@@ -275,9 +238,4 @@ function isLargeCount({ argument, value }: Loop): boolean {
     value > SMALL_COUNT &&
     value <= MAX_INSTANCES
   );
-}
-
-function argumentOf(body: Body, name: string, scope: Scope): Value | undefined {
-  const attribute = body.attributes.get(name);
-  return attribute && evaluate(attribute.value, scope);
 }

@@ -17,7 +17,8 @@ import { memberOf } from './bodies';
 import type { Repeat } from './expansion';
 import { CYCLIC, LazyMap } from './lazy';
 import type { Declared } from './module';
-import type { ModuleInstance, ProviderInstance } from './module-instance';
+import type { ModuleInstance } from './module-instance';
+import { ProviderInstance } from './provider-instance';
 
 /** How CDKTF names the data source through which one stack reads another. */
 export const CROSS_STACK_INPUT = 'data.terraform_remote_state.cross-stack-reference-input-';
@@ -42,7 +43,7 @@ export class ResourceValues {
   }
 
   get provider(): ProviderInstance {
-    return (this.knownProvider ??= this.module.providerFor(this.declared, this.scope));
+    return (this.knownProvider ??= new ProviderInstance(this.module, this.declared, this.scope));
   }
 
   /** As an expression reads it. */
