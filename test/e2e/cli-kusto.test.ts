@@ -29,7 +29,7 @@ describeEachEngine('safe-order on the Kusto case in HCL', (engine) => {
       rule: KUSTO,
       severity: 'error',
       resources: ['logs', 'raw'].map((account) => addressOf(cluster, account)),
-      remedy: expect.stringContaining('cannot chain the instances'),
+      remedy: expect.stringContaining('Apply with `safe-terraform`'),
     }));
 
   test.each(['pair', 'unnamed_pair'])('finds a module for each pair (%s)', (module) => {

@@ -9,13 +9,19 @@ import { syntaxOfDocument } from '../../lib/terraform/syntax/json';
 export function estateOfJson(document, name = 'main', stackNamed?) {
   const module = moduleOf({ files: [syntaxOfDocument(name, document)], allowsRepeats: true });
   const context = { name, computed: providers.computed, defaultsMayChange: true, stackNamed };
-  return estateOf(callsFrom(module, () => undefined), context);
+  return estateOf(
+    callsFrom(module, () => undefined),
+    context,
+  );
 }
 
 /** Stacks that may read each other. */
 export function estatesOfJson(documents: Record<string, unknown>) {
   const estates = new Map();
   for (const [name, document] of Object.entries(documents))
-    estates.set(remoteStateName(name), estateOfJson(document, name, (other) => estates.get(other)));
+    estates.set(
+      remoteStateName(name),
+      estateOfJson(document, name, (other) => estates.get(other)),
+    );
   return [...estates.values()];
 }

@@ -16,7 +16,10 @@ const variable = (stack: TerraformStack) => new TerraformVariable(stack, 'v', {}
 /** Values that the compiler lets into any prop, and the expression that each stands for. */
 const UNTYPED = [
   ['var.v', (stack) => variable(stack).value],
-  ['module.m.id', (stack) => new TerraformHclModule(stack, 'm', { source: 'example/m/maas' }).get('id')],
+  [
+    'module.m.id',
+    (stack) => new TerraformHclModule(stack, 'm', { source: 'example/m/maas' }).get('id'),
+  ],
   ['one(var.v)', (stack) => Fn.one(variable(stack).value)],
 ] as const;
 
