@@ -10,7 +10,7 @@ export function rulesPage(): string {
       'error from a failed apply, or pass it to `safe-order explain`. The rules are model-labelled ' +
       'from the public reports that each one lists.',
     'An `error` is likely to fail an apply, and a `warning` can. Where a configuration does not show ' +
-      'enough to decide, the finding is an `info`. An automatic repair is made by `fix: true` and by ' +
+      'enough to decide, there is a note. An automatic repair is made by `fix: true` and by ' +
       '`safe-order fix`.',
     table(
       ['Rule', 'Severity', 'Error'],
