@@ -23,7 +23,7 @@ function restrictImports(files, ...patterns) {
 }
 
 /** The one grammar of durations, and the one guard of logs, serve every layer. */
-const notDurations = '(?!(\\.\\./)*terraform/(durations|log-text)$)';
+const notDurations = '(?!(\\.\\./)*terraform/(durations|log-text|version-constraints)$)';
 
 /** Holds the import directions of docs/architecture.md. */
 function layer(name, mayImport, ...patterns) {

@@ -56,8 +56,8 @@ export function benchSource(repository?: string): Row[] {
 function smallFolder(folder: string): Row {
   progress('A small folder');
   const of = medians(15, {
-    check: () => runNode([COMMAND, 'check', folder], { status: 1 }),
-    node: () => runNode(['-e', '0']),
+    check: () => runNode([COMMAND, 'check', folder], { status: 1, env: {} }),
+    node: () => runNode(['-e', '0'], { env: {} }),
   });
   return ratio(
     'A small folder / `node -e 0`',

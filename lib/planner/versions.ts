@@ -1,5 +1,6 @@
 import { providerNameOf } from '../terraform/addresses';
 import { property } from '../terraform/json';
+import { allowedBy, ordinal } from '../terraform/version-constraints';
 import type { Resource } from './resource';
 
 /** The provider versions that have a hazard: `from` is included, `before` is not. */
@@ -12,13 +13,6 @@ export interface VersionRange {
 
 /** What a configuration is taken to use when it does not say: the last release that was examined. */
 export const ASSUMED_VERSIONS: Readonly<Record<string, string>> = { azurerm: '5.2.0' };
-
-const CONSTRAINT = /^(>=|<=|~>|!=|=|>|<)?\s*v?(\d+(?:\.\d+){0,2})/;
-const PLACES = [1e8, 1e4, 1];
-
-function ordinal(version: string): number {
-  return version.split('.').reduce((sum, part, at) => sum + Number(part) * (PLACES[at] ?? 0), 0);
-}
 
 /** Whether the provider of a resource has a version in the range. */
 export function runsOn({ type, inventory }: Resource, range: VersionRange): boolean {
@@ -42,24 +36,7 @@ export function mergedRanges(ranges: readonly VersionRange[]): VersionRange[] {
 
 /** Whether the newest version that the constraints allow, which `init` picks, is in the range. */
 export function picksVersionIn(constraints: string | undefined, range: VersionRange): boolean {
-  const newest = newestAllowed(constraints ?? '');
+  const { newest } = allowedBy(constraints ?? '');
   const { from = '0', before } = range;
   return newest >= ordinal(from) && (before === undefined || newest < ordinal(before));
-}
-
-function newestAllowed(constraints: string): number {
-  const excluded = new Set<number>();
-  let newest = Infinity;
-  for (const constraint of constraints.split(',')) {
-    const [, operator = '=', version] = CONSTRAINT.exec(constraint.trim()) ?? [];
-    if (version === undefined || operator.startsWith('>')) continue;
-    const value = ordinal(version);
-    if (operator === '!=') excluded.add(value);
-    else if (operator === '~>') {
-      const step = PLACES[Math.max(version.split('.').length - 2, 0)] ?? 1;
-      newest = Math.min(newest, value - (value % step) + step - 1);
-    } else newest = Math.min(newest, operator === '<' ? value - 1 : value);
-  }
-  while (excluded.has(newest)) newest--;
-  return newest;
 }

@@ -1,7 +1,7 @@
 // What the releases of canonical/maas that a stack accepts mean for its servers.
 import type { TerraformStack } from 'cdktf';
-import { cmp, coerce, type Operator, satisfies } from 'semver';
 import { annotate } from '../../ordering/annotations';
+import { type Allowed, allowedBy, ordinal } from '../../terraform/version-constraints';
 
 export const PROVIDER_NAME = 'maas';
 
@@ -14,30 +14,19 @@ export const DEFAULT_RELEASES = '>= 2.8.0, < 3.0.0';
 const FIRST_WITH_ARCHITECTURE = '2.7.0';
 const HARMFUL = ['2.7.0', '2.7.1', '2.7.2'];
 
-const CLAUSE = /^(>=|<=|~>|!=|=|>|<)?\s*v?(\d+(?:\.\d+){0,2})$/;
-
-interface Clause {
-  readonly operator: string;
-  readonly version: string;
-}
-
 interface Requirements {
   readonly terraform?: { required_providers?: Record<string, { version?: string } | undefined> };
 }
 
-const clausesByStack = new WeakMap<TerraformStack, readonly Clause[]>();
+const releasesByStack = new WeakMap<TerraformStack, Allowed>();
 
 /** Whether every release that the stack accepts can allocate by architecture. */
 export function allocatesByArchitecture(stack: TerraformStack): boolean {
-  return clausesOf(stack).some(
-    ({ operator, version }) =>
-      !/^[<!]/.test(operator) && cmp(padded(version), '>=', FIRST_WITH_ARCHITECTURE),
-  );
+  return releasesOf(stack).oldest >= ordinal(FIRST_WITH_ARCHITECTURE);
 }
 
 export function warnOfHarmfulReleases(stack: TerraformStack): void {
-  const clauses = clausesOf(stack);
-  const admitted = HARMFUL.filter((release) => clauses.every((clause) => meets(release, clause)));
+  const admitted = HARMFUL.filter(releasesOf(stack).has);
   if (admitted.length === 0) return;
   annotate(
     stack,
@@ -49,17 +38,10 @@ export function warnOfHarmfulReleases(stack: TerraformStack): void {
 }
 
 /** Read once, since finding the providers walks the whole stack. */
-function clausesOf(stack: TerraformStack): readonly Clause[] {
-  const clauses =
-    clausesByStack.get(stack) ??
-    constraintOf(stack)
-      .split(',')
-      .flatMap((text) => {
-        const [, operator = '=', version] = CLAUSE.exec(text.trim()) ?? [];
-        return version === undefined ? [] : [{ operator, version }];
-      });
-  clausesByStack.set(stack, clauses);
-  return clauses;
+function releasesOf(stack: TerraformStack): Allowed {
+  const releases = releasesByStack.get(stack) ?? allowedBy(constraintOf(stack));
+  releasesByStack.set(stack, releases);
+  return releases;
 }
 
 /** As CDKTF merges them: the last provider wins, and an override wins over that. */
@@ -73,13 +55,4 @@ function constraintOf(stack: TerraformStack): string {
       .map(({ terraform }) => terraform?.required_providers?.[PROVIDER_NAME]?.version)
       .findLast(Boolean) ?? ''
   );
-}
-
-function meets(release: string, { operator, version }: Clause): boolean {
-  if (operator !== '~>') return cmp(release, operator as Operator, padded(version));
-  return satisfies(release, `${version.split('.').length === 3 ? '~' : '^'}${version}`);
-}
-
-function padded(version: string): string {
-  return coerce(version)?.version ?? version;
 }
