@@ -22,14 +22,14 @@ function restrictImports(files, ...patterns) {
   return { files, rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
 
-/** The one grammar of durations, and the one guard of logs, serve every layer. */
-const notDurations = '(?!(\\.\\./)*terraform/(durations|log-text|version-constraints)$)';
+/** Durations, the guard of logs and version constraints serve every layer. */
+const notShared = '(?!(\\.\\./)*terraform/(durations|log-text|version-constraints)$)';
 
 /** Holds the import directions of docs/architecture.md. */
 function layer(name, mayImport, ...patterns) {
   const forbidden = layers.filter((other) => other !== name && !mayImport.includes(other));
   return restrictImports([`lib/${name}/**`], ...patterns, {
-    regex: `^${notDurations}(\\.\\./)+((${forbidden.join('|')})/|index$)`,
+    regex: `^${notShared}(\\.\\./)+((${forbidden.join('|')})/|index$)`,
     message: `${name} may import ${mayImport.join(', ') || 'no other layer'}.`,
   });
 }
@@ -72,11 +72,11 @@ export default defineConfig(
   layer('planner', ['terraform'], cdktf),
   layer('terraform', [], cdktf),
   restrictImports(['lib/fallback/runner/*'], cdktf, {
-    regex: `^${notDurations}\\.\\./`,
+    regex: `^${notShared}\\.\\./`,
     message: 'The runner ships alone and imports nothing from the rest.',
   }),
   restrictImports(['lib/fallback/runner/*/**'], cdktf, {
-    regex: `^${notDurations}\\.\\./\\.\\./`,
+    regex: `^${notShared}\\.\\./\\.\\./`,
     message: 'The runner ships alone and imports nothing from the rest.',
   }),
 );
