@@ -29,6 +29,16 @@ const yamlApart = {
     onResolve({ filter: /^yaml$/ }, () => ({ path: './yaml.js', external: true })),
 };
 
+/** esbuild takes a file without exports for CommonJS, and wraps all that it imports: a second parse. */
+const entryAsModule = {
+  name: 'entry-as-module',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /lib.cli.(main|safe-\w+)\.ts$/ }, ({ path }) => ({
+      contents: `${readFileSync(path, 'utf8')}export {};`,
+      loader: 'ts',
+    })),
+};
+
 const { outputs } = (
   await build({
     ...compact,
@@ -49,7 +59,7 @@ for (const command of commands) {
     splitting: true,
     // A bundler cannot follow the `require` calls of a UMD build, which is jsonc-parser's `main`.
     mainFields: ['module', 'main'],
-    plugins: [withoutCodePages, yamlApart],
+    plugins: [withoutCodePages, yamlApart, entryAsModule],
     legalComments: 'none',
     metafile: true,
     write: false,
