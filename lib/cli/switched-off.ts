@@ -5,7 +5,7 @@ import { plan, type PlanOptions } from '../planner/planner';
 import { providers } from '../providers/index';
 import { blockAddressOf } from '../terraform/addresses';
 import type { Estate } from '../terraform/estate';
-import { InputError } from '../terraform/input-error';
+import { unlessRefused } from '../terraform/input-error';
 import type { Ruled } from './suppressions';
 
 const TO_DECIDE = 'To decide it, check a caller, or set the inputs with --var-file.';
@@ -19,7 +19,8 @@ export function switchedOffHazards(
   const identify = ({ rule, resources }: Finding) =>
     `${rule} ${blockAddressOf(resources[0] ?? '')}`;
   const known = new Set([...reported.findings, ...reported.undecided].map(identify));
-  try {
+  // A limit that only other inputs would meet is no fault of these.
+  const hazards = unlessRefused((): Finding[] => {
     const estate = stack.withOpenDefaults?.();
     const { findings = [] } = estate ? plan(new Inventory(estate, providers), rules, options) : {};
     const blocksOf = ({ resources }: Finding) => resources.map(blockAddressOf);
@@ -36,11 +37,8 @@ export function switchedOffHazards(
         remedy: `${finding.remedy} ${TO_DECIDE}`,
       };
     });
-  } catch (error) {
-    // A limit that only other inputs would meet is no fault of these.
-    if (error instanceof InputError) return [];
-    throw error;
-  }
+  });
+  return hazards ?? [];
 }
 
 /** Those of some blocks that have no instance. */

@@ -4,7 +4,7 @@ import { providers } from '../providers';
 import { callsFrom, loaderFor } from '../sources/module-calls';
 import type { ModuleReader } from '../sources/module-reader';
 import type { Estate } from '../terraform/estate';
-import { InputError } from '../terraform/input-error';
+import { unlessRefused } from '../terraform/input-error';
 import type { JsonObject } from '../terraform/json';
 import type { ModuleLoader } from '../terraform/modules/calls';
 import type { Context } from '../terraform/modules/context';
@@ -45,13 +45,8 @@ function moduleLoader(stack: TerraformStack, reader: ModuleReader): ModuleLoader
   const folder = join(App.isApp(root) ? root.outdir : 'cdktf.out', 'stacks', stack.node.id);
   const load = loaderFor(folder, reader, (source) => originOf(source, stack));
   return (call, caller) => {
-    try {
-      const located = load(call, caller);
-      return located?.isDownloaded ? undefined : located;
-    } catch (error) {
-      if (error instanceof InputError) return undefined;
-      throw error;
-    }
+    const located = unlessRefused(() => load(call, caller));
+    return located?.isDownloaded ? undefined : located;
   };
 }
 

@@ -43,9 +43,8 @@ export function readRepository(
   );
   const stacks = modules
     .filter(({ folder, module }) => !called.has(realPath(folder)) || hasState(module, folder))
-    .filter(({ folder }) => orNothing(() => [isWanted(folder)]).includes(true))
     .flatMap(({ folder }): Stack[] =>
-      orNothing(() => [sourceStack({ name: folder, folder }, reading)]),
+      orNothing(() => (isWanted(folder) ? [sourceStack({ name: folder, folder }, reading)] : [])),
     );
   return { kind: 'repository', path, stacks, errors: [...errors] };
 }

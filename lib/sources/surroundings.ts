@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { providers } from '../providers/index';
-import { InputError } from '../terraform/input-error';
+import { unlessRefused } from '../terraform/input-error';
 import { LOCK_FILE, locksIn } from '../terraform/lock-file';
 import type { Context } from '../terraform/modules/context';
 import { onFile } from './file-errors';
@@ -35,8 +35,9 @@ function lockedVersionsIn(folder: string): Map<string, string> {
   return new Map(locks.map(({ name, version }) => [name, version]));
 }
 
+/** What cannot be had here may still be there for the apply. */
 function contentOf(path: string): string | undefined {
-  return ifReadable(() =>
+  return unlessRefused(() =>
     existsSync(path) && statSync(path).isFile() ? readFile(path, HCL_LIMIT).text : undefined,
   );
 }
@@ -45,7 +46,7 @@ function filesIn(root: string, depth: number): string[] | undefined {
   const files: string[] = [];
   const folders = [''];
   for (const prefix of folders) {
-    const entries = ifReadable(() =>
+    const entries = unlessRefused(() =>
       onFile('read', root, () => readdirSync(join(root, prefix), { withFileTypes: true })),
     );
     if (!entries || files.length + folders.length > MAX_LISTED) return undefined;
@@ -55,14 +56,4 @@ function filesIn(root: string, depth: number): string[] | undefined {
     }
   }
   return files;
-}
-
-/** What cannot be had here may still be there for the apply. */
-function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
 }

@@ -55,10 +55,6 @@ export interface Declaration {
   readonly file: FileSyntax;
   /** Where it starts in that file. */
   readonly start: number;
-  /** The body as that file has it. */
-  readonly written: Body;
-  /** The names of the arguments and blocks that an override file sets. */
-  readonly overridden?: ReadonlySet<string>;
 }
 
 /** What an apply does to an instance. A replacement is a `create`. */

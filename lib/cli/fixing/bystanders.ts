@@ -5,7 +5,7 @@ import type { Root } from '../../sources/edits/callers';
 import type { Input } from '../../sources/input';
 import { type ModuleReader, realPath } from '../../sources/module-reader';
 import { filesUnder, readRepository } from '../../sources/repository';
-import { InputError } from '../../terraform/input-error';
+import { unlessRefused } from '../../terraform/input-error';
 import { review } from '../review';
 
 /** @param edited real paths */
@@ -21,26 +21,24 @@ export function bystandersOf(
     return !own.includes(realPath(folder)) && edited.some((file) => files.has(file));
   };
   const others = readRepository(relative('.', top) || '.', { reader, variables: [] }, usesOne);
-  return others.stacks.flatMap((stack) => {
-    try {
-      return review({ ...others, stacks: [stack] }, [], 'reported').plans;
-    } catch (error) {
-      // Terraform would not apply that one either.
-      if (error instanceof InputError) return [];
-      throw error;
-    }
-  });
+  // Terraform would not apply one that is refused either.
+  return others.stacks.flatMap(
+    (stack) =>
+      unlessRefused(() => review({ ...others, stacks: [stack] }, [], 'reported'))?.plans ?? [],
+  );
+}
+
+export function holdsAll(folder: string, paths: readonly string[]): boolean {
+  return paths.every((path) => relative(folder, path).split(sep)[0] !== '..');
 }
 
 /** The Git repository around a folder, or else the nearest folder that holds all the paths. */
 function topOf(start: string, paths: readonly string[]): string {
   const ancestors = [resolve(start)];
   for (const folder of ancestors) if (dirname(folder) !== folder) ancestors.push(dirname(folder));
-  const holdsAll = (folder: string) =>
-    paths.every((path) => relative(folder, path).split(sep)[0] !== '..');
   return (
-    ancestors.find((folder) => existsSync(join(folder, '.git')) && holdsAll(folder)) ??
-    ancestors.find(holdsAll) ??
+    ancestors.find((folder) => existsSync(join(folder, '.git')) && holdsAll(folder, paths)) ??
+    ancestors.find((folder) => holdsAll(folder, paths)) ??
     start
   );
 }

@@ -1,4 +1,4 @@
-import { relative, sep } from 'node:path';
+import { sep } from 'node:path';
 import { listed } from '../../planner/findings';
 import { repair } from '../../sources/edits/repair';
 import { versionsOf } from '../../sources/edits/saving';
@@ -13,7 +13,7 @@ import { unifiedDiff } from '../report/diff';
 import { review } from '../review';
 import { parseIgnore } from '../suppressions';
 import { counted, type Terminal } from '../terminal';
-import { bystandersOf } from './bystanders';
+import { bystandersOf, holdsAll } from './bystanders';
 import { describeEdits, outcomeOf, refuseUneditable } from './outcome';
 
 /** Prints a diff of the repair, or with `--write` makes it. */
@@ -72,7 +72,5 @@ export function fixFolder(path: string, options: Options, terminal: Terminal): n
 /** The diff applies in the working folder if that holds all its files, and else in the one that was named. */
 function baseFor(files: readonly string[], folder: string): string {
   const here = realPath('.');
-  return files.every((file) => relative(here, file).split(sep)[0] !== '..')
-    ? here
-    : realPath(folder);
+  return holdsAll(here, files) ? here : realPath(folder);
 }

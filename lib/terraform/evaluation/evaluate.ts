@@ -1,5 +1,5 @@
 import { append } from '../collections';
-import { InputError } from '../input-error';
+import { unlessRefused } from '../input-error';
 import { property } from '../json';
 import { doubtfulSymbol, isDoubtful } from '../symbols';
 import { referencesIn } from '../syntax/references';
@@ -73,12 +73,7 @@ export function evaluateTemplate(template: string, scope: Scope): Value | undefi
 }
 
 function templateIn(template: string): Expression | undefined {
-  try {
-    return parseTemplate(template);
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  return unlessRefused(() => parseTemplate(template));
 }
 
 class Evaluation {

@@ -52,7 +52,10 @@ export function moduleOf({ files, overrides = [], allowsRepeats }: ModuleFiles):
   }
   for (const override of overrides.flatMap(declarationsIn)) {
     const base = declarations.get(override.address);
-    declarations.set(override.address, base ? overridden(base, override) : override);
+    declarations.set(
+      override.address,
+      base ? { ...base, body: merged(base.body, override.body) } : override,
+    );
   }
   const constraints = new Map([...constraintsIn(files), ...constraintsIn(overrides)]);
   return { files: [...files, ...overrides], declarations, constraints };
@@ -93,7 +96,6 @@ function declarationsIn(file: FileSyntax): Declared[] {
           type: '',
           name,
           body: own,
-          written: own,
           file,
           start,
         };
@@ -109,19 +111,8 @@ function declarationsIn(file: FileSyntax): Declared[] {
     const address = shape.prefix + [...labels, ...(alias ? [alias] : [])].join('.');
     const [type = '', name = ''] = labels.length > 1 ? labels : ['', ...labels];
     const suppressions = suppressionsOf(file, block, address);
-    return [
-      { address, kind: shape.kind, type, name, body, written: body, file, start, suppressions },
-    ];
+    return [{ address, kind: shape.kind, type, name, body, file, start, suppressions }];
   });
-}
-
-function overridden(base: Declared, { body }: Declared): Declared {
-  const names = [...body.attributes.keys(), ...body.blocks.map(nameOf)];
-  return {
-    ...base,
-    body: merged(base.body, body),
-    overridden: new Set([...(base.overridden ?? []), ...names]),
-  };
 }
 
 /** An argument replaces an argument, and blocks replace all of their type, but for `lifecycle`. */
