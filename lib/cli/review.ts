@@ -22,7 +22,7 @@ import {
   type Ruled,
   summarizeIgnored,
 } from './suppressions';
-import { switchedOffHazards } from './switched-off';
+import { type SwitchedOn, switchedOn, withSwitchedOff } from './switched-off';
 
 /** All that the planner has to say about an input. */
 export interface Review {
@@ -52,21 +52,21 @@ export type Extent = 'findings' | 'reported' | 'anchored' | 'all';
 interface Subject extends Ruled {
   readonly settings: Settings;
   readonly inventory: Inventory;
+  readonly switchedOn?: SwitchedOn;
 }
 
 export function review(input: Input, ignores: readonly Ignore[], extent: Extent = 'all'): Review {
   const subjects = subjectsOf(input, ignores);
   refuseUnknownRules(subjects);
   const plans = subjects.map((subject) => {
-    const { stack, inventory, rules } = subject;
+    const { stack, inventory, rules, switchedOn } = subject;
     const isEditing = extent === 'reported' || extent === 'anchored';
     const wanted = isEditing ? rules.filter(({ precaution }) => !precaution) : rules;
     const options = optionsFor(subject, extent);
     const planned = plan(inventory, wanted, options);
-    const dormant = extent === 'findings' ? switchedOffHazards(subject, planned, options) : [];
     return {
       estate: stack.estate,
-      plan: { ...planned, undecided: [...planned.undecided, ...dormant] },
+      plan: switchedOn ? withSwitchedOff(planned, switchedOn, wanted, options) : planned,
     };
   });
 
@@ -78,12 +78,14 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
       : [],
   );
   const spared = (ids: ReadonlySet<string>) =>
-    together.flatMap((group) =>
-      findingsDespiteSuppressions(
-        ...stacksOf(group),
-        group[0]?.rules.filter(({ id }) => ids.has(id)) ?? [],
-      ),
-    );
+    together.flatMap((group) => {
+      const rules = group[0]?.rules.filter(({ id }) => ids.has(id)) ?? [];
+      const [inventories, dependencies] = stacksOf(group);
+      const others = group.flatMap(({ switchedOn }) => switchedOn?.inventory ?? []);
+      return [inventories, others].flatMap((some) =>
+        findingsDespiteSuppressions(some, dependencies, rules),
+      );
+    });
 
   const estates = new Map(plans.map(({ estate }) => [estate.name, estate]));
   const gather = (kind: keyof Verdicts) => {
@@ -140,8 +142,9 @@ function subjectsOf({ stacks }: Input, ignores: readonly Ignore[]): Subject[] {
     byPath.set(found.path, settings);
     const inventory = inventories[at];
     const rules = [...builtInRules, ...settings.rules];
+    const all = [...ignores, ...settings.ignore];
     return inventory
-      ? { stack, inventory, settings, rules, ignores: [...ignores, ...settings.ignore] }
+      ? { stack, inventory, settings, rules, ignores: all, switchedOn: switchedOn(stack) }
       : [];
   });
 }

@@ -1,51 +1,73 @@
-// A module that is checked alone has its defaults, which switch most of it off. Its callers will not.
+// Defaults switch many blocks off. Where the real inputs are not seen, those may switch them on.
 import { Inventory } from '../planner/inventory';
-import type { Finding, Verdicts } from '../planner/plan';
-import { plan, type PlanOptions } from '../planner/planner';
+import type { Finding, Plan } from '../planner/plan';
+import { directedIn, plan, type PlanOptions } from '../planner/planner';
+import { isTwoSided } from '../planner/requirements';
+import type { Rule } from '../planner/rule';
 import { providers } from '../providers/index';
+import type { Stack } from '../sources/input';
 import { blockAddressOf } from '../terraform/addresses';
-import type { Estate } from '../terraform/estate';
 import { unlessRefused } from '../terraform/input-error';
-import type { Ruled } from './suppressions';
 
-const TO_DECIDE = 'To decide it, check a caller, or set the inputs with --var-file.';
+const TO_DECIDE = 'To check it with the real inputs, use --var-file, or check a caller.';
 
-/** The hazards of blocks that have no instance by default, as undecided. */
-export function switchedOffHazards(
-  { stack, rules }: Ruled,
-  reported: Verdicts,
-  options: PlanOptions,
-): Finding[] {
-  const identify = ({ rule, resources }: Finding) =>
-    `${rule} ${blockAddressOf(resources[0] ?? '')}`;
-  const known = new Set([...reported.findings, ...reported.undecided].map(identify));
-  // A limit that only other inputs would meet is no fault of these.
-  const hazards = unlessRefused((): Finding[] => {
-    const estate = stack.withOpenDefaults?.();
-    const { findings = [] } = estate ? plan(new Inventory(estate, providers), rules, options) : {};
-    const blocksOf = ({ resources }: Finding) => resources.map(blockAddressOf);
-    const allOff = offAmong(findings.flatMap(blocksOf), stack.estate);
-    return findings.flatMap((finding) => {
-      const off = blocksOf(finding).find((block) => allOff.has(block));
-      if (off === undefined || finding.covered || known.has(identify(finding))) return [];
-      const message = `Where a caller switches ${off} on: ${finding.message}`;
-      return {
-        ...finding,
-        message,
-        severity: 'info',
-        repairable: false,
-        remedy: `${finding.remedy} ${TO_DECIDE}`,
-      };
-    });
-  });
-  return hazards ?? [];
+/** A stack as it is once its inputs switch on the blocks that have no instance by default. */
+export interface SwitchedOn {
+  readonly inventory: Inventory;
+  readonly off: ReadonlySet<string>;
 }
 
-/** Those of some blocks that have no instance. */
-function offAmong(addresses: readonly string[], estate: Estate): Set<string> {
-  const types = new Set(addresses.flatMap((address) => estate.blocks.get(address)?.type ?? []));
-  const off = new Set(addresses.filter((address) => estate.blocks.has(address)));
-  for (const type of types)
-    for (const { block } of estate.instances(type)) off.delete(block.address);
-  return off;
+export function switchedOn(stack: Stack): SwitchedOn | undefined {
+  // A limit that only other inputs would meet is no fault of these.
+  const reading = unlessRefused(() => stack.withOtherInputs?.());
+  return reading && { inventory: new Inventory(reading.estate, providers), off: reading.off };
+}
+
+/**
+ * Adds the hazards of those blocks to a plan. A missing edge is a fault for whoever switches the
+ * block on, so it is a warning with a repair. The rest turn on the values too, and are undecided.
+ */
+export function withSwitchedOff(
+  planned: Plan,
+  { inventory, off }: SwitchedOn,
+  rules: readonly Rule[],
+  options: PlanOptions,
+): Plan {
+  const planOf = (some: readonly Rule[]) =>
+    unlessRefused(() => plan(inventory, some, { ...options, after: [planned], concerning: off }));
+  const newIn = (other: Plan | undefined, known: readonly Finding[]) => {
+    const subjects = new Set(known.map(subjectOf));
+    return (other?.findings ?? []).flatMap((finding) => {
+      const block = finding.resources.map(blockAddressOf).find((each) => off.has(each));
+      if (block === undefined || subjects.has(subjectOf(finding))) return [];
+      const message = `Where the inputs switch ${block} on: ${finding.message}`;
+      return { ...finding, message, remedy: `${finding.remedy} ${TO_DECIDE}` };
+    });
+  };
+
+  const directed = planOf(directedIn(rules));
+  const others = options.findingsOnly ? planOf(rules.map(withoutDirected)) : undefined;
+  return {
+    ...planned,
+    waits: [...planned.waits, ...(directed?.waits ?? [])],
+    findings: [
+      ...planned.findings,
+      ...newIn(directed, planned.findings).map((each) => ({ ...each, ...WARNING })),
+    ],
+    undecided: [
+      ...planned.undecided,
+      ...newIn(others, [...planned.findings, ...planned.undecided])
+        .filter(({ covered }) => !covered)
+        .map((each) => ({ ...each, ...NOTE })),
+    ],
+  };
+}
+
+const WARNING = { severity: 'warning' } as const;
+const NOTE = { severity: 'info', repairable: false } as const;
+
+const subjectOf = ({ rule, resources }: Finding) => `${rule} ${blockAddressOf(resources[0] ?? '')}`;
+
+function withoutDirected(rule: Rule): Rule {
+  return { ...rule, checks: rule.checks.filter((check) => !isTwoSided(check)) };
 }

@@ -31,7 +31,7 @@ export function estateOfStack(
   return estateOf(calls, {
     name,
     computed: providers.computed,
-    defaultsMayChange: true,
+    mayChange: () => true,
     stackNamed,
   });
 }

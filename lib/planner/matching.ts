@@ -1,3 +1,4 @@
+import { ALWAYS, both, type Cases } from '../terraform/cases';
 import type { Instance } from '../terraform/estate';
 import { InputError } from '../terraform/input-error';
 import { property } from '../terraform/json';
@@ -15,6 +16,11 @@ export interface MatchOptions {
   readonly ignores?: (rule: string, address: string) => boolean;
   /** Whether a check takes in the resources that suppress its rule. */
   readonly overrulesSuppression?: (rule: Rule, check: Check) => boolean;
+}
+
+export interface ConditionalMatch extends Match {
+  /** Set where the resource has this parent in some cases only. */
+  readonly only?: Cases;
 }
 
 /** Finds the resources that one check of one rule is about. */
@@ -49,6 +55,13 @@ export class Matcher {
     return matches;
   }
 
+  /** The same, with the parents that a condition which is not known chooses between. */
+  selectOutcomes(selectors: Selectors): ConditionalMatch[] {
+    return this.candidates(selectors).flatMap(([resource, selector]) =>
+      this.outcomesOf(resource, selector),
+    );
+  }
+
   /** Whether the stacks hold any of the types, which is far cheaper to tell than their parents. */
   hasAny(selectors: Selectors): boolean {
     return this.inventories.some((inventory) =>
@@ -70,7 +83,20 @@ export class Matcher {
     // Their work is done by provisioners, which never pass through a provider.
     if (!selector || ['null_resource', 'terraform_data'].includes(resource.type)) return false;
     const alone = Resource.alone(resource.instance, resource.inventory.providers);
-    return this.parentsOf(alone, selector).includes(parent);
+    return this.outcomesOf(alone, selector).some((match) => match.parent === parent);
+  }
+
+  private outcomesOf(resource: Resource, selector: Selector): ConditionalMatch[] {
+    const [plain, ...narrowed] = resource.outcomes((each) => this.parentsOf(each, selector));
+    const parents = plain?.result ?? [];
+    return [
+      ...parents.map((parent) => ({ resource, parent })),
+      ...narrowed.flatMap(({ assumed, result }) => {
+        const only = both(resource.instance.conditions ?? ALWAYS, [assumed]);
+        const further = only.length > 0 ? result.filter((each) => !parents.includes(each)) : [];
+        return further.map((parent) => ({ resource, parent, only }));
+      }),
+    ];
   }
 
   private parentsOf(resource: Resource, selector: Selector): string[] {

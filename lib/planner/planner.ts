@@ -28,6 +28,8 @@ export interface PlanOptions
   readonly after?: readonly Pick<Plan, 'waits' | 'anchors'>[];
   /** The edges that a later run needs. No choice of this run stands in their way. */
   readonly reserved?: readonly Wait[];
+  /** Only the edges to or from these blocks are wanted. */
+  readonly concerning?: ReadonlySet<string>;
 }
 
 const FIRMNESSES = ['needed', 'needed-unless-reversed', 'either-way'];
@@ -153,13 +155,14 @@ class Planner {
     const byGate = groupBy(groups, ({ matches }) => isSeenByGate(matcher, check, matches));
     const observations = [...byGate].flatMap(([gateHelps, some]) => {
       if (options.onlyReported && options.gate && gateHelps) return [];
-      const { findingsOnly } = options;
+      const { findingsOnly, concerning } = options;
       const how = {
         ...(check.shape === 'must-follow' && check),
         rule: matcher.rule,
         firmness: firmnessOf(check),
         order,
         findingsOnly,
+        concerning,
         gateHelps,
       };
       return requirements(some, partyOf).flatMap((requirement) => follow(requirement, how));

@@ -19,6 +19,8 @@ export interface Following extends Pick<
   /** No edit will be made, so one dependent can be judged for all that are like it. */
   readonly findingsOnly?: boolean;
   readonly gateHelps?: boolean;
+  /** Only the edges to or from these blocks are wanted. */
+  readonly concerning?: ReadonlySet<string>;
 }
 
 /** Above this many pairs, like dependents share a finding, which would otherwise repeat the rest. */
@@ -102,19 +104,22 @@ function describe(late: string[], verdicts: readonly Verdict[], how: Following):
 }
 
 function judge(dependent: Party, all: readonly Party[], how: Following): Verdict[] {
-  const { order, firmness } = how;
+  const { order, firmness, concerning } = how;
   const prerequisites = all.filter(
     (party) => party.block !== dependent.block && canCoexist(party, dependent),
   );
   const missing = order.given.unreached([dependent.node], prerequisites.map(nodeOf));
-  const isServed = how.oneIsEnough && prerequisites.some(({ node }) => !missing.has(node));
+  const sufficient = how.oneIsEnough ? prerequisites.filter(({ node }) => !missing.has(node)) : [];
 
   return prerequisites.flatMap((prerequisite): Verdict[] => {
+    if (concerning && ![dependent, prerequisite].some(({ block }) => concerning.has(block)))
+      return [];
     if (!missing.has(prerequisite.node)) {
       if (dependent.home === prerequisite.home) order.request(edge(dependent, prerequisite, how));
       return [];
     }
-    if (isServed) return [];
+    // One that exists only where this one does not cannot stand in for it.
+    if (sufficient.some((other) => canCoexist(other, prerequisite))) return [];
     if (firmness !== 'needed') {
       if (order.given.path(prerequisite.node, dependent.node)) return [];
       if (

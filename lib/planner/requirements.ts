@@ -1,7 +1,7 @@
 import { append, groupBy, sortedBy } from '../terraform/collections';
-import type { Matcher } from './matching';
-import type { Match, ParentGroup } from './parents';
-import type { Party } from './party';
+import type { ConditionalMatch, Matcher } from './matching';
+import type { ParentGroup } from './parents';
+import { canCoexist, type Party } from './party';
 import type { Firmness } from './precedence';
 import type { Resource } from './resource';
 import type { Check, Rule, Selectors } from './rule';
@@ -10,7 +10,7 @@ import { guardsOf, RETRY } from './safeguards';
 /** A check with two sides, of which one is to come after the other. */
 export type TwoSided = Extract<Check, { shape: 'must-follow' | 'keeps-apart' }>;
 
-export interface SidedMatch extends Match {
+export interface SidedMatch extends ConditionalMatch {
   readonly waits: boolean;
 }
 
@@ -38,13 +38,23 @@ function selectorsOf(check: TwoSided, waits: boolean): Selectors {
 export function meetings(matcher: Matcher, check: TwoSided): ParentGroup<SidedMatch>[] {
   if (![true, false].every((waits) => matcher.hasAny(selectorsOf(check, waits)))) return [];
   const side = (waits: boolean) =>
-    matcher
-      .select(selectorsOf(check, waits))
-      .map(({ resource, parent }) => ({ resource, parent, waits }));
+    matcher.selectOutcomes(selectorsOf(check, waits)).map((match) => ({ ...match, waits }));
   const dependents = side(true);
   if (dependents.length === 0) return [];
   const groups = matcher.byParent([...dependents, ...side(false)]);
-  return groups.flatMap((group) => unguarded(group, matcher.rule, check));
+  return groups.flatMap((group) => unguarded(possibleIn(group), matcher.rule, check));
+}
+
+/** Leaves out those that have the parent only where none of the other side has it. */
+function possibleIn(group: ParentGroup<SidedMatch>): ParentGroup<SidedMatch> {
+  const casesOf = ({ only, resource }: SidedMatch) => ({
+    conditions: only ?? resource.instance.conditions,
+  });
+  const sides = groupBy(group.matches, ({ waits }) => waits);
+  const isPossible = (match: SidedMatch) =>
+    !match.only ||
+    sides.get(!match.waits)?.some((other) => canCoexist(casesOf(match), casesOf(other)));
+  return { ...group, matches: group.matches.filter(isPossible) };
 }
 
 /** Leaves out the pairs that a lock keeps apart, or that retries carry through. */

@@ -1,9 +1,13 @@
+import type { Case } from '../terraform/cases';
 import { DependencyGraph } from '../terraform/dependency-graph';
 import type { Block, Configured, Estate, Instance } from '../terraform/estate';
-import { symbolsIn } from '../terraform/symbols';
+import { isDoubtful, symbolsIn } from '../terraform/symbols';
 import { isMap, isTuple, spellingOf, Unknown, type Value } from '../terraform/values';
 import { Inventory } from './inventory';
 import type { Providers } from './provider';
+
+const NO_ASSUMPTIONS: Case = new Map();
+const MAX_ASSUMPTIONS = 3;
 
 /**
  * A resource as a rule sees it. References are followed, so every spelling of a value reads the
@@ -19,6 +23,7 @@ export class Resource {
   }
 
   private openValues?: Set<Unknown>;
+  private firstCondition?: string;
   private lastParent?: { type: string; nameArgument: string; id: string | undefined };
 
   /** @internal */
@@ -27,6 +32,8 @@ export class Resource {
     readonly inventory: Inventory,
     /** @internal */
     readonly instance: Instance,
+    /** How some conditions that are not known are taken to come out. */
+    private readonly assumed: Case = NO_ASSUMPTIONS,
   ) {}
 
   /** @internal */
@@ -98,7 +105,7 @@ export class Resource {
       setting: (name) => this.setting(name),
     };
     const id = this.inventory.providers.computed(type, 'id', parent);
-    this.lastParent = { type, nameArgument, id };
+    if (!isDoubtful(id ?? '')) this.lastParent = { type, nameArgument, id };
     return id;
   }
 
@@ -129,9 +136,38 @@ export class Resource {
   values(path: string): Value[] {
     const [first = '', ...rest] = path.split('.');
     return rest.reduce(
-      (values, key) => values.filter(isMap).flatMap((parent) => spread(parent.get(key))),
-      spread(this.instance.argument(first)),
+      (values, key) => values.filter(isMap).flatMap((parent) => this.spread(parent.get(key))),
+      this.spread(this.instance.argument(first)),
     );
+  }
+
+  /** @internal Reads it as it is, and again for each outcome of the conditions that `read` meets. */
+  outcomes<T>(read: (resource: Resource) => T): { assumed: Case; result: T }[] {
+    const { inventory, instance, assumed } = this;
+    this.firstCondition = undefined;
+    const own = { assumed, result: read(this) };
+    const condition = this.firstCondition as string | undefined;
+    if (condition === undefined || assumed.size === MAX_ASSUMPTIONS) return [own];
+    const narrowed = [true, false].map(
+      (outcome) => new Resource(inventory, instance, new Map([...assumed, [condition, outcome]])),
+    );
+    return [own, ...narrowed.flatMap((each) => each.outcomes(read))];
+  }
+
+  private spread(value: Value | undefined): Value[] {
+    if (value === undefined || value === null) return [];
+    if (isTuple(value)) return value.flatMap((item) => this.spread(item));
+    if (!(value instanceof Unknown) || !value.choice) return [value];
+    const { condition, whenTrue, whenFalse } = value.choice;
+    const outcome = this.assumed.get(condition);
+    if (outcome !== undefined) return this.spread(outcome ? whenTrue : whenFalse);
+
+    const earlier = this.firstCondition;
+    const set = [whenTrue, whenFalse].map((side) => this.spread(side)).filter(isSomething);
+    // What is either unset or one thing is taken to be that thing.
+    if (set.length === 1) return set.flat();
+    this.firstCondition = earlier ?? condition;
+    return [value];
   }
 
   private spell(value: Value | undefined): string | undefined {
@@ -139,15 +175,6 @@ export class Resource {
       (this.openValues ??= new Set()).add(value);
     return spellingOf(value);
   }
-}
-
-function spread(value: Value | undefined): Value[] {
-  if (value === undefined || value === null) return [];
-  if (isTuple(value)) return value.flatMap(spread);
-  const choice = value instanceof Unknown ? value.choice : undefined;
-  // What is either unset or one thing is taken to be that thing.
-  const set = choice && [choice.whenTrue, choice.whenFalse].map(spread).filter(isSomething);
-  return set?.length === 1 ? set.flat() : [value];
 }
 
 function isSomething(values: readonly Value[]): boolean {

@@ -44,7 +44,7 @@ export function readApp(path: string, manifest: Manifest, reading: Reading): Inp
     if (terraformFilesIn(folder).length === 0) throw refuse(`${folder} holds no .tf.json file.`);
 
     const stackNamed = (other: string) => estates.get(other);
-    const stack = sourceStack({ name, folder, stackNamed, defaultsMayChange: true }, reading);
+    const stack = sourceStack({ name, folder, stackNamed, isGenerated: true }, reading);
     estates.set(remoteStateName(name), stack.estate);
     return { ...stack, dependencies: dependencies.filter((other) => typeof other === 'string') };
   });

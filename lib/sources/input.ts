@@ -13,8 +13,11 @@ export interface Stack {
   readonly dependencies: readonly string[];
   /** What could not be seen, so that a clean result is not taken for more than it is. Read it after planning. */
   readonly notes: readonly string[];
-  /** Set for a module that is meant to be called: its estate if no default decided anything. */
-  readonly withOpenDefaults?: () => Estate;
+  /**
+   * Set where inputs that are not seen may differ from the defaults. Gives the resources that have no
+   * instance, if there are any, and the estate in which no default decides that.
+   */
+  readonly withOtherInputs?: () => { estate: Estate; off: ReadonlySet<string> } | undefined;
   /** CDKTF wrote it, and will write it again. */
   readonly isSynthesized?: boolean;
   /** What this kind of input shows by itself, with no rule of a provider. */

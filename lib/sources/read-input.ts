@@ -70,7 +70,7 @@ export function fileInput(
     folder: dirname(path),
     module: siblings ? moduleOfFiles([own, ...siblings]) : moduleOf({ files: [own] }),
     isAlone: !siblings,
-    defaultsMayChange: file.language === 'json',
+    isGenerated: file.language === 'json',
   };
   return { kind: 'file', path, file: own, stacks: [sourceStack(root, reading)] };
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import { listed } from '../planner/findings';
 import { providerNameOf } from '../terraform/addresses';
 import { sortedUnique } from '../terraform/collections';
@@ -7,6 +7,7 @@ import type { Estate } from '../terraform/estate';
 import type { Context } from '../terraform/modules/context';
 import { type Calls, estateOf } from '../terraform/modules/estate-builder';
 import type { Module } from '../terraform/modules/module';
+import { switchedOffIn, switchesOf } from '../terraform/modules/switches';
 import type { FileSyntax } from '../terraform/syntax/tree';
 import type { Stack } from './input';
 import { TERRAGRUNT_FILE, TERRAGRUNT_PLAN } from './mistakes';
@@ -23,8 +24,10 @@ export interface Reading {
   readonly variables: readonly VariableOption[];
 }
 
-export interface RootModule extends Pick<Context, 'name' | 'defaultsMayChange' | 'stackNamed'> {
+export interface RootModule extends Pick<Context, 'name' | 'stackNamed'> {
   readonly folder: string;
+  /** A program wrote it, and its variables get their values at deploy time. */
+  readonly isGenerated?: boolean;
   /** @default all that the folder holds */
   readonly module?: Module;
   /** It is a file on its own, which takes no variables from its surroundings. */
@@ -37,12 +40,13 @@ export function sourceStack(root: RootModule, { reader, variables }: Reading): S
   const isSynthesized = module.files.some(({ source }) =>
     /^cdk\.tf(\.json)?$/.test(basename(source.path)),
   );
+  const isGenerated = isSynthesized || root.isGenerated === true;
   const notes: string[] = [];
   const context = {
     ...surroundingsOf(folder),
     name,
     stackNamed: root.stackNamed,
-    defaultsMayChange: isSynthesized || root.defaultsMayChange,
+    mayChange: () => isGenerated,
     variables: variablesOf(module, root.isAlone ? undefined : folder, variables),
   };
   const estate = estateOf(calls, { ...context, note: (text) => notes.push(`${name}: ${text}`) });
@@ -55,23 +59,35 @@ export function sourceStack(root: RootModule, { reader, variables }: Reading): S
   );
   const terragrunt = join(folder, TERRAGRUNT_FILE);
   if (existsSync(terragrunt)) notes.push(`${terragrunt} was not read. ${TERRAGRUNT_PLAN}`);
-  const withOpenDefaults =
-    !context.defaultsMayChange && awaitsCaller(module, context.variables)
-      ? () => estateOf(calls, { ...context, defaultsMayChange: true })
+  const withOtherInputs =
+    !isGenerated && awaitsInputs(module, folder, context.variables)
+      ? () => readSwitchedOn(estate, calls, context)
       : undefined;
-  return { estate, folder, files, notes, isSynthesized, withOpenDefaults, dependencies: [] };
+  return { estate, folder, files, notes, isSynthesized, withOtherInputs, dependencies: [] };
 }
 
-/** It configures no provider and lacks a value that it needs, so nobody applies it as it stands. */
-function awaitsCaller({ declarations }: Module, given: ReadonlyMap<string, unknown>): boolean {
-  const all = [...declarations.values()];
-  return (
+/** It lacks a value that it needs, or is laid out as a module for others to call. */
+function awaitsInputs(module: Module, folder: string, given: ReadonlyMap<string, unknown>) {
+  const all = [...module.declarations.values()];
+  const isForCallers =
+    given.size === 0 &&
     all.every(({ kind }) => kind !== 'provider') &&
+    (existsSync(join(folder, 'examples')) ||
+      resolve(folder).split(sep).slice(-3).includes('modules'));
+  return (
+    isForCallers ||
     all.some(
       ({ kind, name, body }) =>
         kind === 'variable' && !body.attributes.has('default') && !given.has(name),
     )
   );
+}
+
+function readSwitchedOn(estate: Estate, calls: Calls, context: Context) {
+  const off = switchedOffIn(estate);
+  const switches = switchesOf(off, estate, calls);
+  if (switches.size === 0) return undefined;
+  return { off, estate: estateOf(calls, { ...context, mayChange: (name) => switches.has(name) }) };
 }
 
 export function ownFilesOf(calls: Calls): FileSyntax[] {

@@ -168,27 +168,6 @@ describe('what is not known', () => {
   });
 });
 
-describe('a loop that its default switches off', () => {
-  const main = hcl(
-    'variable "cluster" {}\nvariable "targets" {\n  default = {}\n}\n',
-    endpointHcl('a', 'var.cluster', 'for_each = var.targets'),
-  );
-
-  test('is a note in a module that awaits its caller', () => {
-    expect(check(folder({ 'main.tf': main }))).toMatchObject({
-      code: 0,
-      notes: [expect.stringMatching(/Where a caller switches .*safe-terraform/)],
-    });
-  });
-
-  test.each([
-    { 'terraform.tfvars': 'cluster = "logs"' },
-    { 'providers.tf': 'provider "azurerm" {}' },
-  ])('is nothing in a root module with %j', (more) => {
-    expect(check(folder({ 'main.tf': main, ...more }))).toMatchObject({ code: 0, notes: [] });
-  });
-});
-
 describe('order', () => {
   const reads = (value) => `request_message = ${value}`;
   const PASS =

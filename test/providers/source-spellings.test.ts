@@ -165,3 +165,24 @@ test('a reference to the first of an unknown number of instances waits for it', 
   expect(lockOn('azurerm_key_vault.vault[0].id')).toMatchObject(SILENT);
   expect(lockOn('"/subscriptions/s/resourceGroups/rg"').findings).toHaveLength(1);
 });
+
+describe('a parent that an unknown condition chooses', () => {
+  const logsTo = (bucket: string, policyCount = '1') =>
+    report(
+      inputs('own', 'theirs'),
+      resource('aws_s3_bucket.logs', 'bucket = "logs"'),
+      resource('aws_s3_bucket_policy.logs', `count = ${policyCount}`, 'bucket = "logs"'),
+      resource('aws_cloudtrail.audit', `s3_bucket_name = ${bucket}`),
+    ).findings;
+
+  test('is either of the two', () => {
+    expect(logsTo('var.own ? aws_s3_bucket.logs.id : var.theirs')).toHaveLength(1);
+    expect(logsTo('var.own ? "other" : "another"')).toEqual([]);
+  });
+
+  test('meets only what exists in the same case', () => {
+    const chosen = 'var.own ? aws_s3_bucket.logs.id : "other"';
+    expect(logsTo(chosen, 'var.own ? 1 : 0')).toHaveLength(1);
+    expect(logsTo(chosen, 'var.own ? 0 : 1')).toEqual([]);
+  });
+});

@@ -8,7 +8,7 @@ import { syntaxOfDocument } from '../../lib/terraform/syntax/json';
 /** Terraform JSON as an estate, read as a synthesized stack is. Its modules stay unread. */
 export function estateOfJson(document, name = 'main', stackNamed?) {
   const module = moduleOf({ files: [syntaxOfDocument(name, document)], allowsRepeats: true });
-  const context = { name, computed: providers.computed, defaultsMayChange: true, stackNamed };
+  const context = { name, computed: providers.computed, mayChange: () => true, stackNamed };
   return estateOf(
     callsFrom(module, () => undefined),
     context,

@@ -9,11 +9,11 @@ export interface Context {
   /** The values that the root module's variables are given. */
   readonly variables?: ReadonlyMap<string, Value>;
   /**
-   * The variables are set at deploy time, after our edges are fixed, as a CDKTF stack's are. No
-   * default may then decide that a resource does not exist. One that is text still names its parent,
-   * since taking it only ever unites parents, which is the safe error.
+   * Whether a variable may be set after our edges are fixed, as all of a CDKTF stack's may. Its
+   * default then does not decide that a resource does not exist. One that is text still names its
+   * parent, since taking it only ever unites parents, which is the safe error.
    */
-  readonly defaultsMayChange?: boolean;
+  readonly mayChange?: (variable: string) => boolean;
   /** By provider name, the versions in the lock file. */
   readonly lockedVersions?: ReadonlyMap<string, string>;
   readonly files?: Files;

@@ -15,10 +15,9 @@ export function presumeDefaults(root: ModuleInstance): Settle {
     else if (isMap(value) || isTuple(value))
       for (const [key, item] of value.entries()) note(open.at(key), item);
   };
-  for (const { kind, body, address } of root.context.defaultsMayChange
-    ? root.call.declarations.values()
-    : []) {
-    const fallback = kind === 'variable' ? body.attributes.get('default') : undefined;
+  for (const { kind, name, body, address } of root.call.declarations.values()) {
+    const isOpen = kind === 'variable' && root.context.mayChange?.(name);
+    const fallback = isOpen ? body.attributes.get('default') : undefined;
     if (fallback && literalIn(body, 'sensitive') !== 'true')
       note(root.read(address), evaluate(fallback.value, root));
   }

@@ -178,7 +178,7 @@ export class ModuleInstance implements Scope {
 
   private variable({ body, name, address }: Declared): Value {
     const { parent, context, call } = this;
-    if (!parent && context.defaultsMayChange && !context.variables?.has(name))
+    if (!parent && context.mayChange?.(name) && !context.variables?.has(name))
       return this.open(address);
     const given = parent
       ? call.call && argumentOf(call.call.body, name, this.callScope)
