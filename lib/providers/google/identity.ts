@@ -19,7 +19,8 @@ const COLLECTIONS: Readonly<Record<string, readonly [string | undefined, string]
 };
 
 export function projectOf(from: Configured, argument = 'project'): string {
-  return `projects/${from.argument(argument) ?? from.setting('project') ?? ANY_REALM}`;
+  const project = from.argument(argument) ?? from.setting('project') ?? ANY_REALM;
+  return project.startsWith('projects/') ? project : `projects/${project}`;
 }
 
 /** Selects what these arguments give by its full name, its link, or its name in the resource's project. */
@@ -37,7 +38,9 @@ export function inProject(
 
 export const googleIdentity: Identity = {
   computed(type, attribute, from) {
-    if (type === 'google_project' && attribute === 'project_id') return from.setting('project');
+    if (type === 'google_project' && attribute === 'id') return projectOf(from, 'project_id');
+    if (attribute === (type === 'google_project' ? 'project_id' : 'project'))
+      return from.setting('project');
     const entry = Object.hasOwn(COLLECTIONS, type) ? COLLECTIONS[type] : undefined;
     if (!entry || !['id', 'self_link'].includes(attribute)) return undefined;
     const [argument, collection] = entry;

@@ -2,7 +2,7 @@ import { append } from '../../terraform/collections';
 import type { Inventory } from '../../planner/inventory';
 import type { Resource } from '../../planner/resource';
 import type { Selector, Selectors } from '../../planner/rule';
-import { selected } from './selectors';
+import { selected, waitsFor } from './selectors';
 
 /** Finds the resources under a key, in the stack of `from` and in the one that computes the key. */
 export type Lookup = (from: Resource, key: string | undefined) => readonly Resource[];
@@ -57,11 +57,4 @@ export function unlessAfterAny(prerequisites: Selectors, selector: Selector): Se
     selected(selector, resource).filter(
       (parent) => !prerequisitesOf(resource, parent).some((other) => waitsFor(resource, other)),
     );
-}
-
-export function waitsFor({ inventory, instance }: Resource, other: Resource): boolean {
-  return (
-    other.inventory === inventory &&
-    inventory.estate.order.path(instance.node, other.instance.node) !== undefined
-  );
 }

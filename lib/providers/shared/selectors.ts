@@ -39,6 +39,11 @@ export function mayBeTrue(path: string): (resource: Resource) => boolean {
   return (resource) => resource.has(path) && resource.flag(path) !== false;
 }
 
+/** Whether a boolean argument is false, or is set to something unknown. */
+export function mayBeFalse(path: string): (resource: Resource) => boolean {
+  return (resource) => surelySet(path)(resource).length > 0 && resource.flag(path) !== true;
+}
+
 /** Whoever allows a whole hour has thought about it, and is left alone. */
 export function allowsLessThanAnHour(...operations: Operation[]): (resource: Resource) => boolean {
   return (resource) =>
@@ -57,8 +62,11 @@ export function isNew(resource: Resource): boolean {
 }
 
 export function waitsFor(later: Resource, earlier: Resource): boolean {
-  const { order } = later.inventory.estate;
-  return order.path(later.instance.node, earlier.instance.node) !== undefined;
+  const { inventory, instance } = later;
+  return (
+    earlier.inventory === inventory &&
+    inventory.estate.order.path(instance.node, earlier.instance.node) !== undefined
+  );
 }
 
 /** Whether something that can pause stands between two resources, or directly before the later. */

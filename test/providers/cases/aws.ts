@@ -59,6 +59,11 @@ const s3: Case[] = [
     repair: ['policy -> block'],
     nearMisses: {
       'a policy for one account': { policy: { policy: policy({ Principal: { AWS: '1' } }) } },
+      'a condition that names the network': {
+        policy: {
+          policy: policy({ Principal: '*', Condition: { StringEquals: { 'aws:SourceVpc': 'v' } } }),
+        },
+      },
       'a denial': { policy: { policy: policy({ Principal: '*', Effect: 'Deny' }) } },
       'a block that stays': { block: { block_public_policy: true } },
     },
@@ -86,6 +91,33 @@ const s3: Case[] = [
     stack: { ...site, 'aws_s3_bucket_acl.acl': { bucket: '@site', acl: 'public-read' } },
     repair: ['acl -> block'],
     nearMisses: { 'a private ACL': { acl: { acl: 'private' } } },
+  },
+  {
+    rule: 'aws-s3-access-block-before-public-policy',
+    title: 'a policy whose condition leaves it public',
+    stack: {
+      ...site,
+      'aws_s3_bucket_policy.policy': {
+        bucket: '@site',
+        policy: policy({ Principal: '*', Condition: { StringLike: { 'aws:Referer': 'shop' } } }),
+      },
+    },
+    repair: ['policy -> block'],
+    nearMisses: { 'a block that stays': { block: { block_public_policy: true } } },
+  },
+  {
+    rule: 'aws-s3-access-block-before-public-policy',
+    title: 'a public object',
+    stack: { ...site, 'aws_s3_object.page': { bucket: '@site', acl: 'public-read' } },
+    repair: ['page -> block'],
+    nearMisses: { 'a private object': { page: { acl: 'private' } } },
+  },
+  {
+    rule: 'aws-bucket-policy-before-trail',
+    title: "Config's delivery channel",
+    stack: { ...logs, 'aws_config_delivery_channel.channel': { s3_bucket_name: '@logs' } },
+    repair: ['channel -> policy'],
+    nearMisses: { 'another bucket': { channel: { s3_bucket_name: 'other' } } },
   },
   {
     rule: 'aws-s3-versioning-before-replication',
@@ -209,6 +241,23 @@ const containers: Case[] = [
     },
   },
   {
+    rule: 'aws-eks-nodes-before-addon',
+    title: 'a loop of add-ons that holds the network plugin',
+    stack: {
+      ...eks,
+      'aws_eks_node_group.nodes': { cluster_name: '@eks.name' },
+      'aws_eks_addon.addon': {
+        for_each: { 'aws-ebs-csi-driver': 1, 'vpc-cni': 1 },
+        cluster_name: '@eks',
+        addon_name: '${each.key}',
+      },
+    },
+    repair: ['addon -> nodes'],
+    nearMisses: {
+      'nodes that cannot join without it': { eks: { bootstrap_self_managed_addons: false } },
+    },
+  },
+  {
     rule: 'aws-eks-cluster-update-and-fargate',
     title: 'an identity provider beside two profiles',
     stack: {
@@ -258,6 +307,16 @@ const networking: Case[] = [
         route: { transit_gateway_id: '@attachment.transit_gateway_id' },
       },
     },
+  },
+  {
+    rule: 'aws-transit-attachment-before-route',
+    title: 'a route within its table',
+    stack: {
+      ...transit,
+      'aws_route_table.table': { vpc_id: 'vpc-1', route: [{ transit_gateway_id: '@gateway' }] },
+    },
+    repair: ['table -> attachment'],
+    nearMisses: { 'a table of another VPC': { table: { vpc_id: 'vpc-2' } } },
   },
   {
     rule: 'aws-transit-attachment-before-route',

@@ -103,6 +103,32 @@ export const google: Case[] = [
   },
   {
     rule: 'google-service-before-resources',
+    title: 'a function beside the API that builds it',
+    stack: {
+      'google_cloudfunctions_function.resize': {},
+      'google_project_service.api': { service: 'cloudbuild.googleapis.com' },
+    },
+    repair: ['resize -> api'],
+    nearMisses: { 'an API that it does not call': { api: { service: 'run.googleapis.com' } } },
+  },
+  {
+    rule: 'google-service-before-resources',
+    title: 'a network beside an API that an input names',
+    stack: {
+      ...network,
+      'variable.api': {},
+      'google_project_service.api': { service: '${var.api}' },
+    },
+    repair: ['net -> api'],
+    nearMisses: {
+      'its own API, which it waits for': {
+        'google_project_service.own': { service: 'compute.googleapis.com' },
+        net: after('own'),
+      },
+    },
+  },
+  {
+    rule: 'google-service-before-resources',
     title: 'a dataset in a project that Terraform creates',
     stack: {
       'google_project.shop': { project_id: 'shop' },

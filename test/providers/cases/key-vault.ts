@@ -170,8 +170,10 @@ export const keyVault: Case[] = [
       'a vault with a policy of its own': {
         vault: { access_policy: { object_id: SOMEBODY_ELSE } },
       },
-      'a second policy that writes': {
-        'azurerm_key_vault_access_policy.other': { ...inVault, object_id: SOMEBODY_ELSE },
+      "the deployer's own policy, which the item waits for": {
+        ...deployer,
+        'azurerm_key_vault_access_policy.own': { ...inVault, object_id: '@me.object_id' },
+        secret: after('own'),
       },
     },
   },
@@ -275,6 +277,57 @@ export const keyVault: Case[] = [
         secret: after('admin'),
       },
     },
+  },
+  {
+    rule: 'key-vault-grant-before-items',
+    title: 'a role for a group that the deployer joins',
+    needs: 'another provider',
+    stack: {
+      ...deployer,
+      ...vault(),
+      'azuread_group.admins': { members: ['@me.object_id'] },
+      ...role('grant', 'Key Vault Administrator', '@admins.object_id', '@vault'),
+      'azurerm_key_vault_secret.secret': inVault,
+    },
+    repair: ['secret -> grant'],
+    nearMisses: { 'a group of others': { admins: { members: [SOMEBODY_ELSE] } } },
+  },
+  {
+    rule: 'key-vault-endpoint-before-items',
+    title: 'a vault whose public access is an input',
+    stack: {
+      'variable.open': {},
+      ...vault({ public_network_access_enabled: '${var.open}' }),
+      ...endpoint('link', '@vault'),
+      'azurerm_key_vault_secret.secret': inVault,
+    },
+    repair: ['secret -> link'],
+    nearMisses: { 'a vault that is open': { vault: { public_network_access_enabled: true } } },
+  },
+  encrypts('a storage scope', 'azurerm_storage_account', 'azurerm_storage_encryption_scope', {
+    storage_account_id: '@owner',
+    key_vault_key_id: '@key',
+  }),
+  encrypts('Data Factory', 'azurerm_data_factory', 'azurerm_data_factory_customer_managed_key', {
+    data_factory_id: '@owner',
+    customer_managed_key_id: '@key',
+  }),
+  {
+    rule: 'key-vault-grant-before-reader',
+    title: 'a named value of API Management',
+    stack: {
+      ...vault(),
+      'azurerm_key_vault_secret.secret': { name: 'token', ...inVault },
+      'azurerm_api_management.apim': { ...named('apim'), ...ownIdentity },
+      ...role('grant', 'Key Vault Secrets User', principalOf('apim'), '@vault'),
+      'azurerm_api_management_named_value.value': {
+        ...inGroup,
+        api_management_name: '@apim.name',
+        value_from_key_vault: { secret_id: '@secret' },
+      },
+    },
+    repair: ['value -> grant'],
+    nearMisses: { "somebody else's grant": { grant: { principal_id: SOMEBODY_ELSE } } },
   },
   {
     rule: 'key-vault-endpoint-before-items',

@@ -241,6 +241,18 @@ export const storage: Case[] = [
     },
   },
   {
+    rule: 'storage-role-before-data-plane',
+    title: 'a blob in an account that has no keys',
+    stack: {
+      ...deployer,
+      'azurerm_storage_account.keyless': { ...named('keyless'), shared_access_key_enabled: false },
+      ...role('grant', 'Storage Blob Data Contributor', '@me.object_id', '@keyless'),
+      'azurerm_storage_blob.blob': { storage_account_name: '@keyless.name' },
+    },
+    repair: ['blob -> grant'],
+    nearMisses: { 'an account with keys': { keyless: { shared_access_key_enabled: true } } },
+  },
+  {
     rule: 'backup-vault-role-before-instance',
     title: "a cluster's backup beside the vault's role on the storage",
     stack: {

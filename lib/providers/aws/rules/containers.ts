@@ -1,5 +1,6 @@
+import type { Resource } from '../../../planner/resource';
 import { keepsApart, mustFollow, type Rule } from '../../../planner/rule';
-import { unlessAfterAny } from '../../shared/lookup';
+import { lookup, unlessAfterAny } from '../../shared/lookup';
 import { aws, reportsIn } from '../../shared/reports';
 import { byId, each, is, onlyIf } from '../../shared/selectors';
 import { named } from '../identity';
@@ -13,6 +14,31 @@ const listeners = {
 
 const cluster = named('cluster', 'cluster_name');
 const nodes = each(['aws_eks_node_group', 'aws_eks_fargate_profile'], cluster);
+
+/** These run as a Deployment, which is degraded while it has no node. A DaemonSet is not. */
+const needsNodes = is(
+  'addon_name',
+  'adot',
+  'amazon-cloudwatch-observability',
+  'aws-ebs-csi-driver',
+  'aws-efs-csi-driver',
+  'coredns',
+  'metrics-server',
+  'snapshot-controller',
+);
+const networkAddonsOf = lookup({ aws_eks_addon: onlyIf(is('addon_name', 'vpc-cni'), cluster) });
+const bareClustersAt = lookup({
+  aws_eks_cluster: onlyIf(is('bootstrap_self_managed_addons', 'false'), named('cluster', 'name')),
+});
+
+/** An edge holds for a whole block, and nodes never join while their only network plugin waits for them. */
+function canWaitForNodes(addon: Resource): boolean {
+  return !cluster(addon).some(
+    (id) =>
+      bareClustersAt(addon, id).length > 0 &&
+      networkAddonsOf(addon, id).some(({ block }) => block === addon.block),
+  );
+}
 
 export const containerRules: readonly Rule[] = [
   {
@@ -42,7 +68,7 @@ export const containerRules: readonly Rule[] = [
     id: 'aws-eks-nodes-before-addon',
     severity: 'warning',
     cause:
-      'CoreDNS stays degraded until the cluster has nodes, and the provider waits for it for 20 minutes.',
+      'An add-on that runs as a Deployment, such as CoreDNS or a storage driver, stays degraded until the cluster has nodes, and the provider waits for it for 20 minutes.',
     error: "last state: 'DEGRADED'",
     otherErrors: [
       'InsufficientNumberOfReplicas',
@@ -58,7 +84,10 @@ export const containerRules: readonly Rule[] = [
     checks: [
       mustFollow({
         dependents: {
-          aws_eks_addon: onlyIf(is('addon_name', 'coredns'), unlessAfterAny(nodes, cluster)),
+          aws_eks_addon: onlyIf(
+            (addon) => needsNodes(addon) && canWaitForNodes(addon),
+            unlessAfterAny(nodes, cluster),
+          ),
         },
         prerequisites: nodes,
         reverseIsSafe: true,

@@ -80,7 +80,14 @@ export const networkingRules: readonly Rule[] = [
     checks: [
       mustFollow({
         sharesFinding: true,
-        dependents: { aws_route: onlyIf(retriesBriefly, attachmentOfRoute) },
+        dependents: {
+          aws_route: onlyIf(retriesBriefly, attachmentOfRoute),
+          aws_route_table: onlyIf(retriesBriefly, (table) =>
+            table
+              .texts('route.transit_gateway_id')
+              .map((gateway) => pair(gateway, table.text('vpc_id'))),
+          ),
+        },
         prerequisites: {
           [ATTACHMENT]: (attachment) =>
             pair(attachment.text('transit_gateway_id'), attachment.text('vpc_id')),

@@ -1,18 +1,39 @@
+// What S3 takes to be public.
 import type { Resource } from '../../../planner/resource';
 import { isObject, type Json, objectsIn } from '../../../terraform/json';
-import { isMap, isTuple, type Value } from '../../../terraform/values';
+import { isMap, isTuple, spellingOf, type Value } from '../../../terraform/values';
 import { lookup } from '../../shared/lookup';
+import { byId, is } from '../../shared/selectors';
+
+/** Only a condition on one of these keeps a statement for everybody from being public. */
+const NARROWING_KEY =
+  /^(aws:(Principal|Source)(?!Tag)\w+|aws:(userid|VpcSourceIp)|s3:DataAccessPoint\w+|«)/i;
+const PUBLIC_GROUP = /groups\/global\/(AllUsers|AuthenticatedUsers)$/;
 
 const documentsAt = lookup({
   'data.aws_iam_policy_document': (document) =>
     ['json', 'minified_json'].map((name) => document.attribute(name)),
 });
+const mergedInto = byId('source_policy_documents', 'override_policy_documents');
 
-/** Whether a policy allows everybody something, with no condition. What cannot be read does not. */
-export function grantsToEverybody(resource: Resource): boolean {
-  const policy = resource.text('policy');
-  const statements = documentsAt(resource, policy).flatMap((each) => each.values('statement'));
-  return statements.some(isOpenBlock) || statementsIn(policy ?? '').some(isOpenStatement);
+export function hasPublicAcl(resource: Resource): boolean {
+  return (
+    is('acl', 'public-read', 'public-read-write', 'authenticated-read')(resource) ||
+    resource.texts('access_control_policy.grant.grantee.uri').some((uri) => PUBLIC_GROUP.test(uri))
+  );
+}
+
+/** Whether a policy allows everybody something. What cannot be read does not. */
+export function hasPublicPolicy(resource: Resource): boolean {
+  const policies = new Set(resource.texts('policy'));
+  for (const policy of policies) {
+    if (statementsIn(policy).some(isOpenStatement)) return true;
+    for (const document of documentsAt(resource, policy)) {
+      if (document.values('statement').some(isOpenBlock)) return true;
+      for (const merged of mergedInto(document)) policies.add(merged);
+    }
+  }
+  return false;
 }
 
 function isOpenBlock(statement: Value): boolean {
@@ -20,9 +41,11 @@ function isOpenBlock(statement: Value): boolean {
     const inner = isMap(value) ? (value.get(key) ?? []) : [];
     return isTuple(inner) ? [...inner] : [inner];
   };
+  const mayNarrow = (condition: Value) =>
+    !isMap(condition) || NARROWING_KEY.test(spellingOf(condition.get('variable')) ?? '');
   return (
     !at(statement, 'effect').includes('Deny') &&
-    at(statement, 'condition').length === 0 &&
+    !at(statement, 'condition').some(mayNarrow) &&
     at(statement, 'principals').some((principals) => at(principals, 'identifiers').includes('*'))
   );
 }
@@ -35,7 +58,14 @@ function statementsIn(policy: string) {
   }
 }
 
-function isOpenStatement({ Effect, Principal, Condition }: Record<string, Json | undefined>) {
+function isOpenStatement({ Effect, Principal, Condition = {} }: Record<string, Json | undefined>) {
   const principals = [isObject(Principal) ? Principal.AWS : Principal].flat();
-  return Effect === 'Allow' && Condition === undefined && principals.includes('*');
+  const mayNarrow = (test: Json | undefined) =>
+    !isObject(test) || Object.keys(test).some((key) => NARROWING_KEY.test(key));
+  return (
+    Effect === 'Allow' &&
+    principals.includes('*') &&
+    isObject(Condition) &&
+    !Object.values(Condition).some(mayNarrow)
+  );
 }

@@ -3,11 +3,18 @@ import { mustFollow, type Rule } from '../../../planner/rule';
 import { aws, reportsIn } from '../../shared/reports';
 import { each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
 import { named } from '../identity';
-import { grantsToEverybody } from './public-access';
+import { hasPublicAcl, hasPublicPolicy } from './public-access';
+
+const OBJECTS = ['aws_s3_bucket_object', 'aws_s3_object'];
 
 const bucket = named('bucket', 'bucket');
 const functions = named('function', 'lambda_function.lambda_function_arn');
 const unless = (path: string) => (resource: Resource) => resource.flag(path) !== true;
+
+const logBuckets = (balancer: Resource) =>
+  ['access_logs', 'connection_logs']
+    .filter((block) => mayBeTrue(`${block}.enabled`)(balancer))
+    .flatMap((block) => named('bucket', `${block}.bucket`)(balancer));
 
 /** A permission that names a source bucket serves no other. */
 function permitted(permission: Resource) {
@@ -34,7 +41,7 @@ export const s3Rules: readonly Rule[] = [
     ],
     checks: [
       mustFollow({
-        dependents: { aws_s3_bucket_acl: bucket },
+        dependents: { aws_s3_bucket_acl: bucket, ...each(OBJECTS, onlyIf(hasPublicAcl, bucket)) },
         prerequisites: {
           aws_s3_bucket_ownership_controls: onlyIf(
             (controls) => !is('rule.object_ownership', 'BucketOwnerEnforced')(controls),
@@ -54,18 +61,13 @@ export const s3Rules: readonly Rule[] = [
     reports: [...aws(30951, 28353), 'terraform-aws-modules/terraform-aws-s3-bucket#242'],
     checks: [
       mustFollow({
-        dependents: { aws_s3_bucket_policy: onlyIf(grantsToEverybody, bucket) },
+        dependents: { aws_s3_bucket_policy: onlyIf(hasPublicPolicy, bucket) },
         prerequisites: {
           aws_s3_bucket_public_access_block: onlyIf(unless('block_public_policy'), bucket),
         },
       }),
       mustFollow({
-        dependents: {
-          aws_s3_bucket_acl: onlyIf(
-            is('acl', 'public-read', 'public-read-write', 'authenticated-read'),
-            bucket,
-          ),
-        },
+        dependents: each(['aws_s3_bucket_acl', ...OBJECTS], onlyIf(hasPublicAcl, bucket)),
         prerequisites: {
           aws_s3_bucket_public_access_block: onlyIf(unless('block_public_acls'), bucket),
         },
@@ -105,9 +107,13 @@ export const s3Rules: readonly Rule[] = [
     id: 'aws-bucket-policy-before-trail',
     severity: 'error',
     cause:
-      'CloudTrail and load balancers test their log bucket at once, and referring to the bucket does not wait for its policy.',
+      'CloudTrail, Config, cost reports and load balancers test their log bucket at once, and referring to the bucket does not wait for its policy.',
     error: 'InsufficientS3BucketPolicyException',
-    otherErrors: ['Access Denied for bucket'],
+    otherErrors: [
+      'Access Denied for bucket',
+      'InsufficientDeliveryPolicyException',
+      'Failed to verify customer bucket permission',
+    ],
     remedy: "Add the log bucket's policy to depends_on.",
     reports: [
       ...aws(27945, 820),
@@ -117,10 +123,16 @@ export const s3Rules: readonly Rule[] = [
     checks: [
       mustFollow({
         dependents: {
-          aws_cloudtrail: named('bucket', 's3_bucket_name'),
           ...each(
-            ['aws_lb', 'aws_alb'],
-            onlyIf(mayBeTrue('access_logs.enabled'), named('bucket', 'access_logs.bucket')),
+            ['aws_cloudtrail', 'aws_config_delivery_channel'],
+            named('bucket', 's3_bucket_name'),
+          ),
+          aws_cur_report_definition: named('bucket', 's3_bucket'),
+          ...each(['aws_lb', 'aws_alb'], logBuckets),
+          // The classic kind logs unless it is told not to.
+          aws_elb: onlyIf(
+            (balancer) => balancer.flag('access_logs.enabled') !== false,
+            named('bucket', 'access_logs.bucket'),
           ),
         },
         prerequisites: { aws_s3_bucket_policy: bucket },

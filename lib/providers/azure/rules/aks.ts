@@ -91,6 +91,7 @@ function accessOfControlPlane(cluster: Resource) {
   const identities = byId('identity.identity_ids', 'identity.user_assigned_identity_id');
   return access(identities(cluster), [
     ...cluster.texts(NODE_SUBNET),
+    cluster.text('default_node_pool.pod_subnet_id'),
     cluster.text('api_server_access_profile.subnet_id'),
     ...routeTablesOf(cluster, subnet),
     cluster.text('private_dns_zone_id'),

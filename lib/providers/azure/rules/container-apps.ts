@@ -52,7 +52,7 @@ export const containerAppsRules: readonly Rule[] = [
     checks: [
       needsGrant(
         each(APPS, accessToRegistries),
-        roles(/^(AcrPull|AcrPush|Container Registry Repository .*)$/i),
+        roles(/^(AcrPull|AcrPush|(ACR|Container Registry) Repository .*)$/i),
       ),
       afterCreate({
         resources: each(APPS, pullsWithOwnIdentity),

@@ -2,7 +2,7 @@ import type { Resource } from '../../../planner/resource';
 import { mustFollow, type Rule } from '../../../planner/rule';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
-import { byId, each, is, waitsFor } from '../../shared/selectors';
+import { byId, each, is, mayBeFalse, waitsFor } from '../../shared/selectors';
 import { needsDeployerGrant } from '../shared/grants';
 import { zoneLink, zoneLinks } from '../shared/networks';
 import { endpointTarget } from '../shared/selectors';
@@ -29,12 +29,11 @@ const ITEMS: Readonly<Record<string, Right>> = {
 
 const endpoints = { azurerm_private_endpoint: endpointTarget };
 const endpointsOf = lookup(endpoints);
-const linksAt = lookup(zoneLinks);
 
 /** A vault that admits some addresses or subnets is taken to admit the deployer's. */
 function isPrivate(vault: Resource): boolean {
   return (
-    vault.flag('public_network_access_enabled') === false ||
+    mayBeFalse('public_network_access_enabled')(vault) ||
     (is('network_acls.default_action', 'Deny')(vault) &&
       !vault.has('network_acls.ip_rules') &&
       !vault.has('network_acls.virtual_network_subnet_ids'))
@@ -54,11 +53,9 @@ function privatePathTo(item: Resource) {
   if (!vaultsAt(item, vault).some(isPrivate)) return undefined;
   const paths = pathsOf(item, vault);
   const links = paths.flatMap((endpoint) =>
-    endpoint.texts('private_dns_zone_group.private_dns_zone_ids').map((zone) => {
-      const toOwnNetwork = zoneLink(zone, endpoint.text('subnet_id'));
-      // Without that link, names are resolved in some other network, and it could be any.
-      return linksAt(item, toOwnNetwork).length > 0 ? toOwnNetwork : zone;
-    }),
+    endpoint
+      .texts('private_dns_zone_group.private_dns_zone_ids')
+      .map((zone) => zoneLink(item, zone, endpoint.text('subnet_id'))),
   );
   return [paths.length < endpointsOf(item, vault).length ? undefined : vault, ...links];
 }

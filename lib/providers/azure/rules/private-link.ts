@@ -1,12 +1,12 @@
 import { enclosingId } from '../ids';
+import { lookup } from '../../shared/lookup';
 import type { Resource } from '../../../planner/resource';
 import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../planner/rule';
 import { processOf } from '../../../planner/safeguards';
-import { isDoubtful } from '../../../terraform/symbols';
 import { bySubnet, SUBNET_ASSOCIATIONS, zoneLink, zoneLinks } from '../shared/networks';
 import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
-import { byId, each, itself, onlyIf } from '../../shared/selectors';
+import { byId, each, itself, onlyIf, pair } from '../../shared/selectors';
 import { endpointTarget } from '../shared/selectors';
 import { FLEXIBLE_SERVERS } from '../shared/types';
 
@@ -31,10 +31,15 @@ const targetsStorage = (endpoint: Resource) =>
 const targetsOther = (endpoint: Resource) =>
   !targetsStorage(endpoint) && !targetsCosmosDb(endpoint);
 
-/** If the subnet's network is unknown, any link of the zone may be the one. */
+const networksAt = lookup({ azurerm_virtual_network: itself });
+
+/** Only the link to the server's own network counts, and a network that is made here has no other name. */
 function linkOfServer(server: Resource) {
   const [zone, subnet] = [server.text('private_dns_zone_id'), server.text('delegated_subnet_id')];
-  return isDoubtful(enclosingId(subnet, 'virtualNetworks') ?? '') ? zone : zoneLink(zone, subnet);
+  const network = enclosingId(subnet, 'virtualNetworks');
+  return networksAt(server, network).length > 0
+    ? pair(zone, network)
+    : zoneLink(server, zone, subnet);
 }
 
 export const privateLinkRules: readonly Rule[] = [

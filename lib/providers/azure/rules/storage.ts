@@ -9,13 +9,30 @@ import {
 import { needsDeployerGrant, roles } from '../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
-import { byId, each, is, isNew, itself, onlyIf, pair, selected } from '../../shared/selectors';
+import {
+  byId,
+  each,
+  is,
+  isNew,
+  itself,
+  mayBeFalse,
+  onlyIf,
+  pair,
+  selected,
+} from '../../shared/selectors';
 import { endpointTarget } from '../shared/selectors';
 
 const DATA_LAKE = [
   'azurerm_storage_data_lake_gen2_filesystem',
   'azurerm_storage_data_lake_gen2_path',
 ];
+
+/** By the word in a type, the service of an endpoint where that is called otherwise. */
+const SERVICES: Readonly<Record<string, string>> = {
+  container: 'blob',
+  data: 'dfs',
+  share: 'file',
+};
 
 const endpoints = { azurerm_private_endpoint: endpointTarget };
 const endpointsOf = lookup(endpoints);
@@ -50,12 +67,20 @@ function accountOfFile(file: Resource) {
 const contents: Selectors = {
   ...each(DATA_LAKE, (item: Resource) => namesIn(accountById(item))),
   // With storage_account_id, these go through Resource Manager instead.
-  ...each(['azurerm_storage_container', 'azurerm_storage_share'], accountByName),
+  ...each(
+    [
+      'azurerm_storage_container',
+      'azurerm_storage_queue',
+      'azurerm_storage_share',
+      'azurerm_storage_table',
+    ],
+    accountByName,
+  ),
   azurerm_storage_blob: (blob) => [
     ...accountByName(blob),
     ...namesIn(blob.texts('storage_container_id')),
   ],
-  azurerm_storage_share_file: accountOfFile,
+  ...each(['azurerm_storage_share_directory', 'azurerm_storage_share_file'], accountOfFile),
 };
 const contentsOf = lookup(contents);
 
@@ -81,30 +106,33 @@ const accountsNamed = lookup(
   withDataSources(['azurerm_storage_account'], (account) => account.attribute('name')),
 );
 
-/** With `storage_use_azuread`, blobs and containers are written as the deployer, not with a key. */
+const accountsOf = (content: Resource) =>
+  selected(contents[content.type] ?? accountByName, content).flatMap((name) =>
+    accountsNamed(content, name),
+  );
+
+/** With `storage_use_azuread`, which an account without keys needs, the deployer writes as itself. */
 function keylessAccountOf(content: Resource) {
-  if (content.setting('storage_use_azuread') !== 'true') return undefined;
-  return accountByName(content).flatMap((name) => accountsNamed(content, name).map(itself));
+  const usesRoles = content.setting('storage_use_azuread') === 'true';
+  return accountsOf(content)
+    .filter((account) => usesRoles || account.flag('shared_access_key_enabled') === false)
+    .map(itself);
 }
 
 function isPrivate(account: Resource): boolean {
   return (
     account.block.kind === 'resource' &&
-    (account.flag('public_network_access_enabled') === false ||
+    (mayBeFalse('public_network_access_enabled')(account) ||
       admitsNobody(account, 'network_rules.'))
   );
 }
 
 /** Selects the endpoint, by account and service, through which a content is written. */
 function privatePathTo(content: Resource) {
-  const service = DATA_LAKE.includes(content.type)
-    ? 'dfs'
-    : /share/.test(content.type)
-      ? 'file'
-      : 'blob';
-  return selected(contents[content.type] ?? accountByName, content)
-    .flatMap((name) => accountsNamed(content, name).filter(isPrivate))
-    .map(({ id }) => pair(id, service));
+  const kind = content.type.split('_')[2] ?? '';
+  return accountsOf(content)
+    .filter(isPrivate)
+    .map(({ id }) => pair(id, SERVICES[kind] ?? kind));
 }
 
 export const storageRules: readonly Rule[] = [
@@ -196,9 +224,7 @@ export const storageRules: readonly Rule[] = [
     checks: [
       mustFollow({
         dependents: {
-          azurerm_storage_account_network_rules: onlyIf(admitsNobody, (rules) =>
-            namesIn(accountById(rules)),
-          ),
+          azurerm_storage_account_network_rules: onlyIf(admitsNobody, accountOf),
         },
         prerequisites: contents,
         reverseIsSafe: true,

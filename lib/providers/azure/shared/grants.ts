@@ -25,19 +25,22 @@ const WITH_SYSTEM_IDENTITY = [
   'azurerm_api_management',
   'azurerm_cognitive_account',
   'azurerm_container_app_environment',
+  'azurerm_data_factory',
   'azurerm_data_protection_backup_vault',
   'azurerm_disk_encryption_set',
   'azurerm_eventgrid_domain',
   'azurerm_eventgrid_system_topic',
   'azurerm_kubernetes_cluster',
   'azurerm_kusto_cluster',
+  'azurerm_mssql_managed_instance',
   'azurerm_mssql_server',
   'azurerm_storage_account',
 ];
 
-/** An input or a data source that holds the deployer's principal tends to say so in its name. */
+/** An input or a data source that holds the deployer's principal, or its grant, tends to say so in its name. */
 const NAMED_AS_DEPLOYER =
-  /^«[^«»]*\|(module\.[^.]+\.)*(var|data\.\w+)\.[^«»]*(deployer|terraform|pipeline|devops|github|ci_?cd|current_user|logged)[^«»]*»$/i;
+  /deployer|deployment_?(agent|principal|sp)|terraform|pipeline|devops|github|ci_?cd|current_?(user|client|principal)|logged/i;
+const OUTSIDE_PRINCIPAL = /^«[^«»]*\|(?:module\.[^.]+\.)*(?:var|data\.\w+)\.([^«»]*)»$/;
 
 const ownPrincipal = (owner: Resource) => owner.attribute('identity.0.principal_id');
 
@@ -55,10 +58,20 @@ const deployers = lookup({
       ? [principal.id, principal.attribute('object_id')]
       : undefined,
 });
+const isDeployer = (from: Resource, path: string) =>
+  from.texts(path).some((principal) => deployers(from, principal).length > 0);
+const groupsOfDeployer = lookup({
+  azuread_group: (group) =>
+    isDeployer(group, 'members') ? [group.id, group.attribute('object_id')] : undefined,
+  azuread_group_member: (member) =>
+    isDeployer(member, 'member_object_id') ? member.text('group_object_id') : undefined,
+});
 const principals = lookup({
   ...withDataSources([IDENTITY], (identity) => identity.attribute('principal_id')),
   ...withDataSources(WITH_SYSTEM_IDENTITY, ownPrincipal),
+  azapi_resource: (owner) => [ownPrincipal(owner), owner.attribute('output.identity.principalId')],
   azurerm_eventgrid_topic: ownPrincipal,
+  azurerm_log_analytics_cluster: ownPrincipal,
   azurerm_eventhub_namespace: ownPrincipal,
   azurerm_servicebus_namespace: ownPrincipal,
   azurerm_databricks_workspace: (workspace) =>
@@ -136,12 +149,15 @@ function coveringScopes(target: string): string[] {
 export function holdersBehind(grant: Resource, principalPath: string): string[] {
   const principal = grant.text(principalPath);
   const [owner] = principals(grant, principal);
-  const isDeployer =
-    deployers(grant, principal).length > 0 ||
-    (owner?.block.kind !== 'resource' && NAMED_AS_DEPLOYER.test(principal ?? ''));
+  const source = OUTSIDE_PRINCIPAL.exec(principal ?? '')?.[1];
+  const servesDeployer =
+    isDeployer(grant, principalPath) ||
+    groupsOfDeployer(grant, principal).length > 0 ||
+    (source !== undefined &&
+      NAMED_AS_DEPLOYER.test(`${source} ${grant.address.split('.').at(-1)}`));
   return [
     owner?.id ?? unseenIdentity(principal, /(resource\.)?principal_id»$/),
-    isDeployer ? DEPLOYER : undefined,
+    servesDeployer ? DEPLOYER : undefined,
   ].filter((holder) => holder !== undefined);
 }
 

@@ -62,7 +62,10 @@ export const zoneLinks: Selectors = {
   },
 };
 
-/** Names the link between a zone and the network of a subnet. */
-export function zoneLink(zone: string | undefined, subnet: string | undefined): string | undefined {
-  return pair(zone, enclosingId(subnet, 'virtualNetworks'));
+const linksAt = lookup(zoneLinks);
+
+/** Selects the link between a zone and the network of a subnet. Where none is seen, any could be it. */
+export function zoneLink(from: Resource, zone: string | undefined, subnet: string | undefined) {
+  const own = pair(zone, enclosingId(subnet, 'virtualNetworks'));
+  return linksAt(from, own).length > 0 ? own : zone;
 }

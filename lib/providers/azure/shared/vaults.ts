@@ -3,7 +3,7 @@ import type { Resource } from '../../../planner/resource';
 import type { Selectors } from '../../../planner/rule';
 import { isSymbolic } from '../../../terraform/symbols';
 import { lookup, withDataSources } from '../../shared/lookup';
-import { byId, itself, selected } from '../../shared/selectors';
+import { byId, itself, onlyIf, selected } from '../../shared/selectors';
 import { access, ANYWHERE, DEPLOYER, granted, holdersBehind, roles, vaultNamed } from './grants';
 
 /** What it takes to do one thing with one kind of item: a role, or a permission in a policy. */
@@ -25,7 +25,12 @@ export const READ_SECRETS: Right = {
 };
 
 export const vaultsAt = lookup({ azurerm_key_vault: itself });
-const policiesOf = lookup({ azurerm_key_vault_access_policy: byId('key_vault_id') });
+const deployersPoliciesOf = lookup({
+  azurerm_key_vault_access_policy: onlyIf(
+    (policy) => holdersBehind(policy, 'object_id').includes(DEPLOYER),
+    byId('key_vault_id'),
+  ),
+});
 
 /** A vault heeds either roles or policies. 5.0 drops `enable_rbac_authorization`. */
 function usesRoles(from: Resource, path: string): boolean | undefined {
@@ -44,15 +49,16 @@ function allows(policy: Resource, { argument, permissions }: Right): boolean {
 
 /**
  * No right on a new vault comes from above unless it uses roles. So if the deployer is to have one,
- * and a single policy gives it to a principal that is not known, that principal is the deployer.
+ * and no policy is known to give it, one of those for a principal that is not known does.
  */
-function mustBeDeployers(policy: Resource, right: Right): boolean {
+function mayBeDeployers(policy: Resource, right: Right): boolean {
   const id = policy.text('key_vault_id');
   const [vault] = vaultsAt(policy, id);
   const principal = policy.text('object_id');
-  if (!vault || vault.has('access_policy') || (principal && !isSymbolic(principal))) return false;
-  return policiesOf(policy, id).every(
-    (other) => other.address === policy.address || !allows(other, right),
+  return (
+    (principal === undefined || isSymbolic(principal)) &&
+    vault?.has('access_policy') === false &&
+    !deployersPoliciesOf(policy, id).some((other) => allows(other, right))
   );
 }
 
@@ -65,7 +71,7 @@ export function vaultGrants(right: Right): Selectors {
     azurerm_key_vault_access_policy: (policy) => {
       if (usesRoles(policy, 'key_vault_id') === true || !allows(policy, right)) return undefined;
       const known = holdersBehind(policy, 'object_id');
-      const holders = known.length === 0 && mustBeDeployers(policy, right) ? [DEPLOYER] : known;
+      const holders = known.length === 0 && mayBeDeployers(policy, right) ? [DEPLOYER] : known;
       return granted(holders, policy.text('key_vault_id'));
     },
   };

@@ -1,6 +1,7 @@
 import type { Resource } from '../../../planner/resource';
 import { mustFollow, type Rule, type Selector } from '../../../planner/rule';
 import { blockAddressOf } from '../../../terraform/addresses';
+import { isSymbolic } from '../../../terraform/symbols';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { google } from '../../shared/reports';
 import { byId } from '../../shared/selectors';
@@ -9,15 +10,14 @@ import { projectOf } from '../identity';
 
 const GRANT = /^google_.*_iam_(member|binding|policy)$/;
 const OLD_STORAGE = /^storage-api\./;
+const UNKNOWN_API = 'unknown';
 
 const enablers = {
   google_project_service: (enabler: Resource) =>
     enabler
       .texts('service')
-      .map(
-        (name) =>
-          `${projectOf(enabler.configured)}/services/${name.replace(OLD_STORAGE, 'storage.')}`,
-      ),
+      .map((name) => (isSymbolic(name) ? UNKNOWN_API : name.replace(OLD_STORAGE, 'storage.')))
+      .map((name) => `${projectOf(enabler.configured)}/services/${name}`),
 };
 const enablersOf = lookup(enablers);
 const createdProjects = lookup({ google_project: byId('project_id') });
@@ -25,18 +25,23 @@ const projectsByNumber = lookup(
   withDataSources(['google_project'], (project) => project.attribute('number')),
 );
 
-/** The service of an API, unless the project can do without it or the resource waits for proof of it. */
+/**
+ * The service of an API, unless the project can do without it or the resource waits for proof of it.
+ * Where none is known to enable the API, one whose name is not known is taken to.
+ */
 function needed(
   resource: Resource,
   project: string,
   api: string,
   isProof: (type: string) => boolean,
-): string | undefined {
+): string[] {
   const isNew = createdProjects(resource, project.replace('projects/', '')).length > 0;
-  if ((isNew ? CALLERS_APIS : USUAL_APIS).has(api)) return undefined;
-  const service = `${project}/services/${api}.googleapis.com`;
-  const isSettled = enablersOf(resource, service).length > 0 && followsAny(resource, isProof);
-  return isSettled ? undefined : service;
+  if ((isNew ? CALLERS_APIS : USUAL_APIS).has(api)) return [];
+  const services = [`${api}.googleapis.com`, UNKNOWN_API]
+    .map((name) => `${project}/services/${name}`)
+    .filter((service) => enablersOf(resource, service).length > 0);
+  if (services.length === 0) return [`${project}/services/${api}.googleapis.com`];
+  return followsAny(resource, isProof) ? [] : services.slice(0, 1);
 }
 
 function followsAny({ inventory, instance }: Resource, isWanted: (type: string) => boolean) {
@@ -53,22 +58,31 @@ function followsAny({ inventory, instance }: Resource, isWanted: (type: string) 
 /** A grant is made on something that exists, so its API is on. */
 const firstCalledBy = (type: string) => (GRANT.test(type) ? undefined : apiOf(type));
 
+/** The APIs that a service calls in the same project while it creates a resource. */
+function furtherApisOf(resource: Resource): string[] {
+  if (resource.type === 'google_cloudfunctions_function') return ['cloudbuild'];
+  if (resource.type !== 'google_cloudfunctions2_function') return [];
+  return ['cloudbuild', 'run', ...(resource.has('event_trigger') ? ['eventarc'] : [])];
+}
+
 /** One that follows another resource of its API is in order once that one is, and needs no word. */
-function ownService(resource: Resource): string | undefined {
-  const api = firstCalledBy(resource.type);
-  if (api === undefined) return undefined;
+function ownServices(resource: Resource): string[] {
+  const own = firstCalledBy(resource.type);
+  if (own === undefined) return [];
   const project = projectOf(resource.configured);
-  return needed(resource, project, api, (type) => firstCalledBy(type) === api);
+  return [own, ...furtherApisOf(resource)].flatMap((api) =>
+    needed(resource, project, api, (type) => type === resource.type || firstCalledBy(type) === api),
+  );
 }
 
 /** An agent whose number leads to no project of the configuration may be any project's. */
-function servicesOfAgents(grant: Resource): (string | undefined)[] {
+function servicesOfAgents(grant: Resource): string[] {
   if (!GRANT.test(grant.type)) return [];
   const members = grant.texts(grant.type.endsWith('_member') ? 'member' : 'members');
   return members
     .flatMap((member) => agentIn(member) ?? [])
     .flatMap(({ projectNumber, api }) =>
-      projectsByNumber(grant, projectNumber).map(({ configured }) =>
+      projectsByNumber(grant, projectNumber).flatMap(({ configured }) =>
         needed(
           grant,
           projectOf(configured, 'project_id'),
@@ -103,7 +117,7 @@ export const serviceRules: readonly Rule[] = [
       ...google(11020, 2129, 16883),
       'GoogleCloudPlatform/terraform-dynamic-javascript-webapp#48',
     ],
-    checks: [followsService(ownService)],
+    checks: [followsService(ownServices)],
   },
   {
     id: 'google-service-before-agent-grant',
