@@ -39,8 +39,7 @@ function main(): void {
     for (const { message } of unread) console.log(`unread ${message}`);
     for (const alarm of alarms)
       if (alarm.label !== 'true') console.log(`finding ${asLabel(alarm)}`);
-    for (const { repo, folder, edge, isSwitchedOff } of missed)
-      console.log(`missed ${JSON.stringify({ repo, folder, edge, isSwitchedOff })}`);
+    for (const label of missed) console.log(`missed ${JSON.stringify(label)}`);
   }
   const { length: edges } = labels.edges;
   const rows = [
@@ -51,10 +50,6 @@ function main(): void {
     },
     share('Of those, real', real.length, labelled.length, 85),
     share('Edges noticed when removed', edges - missed.length, edges, 75),
-    {
-      work: 'Missed, with a block that the inputs switch off',
-      measured: String(missed.filter(({ isSwitchedOff }) => isSwitchedOff).length),
-    },
   ];
   console.log(`\n${table(rows)}`);
 }

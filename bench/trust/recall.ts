@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { PlacedFinding } from '../../lib/cli/review';
 import { ModuleReader, realPath } from '../../lib/sources/module-reader';
-import { readInput } from '../../lib/sources/read-input';
 import { filesUnder } from '../../lib/sources/repository';
 import { InputError } from '../../lib/terraform/input-error';
 import { groupBy } from '../../lib/terraform/collections';
@@ -24,13 +23,8 @@ interface Removal {
   readonly without: string;
 }
 
-export interface Miss extends EdgeLabel {
-  /** With the inputs that its folder and its callers give, one of the two blocks has no instance. */
-  readonly isSwitchedOff: boolean;
-}
-
 /** Removes each edge in turn from a copy, and returns those whose removal raises nothing new. */
-export function missedEdges(estates: string, edges: readonly EdgeLabel[]): Miss[] {
+export function missedEdges(estates: string, edges: readonly EdgeLabel[]): EdgeLabel[] {
   const copy = mkdtempSync(join(tmpdir(), 'safe-order-accuracy-'));
   try {
     return [...groupBy(edges, ({ repo }) => repo)].flatMap(([repo, own]) => {
@@ -42,13 +36,12 @@ export function missedEdges(estates: string, edges: readonly EdgeLabel[]): Miss[
         .map((site) => pathOf(copy, site))
         .map((path) => ({ path, files: unlessInvalid(() => filesUnder(path, reader)) }));
 
-      return own.flatMap((label) => {
+      return own.filter((label) => {
         const home = pathOf(copy, label);
         const removal = removalOf(home, label.edge);
         const users = folders.filter(({ files }) => files?.has(realPath(removal.path)));
         const paths = [...new Set([home, ...users.map(({ path }) => path)])];
-        if (paths.some((path) => isNoticed(path, removal, label.edge))) return [];
-        return { ...label, isSwitchedOff: !paths.some((path) => hasBothEnds(path, label.edge)) };
+        return !paths.some((path) => isNoticed(path, removal, label.edge));
       });
     });
   } finally {
@@ -67,11 +60,6 @@ function isNoticed(folder: string, { path, text, without }: Removal, edge: Edge)
   const known = new Set(before.map(keyOf));
   const isAnEnd = (address: string) => isAt(address, edge.from) || isAt(address, edge.dependsOn);
   return after.some((finding) => !known.has(keyOf(finding)) && addressesOf(finding).some(isAnEnd));
-}
-
-function hasBothEnds(folder: string, { from, dependsOn }: Edge): boolean {
-  const instances = unlessInvalid(() => readInput(folder).stacks[0].estate.instances('*')) ?? [];
-  return [from, dependsOn].every((end) => instances.some(({ block }) => isAt(block.address, end)));
 }
 
 /** Whether an address is that of a block, or lies within that module, under any caller. */

@@ -37,8 +37,5 @@ test('an edge is noticed if its folder or a caller misses it', () => {
     ...site,
     edge: { from: `${TYPE}.${name}`, dependsOn: `${TYPE}.a` },
   }));
-  expect(missedEdges(estates, edges)).toEqual([
-    { ...edges[1], isSwitchedOff: false },
-    { ...edges[2], isSwitchedOff: true },
-  ]);
+  expect(missedEdges(estates, edges)).toEqual(edges.slice(1));
 });
