@@ -410,3 +410,24 @@ describe('settings and comments', () => {
     });
   });
 });
+
+test('the text gives a finding that a loop repeats once, and JSON gives them all', () => {
+  const looped = (count) =>
+    folder({
+      'main.tf': ['a', 'b']
+        .map(
+          (name) => `resource "${ENDPOINT}" "${name}" {
+            count               = ${count}
+            cluster_name        = "cluster-\${count.index}"
+            resource_group_name = "analytics"
+          }`,
+        )
+        .join('\n'),
+    });
+  const headings = (path) => safeOrder('check', path).stdout.split(`error: ${KUSTO}`).length - 1;
+  expect(headings(looped(2))).toBe(2);
+  const many = looped(30);
+  expect(headings(many)).toBe(1);
+  expect(safeOrder('check', many).stdout).toMatch(/29 more like it[^]*30 errors/);
+  expect(check(many).findings).toHaveLength(30);
+});

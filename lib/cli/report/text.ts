@@ -1,11 +1,14 @@
 import { listed, SEVERITIES } from '../../planner/findings';
 import type { Input } from '../../sources/input';
+import { blockAddressOf } from '../../terraform/addresses';
+import { groupBy, sortedUnique } from '../../terraform/collections';
 import { formatPosition } from '../../terraform/syntax/source-file';
 import type { Place, PlacedFinding } from '../places';
 import type { Review } from '../review';
 import { counted, paragraph, printable } from '../terminal';
 
 const MAX_RESOURCES = 10;
+const MAX_REPEATS = 4;
 
 export function textReport(review: Review, columns?: number): string {
   const summary = [summarize(review), ...nextSteps(review)];
@@ -39,12 +42,25 @@ export function findingsAndNotes(
     ...notes.map((note) => paragraph('note: ', note, columns)),
   ];
   const sections = [
-    ...findings
-      .filter((finding) => !undecided.includes(finding))
-      .map((finding) => describe(finding, columns)),
+    ...describeAll(
+      findings.filter((finding) => !undecided.includes(finding)),
+      columns,
+    ),
     remarks.join('\n'),
   ];
   return sections.filter((section) => section !== '');
+}
+
+/** A loop repeats one missing edge for each of its instances, and would bury the other findings. */
+function describeAll(findings: readonly PlacedFinding[], columns?: number): string[] {
+  const byBlocks = groupBy(findings, ({ rule, severity, stacks, resources }) =>
+    [rule, severity, ...stacks, ...sortedUnique(resources.map(blockAddressOf))].join(' '),
+  );
+  return [...byBlocks.values()].flatMap((alike) => {
+    if (alike.length <= MAX_REPEATS) return alike.map((finding) => describe(finding, columns));
+    const rest = `These blocks have ${alike.length - 1} more like it, which --format json lists.`;
+    return `${describe(alike[0], columns)}\n${paragraph('  ', rest, columns)}`;
+  });
 }
 
 function describe(finding: PlacedFinding, columns?: number): string {
