@@ -35,15 +35,14 @@ export function withSwitchedOff(
 ): Plan {
   const planOf = (some: readonly Rule[]) =>
     unlessRefused(() => plan(inventory, some, { ...options, after: [planned], concerning: off }));
-  const newIn = (other: Plan | undefined, known: readonly Finding[]) => {
-    const subjects = new Set(known.map(subjectOf));
-    return (other?.findings ?? []).flatMap((finding) => {
+  const conditional = (other: Plan | undefined) =>
+    (other?.findings ?? []).flatMap((finding) => {
       const block = finding.resources.map(blockAddressOf).find((each) => off.has(each));
-      if (block === undefined || subjects.has(subjectOf(finding))) return [];
+      if (block === undefined) return [];
       const message = `Where the inputs switch ${block} on: ${finding.message}`;
       return { ...finding, message, remedy: `${finding.remedy} ${TO_DECIDE}` };
     });
-  };
+  const known = new Set([...planned.findings, ...planned.undecided].map(subjectOf));
 
   const directed = planOf(directedIn(rules));
   const others = options.findingsOnly ? planOf(rules.map(withoutDirected)) : undefined;
@@ -52,12 +51,12 @@ export function withSwitchedOff(
     waits: [...planned.waits, ...(directed?.waits ?? [])],
     findings: [
       ...planned.findings,
-      ...newIn(directed, planned.findings).map((each) => ({ ...each, ...WARNING })),
+      ...conditional(directed).map((each) => ({ ...each, ...WARNING })),
     ],
     undecided: [
       ...planned.undecided,
-      ...newIn(others, [...planned.findings, ...planned.undecided])
-        .filter(({ covered }) => !covered)
+      ...conditional(others)
+        .filter((finding) => !finding.covered && !known.has(subjectOf(finding)))
         .map((each) => ({ ...each, ...NOTE })),
     ],
   };

@@ -41,27 +41,28 @@ export function orApplyApart(gateHelps: boolean): string {
   return applyApart(gateHelps).replace('Apply', 'Or apply');
 }
 
-/** What to write so that a resource waits for some of one module, where no edit can say so. */
+/** What to write so that some resources of one module wait for some of another, where no edit can say so. */
 export function cureByHand(
-  later: Party,
+  [later, ...alike]: readonly [Party, ...Party[]],
   [earlier, ...more]: readonly [Party, ...Party[]],
   isEditable: boolean,
 ): string {
   const local = ({ block }: Party) => block.replace(/^(module\.[^.]+\.)*/, '');
   const home = ({ home }: Party) => home.slice(0, -1) || 'the root module';
   const blocks = sortedUnique([earlier, ...more].map(local));
+  const late = listed(sortedUnique([later, ...alike].map(local)));
   if (later.home === earlier.home) {
     const where = isEditable ? '' : ' in the source of that module';
-    return `Add depends_on = [${blocks.join(', ')}] to ${local(later)}${where}.`;
+    return `Add depends_on = [${blocks.join(', ')}] to ${late}${where}.`;
   }
   const handOver =
     earlier.home === '' || later.home.startsWith(earlier.home)
       ? `Pass the ID of ${listed(blocks)}`
       : `Give ${home(earlier)} an output with depends_on = [${blocks.join(', ')}]. Pass it`;
   if (earlier.home.startsWith(later.home)) {
-    return `${handOver.replace('Pass it', 'Then name')} that output in the depends_on of ${local(later)}.`;
+    return `${handOver.replace('Pass it', 'Then name')} that output in the depends_on of ${late}.`;
   }
-  return `${handOver} to ${home(later)} in a new variable, and name that variable in the depends_on of ${local(later)}.`;
+  return `${handOver} to ${home(later)} in a new variable, and name that variable in the depends_on of ${late}.`;
 }
 
 /** Completes "that edge would …", and says what to do instead. */

@@ -51,11 +51,12 @@ export function follow({ dependents, prerequisites }: Requirement, how: Followin
       return { late, verdicts: same };
     });
   });
-  const isShared = ({ verdicts }: Lack) => how.sharesFinding && !verdicts[0]?.obstacle;
-  const subjectOf = (lack: Lack) =>
-    isShared(lack)
-      ? String([...lack.late.slice(0, 1).map(moduleOf), ...awaitedIn(lack.verdicts)])
+  const subjectOf = (lack: Lack) => {
+    const [first] = lack.verdicts;
+    return how.sharesFinding && first
+      ? String([moduleOf(first.dependent), reasonOf(first), ...awaitedIn(lack.verdicts)])
       : lack;
+  };
   return [...groupBy(lacks, subjectOf).values()].map((same) =>
     describe(
       namesIn(same.flatMap(({ late }) => late)),
@@ -82,6 +83,7 @@ interface Verdict {
 function reasonOf({ obstacle, prerequisite }: Verdict): string {
   if (!obstacle) return '';
   if (obstacle.kind === 'no-site') return `no site for ${moduleOf(prerequisite)}`;
+  if (obstacle.kind === 'creates-first') return obstacle.kind;
   return `${obstacle.kind} ${obstacle.kind === 'cycle' ? String(obstacle.path) : obstacle.address}`;
 }
 
@@ -111,7 +113,7 @@ function judge(dependent: Party, all: readonly Party[], how: Following): Verdict
   const missing = order.given.unreached([dependent.node], prerequisites.map(nodeOf));
   const sufficient = how.oneIsEnough ? prerequisites.filter(({ node }) => !missing.has(node)) : [];
 
-  return prerequisites.flatMap((prerequisite): Verdict[] => {
+  const verdicts = prerequisites.flatMap((prerequisite): Verdict[] => {
     if (concerning && ![dependent, prerequisite].some(({ block }) => concerning.has(block)))
       return [];
     if (!missing.has(prerequisite.node)) {
@@ -135,6 +137,17 @@ function judge(dependent: Party, all: readonly Party[], how: Following): Verdict
     const harm = order.harmOf(dependent.block, prerequisite.block);
     return [{ dependent, prerequisite, obstacle: harm ?? { kind: 'no-site' } }];
   });
+  return how.oneIsEnough ? leastTrouble(verdicts, dependent) : verdicts;
+}
+
+/** Where one edge will do: those that can be added, or else those of the nearest module around it. */
+function leastTrouble(verdicts: readonly Verdict[], { home }: Party): Verdict[] {
+  const repaired = verdicts.filter(({ obstacle }) => !obstacle);
+  if (repaired.length > 0) return repaired;
+  const nearness = ({ prerequisite }: Verdict) =>
+    home.startsWith(prerequisite.home) ? prerequisite.home.length : -1;
+  const [nearest] = verdicts.toSorted((a, b) => nearness(b) - nearness(a));
+  return verdicts.filter(({ prerequisite }) => prerequisite.home === nearest?.prerequisite.home);
 }
 
 /** Where a path between the blocks misses these instances, only an edge of their own orders them. */
@@ -159,12 +172,11 @@ function outcomeOf(
   if (!first?.obstacle) return undefined;
   const { dependent, prerequisite, obstacle } = first;
   if (obstacle.kind === 'no-site') {
+    const late = [dependent, ...others.map((other) => other.dependent)] as const;
     const all = [prerequisite, ...others.map((other) => other.prerequisite)] as const;
     return {
       problem: 'and no edge can be added for you.',
-      remedy: gateHelps
-        ? applyApart(true)
-        : cureByHand(dependent, all, order.canEdit(dependent.block)),
+      remedy: gateHelps ? applyApart(true) : cureByHand(late, all, order.canEdit(dependent.block)),
     };
   }
   const { problem, remedy, severity } = describeHarm(obstacle, dependent, awaited);

@@ -212,7 +212,7 @@ function cureFor(later: Party, earlier: Party, order: Order): string | undefined
   if (order.harmOf(later.block, earlier.block)) return undefined;
   const isEditable = order.canEdit(later.block);
   if (later.home === earlier.home || (isEditable && order.canEdit(earlier.block)))
-    return cureByHand(later, [earlier], isEditable);
+    return cureByHand([later], [earlier], isEditable);
   // A resource of the root module can wait for the whole of a module that cannot be edited.
   const call = /^module\.[^.]+/.exec(earlier.block)?.[0];
   return later.home === '' && call && !order.harmOf(later.block, call)

@@ -27,6 +27,11 @@ export function isSymbolic(text: string): boolean {
   return text.includes('«');
 }
 
+/** True when the whole text is a variable, or an expression that could not be followed. */
+export function isFromInput(text: string): boolean {
+  return /^«[^«»]*\|(var\.|expression )[^«»]*»$/.test(text);
+}
+
 export function symbolsIn(text: string): string[] {
   return text.match(SYMBOL) ?? [];
 }

@@ -187,6 +187,14 @@ test("each rule's error finds it on one of its types", () => {
   expect(lost.map(({ id }) => id)).toEqual([]);
 });
 
+test('a rule for any type does not hide the one that has more of the error', () => {
+  const log = 'Error: Cannot modify this site because another operation is in progress.';
+  expect(rulesIn(explainLog(log).stdout)).toEqual([
+    'azapi-site-children',
+    'azure-operation-in-progress',
+  ]);
+});
+
 test('an error that other causes give too is marked as in doubt', () => {
   const explained = (text: string) => explainLog(plain('aws_s3_bucket_policy.it', text)).stdout;
   expect(explained('AccessDenied')).toContain('Other causes give this error too.');

@@ -68,6 +68,23 @@ describe('a missing edge of a block that is off', () => {
     expect(check(awaiting(text)).findings).toEqual([]),
   );
 
+  test('is reported beside another finding of its rule on the same resource', () => {
+    const text = [
+      switchOf('second', 'false'),
+      resource('aws_api_gateway_integration.a', 'rest_api_id = var.name'),
+      resource(
+        'aws_api_gateway_integration.b',
+        'count = var.second ? 1 : 0',
+        'rest_api_id = var.name',
+      ),
+      resource('aws_api_gateway_deployment.live', 'rest_api_id = var.name'),
+    ].join('\n');
+    expect(check(awaiting(text)).findings.map(({ resources }) => resources[1])).toEqual([
+      'aws_api_gateway_integration.a',
+      'aws_api_gateway_integration.b[0]',
+    ]);
+  });
+
   test('is repaired by fix, for good', () => {
     expect(check(awaiting(), '--var', 'audit=true').findings).toHaveLength(1);
     const fixed = afterFix(awaiting());

@@ -186,3 +186,36 @@ describe('a parent that an unknown condition chooses', () => {
     expect(logsTo(chosen, 'var.own ? 0 : 1')).toEqual([]);
   });
 });
+
+test.each([
+  ['ci_principal_id', 1],
+  ['aci_principal_id', 0],
+])("a role for var.%s is taken for the deployer's %i times", (name, count) => {
+  const { findings } = report(
+    inputs(name, 'vault'),
+    resource('azurerm_key_vault_secret.token', 'key_vault_id = var.vault'),
+    resource(
+      'azurerm_role_assignment.writer',
+      'scope = var.vault',
+      'role_definition_name = "Key Vault Secrets Officer"',
+      `principal_id = var.${name}`,
+    ),
+  );
+  expect(findings).toHaveLength(count);
+});
+
+test('reviewers that one input names are taken for the teams to which another gives access', () => {
+  const reviewedBy = (teams: string, repository = '"shop"') =>
+    report(
+      inputs('reviewers', 'team'),
+      resource('github_team_repository.access', 'repository = "shop"', 'team_id = var.team'),
+      resource(
+        'github_repository_environment.live',
+        `repository = ${repository}`,
+        `reviewers { teams = ${teams} }`,
+      ),
+    ).findings;
+  expect(reviewedBy('var.reviewers')).toHaveLength(1);
+  expect(reviewedBy('var.reviewers', '"blog"')).toEqual([]);
+  expect(reviewedBy('["admins"]')).toEqual([]);
+});

@@ -49,9 +49,12 @@ export function diagnose(failure: Failure): Diagnosis {
     ({ rule }: Candidate) => Number(!rule.precaution),
   ].reduce(highest, candidates);
 
-  // A rule for any type does not hide the only other one that has the error.
+  // A rule for any type does not hide the one other that has the most of the error.
   const [first] = best;
-  const open = candidates.filter((each) => each.fit === 'type unknown');
+  const open = highest(
+    candidates.filter((each) => each.fit === 'type unknown'),
+    byLength,
+  );
   const particular = first?.fit === 'any type' && open.length === 1 ? open : [];
   return {
     rules: [...particular, ...best].map(({ rule }) => rule),

@@ -59,7 +59,9 @@ function describeAll(findings: readonly PlacedFinding[], columns?: number): stri
   return [...byBlocks.values()].flatMap((alike) => {
     if (alike.length <= MAX_REPEATS) return alike.map((finding) => describe(finding, columns));
     const rest = `These blocks have ${alike.length - 1} more like it, which --format json lists.`;
-    return `${describe(alike[0], columns)}\n${paragraph('  ', rest, columns)}`;
+    return alike
+      .slice(0, 1)
+      .map((first) => `${describe(first, columns)}\n${paragraph('  ', rest, columns)}`);
   });
 }
 

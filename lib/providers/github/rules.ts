@@ -1,6 +1,6 @@
 import type { Resource } from '../../planner/resource';
 import { mustFollow, type Rule, takesTurns } from '../../planner/rule';
-import { isSymbolic } from '../../terraform/symbols';
+import { isFromInput, isSymbolic } from '../../terraform/symbols';
 import { inTurns } from '../shared/remedies';
 import { reportsIn } from '../shared/reports';
 import { byId, each, is, onlyIf, pair } from '../shared/selectors';
@@ -14,10 +14,12 @@ export function slugOf(team: string): string {
   return isSymbolic(name) ? name : name.toLowerCase().replace(/[^\w-]+/g, '-');
 }
 
-/** Selects the access of some teams to a repository. */
+/** Selects the access of some teams to a repository. Those that inputs name are taken to be the same. */
 function teamsOn(repository: string, ...teams: string[]) {
   return (resource: Resource) =>
-    byId(...teams)(resource).map((team) => pair(resource.text(repository), slugOf(team)));
+    byId(...teams)(resource).map((team) =>
+      pair(resource.text(repository), isFromInput(team) ? 'input' : slugOf(team)),
+    );
 }
 
 /** The provider sends one request at a time unless it is told otherwise. */
@@ -44,6 +46,7 @@ export const githubRules: readonly Rule[] = [
               'github_branch_default',
               'github_branch_protection_v3',
               'github_issue_label',
+              'github_issue_labels',
               'github_repository_collaborator',
               'github_repository_collaborators',
               'github_repository_deploy_key',

@@ -76,6 +76,10 @@ export const google: Case[] = [
         net: after('copy'),
       },
       'another API': { api: { service: 'run.googleapis.com' } },
+      'a record in a zone that exists': {
+        'google_dns_record_set.www': { managed_zone: 'shop', project: 'shop' },
+        api: { service: 'dns.googleapis.com' },
+      },
       'another project': { net: { project: 'blog' } },
       'a project taken from the service': { net: { project: '@api.project' } },
     },

@@ -41,6 +41,7 @@ export const sentinelRules: readonly Rule[] = [
     cause:
       'Sentinel refuses rules, connectors and watchlists until their workspace has been onboarded.',
     error: 'is not onboarded to Microsoft Sentinel',
+    otherErrors: ["Couldn't find workspaceMetadata"],
     remedy:
       'Take the workspace ID from the onboarding resource, or add that resource to depends_on.',
     reports: azurerm(20661, 11128, 26958),

@@ -163,7 +163,10 @@ export const virtualNetworkRules: readonly Rule[] = [
     cause:
       'A subnet can receive a security group whose rules are incomplete, which services such as Bastion and Application Gateway refuse.',
     error: 'NetworkSecurityGroupNotCompliantForAzureBastionSubnet',
-    otherErrors: ['ApplicationGatewaySubnetInboundTrafficBlockedByNetworkSecurityGroup'],
+    otherErrors: [
+      'ApplicationGatewaySubnetInboundTrafficBlockedByNetworkSecurityGroup',
+      'does not have necessary rules for Azure Bastion',
+    ],
     remedy: "Add the group's rules to the association's depends_on.",
     reports: [...azurerm(14434, 5232), 'Esri/arcgis-gitops#171'],
     checks: [

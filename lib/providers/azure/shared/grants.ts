@@ -39,7 +39,7 @@ const WITH_SYSTEM_IDENTITY = [
 
 /** An input or a data source that holds the deployer's principal, or its grant, tends to say so in its name. */
 const NAMED_AS_DEPLOYER =
-  /deployer|deployment_?(agent|principal|sp)|terraform|pipeline|devops|github|ci_?cd|current_?(user|client|principal)|logged/i;
+  /deployer|deployment_?(agent|principal|sp)|terraform|pipeline|devops|github|ci_?cd|(\b|_)ci_|current_?(user|client|principal)|logged/i;
 const OUTSIDE_PRINCIPAL = /^«[^«»]*\|(?:module\.[^.]+\.)*(?:var|data\.\w+)\.([^«»]*)»$/;
 
 const ownPrincipal = (owner: Resource) => owner.attribute('identity.0.principal_id');

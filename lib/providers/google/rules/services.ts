@@ -11,6 +11,16 @@ import { projectOf } from '../identity';
 const GRANT = /^google_.*_iam_(member|binding|policy)$/;
 const OLD_STORAGE = /^storage-api\./;
 const UNKNOWN_API = 'unknown';
+/** Each is made inside another resource of its API, which has therefore answered already. */
+const NEVER_FIRST = new Set([
+  'google_bigquery_table',
+  'google_container_node_pool',
+  'google_dns_record_set',
+  'google_kms_crypto_key',
+  'google_secret_manager_secret_version',
+  'google_spanner_database',
+  'google_storage_bucket_object',
+]);
 
 const enablers = {
   google_project_service: (enabler: Resource) =>
@@ -68,7 +78,7 @@ function furtherApisOf(resource: Resource): string[] {
 /** One that follows another resource of its API is in order once that one is, and needs no word. */
 function ownServices(resource: Resource): string[] {
   const own = firstCalledBy(resource.type);
-  if (own === undefined) return [];
+  if (own === undefined || NEVER_FIRST.has(resource.type)) return [];
   const project = projectOf(resource.configured);
   return [own, ...furtherApisOf(resource)].flatMap((api) =>
     needed(resource, project, api, (type) => type === resource.type || firstCalledBy(type) === api),
