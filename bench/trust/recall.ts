@@ -38,7 +38,8 @@ export function missedEdges(estates: string, edges: readonly EdgeLabel[]): EdgeL
 
       return own.filter((label) => {
         const home = pathOf(copy, label);
-        const removal = removalOf(home, label.edge);
+        const removal = unlessInvalid(() => removalOf(home, label.edge));
+        if (!removal) return true;
         const users = folders.filter(({ files }) => files?.has(realPath(removal.path)));
         const paths = [...new Set([home, ...users.map(({ path }) => path)])];
         return !paths.some((path) => isNoticed(path, removal, label.edge));
