@@ -282,6 +282,17 @@ const networking: Case[] = [
     nearMisses: { 'a reference in triggers': { deployment: { triggers: { get: '@get' } } } },
   },
   {
+    rule: 'aws-api-integrations-before-deployment',
+    title: 'a deployment that waits for the integration but not its response',
+    stack: {
+      ...api,
+      'aws_api_gateway_integration_response.ok': { ...method, ...after('get') },
+      'aws_api_gateway_deployment.deployment': { rest_api_id: '@api', ...after('get') },
+    },
+    repair: ['deployment -> ok'],
+    nearMisses: { 'a proxy to a function': { get: { type: 'AWS_PROXY' } } },
+  },
+  {
     rule: 'aws-api-integration-before-response',
     title: 'a response that names its method as text',
     stack: { ...api, 'aws_api_gateway_integration_response.ok': method },

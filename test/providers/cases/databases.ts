@@ -175,6 +175,7 @@ export const databases: Case[] = [
       "another workspace's rule": {
         office: { synapse_workspace_id: idOf('Synapse/workspaces/other') },
       },
+      'a workspace with no public access': { workspace: { public_network_access_enabled: false } },
     },
   },
   {

@@ -3,13 +3,20 @@ import { mustFollow, type Rule } from '../../../planner/rule';
 import { minutesIn } from '../../../terraform/durations';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { aws, reportsIn } from '../../shared/reports';
-import { byId, each, itself, onlyIf, pair } from '../../shared/selectors';
+import { byId, is, itself, onlyIf, pair } from '../../shared/selectors';
 
 const ATTACHMENT = 'aws_ec2_transit_gateway_vpc_attachment';
 
 const api = byId('rest_api_id');
 const method = (resource: Resource) =>
   pair(resource.text('resource_id'), resource.text('http_method'));
+
+const functionProxiesAt = lookup({
+  aws_api_gateway_integration: onlyIf(is('type', 'AWS_PROXY'), method),
+});
+
+/** A function behind a proxy integration writes its own response. */
+const isUsed = (response: Resource) => functionProxiesAt(response, method(response)).length === 0;
 
 const tablesAt = lookup(withDataSources(['aws_route_table'], itself));
 const attachmentsOf = lookup({ [ATTACHMENT]: byId('transit_gateway_id') });
@@ -40,10 +47,10 @@ export const networkingRules: readonly Rule[] = [
     checks: [
       mustFollow({
         dependents: { aws_api_gateway_deployment: api },
-        prerequisites: each(
-          ['aws_api_gateway_integration', 'aws_api_gateway_integration_response'],
-          api,
-        ),
+        prerequisites: {
+          aws_api_gateway_integration: api,
+          aws_api_gateway_integration_response: onlyIf(isUsed, api),
+        },
         remedyIfCreatesFirst:
           "Refer to each in the deployment's `triggers`, which also deploys again whenever one changes, or add each to its depends_on. That is the usual cure, but they inherit create_before_destroy from it, so it is left to you.",
       }),

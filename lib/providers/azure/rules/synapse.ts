@@ -1,10 +1,20 @@
+import type { Resource } from '../../../planner/resource';
 import { mustFollow, type Rule } from '../../../planner/rule';
+import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
-import { byId } from '../../shared/selectors';
+import { byId, is, itself, onlyIf } from '../../shared/selectors';
 import { above } from '../shared/selectors';
 
 const workspace = byId('synapse_workspace_id');
 const workspaceOfPool = above('workspaces', 'synapse_spark_pool_id');
+
+const privateWorkspacesAt = lookup({
+  azurerm_synapse_workspace: onlyIf(is('public_network_access_enabled', 'false'), itself),
+});
+
+/** A firewall rule admits nobody to a workspace that has no public access. */
+const openedWorkspace = (rule: Resource) =>
+  workspace(rule).filter((id) => privateWorkspacesAt(rule, id).length === 0);
 
 export const synapseRules: readonly Rule[] = [
   {
@@ -22,7 +32,7 @@ export const synapseRules: readonly Rule[] = [
           azurerm_synapse_managed_private_endpoint: workspace,
           azurerm_synapse_role_assignment: (role) => [...workspace(role), ...workspaceOfPool(role)],
         },
-        prerequisites: { azurerm_synapse_firewall_rule: workspace },
+        prerequisites: { azurerm_synapse_firewall_rule: openedWorkspace },
         reverseIsSafe: true,
         oneIsEnough: true,
       }),
