@@ -16,10 +16,18 @@ const documentsAt = lookup({
 });
 const mergedInto = byId('source_policy_documents', 'override_policy_documents');
 
-export function hasPublicAcl(resource: Resource): boolean {
+/** An object can have no other kind. */
+export const hasPublicCannedAcl = is(
+  'acl',
+  'public-read',
+  'public-read-write',
+  'authenticated-read',
+);
+
+export function hasPublicAcl(acl: Resource): boolean {
   return (
-    is('acl', 'public-read', 'public-read-write', 'authenticated-read')(resource) ||
-    resource.texts('access_control_policy.grant.grantee.uri').some((uri) => PUBLIC_GROUP.test(uri))
+    hasPublicCannedAcl(acl) ||
+    acl.texts('access_control_policy.grant.grantee.uri').some((uri) => PUBLIC_GROUP.test(uri))
   );
 }
 

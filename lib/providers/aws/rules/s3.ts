@@ -3,11 +3,13 @@ import { mustFollow, type Rule } from '../../../planner/rule';
 import { aws, reportsIn } from '../../shared/reports';
 import { each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
 import { named } from '../identity';
-import { hasPublicAcl, hasPublicPolicy } from './public-access';
-
-const OBJECTS = ['aws_s3_bucket_object', 'aws_s3_object'];
+import { hasPublicAcl, hasPublicCannedAcl, hasPublicPolicy } from './public-access';
 
 const bucket = named('bucket', 'bucket');
+const publicObjects = each(
+  ['aws_s3_bucket_object', 'aws_s3_object'],
+  onlyIf(hasPublicCannedAcl, bucket),
+);
 const functions = named('function', 'lambda_function.lambda_function_arn');
 const unless = (path: string) => (resource: Resource) => resource.flag(path) !== true;
 
@@ -41,7 +43,7 @@ export const s3Rules: readonly Rule[] = [
     ],
     checks: [
       mustFollow({
-        dependents: { aws_s3_bucket_acl: bucket, ...each(OBJECTS, onlyIf(hasPublicAcl, bucket)) },
+        dependents: { aws_s3_bucket_acl: bucket, ...publicObjects },
         prerequisites: {
           aws_s3_bucket_ownership_controls: onlyIf(
             (controls) => !is('rule.object_ownership', 'BucketOwnerEnforced')(controls),
@@ -67,7 +69,7 @@ export const s3Rules: readonly Rule[] = [
         },
       }),
       mustFollow({
-        dependents: each(['aws_s3_bucket_acl', ...OBJECTS], onlyIf(hasPublicAcl, bucket)),
+        dependents: { aws_s3_bucket_acl: onlyIf(hasPublicAcl, bucket), ...publicObjects },
         prerequisites: {
           aws_s3_bucket_public_access_block: onlyIf(unless('block_public_acls'), bucket),
         },
