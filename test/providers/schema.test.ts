@@ -6,7 +6,7 @@ import { hasPath, readSchema } from './provider-schema';
 import type { Schema } from './provider-schema';
 import { only, review } from './review';
 
-/** What the installed 4.x lacks, and 3.x or 5.x has. */
+/** What the installed 4.x lacks, and another major version has. */
 const TYPES_OF_OTHER_VERSIONS = ['azurerm_kubernetes_automatic_cluster'];
 const ARGUMENTS_OF_OTHER_VERSIONS = [
   'azurerm_cdn_frontdoor_rule actions.route_configuration_override.origin_group.cdn_frontdoor_origin_group_id',
@@ -20,11 +20,15 @@ const ARGUMENTS_OF_OTHER_VERSIONS = [
   'azurerm_kubernetes_cluster identity.user_assigned_identity_id',
   'azurerm_monitor_private_link_scoped_service scope_resource_id',
   'azurerm_private_dns_zone_virtual_network_link private_dns_zone_id',
+  'azurerm_storage_account_network_rules storage_account_name',
   'azurerm_storage_blob storage_container_id',
 ];
 
-/** Rules read a resource and its data source alike, and this data source has no such block. */
-const ONLY_IN_THE_RESOURCE = ['data.azurerm_container_app_environment identity.0.principal_id'];
+/** Rules read a resource and its data source alike, and these data sources lack the argument. */
+const ONLY_IN_THE_RESOURCE = [
+  'data.azurerm_container_app_environment identity.0.principal_id',
+  'data.azurerm_storage_account shared_access_key_enabled',
+];
 
 /** A child, the argument by which it names its parent, and that parent; all without `azurerm_`. */
 const CHILDREN = [

@@ -296,8 +296,8 @@ export const keyVault: Case[] = [
     rule: 'key-vault-endpoint-before-items',
     title: 'a vault whose public access is an input',
     stack: {
-      'variable.open': {},
-      ...vault({ public_network_access_enabled: '${var.open}' }),
+      'variable.unknown': {},
+      ...vault({ public_network_access_enabled: '${var.unknown}' }),
       ...endpoint('link', '@vault'),
       'azurerm_key_vault_secret.secret': inVault,
     },
@@ -323,6 +323,7 @@ export const keyVault: Case[] = [
       'azurerm_api_management_named_value.value': {
         ...inGroup,
         api_management_name: '@apim.name',
+        secret: true,
         value_from_key_vault: { secret_id: '@secret' },
       },
     },
