@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-const core = ['providers', 'planner', 'terraform'];
+const core = ['repair', 'analysis', 'providers', 'hazards', 'terraform'];
 const layers = ['constructs', 'ordering', 'fallback', 'cli', 'gate', 'sources', ...core];
 const cdktf = {
   regex: '^(cdktf|constructs|@cdktf/.*)$',
@@ -66,10 +66,12 @@ export default defineConfig(
   layer('fallback', [], bindingsRoot),
   layer('ordering', ['sources', ...core], bindingsRoot),
   layer('cli', ['gate', 'sources', ...core], cdktf),
-  layer('gate', core, cdktf),
+  layer('gate', ['sources', ...core], cdktf),
   layer('sources', core, cdktf),
-  layer('providers', ['planner', 'terraform'], cdktf),
-  layer('planner', ['terraform'], cdktf),
+  layer('repair', ['sources', ...core], cdktf),
+  layer('analysis', core, cdktf),
+  layer('providers', ['analysis', 'hazards', 'terraform'], cdktf),
+  layer('hazards', ['analysis', 'terraform'], cdktf),
   layer('terraform', [], cdktf),
   restrictImports(['lib/fallback/runner/*'], cdktf, {
     regex: `^${notShared}\\.\\./`,

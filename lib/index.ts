@@ -60,11 +60,11 @@ export {
 } from './constructs/shared/ordered-construct';
 export type { RenamingProps } from './constructs/shared/renaming';
 export { enclosingId } from './providers/azure/ids';
-export type { Inventory } from './planner/inventory';
-export type { Finding, Wait } from './planner/plan';
-export type { Resource } from './planner/resource';
-export * from './planner/rule';
-export type { VersionRange } from './planner/versions';
+export type { Inventory } from './hazards/inventory';
+export type { Finding, Wait } from './analysis/plan';
+export type { Resource } from './hazards/resource';
+export * from './hazards/rule';
+export type { VersionRange } from './hazards/versions';
 export { describeOrder } from './ordering/describe-order';
 export { OperationQueue, type OperationQueueOptions } from './ordering/operation-queue';
 export type { OrderingFinding } from './ordering/review-pass';

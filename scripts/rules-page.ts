@@ -1,5 +1,5 @@
 import { repairOf, reportedRules, typesOf, urlOfReport, versionsOf } from '../lib/cli/catalogue';
-import type { Rule } from '../lib/planner/rule';
+import type { Rule } from '../lib/hazards/rule';
 
 /** The Markdown of docs/rules.md. */
 export function rulesPage(): string {

@@ -1,7 +1,7 @@
 import { sortedBy } from '../terraform/collections';
-import { plannerRules } from '../planner/own-rules';
-import type { Check, Rule } from '../planner/rule';
-import { mergedRanges, type VersionRange } from '../planner/versions';
+import { plannerRules } from '../hazards/own-rules';
+import type { Check, Rule } from '../hazards/rule';
+import { mergedRanges, type VersionRange } from '../hazards/versions';
 import { builtInRules } from '../providers/index';
 import { didYouMean } from '../sources/suggestions';
 import { InputError } from '../terraform/input-error';

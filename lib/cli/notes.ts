@@ -1,6 +1,6 @@
 // What a report says besides its findings. None of it fails a check.
-import { listed } from '../planner/findings';
-import type { Rule } from '../planner/rule';
+import { listed } from '../analysis/findings';
+import type { Rule } from '../hazards/rule';
 import { knownProviders } from '../providers/index';
 import { providerNameOf } from '../terraform/addresses';
 import { groupBy, sortedUnique } from '../terraform/collections';

@@ -1,7 +1,7 @@
 // A suppression that has outlived its hazard would hide the next one. It is a note and no error,
 // since one command or one file of settings may serve several configurations.
-import type { Finding } from '../planner/plan';
-import { isAuditable } from '../planner/suppressions';
+import type { Finding } from '../analysis/plan';
+import { isAuditable } from '../analysis/suppressions';
 import type { Ignore } from '../sources/settings';
 import { blockAddressOf } from '../terraform/addresses';
 import { groupBy } from '../terraform/collections';

@@ -1,6 +1,6 @@
 // Suppressions on the command line, in safe-order.json and in the source.
-import { plannerRules } from '../planner/own-rules';
-import type { Rule } from '../planner/rule';
+import { plannerRules } from '../hazards/own-rules';
+import type { Rule } from '../hazards/rule';
 import type { Stack } from '../sources/input';
 import type { Ignore } from '../sources/settings';
 import { didYouMean } from '../sources/suggestions';

@@ -1,9 +1,9 @@
 // Defaults switch many blocks off. Where the real inputs are not seen, those may switch them on.
-import { Inventory } from '../planner/inventory';
-import type { Finding, Plan } from '../planner/plan';
-import { directedIn, plan, type PlanOptions } from '../planner/planner';
-import { isTwoSided } from '../planner/requirements';
-import type { Rule } from '../planner/rule';
+import { Inventory } from '../hazards/inventory';
+import type { Finding, Plan } from '../analysis/plan';
+import { directedIn, plan, type PlanOptions } from '../analysis/planner';
+import { isTwoSided } from '../analysis/requirements';
+import type { Rule } from '../hazards/rule';
 import { providers } from '../providers/index';
 import type { Stack } from '../sources/input';
 import { blockAddressOf } from '../terraform/addresses';

@@ -4,10 +4,10 @@ import type { Journal } from './journal';
 import { type Call, type Caller, failure, methodOf, type Reply, STATUS } from './plugin/grpc';
 import { changeIn, errorsIn } from './plugin/messages';
 import type { ProviderInstance, Send } from './plugin/provider-instance';
-import type { Neighbours } from './turns/neighbours';
-import { Retries, type Retry } from './turns/retries';
-import type { Rulebook } from './turns/rulebook';
-import { Scheduler } from './turns/scheduler';
+import type { Neighbours } from './locks/neighbours';
+import { Retries, type Retry } from './schedule/retries';
+import type { Rulebook } from './schedule/rulebook';
+import { Scheduler } from './schedule/scheduler';
 
 export interface DispatcherProps {
   /** How many calls may run at once. */

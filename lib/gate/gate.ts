@@ -1,7 +1,7 @@
 // One gated apply, from the checks before it to the cleaning after it.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Rule } from '../planner/rule';
+import type { Rule } from '../hazards/rule';
 import { builtInRules } from '../providers';
 import { type Coverage, coverageOf } from './coverage';
 import { Dispatcher } from './dispatcher';
@@ -16,8 +16,8 @@ import { Journal, type JournalProps, type Track } from './journal';
 import { ProviderPool } from './plugin/provider-pool';
 import { Proxy } from './proxy';
 import { makePrivate, newRunFolder } from './run-folder';
-import { Neighbours } from './turns/neighbours';
-import { Rulebook } from './turns/rulebook';
+import { Neighbours } from './locks/neighbours';
+import { Rulebook } from './schedule/rulebook';
 
 export interface GateProps extends JournalProps {
   readonly engine: Engine;

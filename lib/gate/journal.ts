@@ -1,9 +1,9 @@
 import { formatDuration } from '../terraform/durations';
 import { spellingOf } from '../terraform/values';
 import type { Change } from './plugin/messages';
-import type { Claim } from './turns/claim';
-import type { Retry } from './turns/retries';
-import type { Obstacle } from './turns/scheduler';
+import type { Claim } from './locks/claim';
+import type { Retry } from './schedule/retries';
+import type { Obstacle } from './schedule/scheduler';
 
 /** A stretch in the life of a change, in milliseconds. */
 export interface Span {

@@ -3,7 +3,7 @@ import { mkdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../terraform/input-error';
 import type { Environment } from './engine/invocation';
-import { RUN_FOLDER_PREFIX } from './turns/neighbours';
+import { RUN_FOLDER_PREFIX } from './locks/neighbours';
 
 const VARIABLE = 'SAFE_ORDER_RUN_DIR';
 /** A socket's path has at most 103 bytes on macOS, of which a provider adds 17. */

@@ -1,7 +1,7 @@
 import { Annotations } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { listed } from '../planner/findings';
-import type { Finding, Queue } from '../planner/plan';
+import { listed } from '../analysis/findings';
+import type { Finding, Queue } from '../analysis/plan';
 import { withoutCiCommands } from '../terraform/log-text';
 import type { Site } from './pass';
 

@@ -1,8 +1,8 @@
 import { App, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { directedIn, type PlanOptions } from '../planner/planner';
-import type { Rule } from '../planner/rule';
-import { planStacks } from '../planner/stack-planner';
+import { directedIn, type PlanOptions } from '../analysis/planner';
+import type { Rule } from '../hazards/rule';
+import { planStacks } from '../analysis/stack-planner';
 import { annotate } from './annotations';
 import { ConstructPass } from './construct-pass';
 import type { Pass, Site } from './pass';

@@ -1,8 +1,8 @@
 import { TerraformElement, TerraformResource, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { append } from '../terraform/collections';
-import { constructDependency } from '../planner/own-rules';
-import { mustFollow, type Rule } from '../planner/rule';
+import { constructDependency } from '../hazards/own-rules';
+import { mustFollow, type Rule } from '../hazards/rule';
 import { providers } from '../providers';
 import { annotate } from './annotations';
 import { resourcesIn } from './stack-reader';

@@ -1,8 +1,8 @@
 import type { TerraformResource } from 'cdktf';
-import { operationQueue } from '../planner/own-rules';
-import type { Finding, Verdicts } from '../planner/plan';
-import type { Resource } from '../planner/resource';
-import type { Check, Rule } from '../planner/rule';
+import { operationQueue } from '../hazards/own-rules';
+import type { Finding, Verdicts } from '../analysis/plan';
+import type { Resource } from '../hazards/resource';
+import type { Check, Rule } from '../hazards/rule';
 import { constructRules } from '../providers';
 import { annotate, describeFinding, locate } from './annotations';
 import type { Pass, PlanRequest, Site } from './pass';

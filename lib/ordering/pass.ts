@@ -1,7 +1,7 @@
 import type { TerraformStack } from 'cdktf';
-import type { Verdicts } from '../planner/plan';
-import type { PlanOptions } from '../planner/planner';
-import type { Rule } from '../planner/rule';
+import type { Verdicts } from '../analysis/plan';
+import type { PlanOptions } from '../analysis/planner';
+import type { Rule } from '../hazards/rule';
 import type { Survey } from './survey';
 
 /** Where a pass runs: within a stack or, on that stack's turn, between all the stacks. */

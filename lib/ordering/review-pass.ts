@@ -1,7 +1,7 @@
 import type { TerraformStack } from 'cdktf';
-import { isAtLeast } from '../planner/findings';
-import type { Finding, Verdicts } from '../planner/plan';
-import type { Rule, Severity } from '../planner/rule';
+import { isAtLeast } from '../analysis/findings';
+import type { Finding, Verdicts } from '../analysis/plan';
+import type { Rule, Severity } from '../hazards/rule';
 import { annotate, describeFinding, locate } from './annotations';
 import { constructDependencies } from './construct-dependencies';
 import type { Pass, PlanRequest, Site } from './pass';

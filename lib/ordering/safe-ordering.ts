@@ -1,8 +1,8 @@
 import { type App, Aspects, type IAspect, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { SEVERITIES } from '../planner/findings';
-import { appRules, plannerRules } from '../planner/own-rules';
-import type { Rule, Severity } from '../planner/rule';
+import { SEVERITIES } from '../analysis/findings';
+import { appRules, plannerRules } from '../hazards/own-rules';
+import type { Rule, Severity } from '../hazards/rule';
 import { builtInRules } from '../providers';
 import { handDownFromApp } from './app-aspects';
 import { checkAspectsRun } from './framework';

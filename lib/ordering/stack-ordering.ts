@@ -1,8 +1,8 @@
 import { Aspects, type IAspect, type TerraformResource, TerraformStack } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
-import type { Plan } from '../planner/plan';
-import { directedIn, plan } from '../planner/planner';
-import { suppressionsInUse } from '../planner/suppressions';
+import type { Plan } from '../analysis/plan';
+import { directedIn, plan } from '../analysis/planner';
+import { suppressionsInUse } from '../analysis/suppressions';
 import type { Block, Estate } from '../terraform/estate';
 import { warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';

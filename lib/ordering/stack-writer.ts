@@ -2,9 +2,9 @@ import { NullProvider } from '@cdktf/provider-null/lib/provider';
 import { TerraformResource, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { Estate } from '../terraform/estate';
-import { addedEdges } from '../planner/edits';
+import { addedEdges } from '../repair/edits';
 import { isList, type Json, objectsIn } from '../terraform/json';
-import type { Anchor, Plan, TimeoutEdit } from '../planner/plan';
+import type { Anchor, Plan, TimeoutEdit } from '../analysis/plan';
 import type { StackReading } from './stack-reader';
 
 /** A resource whose binding has a `timeouts` block. */

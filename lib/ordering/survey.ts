@@ -3,9 +3,9 @@ import type { IConstruct } from 'constructs';
 import { providers } from '../providers';
 import { ModuleReader } from '../sources/module-reader';
 import { blockAddressOf } from '../terraform/addresses';
-import { Inventory, remoteStateName } from '../planner/inventory';
-import type { Finding } from '../planner/plan';
-import type { Resource } from '../planner/resource';
+import { Inventory, remoteStateName } from '../hazards/inventory';
+import type { Finding } from '../analysis/plan';
+import type { Resource } from '../hazards/resource';
 import { estateOfStack } from './stack-estate';
 import type { StackReading } from './stack-reader';
 

@@ -1,5 +1,5 @@
-import type { Identity, Provider, Providers } from '../planner/provider';
-import type { Rule } from '../planner/rule';
+import type { Identity, Provider, Providers } from '../hazards/provider';
+import type { Rule } from '../hazards/rule';
 import { providerNameOf } from '../terraform/addresses';
 import { aws } from './aws';
 import { azure, azureConstructRules } from './azure';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { remoteStateName } from '../planner/inventory';
+import { remoteStateName } from '../hazards/inventory';
 import type { Estate } from '../terraform/estate';
 import { InputError } from '../terraform/input-error';
 import { isList, isObject, type Json } from '../terraform/json';

@@ -3,8 +3,8 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { parseTree } from 'jsonc-parser';
-import { plannerRules } from '../planner/own-rules';
-import { type Rule, type Selector, takesTurns } from '../planner/rule';
+import { plannerRules } from '../hazards/own-rules';
+import { type Rule, type Selector, takesTurns } from '../hazards/rule';
 import { builtInRules } from '../providers/index';
 import { millisecondsIn } from '../terraform/durations';
 import type { SourceFile } from '../terraform/syntax/source-file';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
-import { listed } from '../planner/findings';
+import { listed } from '../analysis/findings';
 import { providerNameOf } from '../terraform/addresses';
 import { sortedUnique } from '../terraform/collections';
 import type { Estate } from '../terraform/estate';

@@ -1,13 +1,13 @@
 // How order and change show in real plans. terraform_data needs no provider, so these are quick.
 import { readPlan } from '../../lib/sources/plan/read-plan';
 import { repair } from '../support/repair';
-import { Inventory } from '../../lib/planner/inventory';
-import { plan } from '../../lib/planner/planner';
+import { Inventory } from '../../lib/hazards/inventory';
+import { plan } from '../../lib/analysis/planner';
 import { providers } from '../../lib/providers';
 import { ModuleReader } from '../../lib/sources/module-reader';
-import { takesTurns } from '../../lib/planner/rule';
+import { takesTurns } from '../../lib/hazards/rule';
 import { file, folder, safeOrder } from '../cli/harness';
-import { ruleOf } from '../planner/stacks';
+import { ruleOf } from '../analysis/stacks';
 import { describeEachEngine, temporaryWorkspace } from '../support/e2e';
 
 const rule = ruleOf(

@@ -1,6 +1,6 @@
 import { failure, STATUS } from '../../lib/gate/plugin/grpc';
 import { errorsIn, returnsState } from '../../lib/gate/plugin/messages';
-import { Retries } from '../../lib/gate/turns/retries';
+import { Retries } from '../../lib/gate/schedule/retries';
 import { reply } from './requests';
 
 const retriesOf = (action, retryForMs = 120_000) =>

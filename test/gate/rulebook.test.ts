@@ -1,5 +1,5 @@
-import { hinders } from '../../lib/gate/turns/claim';
-import { Rulebook } from '../../lib/gate/turns/rulebook';
+import { hinders } from '../../lib/gate/locks/claim';
+import { Rulebook } from '../../lib/gate/schedule/rulebook';
 import { builtInRules } from '../../lib/providers';
 import { parseSettings } from '../../lib/sources/settings';
 import { SourceFile } from '../../lib/terraform/syntax/source-file';

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate as tick } from 'node:timers/promises';
 import fc from 'fast-check';
-import { Neighbours, RUN_FOLDER_PREFIX } from '../../lib/gate/turns/neighbours';
-import { Scheduler } from '../../lib/gate/turns/scheduler';
+import { Neighbours, RUN_FOLDER_PREFIX } from '../../lib/gate/locks/neighbours';
+import { Scheduler } from '../../lib/gate/schedule/scheduler';
 
 const CAPACITY = { a: 1, b: 1, c: 1, d: 2 };
 const claim = (key) => ({ key, realm: [], capacity: CAPACITY[key], rule: '', parent: {} });

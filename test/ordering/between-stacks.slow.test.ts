@@ -14,7 +14,7 @@ import {
   SafeOrdering,
   ZonalNodePoolSet,
 } from 'cdktf-safe-order';
-import { appRules, plannerRules } from '../../lib/planner/own-rules';
+import { appRules, plannerRules } from '../../lib/hazards/own-rules';
 import { constructRules } from '../../lib/providers';
 import { safeOrder } from '../cli/harness';
 import {

@@ -1,7 +1,7 @@
 // promises/anchors.json holds what the commit of state format 1 made of these inputs. It is never
 // recorded again: users have these addresses and triggers in their state.
 import pinned from '../../promises/anchors.json';
-import { plan } from '../../lib/planner/planner';
+import { plan } from '../../lib/analysis/planner';
 import { builtInRules, constructRules } from '../../lib/providers';
 import { inventoryOf } from '../providers/review';
 

@@ -1,6 +1,6 @@
-import { Inventory } from '../../lib/planner/inventory';
-import { plan } from '../../lib/planner/planner';
-import { planStacks } from '../../lib/planner/stack-planner';
+import { Inventory } from '../../lib/hazards/inventory';
+import { plan } from '../../lib/analysis/planner';
+import { planStacks } from '../../lib/analysis/stack-planner';
 import { estatesOfJson } from '../support/estates';
 import { builtInRules, providers } from '../../lib/providers';
 import {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inflateRawSync } from 'node:zlib';
 import { minutesIn } from '../../lib/terraform/durations';
-import { picksVersionIn } from '../../lib/planner/versions';
+import { picksVersionIn } from '../../lib/hazards/versions';
 import { azure } from '../../lib/providers/azure';
 import { describeE2e, PROVIDER_VERSIONS, testbed } from '../support/e2e';
 import { completed, readSchema, REQUIRES_AZURERM } from './provider-schema';

@@ -1,7 +1,7 @@
-import { planStacks } from '../../lib/planner/stack-planner';
+import { planStacks } from '../../lib/analysis/stack-planner';
 import { maasRules } from '../../lib/providers/maas/rules';
-import { edgesOf, inventoriesOf, planOf, repairedBy } from '../planner/stacks';
-import type { Blocks } from '../planner/stacks';
+import { edgesOf, inventoriesOf, planOf, repairedBy } from '../analysis/stacks';
+import type { Blocks } from '../analysis/stacks';
 
 /** Helpers that run one rule alone. */
 function about(id: string) {

@@ -1,5 +1,5 @@
-import { Inventory } from '../../lib/planner/inventory';
-import { Resource } from '../../lib/planner/resource';
+import { Inventory } from '../../lib/hazards/inventory';
+import { Resource } from '../../lib/hazards/resource';
 import { builtInRules } from '../../lib/providers';
 import { providerNameOf } from '../../lib/terraform/addresses';
 import { changed, documentOf } from './case';

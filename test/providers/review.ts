@@ -1,7 +1,7 @@
-import { addedEdges } from '../../lib/planner/edits';
-import { isAnchor } from '../../lib/planner/anchors';
-import { Inventory } from '../../lib/planner/inventory';
-import { plan } from '../../lib/planner/planner';
+import { addedEdges } from '../../lib/repair/edits';
+import { isAnchor } from '../../lib/repair/anchors';
+import { Inventory } from '../../lib/hazards/inventory';
+import { plan } from '../../lib/analysis/planner';
 import { repair } from '../support/repair';
 import { estateOfJson } from '../support/estates';
 import { builtInRules, providers } from '../../lib/providers';

@@ -1,4 +1,4 @@
-import { remoteStateName } from '../../lib/planner/inventory';
+import { remoteStateName } from '../../lib/hazards/inventory';
 import { providers } from '../../lib/providers';
 import { callsFrom } from '../../lib/sources/module-calls';
 import { estateOf } from '../../lib/terraform/modules/estate-builder';

@@ -1,7 +1,7 @@
-import { Inventory } from '../../lib/planner/inventory';
-import { plan } from '../../lib/planner/planner';
+import { Inventory } from '../../lib/hazards/inventory';
+import { plan } from '../../lib/analysis/planner';
 import { builtInRules, providers } from '../../lib/providers';
-import { repair as repairSource } from '../../lib/sources/edits/repair';
+import { repair as repairSource } from '../../lib/repair/source/repair';
 import { ModuleReader } from '../../lib/sources/module-reader';
 import { parseFile } from '../../lib/sources/parse-file';
 import { fileInput } from '../../lib/sources/read-input';

@@ -1,5 +1,5 @@
 import { isDoubtful, isSymbolic } from '../../lib/terraform/symbols';
-import { inventoryOf } from '../planner/stacks';
+import { inventoryOf } from '../analysis/stacks';
 
 const surroundings = {
   'local.name': 'logs',

@@ -2,7 +2,7 @@ import { minutesIn } from '../../lib/terraform/durations';
 import { parseExpression } from '../../lib/terraform/syntax/expressions';
 import { referencesIn } from '../../lib/terraform/syntax/references';
 import { parseTemplate } from '../../lib/terraform/syntax/templates';
-import { inventoryOf } from '../planner/stacks';
+import { inventoryOf } from '../analysis/stacks';
 import { estateOfJson } from '../support/estates';
 
 describe('a template', () => {

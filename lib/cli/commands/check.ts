@@ -1,5 +1,5 @@
-import { isAtLeast, SEVERITIES } from '../../planner/findings';
-import { writeFile } from '../../sources/edits/write-file';
+import { isAtLeast, SEVERITIES } from '../../analysis/findings';
+import { writeFile } from '../../repair/source/write-file';
 import { openInput } from '../open-input';
 import { jsonReport } from '../report/json';
 import { sarifReport } from '../report/sarif';

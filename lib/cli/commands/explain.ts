@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { appRules } from '../../planner/own-rules';
-import type { Rule } from '../../planner/rule';
+import { appRules } from '../../hazards/own-rules';
+import type { Rule } from '../../hazards/rule';
 import { type Failure, failuresIn, isOutputOfRun } from '../../sources/apply-log';
 import { readFile, STANDARD_STREAM } from '../../sources/read-file';
 import { groupBy } from '../../terraform/collections';

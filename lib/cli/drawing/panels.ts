@@ -1,10 +1,10 @@
-import { isAnchor } from '../../planner/anchors';
+import { isAnchor } from '../../repair/anchors';
 import { groupBy } from '../../terraform/collections';
 import type { Estate } from '../../terraform/estate';
 import type { DependencyGraph } from '../../terraform/dependency-graph';
 import { isMap } from '../../terraform/values';
-import { Order } from '../../planner/order';
-import type { Plan, Queue, Wait } from '../../planner/plan';
+import { Order } from '../../analysis/order';
+import type { Plan, Queue, Wait } from '../../analysis/plan';
 import { reportedRules } from '../catalogue';
 import type { Review } from '../review';
 

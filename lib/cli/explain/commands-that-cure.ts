@@ -1,4 +1,4 @@
-import type { Check, Rule } from '../../planner/rule';
+import type { Check, Rule } from '../../hazards/rule';
 import type { Failure } from '../../sources/apply-log';
 import { blockAddressOf } from '../../terraform/addresses';
 

@@ -1,5 +1,5 @@
-import { appRules } from '../../planner/own-rules';
-import type { Rule } from '../../planner/rule';
+import { appRules } from '../../hazards/own-rules';
+import type { Rule } from '../../hazards/rule';
 import type { Failure } from '../../sources/apply-log';
 import { sortedUnique } from '../../terraform/collections';
 import { repairOf, typesOf, urlOfReport, versionsOf } from '../catalogue';

@@ -1,5 +1,5 @@
 // Finds the rules that an error is a case of, by its text and by the type of what failed.
-import type { Rule } from '../../planner/rule';
+import type { Rule } from '../../hazards/rule';
 import { knownProviders } from '../../providers';
 import { kindsNamedIn, typeOfKind } from '../../providers/azure/azapi/errors';
 import type { Failure } from '../../sources/apply-log';

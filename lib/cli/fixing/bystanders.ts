@@ -1,7 +1,7 @@
 // The other root modules that an edit to a shared module would reach.
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import type { Root } from '../../sources/edits/callers';
+import type { Root } from '../../repair/source/callers';
 import type { Input } from '../../sources/input';
 import { type ModuleReader, realPath } from '../../sources/module-reader';
 import { filesUnder, readRepository } from '../../sources/repository';

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
-import { listed } from '../../planner/findings';
-import { repair } from '../../sources/edits/repair';
-import { versionsOf } from '../../sources/edits/saving';
-import { writeFile } from '../../sources/edits/write-file';
+import { listed } from '../../analysis/findings';
+import { repair } from '../../repair/source/repair';
+import { versionsOf } from '../../repair/source/saving';
+import { writeFile } from '../../repair/source/write-file';
 import { isOverrideFile, ModuleReader } from '../../sources/module-reader';
 import { STANDARD_STREAM } from '../../sources/read-file';
 import { fileInput, siblingsOf } from '../../sources/read-input';

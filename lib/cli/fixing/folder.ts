@@ -1,9 +1,9 @@
 import { sep } from 'node:path';
-import { listed } from '../../planner/findings';
-import { repair } from '../../sources/edits/repair';
-import { versionsOf } from '../../sources/edits/saving';
-import { realPathOf } from '../../sources/edits/sites';
-import { writeFiles } from '../../sources/edits/write-file';
+import { listed } from '../../analysis/findings';
+import { repair } from '../../repair/source/repair';
+import { versionsOf } from '../../repair/source/saving';
+import { realPathOf } from '../../repair/source/sites';
+import { writeFiles } from '../../repair/source/write-file';
 import { isInCache } from '../../sources/module-calls';
 import { ModuleReader, realPath } from '../../sources/module-reader';
 import { InputError } from '../../terraform/input-error';

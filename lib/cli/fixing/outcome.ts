@@ -1,6 +1,6 @@
-import { listed } from '../../planner/findings';
-import { type Edit, ofKind } from '../../sources/edits/edit';
-import type { Repair } from '../../sources/edits/repair';
+import { listed } from '../../analysis/findings';
+import { type Edit, ofKind } from '../../repair/source/edit';
+import type { Repair } from '../../repair/source/repair';
 import type { Input } from '../../sources/input';
 import { InputError } from '../../terraform/input-error';
 import { EXIT } from '../commands/command';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { plannerRules } from '../../planner/own-rules';
-import type { Rule, Severity } from '../../planner/rule';
+import { plannerRules } from '../../hazards/own-rules';
+import type { Rule, Severity } from '../../hazards/rule';
 import { urlOfReport } from '../catalogue';
 import type { Located, PlacedFinding } from '../places';
 import type { Review } from '../review';

@@ -1,4 +1,4 @@
-import { listed, SEVERITIES } from '../../planner/findings';
+import { listed, SEVERITIES } from '../../analysis/findings';
 import type { Input } from '../../sources/input';
 import { blockAddressOf } from '../../terraform/addresses';
 import { groupBy, sortedUnique } from '../../terraform/collections';

@@ -1,6 +1,6 @@
 // A parent is an ARN, with `*` for what the configuration leaves open, or an ID, which is unique.
-import { ANY_REALM, type Identity } from '../../planner/provider';
-import type { Resource } from '../../planner/resource';
+import { ANY_REALM, type Identity } from '../../hazards/provider';
+import type { Resource } from '../../hazards/resource';
 import type { Configured } from '../../terraform/estate';
 import { isMap, isTuple, spellingOf } from '../../terraform/values';
 

@@ -1,4 +1,4 @@
-import type { Provider } from '../../planner/provider';
+import type { Provider } from '../../hazards/provider';
 import { awsIdentity } from './identity';
 import { containerRules } from './rules/containers';
 import { networkingRules } from './rules/networking';

@@ -1,4 +1,4 @@
-import type { Identity } from '../../planner/provider';
+import type { Identity } from '../../hazards/provider';
 import type { Configured } from '../../terraform/estate';
 import { withoutDoubt } from '../../terraform/symbols';
 import { CREATE, idOf, UPDATE } from './azapi/addressing';

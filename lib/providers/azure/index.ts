@@ -1,5 +1,5 @@
-import type { Rule } from '../../planner/rule';
-import type { Provider } from '../../planner/provider';
+import type { Rule } from '../../hazards/rule';
+import type { Provider } from '../../hazards/provider';
 import { azapiEquivalents } from './azapi/present';
 import { azapiSafeguards } from './azapi/safeguards';
 import { azureIdentity } from './identity';

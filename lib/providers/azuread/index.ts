@@ -1,5 +1,5 @@
-import type { Provider } from '../../planner/provider';
-import { keepsApart, type Rule } from '../../planner/rule';
+import type { Provider } from '../../hazards/provider';
+import { keepsApart, type Rule } from '../../hazards/rule';
 import { format1Identity } from '../azure/identity';
 import { byId, each } from '../shared/selectors';
 

@@ -1,4 +1,4 @@
-import { ANY_REALM, type Provider } from '../../planner/provider';
+import { ANY_REALM, type Provider } from '../../hazards/provider';
 import { githubRules, slugOf } from './rules';
 
 /** Repositories and teams go by their names, in any letter case, within their owner. */

@@ -1,5 +1,5 @@
-import type { Resource } from '../../planner/resource';
-import { mustFollow, type Rule, takesTurns } from '../../planner/rule';
+import type { Resource } from '../../hazards/resource';
+import { mustFollow, type Rule, takesTurns } from '../../hazards/rule';
 import { isFromInput, isSymbolic } from '../../terraform/symbols';
 import { inTurns } from '../shared/remedies';
 import { reportsIn } from '../shared/reports';

@@ -1,6 +1,6 @@
 // A parent is a resource name such as `projects/P/topics/T`, in which the project is the realm.
-import { ANY_REALM, type Identity } from '../../planner/provider';
-import type { Resource } from '../../planner/resource';
+import { ANY_REALM, type Identity } from '../../hazards/provider';
+import type { Resource } from '../../hazards/resource';
 import type { Configured } from '../../terraform/estate';
 
 const API_PREFIX = /^(https:)?\/\/[\w.]+googleapis\.com\/(.*?\/)??(?=projects\/)/;

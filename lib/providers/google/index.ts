@@ -1,4 +1,4 @@
-import type { Provider } from '../../planner/provider';
+import type { Provider } from '../../hazards/provider';
 import { googleIdentity } from './identity';
 import { prerequisiteRules } from './rules/prerequisites';
 import { queueRules } from './rules/queues';

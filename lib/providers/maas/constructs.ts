@@ -1,4 +1,4 @@
-import { mustBeUnique, mustFollow, type Rule } from '../../planner/rule';
+import { mustBeUnique, mustFollow, type Rule } from '../../hazards/rule';
 import { maasConfigureBeforeDeploy, maasMachineBeforeInstance } from './rules';
 import {
   candidateMachines,

@@ -1,4 +1,4 @@
-import type { Provider } from '../../planner/provider';
+import type { Provider } from '../../hazards/provider';
 import { format1Identity } from '../azure/identity';
 import { maasConstructRules } from './constructs';
 import { maasRules } from './rules';

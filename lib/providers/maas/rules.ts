@@ -1,5 +1,5 @@
-import type { Resource } from '../../planner/resource';
-import { afterCreate, mustFollow, needsTimeout, type Rule } from '../../planner/rule';
+import type { Resource } from '../../hazards/resource';
+import { afterCreate, mustFollow, needsTimeout, type Rule } from '../../hazards/rule';
 import {
   allocationTags,
   candidateMachines,

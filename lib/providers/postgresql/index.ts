@@ -1,6 +1,6 @@
-import { ANY_REALM, type Provider } from '../../planner/provider';
-import type { Resource } from '../../planner/resource';
-import { type Rule, takesTurns } from '../../planner/rule';
+import { ANY_REALM, type Provider } from '../../hazards/provider';
+import type { Resource } from '../../hazards/resource';
+import { type Rule, takesTurns } from '../../hazards/rule';
 import { groupBy } from '../../terraform/collections';
 import { isSymbolic } from '../../terraform/symbols';
 import { inTurns } from '../shared/remedies';

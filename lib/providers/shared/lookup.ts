@@ -1,7 +1,7 @@
 import { append } from '../../terraform/collections';
-import type { Inventory } from '../../planner/inventory';
-import type { Resource } from '../../planner/resource';
-import type { Selector, Selectors } from '../../planner/rule';
+import type { Inventory } from '../../hazards/inventory';
+import type { Resource } from '../../hazards/resource';
+import type { Selector, Selectors } from '../../hazards/rule';
 import { selected, waitsFor } from './selectors';
 
 /** Finds the resources under a key, in the stack of `from` and in the one that computes the key. */

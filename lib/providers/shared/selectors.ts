@@ -1,7 +1,7 @@
-import { isAnchor } from '../../planner/anchors';
+import { isAnchor } from '../../repair/anchors';
 import { minutesIn } from '../../terraform/durations';
-import type { Resource } from '../../planner/resource';
-import type { Operation, Selector } from '../../planner/rule';
+import type { Resource } from '../../hazards/resource';
+import type { Operation, Selector } from '../../hazards/rule';
 
 const DELAYS = ['time_sleep', 'null_resource', 'terraform_data'];
 const FIELD_OF_INPUT = /^«[^«»]*\|(var\.[\w-]+|expression \w+)[.[][^«»]*»$/;

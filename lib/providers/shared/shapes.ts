@@ -1,4 +1,4 @@
-import type { ProviderLock, Selector, Selectors } from '../../planner/rule';
+import type { ProviderLock, Selector, Selectors } from '../../hazards/rule';
 import { selected } from './selectors';
 
 /** A lock whose holders are so quick that it matters only between stacks and provider aliases. */

@@ -1,5 +1,5 @@
-import type { Resource } from '../../../planner/resource';
-import { keepsApart, mustFollow, type Rule } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { keepsApart, mustFollow, type Rule } from '../../../hazards/rule';
 import { lookup, unlessAfterAny } from '../../shared/lookup';
 import { aws, reportsIn } from '../../shared/reports';
 import { byId, each, is, onlyIf } from '../../shared/selectors';

@@ -1,5 +1,5 @@
-import type { Resource } from '../../../planner/resource';
-import { mustFollow, type Rule } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { mustFollow, type Rule } from '../../../hazards/rule';
 import { minutesIn } from '../../../terraform/durations';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { aws, reportsIn } from '../../shared/reports';

@@ -1,5 +1,5 @@
 // What S3 takes to be public.
-import type { Resource } from '../../../planner/resource';
+import type { Resource } from '../../../hazards/resource';
 import { isObject, type Json, objectsIn } from '../../../terraform/json';
 import { isMap, isTuple, spellingOf, type Value } from '../../../terraform/values';
 import { lookup } from '../../shared/lookup';

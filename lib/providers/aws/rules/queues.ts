@@ -1,4 +1,4 @@
-import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
+import { keepsApart, type Rule, takesTurns } from '../../../hazards/rule';
 import { lookup } from '../../shared/lookup';
 import { inTurns } from '../../shared/remedies';
 import { aws } from '../../shared/reports';

@@ -1,5 +1,5 @@
 // How an azapi block says which resource it is about: a type, and an ID or a name within a parent.
-import type { Resource } from '../../../planner/resource';
+import type { Resource } from '../../../hazards/resource';
 import type { Configured } from '../../../terraform/estate';
 
 type Arguments = Pick<Configured, 'argument'>;

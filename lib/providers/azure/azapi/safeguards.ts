@@ -1,6 +1,6 @@
-import type { Safeguards } from '../../../planner/provider';
-import type { Resource } from '../../../planner/resource';
-import type { Rule } from '../../../planner/rule';
+import type { Safeguards } from '../../../hazards/provider';
+import type { Resource } from '../../../hazards/resource';
+import type { Rule } from '../../../hazards/rule';
 import { isSymbolic } from '../../../terraform/symbols';
 import { ACTION, WRITERS } from './addressing';
 

@@ -1,7 +1,7 @@
 import { comparableId, enclosingId, nameIn } from '../ids';
-import type { Resource } from '../../../planner/resource';
-import { type ProviderLock, type Rule, takesTurns } from '../../../planner/rule';
-import { runsOn } from '../../../planner/versions';
+import type { Resource } from '../../../hazards/resource';
+import { type ProviderLock, type Rule, takesTurns } from '../../../hazards/rule';
+import { runsOn } from '../../../hazards/versions';
 import { CREATE } from '../azapi/addressing';
 import { inTurns, LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';

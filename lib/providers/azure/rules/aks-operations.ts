@@ -1,6 +1,6 @@
 // Pools and extensions on one cluster. Anchors are named after these IDs.
-import type { Resource } from '../../../planner/resource';
-import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
 import { fallback } from '../../shared/selectors';
 import { isOnLane, poolLock } from './aks-node-pools';
 import { CLUSTER_BUSY } from '../shared/conflicts';

@@ -1,4 +1,4 @@
-import type { Resource } from '../../../planner/resource';
+import type { Resource } from '../../../hazards/resource';
 import {
   afterCreate,
   keepsApart,
@@ -6,7 +6,7 @@ import {
   needsTimeout,
   type Rule,
   takesTurns,
-} from '../../../planner/rule';
+} from '../../../hazards/rule';
 import { isDoubtful, isSymbolic } from '../../../terraform/symbols';
 import { isKind } from '../azapi/addressing';
 import { aksNodePoolsSharedVnet, aksNodePoolSubnetQueue } from './aks-node-pools';

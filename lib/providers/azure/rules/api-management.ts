@@ -1,13 +1,13 @@
 import { nameIn } from '../ids';
 import { isMap, spellingOf } from '../../../terraform/values';
-import type { Resource } from '../../../planner/resource';
+import type { Resource } from '../../../hazards/resource';
 import {
   afterCreate,
   mustFollow,
   type Rule,
   type Selector,
   takesTurns,
-} from '../../../planner/rule';
+} from '../../../hazards/rule';
 import { tagsIn } from './openapi-tags';
 import { identitiesByClient, needsGrant } from '../shared/grants';
 import { accessToItems, READ_SECRETS, vaultGrants } from '../shared/vaults';

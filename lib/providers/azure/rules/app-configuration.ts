@@ -1,4 +1,4 @@
-import type { Rule } from '../../../planner/rule';
+import type { Rule } from '../../../hazards/rule';
 import { needsDeployerGrant, roles } from '../shared/grants';
 import { azurerm } from '../../shared/reports';
 import { byId, each } from '../../shared/selectors';

@@ -1,5 +1,5 @@
-import type { Resource } from '../../../planner/resource';
-import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
 import { inTurns } from '../../shared/remedies';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { byId, each, onlyIf } from '../../shared/selectors';

@@ -1,6 +1,6 @@
 // Hazards that only azapi has. It shares the others through its equivalents.
-import type { Resource } from '../../../planner/resource';
-import { needsTimeout, type Rule, type Selector, takesTurns } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { needsTimeout, type Rule, type Selector, takesTurns } from '../../../hazards/rule';
 import { inTurns } from '../../shared/remedies';
 import { reportsIn } from '../../shared/reports';
 import { allowsLessThanAnHour, each, is, onlyIf } from '../../shared/selectors';

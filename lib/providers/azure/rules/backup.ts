@@ -1,5 +1,5 @@
-import type { Resource } from '../../../planner/resource';
-import { mustFollow, type Rule } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { mustFollow, type Rule } from '../../../hazards/rule';
 import { access, ANY_ROLE, ANYWHERE, needsGrant, roles } from '../shared/grants';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';

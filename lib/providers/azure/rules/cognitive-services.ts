@@ -1,11 +1,11 @@
-import type { Resource } from '../../../planner/resource';
+import type { Resource } from '../../../hazards/resource';
 import {
   afterCreate,
   keepsApart,
   type ProviderLock,
   type Rule,
   takesTurns,
-} from '../../../planner/rule';
+} from '../../../hazards/rule';
 import { isKind } from '../azapi/addressing';
 import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';

@@ -1,5 +1,5 @@
-import type { Resource } from '../../../planner/resource';
-import { keepsApart, mustFollow, needsTimeout, type Rule, takesTurns } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { keepsApart, mustFollow, needsTimeout, type Rule, takesTurns } from '../../../hazards/rule';
 import { isSymbolic } from '../../../terraform/symbols';
 import { access, ANYWHERE, needsGrant } from '../shared/grants';
 import { accessToItems, USE_KEYS, vaultGrants } from '../shared/vaults';

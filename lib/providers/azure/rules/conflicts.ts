@@ -1,4 +1,4 @@
-import type { Rule } from '../../../planner/rule';
+import type { Rule } from '../../../hazards/rule';
 import { azurerm } from '../../shared/reports';
 import { ANOTHER_OPERATION } from '../shared/conflicts';
 

@@ -1,5 +1,5 @@
-import type { Resource } from '../../../planner/resource';
-import { afterCreate, type Rule } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { afterCreate, type Rule } from '../../../hazards/rule';
 import { access, ANYWHERE, needsGrant, roles } from '../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { azurerm, reportsIn } from '../../shared/reports';

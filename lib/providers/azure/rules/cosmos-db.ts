@@ -1,4 +1,4 @@
-import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
+import { keepsApart, type Rule, takesTurns } from '../../../hazards/rule';
 import { azurerm } from '../../shared/reports';
 import { each } from '../../shared/selectors';
 import { above, byName, endpointTarget } from '../shared/selectors';

@@ -1,5 +1,5 @@
-import type { Resource } from '../../../planner/resource';
-import type { Rule, Selector } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import type { Rule, Selector } from '../../../hazards/rule';
 import { access, ANY_ROLE, needsGrant, roles } from '../shared/grants';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';

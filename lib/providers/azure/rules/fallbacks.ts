@@ -1,5 +1,5 @@
 // Where the constructs' null_resource fallbacks stand. Anchors are named after these IDs.
-import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import { mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
 import { fallback, is, onlyIf } from '../../shared/selectors';
 import { clusterOf, clusterOfPool, extensionGate, pools } from './aks-operations';
 import { kustoWriters } from './kusto';

@@ -1,6 +1,6 @@
 import { comparableId } from '../ids';
-import type { Resource } from '../../../planner/resource';
-import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { keepsApart, type Rule, takesTurns } from '../../../hazards/rule';
 import { lookup } from '../../shared/lookup';
 import { inTurns, LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';

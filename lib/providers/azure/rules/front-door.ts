@@ -1,4 +1,4 @@
-import { mustFollow, needsTimeout, type Rule } from '../../../planner/rule';
+import { mustFollow, needsTimeout, type Rule } from '../../../hazards/rule';
 import { azurerm } from '../../shared/reports';
 import { allowsLessThanAnHour, byId, each, onlyIf } from '../../shared/selectors';
 

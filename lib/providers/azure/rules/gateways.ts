@@ -1,5 +1,5 @@
-import type { Resource } from '../../../planner/resource';
-import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
 import { inTurns, LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId, each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';

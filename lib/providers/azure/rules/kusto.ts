@@ -1,5 +1,5 @@
 import { enclosingId } from '../ids';
-import { type Rule, type Selectors, takesTurns } from '../../../planner/rule';
+import { type Rule, type Selectors, takesTurns } from '../../../hazards/rule';
 import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 

@@ -1,7 +1,7 @@
 import { scopesOf } from '../ids';
 import { property } from '../../../terraform/json';
-import type { Resource } from '../../../planner/resource';
-import { mustFollow, type Rule } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { mustFollow, type Rule } from '../../../hazards/rule';
 import { CREATE, isKind } from '../azapi/addressing';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';

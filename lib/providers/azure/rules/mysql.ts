@@ -1,4 +1,4 @@
-import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
+import { keepsApart, type Rule, takesTurns } from '../../../hazards/rule';
 import { azurerm } from '../../shared/reports';
 import { byId } from '../../shared/selectors';
 import { byName } from '../shared/selectors';

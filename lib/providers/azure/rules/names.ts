@@ -1,5 +1,5 @@
-import type { Resource } from '../../../planner/resource';
-import { mustBeUnique, type Rule, type Selector } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { mustBeUnique, type Rule, type Selector } from '../../../hazards/rule';
 import { clusterOf, clusterOfFlux, clusterOfPool } from './aks-operations';
 import { kustoWriters } from './kusto';
 

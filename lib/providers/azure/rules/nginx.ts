@@ -1,4 +1,4 @@
-import { type Rule, takesTurns } from '../../../planner/rule';
+import { type Rule, takesTurns } from '../../../hazards/rule';
 import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId, each } from '../../shared/selectors';

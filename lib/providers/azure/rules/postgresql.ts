@@ -1,4 +1,4 @@
-import { mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import { mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
 import { inTurns, LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId, each, is, onlyIf } from '../../shared/selectors';

@@ -1,8 +1,8 @@
 import { enclosingId } from '../ids';
 import { lookup } from '../../shared/lookup';
-import type { Resource } from '../../../planner/resource';
-import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../planner/rule';
-import { processOf } from '../../../planner/safeguards';
+import type { Resource } from '../../../hazards/resource';
+import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
+import { processOf } from '../../../hazards/safeguards';
 import { bySubnet, SUBNET_ASSOCIATIONS, zoneLink, zoneLinks } from '../shared/networks';
 import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';

@@ -1,4 +1,4 @@
-import { mustFollow, type Rule } from '../../../planner/rule';
+import { mustFollow, type Rule } from '../../../hazards/rule';
 import { azurerm } from '../../shared/reports';
 import { byId, each } from '../../shared/selectors';
 

@@ -1,4 +1,4 @@
-import { keepsApart, type Rule, takesTurns } from '../../../planner/rule';
+import { keepsApart, type Rule, takesTurns } from '../../../hazards/rule';
 import { inTurns } from '../../shared/remedies';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { byId } from '../../shared/selectors';

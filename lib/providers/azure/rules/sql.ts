@@ -1,4 +1,4 @@
-import { mustFollow, type Rule } from '../../../planner/rule';
+import { mustFollow, type Rule } from '../../../hazards/rule';
 import { bySubnet, ROUTE_TABLE_ASSOCIATION, SECURITY_GROUP_ASSOCIATION } from '../shared/networks';
 import { azurerm } from '../../shared/reports';
 import { is, onlyIf, pair } from '../../shared/selectors';

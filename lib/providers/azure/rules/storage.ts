@@ -1,11 +1,11 @@
-import type { Resource } from '../../../planner/resource';
+import type { Resource } from '../../../hazards/resource';
 import {
   afterCreate,
   keepsApart,
   mustFollow,
   type Rule,
   type Selectors,
-} from '../../../planner/rule';
+} from '../../../hazards/rule';
 import { needsDeployerGrant, roles } from '../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';

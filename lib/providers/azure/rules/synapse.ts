@@ -1,5 +1,5 @@
-import type { Resource } from '../../../planner/resource';
-import { mustFollow, type Rule } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { mustFollow, type Rule } from '../../../hazards/rule';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
 import { byId, is, itself, onlyIf } from '../../shared/selectors';

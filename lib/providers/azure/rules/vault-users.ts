@@ -1,5 +1,5 @@
 // Services that read from a vault with an identity of their own.
-import type { Rule, Selector } from '../../../planner/rule';
+import type { Rule, Selector } from '../../../hazards/rule';
 import { lookup } from '../../shared/lookup';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { byId, each, itself, selected } from '../../shared/selectors';

@@ -1,5 +1,5 @@
-import type { Resource } from '../../../planner/resource';
-import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
 import { CREATE } from '../azapi/addressing';
 import { nameIn } from '../ids';
 import { lookup } from '../../shared/lookup';

@@ -1,6 +1,6 @@
 import { enclosingId, nameIn, scopesOf } from '../ids';
-import type { Resource } from '../../../planner/resource';
-import { type Check, mustFollow, type Selector, type Selectors } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { type Check, mustFollow, type Selector, type Selectors } from '../../../hazards/rule';
 import { isSymbolic } from '../../../terraform/symbols';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { pair, selected } from '../../shared/selectors';

@@ -1,6 +1,6 @@
 import { enclosingId } from '../ids';
-import type { Resource } from '../../../planner/resource';
-import type { Selectors } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import type { Selectors } from '../../../hazards/rule';
 import { lookup } from '../../shared/lookup';
 import { byId, each, pair } from '../../shared/selectors';
 import { byName } from './selectors';

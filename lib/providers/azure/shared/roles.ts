@@ -1,4 +1,4 @@
-import type { Resource } from '../../../planner/resource';
+import type { Resource } from '../../../hazards/resource';
 import { isSymbolic } from '../../../terraform/symbols';
 import { lookup } from '../../shared/lookup';
 import { nameIn } from '../ids';

@@ -1,4 +1,4 @@
-import type { Resource } from '../../../planner/resource';
+import type { Resource } from '../../../hazards/resource';
 import { byId } from '../../shared/selectors';
 import { enclosingId } from '../ids';
 

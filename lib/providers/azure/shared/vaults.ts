@@ -1,6 +1,6 @@
 // Who may use what in a Key Vault.
-import type { Resource } from '../../../planner/resource';
-import type { Selectors } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import type { Selectors } from '../../../hazards/rule';
 import { isSymbolic } from '../../../terraform/symbols';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { byId, itself, onlyIf, selected } from '../../shared/selectors';

@@ -1,5 +1,5 @@
-import type { Resource } from '../../../planner/resource';
-import { mustFollow, type Rule, type Selector } from '../../../planner/rule';
+import type { Resource } from '../../../hazards/resource';
+import { mustFollow, type Rule, type Selector } from '../../../hazards/rule';
 import { blockAddressOf } from '../../../terraform/addresses';
 import { isSymbolic } from '../../../terraform/symbols';
 import { lookup, withDataSources } from '../../shared/lookup';

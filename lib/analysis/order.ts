@@ -1,0 +1,183 @@
+import { append, groupBy, sortedBy } from '../terraform/collections';
+import { DependencyGraph } from '../terraform/dependency-graph';
+import type { Block, Estate } from '../terraform/estate';
+import type { Party } from './party';
+import type { Wait } from './plan';
+import { type Watcher, Watchers } from '../repair/watchers';
+
+interface Request extends Omit<Wait, 'added'> {
+  /** The blocks have a path between them, but it leaves out some of the instances. */
+  readonly isPartial?: boolean;
+}
+
+/** Why one block cannot be made to wait for another. */
+export type Harm = Watcher | { readonly kind: 'cycle'; readonly path: readonly string[] };
+
+export interface OrderOptions {
+  /** The edges that an earlier run has added. */
+  readonly earlier?: readonly Wait[];
+  /** @default every block that `init` does not download */
+  readonly canEdit?: (block: Block) => boolean;
+}
+
+/** The order that an estate has, and the edges that the planner adds to it. */
+export class Order {
+  /** Between blocks: every edge that may exist once the edits are made. It gains no cycle. */
+  readonly possible = new DependencyGraph();
+  private readonly certain = new DependencyGraph();
+  private readonly repaired = new DependencyGraph();
+  private readonly requests = new Map<string, Request>();
+  private knownWatchers?: Watchers;
+  private outputs?: Map<string, Block[]>;
+
+  static of(estate: Estate, { earlier = [], canEdit }: OrderOptions = {}): Order {
+    const { blocks } = estate;
+    const order = new Order(withEdges(estate, earlier), blocks, canEdit);
+    const uncertain: [string, string][] = [];
+    for (const { address, dependencies, isUnread, plannedAfter = [] } of blocks.values()) {
+      for (const input of plannedAfter) if (blocks.has(input)) uncertain.push([address, input]);
+      for (const dependency of dependencies) {
+        // One instance of a block may wait for another, and a provisioner may read its own resource.
+        if (!blocks.has(dependency) || dependency === address) continue;
+        // A module's output need not wait for its inputs, so a path through one proves nothing.
+        if (isUnread && blocks.get(dependency)?.kind !== 'module-start')
+          uncertain.push([address, dependency]);
+        else order.assume(address, dependency);
+      }
+    }
+    for (const { resource, waitsFor } of earlier) order.assume(resource, waitsFor);
+    order.addUnlessCyclic(sortedBy(uncertain, String));
+    return order;
+  }
+
+  static ofStacks(dependencies: ReadonlyMap<string, readonly string[]>): Order {
+    const order = new Order(new DependencyGraph(), new Map());
+    for (const [stack, earlier] of dependencies) {
+      for (const other of earlier) {
+        order.given.add(stack, other);
+        order.assume(stack, other);
+      }
+    }
+    return order;
+  }
+
+  private constructor(
+    /** Between instances: the edges that the estate is sure to have. Findings are judged on these. */
+    readonly given: DependencyGraph,
+    private readonly blocks: ReadonlyMap<string, Block>,
+    private readonly mayEdit: (block: Block) => boolean = () => true,
+  ) {}
+
+  get watchers(): Watchers {
+    return (this.knownWatchers ??= new Watchers(this.blocks, this.possible));
+  }
+
+  cycle(): string[] | undefined {
+    return this.certain.cycle();
+  }
+
+  canEdit(address: string): boolean {
+    const block = this.blocks.get(address);
+    return !block || (!block.isDownloaded && this.mayEdit(block));
+  }
+
+  /** What an edge between two blocks would break, if anything. */
+  harmOf(from: string, to: string): Harm | undefined {
+    const back = this.possible.path(to, from);
+    return back ? { kind: 'cycle', path: [from, ...back] } : this.watchers.harmedBy(from, to);
+  }
+
+  /**
+   * The block whose `depends_on` makes one party wait for another: its own or, from another module,
+   * an output that it reads. Never a module's, which would defer every read within it.
+   */
+  siteOf(later: Party, earlier: Party): string | undefined {
+    if (later.home === earlier.home) return this.canEdit(later.block) ? later.block : undefined;
+    const module = this.blocks.get(earlier.block)?.module ?? '';
+    if (module === '' || !this.canEdit(earlier.block)) return undefined;
+    this.outputs ??= groupBy(
+      [...this.blocks.values()].filter(({ kind }) => kind === 'output'),
+      (output) => output.module,
+    );
+    return sortedBy(this.outputs.get(module) ?? [], ({ address }) => address).find(
+      ({ address }) =>
+        this.certain.path(later.block, address) && !this.harmOf(address, earlier.block),
+    )?.address;
+  }
+
+  /** Whether the estate has a path between two blocks, if only for some of their instances. */
+  hasPath(block: string, dependency: string): boolean {
+    return this.certain.path(block, dependency) !== undefined;
+  }
+
+  /** Whether a block is sure to wait for another once the edits so far are made. */
+  willWait(block: string, dependency: string): boolean {
+    return this.repaired.path(block, dependency) !== undefined;
+  }
+
+  /** The most of these blocks that can start together once the edits so far are made. */
+  crowdAmong(blocks: readonly string[]): string[] {
+    return this.repaired.waves(blocks).reduce((a, b) => (b.length > a.length ? b : a), []);
+  }
+
+  /** Asks for an edge. The caller has made sure that it does no harm. */
+  request(request: Request): void {
+    const { resource, waitsFor } = request;
+    const key = `${resource} ${waitsFor}`;
+    if (!this.requests.has(key) || request.isPartial) this.requests.set(key, request);
+    this.possible.add(resource, waitsFor);
+    this.repaired.add(resource, waitsFor);
+  }
+
+  /** Keeps the way open for edges that a later run needs. */
+  reserve(waits: readonly Pick<Wait, 'resource' | 'waitsFor'>[]): void {
+    this.addUnlessCyclic(waits.map(({ resource, waitsFor }) => [resource, waitsFor]));
+  }
+
+  /** The requested edges, without those that a longer path implies. */
+  waits(): Wait[] {
+    const graph = this.repaired;
+    const rank = new Map(graph.closure().map((node, index) => [node, index]));
+    const rankOf = (node: string) => rank.get(node) ?? 0;
+    const requests = sortedBy(this.requests, ([key]) => key).map(([, request]) => request);
+
+    return [...groupBy(requests, ({ resource }) => resource)].flatMap(([resource, wanted]) => {
+      const targets = wanted.map(({ waitsFor }) => waitsFor);
+      // Nothing that comes before the earliest target can lead to one.
+      const earliest = targets.reduce((least, node) => Math.min(least, rankOf(node)), Infinity);
+      const direct = graph.dependenciesOf(resource);
+      const needed = graph.unreached(direct, targets, (node) => rankOf(node) > earliest);
+      const present = this.certain.dependenciesOf(resource);
+      return wanted.flatMap(({ isPartial = false, ...wait }) =>
+        isPartial || needed.has(wait.waitsFor)
+          ? [{ ...wait, added: isPartial || !present.has(wait.waitsFor) }]
+          : [],
+      );
+    });
+  }
+
+  private assume(block: string, dependency: string): void {
+    for (const graph of [this.certain, this.possible, this.repaired]) graph.add(block, dependency);
+  }
+
+  private addUnlessCyclic(edges: readonly (readonly [string, string])[]): void {
+    // One search for a cycle is far cheaper than one for each edge, and there seldom is any.
+    const isSafe = edges.length === 0 || !this.possible.with(edges).cycle();
+    for (const [from, to] of edges)
+      if (isSafe || !this.possible.path(to, from)) this.possible.add(from, to);
+  }
+}
+
+/** An edge on a block holds for each of its instances. */
+function withEdges(estate: Estate, waits: readonly Wait[]): DependencyGraph {
+  if (waits.length === 0) return estate.order;
+  const nodes = new Map<string, string[]>();
+  const types = new Set(waits.flatMap(({ resource }) => estate.blocks.get(resource)?.type ?? []));
+  for (const type of types)
+    for (const { block, node } of estate.instances(type)) append(nodes, block.address, node);
+  return estate.order.with(
+    waits.flatMap(({ resource, waitsFor }) =>
+      [resource, ...(nodes.get(resource) ?? [])].map((node) => [node, waitsFor] as const),
+    ),
+  );
+}

@@ -1,0 +1,108 @@
+import { groupBy } from '../../terraform/collections';
+import type { Block, Estate, Instance } from '../../terraform/estate';
+import { isList, isObject, type Json, textOf } from '../../terraform/json';
+import { namesIn } from '../../terraform/modules/bodies';
+import { isSymbolic } from '../../terraform/symbols';
+import { parseTemplate } from '../../terraform/syntax/templates';
+import { fromSpelling, type Value } from '../../terraform/values';
+import { Inventory } from '../../hazards/inventory';
+import { Folding, type Site } from './folding';
+
+const ANY_KEY = '«each.key»';
+const AT_MOST_ONE = /\?\s*[01]\s*:\s*[01]\s*\)?\s*\}$/;
+const MAX_COUNT = 10_000;
+
+const readings = new WeakMap<Inventory, { inventory: Inventory; folding: Folding }>();
+
+/** A stack as state format 1 read it. It serves only to name anchors, and decides no edge. */
+export function inFormat1(stack: Inventory): Inventory {
+  return readingOf(stack).inventory;
+}
+
+function readingOf(stack: Inventory): { inventory: Inventory; folding: Folding } {
+  let reading = readings.get(stack);
+  if (!reading) {
+    const { format1, safeguardsOf } = stack.providers;
+    const neighbour = (name: string) => {
+      const other = stack.stackNamed(name);
+      return other && readingOf(other);
+    };
+    const folding = new Folding(stack.estate, format1.computed, (name) => neighbour(name)?.folding);
+    const estate = foldedEstate(stack.estate, folding);
+    const inventory = new Inventory(
+      estate,
+      { ...format1, format1, safeguardsOf },
+      (name) => neighbour(name)?.inventory,
+    );
+    readings.set(stack, (reading = { inventory, folding }));
+  }
+  return reading;
+}
+
+function foldedEstate(estate: Estate, folding: Folding): Estate {
+  const declared = [...estate.blocks.values()].filter(
+    ({ type, declaration }) => type && declaration,
+  );
+  const byType = groupBy(declared, ({ kind, type }) =>
+    kind === 'resource' ? type : `${kind}.${type}`,
+  );
+  const evaluate = (template: string, site: Site) =>
+    valueOf(folding.fold(parseTemplate(template), site));
+
+  const instancesOf = (block: Block) =>
+    keysOf(block, folding).map((key): Instance => {
+      const site = { block, repeat: key === undefined ? undefined : folding.repeatOf(block, key) };
+      const { address, type, declaration } = block;
+      return {
+        address,
+        type,
+        block,
+        node: address,
+        provider: folding.providerOf(block),
+        names: () => (declaration ? namesIn(declaration.body) : []),
+        argument: (name) => valueOf(folding.member(site, name)),
+        attribute: (path) => {
+          const steps = path.map((step) => (typeof step === 'number' ? { index: step } : step));
+          return valueOf(folding.attribute(block, steps, site.repeat));
+        },
+        setting: (name) => valueOf(folding.setting(block, name)),
+        evaluate: (template) => evaluate(template, site),
+      };
+    });
+
+  return {
+    ...estate,
+    // A sensitive variable is a symbol here, and no other secret may rename an anchor.
+    conceal: (text) => text,
+    instances: (type) =>
+      (type === '*'
+        ? declared.filter(({ kind }) => kind === 'resource')
+        : (byType.get(type) ?? [])
+      ).flatMap(instancesOf),
+    evaluate: (template) => evaluate(template, {}),
+  };
+}
+
+function keysOf(block: Block, folding: Folding): (string | number | undefined)[] {
+  const attributes = block.declaration?.body.attributes;
+  const written = attributes?.get('count')?.value;
+  if (written) {
+    const text = written.kind === 'template' ? written.text : '';
+    if (AT_MOST_ONE.test(text)) return [0];
+    const count = Number(textOf(folding.fold(written, { block })));
+    const isLiteral = count <= MAX_COUNT && !text.includes('var.');
+    return isLiteral ? Array.from({ length: count }, (_, index) => index) : [ANY_KEY];
+  }
+  if (!attributes?.has('for_each')) return [undefined];
+  const collection = folding.member({ block }, 'for_each');
+  if (isObject(collection)) return Object.keys(collection);
+  const keys = isList(collection) ? collection.map((item) => textOf(item) ?? ANY_KEY) : [ANY_KEY];
+  return keys.some(isSymbolic) ? [ANY_KEY] : [...new Set(keys)];
+}
+
+function valueOf(folded: Json | undefined): Value {
+  if (typeof folded === 'string') return fromSpelling(folded);
+  if (isList(folded)) return folded.map(valueOf);
+  if (!isObject(folded)) return folded ?? null;
+  return new Map(Object.entries(folded).map(([key, item]) => [key, valueOf(item)]));
+}

@@ -1,0 +1,165 @@
+import { dirname } from 'node:path';
+import { isAnchor } from '../anchors';
+import type { Anchor, TimeoutEdit } from '../../analysis/plan';
+import { append } from '../../terraform/collections';
+import type { Block } from '../../terraform/estate';
+import { InputError } from '../../terraform/input-error';
+import type { Expression, FileSyntax } from '../../terraform/syntax/tree';
+import { type Callers, type Edge, edgesOf, idOf, keyOf, type Root } from './callers';
+import type { Addition, Site } from './edit';
+import { edgesAt, membersAt, realPathOf, siteOf } from './sites';
+
+export interface AdditionOptions {
+  /** Whether to write anchors that the source lacks. Those that it has are kept up to date. */
+  readonly addsAnchors: boolean;
+  readonly mayEdit: (file: FileSyntax) => boolean;
+  /** @default never */
+  readonly requiresProvider?: (file: FileSyntax) => boolean;
+}
+
+/** Turns what the planner wants of blocks into edits of files, once for all callers of a module. */
+export class Additions {
+  /** Why something that the planner wants is not written. */
+  readonly obstacles = new Set<string>();
+  private readonly edits = new Map<string, Addition>();
+  private readonly objectionTo: (edge: Edge) => string | undefined;
+
+  constructor(
+    roots: readonly Root[],
+    private readonly callers: Callers,
+    private readonly options: AdditionOptions,
+  ) {
+    this.objectionTo = callers.judge();
+    for (const root of roots) this.addToBlocks(root);
+    for (const root of roots) this.addEdges(root);
+  }
+
+  all(): Addition[] {
+    return [...this.edits.values()];
+  }
+
+  private addToBlocks({ estate, plan }: Root): void {
+    const at = (address: string, add: (block: Block, site: Site) => void) => {
+      const block = estate.blocks.get(address);
+      const site = block && siteOf(block);
+      if (site) add(block, site);
+    };
+    for (const timeout of plan.timeouts) at(timeout.resource, this.setTimeout.bind(this, timeout));
+    for (const { resource, argument } of plan.locks) at(resource, this.lock.bind(this, argument));
+    for (const anchor of plan.anchors) at(anchor.address, this.updateAnchor.bind(this, anchor));
+  }
+
+  private setTimeout({ operation, duration }: TimeoutEdit, block: Block, site: Site): void {
+    const obstacle = obstacleToTimeout(block, site, operation);
+    if (obstacle)
+      this.decline(site, `Give ${block.address} ${duration} to ${operation}: ${obstacle}.`);
+    else
+      this.add(`${keyOf(block)} ${operation}`, { kind: 'timeout', ...site, operation, duration });
+  }
+
+  private lock(argument: string, block: Block, site: Site): void {
+    const own = site.block.body.attributes.get(argument);
+    const merged = block.declaration?.body.attributes;
+    const isFree = own && own === merged?.get(argument) && isUnset(merged.get('locks')?.value);
+    if (isFree && !this.callers.noticeUpdateOf(block))
+      this.add(`${keyOf(block)} locks`, { kind: 'lock', ...site, on: own.value });
+    else this.decline(site, `Add the ${argument} of ${block.address} to its locks.`);
+  }
+
+  private updateAnchor(anchor: Anchor, block: Block, site: Site): void {
+    // Callers that group the members differently would otherwise take turns to rewrite it.
+    const members = new Set(anchor.value.members.split(','));
+    const dropsOne = this.callers
+      .of(block)
+      .slice(1)
+      .some(({ estate, block: { module } }) =>
+        membersAt(site).some((old) => !members.has(old) && estate.blocks.has(module + old)),
+      );
+    if (!dropsOne) this.add(rollOf(anchor, site), { kind: 'anchor-update', ...site, anchor });
+  }
+
+  private addEdges(root: Root): void {
+    const { blocks } = root.estate;
+    const ties = new Map<string, (Edge & Site)[]>();
+    for (const edge of edgesOf(root)) {
+      const { from, to, use } = edge;
+      const site = siteOf(use.block);
+      const unwritten = [from, to].find(
+        (end) => isAnchor(end) && !blocks.has(use.block.module + end),
+      );
+      if (!site || (unwritten && !this.options.addsAnchors)) continue;
+      const objection = this.objectionTo(edge);
+      if (objection) this.decline(site, `${from} was not made to wait for ${to}: ${objection}`);
+      else if (unwritten) append(ties, use.block.module + unwritten, { ...edge, ...site });
+      else this.addEdge(edge, site);
+    }
+    for (const anchor of root.plan.anchors) this.addAnchor(anchor, ties.get(anchor.address) ?? []);
+  }
+
+  private addEdge(edge: Edge, { file, block }: Site): void {
+    const list = block.body.attributes.get('depends_on')?.value;
+    if (
+      list &&
+      file.source.text[list.start] !== '[' &&
+      !(file.language === 'json' && isUnset(list))
+    ) {
+      const place = file.source.at(list.start);
+      throw new InputError(`${place}: The depends_on of ${edge.from} must be a list.`);
+    }
+    if (!edgesAt({ file, block }).some(({ to }) => to === edge.to))
+      this.add(idOf(edge), { kind: 'edge', file, block, to: edge.to });
+  }
+
+  /** It goes into the file of a member that it is tied to. */
+  private addAnchor(anchor: Anchor, ties: readonly (Edge & Site)[]): void {
+    const { mayEdit, requiresProvider } = this.options;
+    const home = ties.find(({ file }) => mayEdit(file)) ?? ties[0];
+    if (!home || this.edits.has(rollOf(anchor, home))) return;
+    const { file } = home;
+    this.add(rollOf(anchor, home), {
+      kind: 'anchor',
+      file,
+      anchor,
+      edges: ties.filter(({ from }) => isAnchor(from)).map(({ to }) => to),
+      requiresProvider: anchor.type === 'null_resource' && requiresProvider?.(file) === true,
+    });
+    for (const tie of ties) if (isAnchor(tie.to)) this.addEdge(tie, tie);
+  }
+
+  private add(id: string, edit: Addition): void {
+    if (!this.edits.has(id)) this.edits.set(id, edit);
+  }
+
+  private decline({ file, block }: Site, why: string): void {
+    this.obstacles.add(`${file.source.at(block.start)}: ${why}`);
+  }
+}
+
+/** One anchor serves all callers whose queues have the same members. */
+function rollOf({ type, value }: Anchor, { file }: Site): string {
+  return `${dirname(realPathOf(file))} ${type} ${value.members}`;
+}
+
+function obstacleToTimeout(block: Block, site: Site, operation: string): string | undefined {
+  const own = site.block.body;
+  const merged = block.declaration?.body ?? own;
+  const attribute = merged.attributes.get('timeouts');
+  const nested = merged.blocks.find(
+    ({ type, labels }) => (type === 'dynamic' ? labels[0] : type) === 'timeouts',
+  );
+  if (attribute !== own.attributes.get('timeouts') || (nested && !own.blocks.includes(nested)))
+    return 'an override file sets its timeouts';
+  if (nested?.type === 'dynamic') return 'its timeouts are a dynamic block';
+  if (attribute && site.file.language === 'hcl') return 'its timeouts are an expression';
+
+  const [object] = attribute?.value.kind === 'tuple' ? attribute.value.items : [attribute?.value];
+  const value =
+    object?.kind === 'object'
+      ? object.items.find(({ key }) => key.kind === 'literal' && key.value === operation)?.value
+      : (object ?? nested?.body.attributes.get(operation)?.value);
+  return isUnset(value) ? undefined : 'the expression that it has for that is null';
+}
+
+function isUnset(value: Expression | undefined): boolean {
+  return value === undefined || (value.kind === 'literal' && value.value === null);
+}

@@ -1,0 +1,66 @@
+import { planStacks } from '../../lib/analysis/stack-planner';
+import { edgesOf, follows, inventoriesOf, jobs, turns } from './stacks';
+
+function planOfStacks(stacks, dependencies = {}, rules = [turns()]) {
+  return planStacks(inventoriesOf(stacks), new Map(Object.entries(dependencies)), rules);
+}
+
+describe('stacks that write to one parent', () => {
+  const stacks = { west: jobs('a'), east: jobs('b'), north: jobs('c', { parent: 'q' }) };
+
+  test('are chained in sorted order, apart from the others', () => {
+    const result = planOfStacks(stacks);
+    expect(edgesOf(result)).toEqual(['west -> east']);
+    expect(result.findings).toMatchObject([
+      { stacks: ['east', 'west'], resources: ['job.a', 'job.b'], repairable: true },
+    ]);
+  });
+
+  test('keep an order that they have, even through a third', () => {
+    const result = planOfStacks(stacks, { east: ['north'], north: ['west'] });
+    expect(result).toMatchObject({ findings: [], waits: [] });
+  });
+
+  test('are recognized through a cross-stack reference', () => {
+    const input = 'data.terraform_remote_state.cross-stack-reference-input-base';
+    const reader = { [input]: {}, ...jobs('a', { parent: `\${${input}.outputs.cluster}` }) };
+    const base = { 'cluster.c': {}, 'output.cluster': { value: '${cluster.c.id}' } };
+    const result = planOfStacks(
+      { base, one: reader, two: reader },
+      { one: ['base'], two: ['base'] },
+    );
+    expect(edgesOf(result)).toEqual(['two -> one']);
+
+    const owner = { ...base, ...jobs('b', { parent: '${cluster.c.id}' }) };
+    expect(edgesOf(planOfStacks({ base: owner, one: reader }))).toEqual(['one -> base']);
+  });
+
+  test('are not assumed from resources that merely share an address', () => {
+    const own = { 'cluster.c': {}, ...jobs('a', { parent: '${cluster.c.id}' }) };
+    expect(planOfStacks({ one: own, two: own })).toMatchObject({ findings: [], waits: [] });
+  });
+
+  test("are not protected by the provider's lock", () => {
+    const rules = [turns({ lock: { minutesEach: 1, timeoutMinutes: 60 } })];
+    expect(edgesOf(planOfStacks(stacks, {}, rules))).toEqual(['west -> east']);
+  });
+});
+
+describe('a stack that must follow another', () => {
+  const stacks = { apps: { 'report.r': { parent: 'p' } }, pools: jobs('a') };
+
+  test('waits for it', () => {
+    const result = planOfStacks(stacks, {}, [follows()]);
+    expect(edgesOf(result)).toEqual(['apps -> pools']);
+    expect(result.findings).toMatchObject([
+      { stacks: ['apps', 'pools'], resources: ['report.r', 'job.a'], repairable: true },
+    ]);
+  });
+
+  test('is reported when that would close a cycle', () => {
+    const { waits, findings } = planOfStacks(stacks, { pools: ['apps'] }, [follows()]);
+    expect(waits).toEqual([]);
+    expect(findings).toMatchObject([{ severity: 'error', repairable: false }]);
+    expect(findings[0].message).toContain('apps -> pools -> apps');
+  });
+});
