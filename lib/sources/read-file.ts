@@ -14,6 +14,13 @@ const scratch = Buffer.allocUnsafe(2 ** 20);
 
 /** Reads UTF-8, or whatever a byte-order mark names. */
 export function readFile(path: string, limit: Limit = PLAN_LIMIT): SourceFile {
+  const file = decodeFile(path, limit);
+  if (file.text.includes('\0')) throw new InputError(explainBinary(file.path, file.text));
+  return file;
+}
+
+/** The same, without asking whether the result is text. */
+export function decodeFile(path: string, limit: Limit): SourceFile {
   const name = path === STANDARD_STREAM ? 'stdin' : path;
   const bytes = onFile('read', name, () => {
     if (path === STANDARD_STREAM) return readAll(0, name, limit);
@@ -24,9 +31,7 @@ export function readFile(path: string, limit: Limit = PLAN_LIMIT): SourceFile {
       closeSync(descriptor);
     }
   });
-  const text = decode(bytes, 'UTF-8');
-  if (text.includes('\0')) throw new InputError(explainBinary(name, text));
-  return new SourceFile(name, text);
+  return new SourceFile(name, decode(bytes, 'UTF-8'));
 }
 
 /** Reads in pieces, because a pipe does not tell its size. */

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { reportedRules, typesOf } from '../../lib/cli/catalogue';
-import { failuresIn } from '../../lib/sources/apply-log';
+import { parseLog } from '../../lib/sources/log/read-log';
 import { SAVED_AS } from './encodings';
 import { check, file, KUSTO, safeOrder } from './harness';
 
@@ -65,7 +65,12 @@ const LOGS: Record<string, string | Buffer> = {
   'a console without box characters': BOXES.replace(/[╷│╵]/g, '?'),
   'GitHub Actions': eachLine(COLOURED, (line, at) => `deploy\tRun apply\t${time(at)} ${line}`),
   'Jenkins, without colour': eachLine(NO_COLOR, (line, at) => `[${time(at)}] ${line}`),
-  Terragrunt: eachLine(BOXES, (line, at) => `10:00:${at}.1 STDERR [app] tofu: ${line}`),
+  Terragrunt: eachLine(BOXES, (line, at) => `10:00:${at}.1 STDERR tofu: ${line}`),
+  "Terragrunt's JSON lines": `${JSON.stringify({ level: 'stderr', msg: COLOURED })}\n`,
+  'a terminal that left a NUL': BOXES.replace('Caller', 'Cal\0ler'),
+  'a file that was truncated while it was written': '\0'.repeat(5000) + BOXES,
+  'a job that adds errors of its own': `${BOXES}Error: Terraform exited with code 1.\n##[error]Error: The process '/bin/terraform' failed with exit code 1\nError: Process completed with exit code 1.\n`,
+  'a wrapper that repeats the errors': BOXES + BOXES.replace(PROGRESS, ''),
   'cdktf deploy': eachLine(BOXES, (line) => `platform  ${line}`),
   'cdktf deploy, which names its stack once': eachLine(BOXES, (line) =>
     line.includes('Error: checking') ? `platform  ${line}` : `          ${line}`,
@@ -85,7 +90,7 @@ test.each(Object.entries(LOGS))('a log from %s gives the same answer', (_, log) 
   expect(code).toBe(0);
   expect(rulesIn(stdout)).toEqual(['key-vault-grant-before-items']);
   expect(stdout).toContain(`Failed:     ${SECRET}\n`);
-  expect(stdout).toContain(`No rule matches 1 error.\n\nFailed:     ${BUCKET}: creating S3 Bucket`);
+  expect(stdout).toContain(`no sign of a race.\n\nFailed:     ${BUCKET}: creating S3 Bucket`);
   expect(stdout).toBe(explainLog(NO_COLOR).stdout);
 });
 
@@ -104,8 +109,10 @@ test('older engines name the resource in other ways', () => {
 
 * postgresql_grant.read: pq: tuple concurrently updated`;
   const placed = 'Error: 404 Not Found\n\n  on a.tf line 1, in resource "github_branch" "next":';
-  expect(failuresIn(listed).map(({ address }) => address)).toEqual(['postgresql_grant.read']);
-  expect(failuresIn(placed).map(({ address }) => address)).toEqual(['github_branch.next']);
+  expect(parseLog(listed).failures.map(({ address }) => address)).toEqual([
+    'postgresql_grant.read',
+  ]);
+  expect(parseLog(placed).failures.map(({ address }) => address)).toEqual(['github_branch.next']);
 });
 
 const azapi = (path: string, text: string) =>

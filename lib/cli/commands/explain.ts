@@ -1,24 +1,18 @@
 import { existsSync } from 'node:fs';
 import { appRules } from '../../hazards/own-rules';
 import type { Rule } from '../../hazards/rule';
-import { type Failure, failuresIn, isOutputOfRun } from '../../sources/apply-log';
-import { readFile, STANDARD_STREAM } from '../../sources/read-file';
-import { groupBy } from '../../terraform/collections';
+import { isOutputOfRun, parseLog, readLogFile } from '../../sources/log/read-log';
+import { STANDARD_STREAM } from '../../sources/read-file';
 import { InputError } from '../../terraform/input-error';
 import { reportedRules, ruleWithId } from '../catalogue';
-import { describeDiagnosis, describeRule, describeUnknown } from '../explain/describe';
-import { diagnose, rulesWithError } from '../explain/diagnosis';
+import { type Answer, explainFailures, explainQueues } from '../explain/answer';
+import { describeRule } from '../explain/describe';
+import { rulesWithError } from '../explain/diagnosis';
 import { printable } from '../terminal';
 import { type Command, EXIT } from './command';
 
 const LIKE_A_PATH = /^\S+\.(log|txt|out|json|jsonl)$/i;
 const LIKE_AN_ID = /^\s*[a-z\d]+([-_][a-z\d]+)*\s*$/;
-
-interface Answer {
-  readonly sections: readonly string[];
-  /** There are errors, and no rule for any of them. */
-  readonly isAtALoss?: boolean;
-}
 
 export const explain: Command = {
   usage: 'explain [RULE|LOG]',
@@ -29,6 +23,7 @@ export const explain: Command = {
   safe-order explain kusto-cluster-writes      a rule
   safe-order explain                           the list of rules
 
+Where no rule matches, it guesses from what ran beside the failure, and says so.
 A log exits with 1 if it has errors and no rule matches any of them.`,
   options: [],
 
@@ -52,7 +47,7 @@ function answer(operand: string | undefined, columns?: number): Answer {
     return explainLog(operand, columns);
 
   const found = explainText(operand, columns);
-  if (!found.isAtALoss) return found;
+  if (!found.isAtALoss || (found.hasGuess && !LIKE_AN_ID.test(operand))) return found;
   if (LIKE_AN_ID.test(operand)) return explainRules([ruleWithId(operand, reportedRules)], columns);
   throw new InputError(
     'No rule matches that error. Its resource may decide it: give the whole log, as in `safe-order explain apply.log`.',
@@ -60,37 +55,29 @@ function answer(operand: string | undefined, columns?: number): Answer {
 }
 
 function explainLog(path: string, columns?: number): Answer {
-  const { path: name, text } = readFile(path);
-  const failures = failuresIn(text);
-  if (failures.length > 0) return explainFailures(failures, columns);
-  if (text.trim() !== '' && !isOutputOfRun(text)) return explainText(text, columns);
+  const { path: name, text } = readLogFile(path);
+  const log = parseLog(text);
+  if (log.failures.length > 0) return explainFailures(log, columns);
+  const queues = explainQueues(log, columns);
+  if (queues.length > 0) return { sections: queues };
+  const isError = text.trim() !== '' && !isOutputOfRun(text);
+  const found = isError ? explainText(text, columns, false) : undefined;
+  if (found && (!found.isAtALoss || found.hasGuess)) return found;
   const advice = 'Errors go to standard error: keep them with 2>&1.';
-  return { sections: [`${printable(name)} holds no error. ${advice}`] };
+  const sections = [`${printable(name)} holds no error of Terraform or OpenTofu. ${advice}`];
+  return { sections, isAtALoss: found?.isAtALoss };
 }
 
-function explainText(text: string, columns?: number): Answer {
+/** @param mayQuote is false for a file that could be anything, such as variables with secrets. */
+function explainText(text: string, columns?: number, mayQuote = true): Answer {
   const rules = rulesWithError(text);
   if (rules.length > 0) return explainRules(rules, columns);
-  const failures = failuresIn(text);
-  const isWhole = failures.length > 1 || failures[0]?.address !== undefined;
-  return explainFailures(isWhole ? failures : [{ message: text.trim() }], columns);
+  const log = parseLog(text);
+  const isWhole = log.failures.length > 1 || log.failures[0]?.address !== undefined;
+  const bare = { failures: [{ message: text.trim(), isPrivate: !mayQuote }], changes: [] };
+  return explainFailures(isWhole ? log : bare, columns);
 }
 
 function explainRules(rules: readonly Rule[], columns?: number): Answer {
   return { sections: rules.map((rule) => describeRule(rule, columns)) };
-}
-
-function explainFailures(failures: readonly Failure[], columns?: number): Answer {
-  const diagnosed = failures.map((failure) => ({ failure, ...diagnose(failure) }));
-  const known = groupBy(
-    diagnosed.filter(({ rules }) => rules.length > 0),
-    ({ rules, isTelling }) => String([isTelling, ...rules.map(({ id }) => id)]),
-  );
-  const sections = [...known.values()].flatMap((alike) => {
-    const shared = alike.map(({ failure }) => failure);
-    return alike[0] ? describeDiagnosis(alike[0], shared, columns) : [];
-  });
-  const unknown = diagnosed.flatMap(({ failure, rules }) => (rules.length > 0 ? [] : [failure]));
-  if (unknown.length > 0) sections.push(describeUnknown(unknown, columns));
-  return { sections, isAtALoss: known.size === 0 };
 }

@@ -1,5 +1,5 @@
 import type { Check, Rule } from '../../hazards/rule';
-import type { Failure } from '../../sources/apply-log';
+import type { Failure } from '../../analysis/failures/apply-log';
 import { blockAddressOf } from '../../terraform/addresses';
 
 const FOR_HCL = {

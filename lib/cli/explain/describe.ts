@@ -1,15 +1,16 @@
+import { type Failure, nameInLog } from '../../analysis/failures/apply-log';
+import { gistOf } from '../../analysis/failures/gist';
 import { appRules } from '../../hazards/own-rules';
 import type { Rule } from '../../hazards/rule';
-import type { Failure } from '../../sources/apply-log';
 import { sortedUnique } from '../../terraform/collections';
 import { repairOf, typesOf, urlOfReport, versionsOf } from '../catalogue';
 import { counted, paragraph } from '../terminal';
 import { commandsThatCure } from './commands-that-cure';
 import type { Diagnosis } from './diagnosis';
+import type { Advice } from './guesses';
 
 const LABEL_WIDTH = 12;
 const MAX_LISTED = 10;
-const MAX_SUMMARY_LENGTH = 160;
 
 type Fields = Readonly<Record<string, string | undefined | readonly string[]>>;
 
@@ -30,10 +31,11 @@ export function describeRule(rule: Rule, columns?: number): string {
   return section(headingOf(rule), fields, columns);
 }
 
-/** One section for each rule of a diagnosis that these failures share. */
+/** One section for each rule that these failures share. A guess takes the place of its remedy. */
 export function describeDiagnosis(
   { rules, isTelling }: Diagnosis,
   failures: readonly Failure[],
+  { seen, title, steps }: Partial<Advice>,
   columns?: number,
 ): string[] {
   return rules.map((rule) => {
@@ -43,12 +45,14 @@ export function describeDiagnosis(
       ...(others.length > 0 ? [`It also fits ${others.join(' and ')}.`] : []),
     ];
     const fields = {
-      Failed: shortened(failures.map((each) => each.address ?? summaryOf(each))),
+      Failed: shortened(failures.map((each) => (each.address ? nameInLog(each) : lineOf(each)))),
+      Seen: seen,
       Doubt:
         doubts.length > 0 ? `${doubts.join(' ')} A finding of \`check\` confirms it.` : undefined,
       Cause: rule.cause,
-      Remedy: rule.remedy,
-      Run: commandsThatCure(rule, failures),
+      ...(title === undefined
+        ? { Remedy: rule.remedy, Run: commandsThatCure(rule, failures) }
+        : { Guess: `Here, ${title}.`, Try: steps }),
       Versions: versionsOf(rule),
       Reports: rule.reports?.map(urlOfReport),
     };
@@ -56,19 +60,28 @@ export function describeDiagnosis(
   });
 }
 
+export function describeGuess(
+  { title, seen, steps }: Advice,
+  failures: readonly Failure[],
+  columns?: number,
+): string {
+  const fields = { Failed: shortened(failures.map(lineOf)), Seen: seen, Try: steps };
+  return section(`A guess, from the log alone: ${title}.`, fields, columns);
+}
+
 export function describeUnknown(failures: readonly Failure[], columns?: number): string {
-  const lines = failures.map((each) => [each.address ?? [], summaryOf(each)].flat().join(': '));
-  const heading = `No rule matches ${counted(failures.length, 'error')}.`;
-  return section(heading, { Failed: shortened(lines) }, columns);
+  const heading = `No rule matches ${counted(failures.length, 'error')}, and the log shows no sign of a race.`;
+  return section(heading, { Failed: shortened(failures.map(lineOf)) }, columns);
 }
 
 function headingOf({ id, severity }: Rule): string {
   return `${id} (${severity})`;
 }
 
-function summaryOf({ message }: Failure): string {
-  const [summary = ''] = message.replace(/^Error: /, '').split('\n', 1);
-  return summary.length > MAX_SUMMARY_LENGTH ? `${summary.slice(0, MAX_SUMMARY_LENGTH)}…` : summary;
+function lineOf(failure: Failure): string {
+  if (failure.isPrivate) return 'the text that you passed';
+  const gist = `${failure.isCut ? '… ' : ''}${gistOf(failure.message)}`;
+  return [nameInLog(failure), gist].filter(Boolean).join(': ');
 }
 
 function shortened(lines: readonly string[]): string[] {

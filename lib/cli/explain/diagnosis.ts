@@ -1,8 +1,8 @@
 // Finds the rules that an error is a case of, by its text and by the type of what failed.
 import type { Rule } from '../../hazards/rule';
 import { knownProviders } from '../../providers';
-import { kindsNamedIn, typeOfKind } from '../../providers/azure/azapi/errors';
-import type { Failure } from '../../sources/apply-log';
+import { kindsNamedIn, typeNamedIn, typeOfKind } from '../../providers/azure/azapi/errors';
+import type { Failure } from '../../analysis/failures/apply-log';
 import { moduleInstanceOf, providerNameOf } from '../../terraform/addresses';
 import { reportedRules, typesOf } from '../catalogue';
 import { isVague, namesAnotherCause, wordsOf } from './wording';
@@ -69,7 +69,7 @@ function subjectOf({ message, address }: Failure): Subject {
   const kinds = kindsNamedIn(message).slice(0, type === undefined ? undefined : 1);
   return {
     words: wordsOf(message),
-    type,
+    type: type ?? typeNamedIn(message),
     kinds,
     equivalents: kinds.flatMap((kind) => typeOfKind(kind) ?? []),
     allowsVague: !namesAnotherCause(message),
@@ -91,6 +91,11 @@ function candidateOf(rule: Rule, subject: Subject): Candidate | undefined {
 /** Whatever the service would say, a slow queue behind a lock ends in the provider's timeout. */
 function canTimeOut({ checks }: Rule): boolean {
   return checks.some((check) => check.shape === 'takes-turns' && check.lock?.minutesEach);
+}
+
+/** The rules by which changes of this type wait for a lock inside their provider. */
+export function rulesWithSlowLock(type: string): Rule[] {
+  return reportedRules.filter((rule) => canTimeOut(rule) && typesOf(rule).includes(type));
 }
 
 /** The rules with an error of which these words are the whole or, failing that, a part. */

@@ -2,6 +2,16 @@ import { EQUIVALENTS } from './equivalents';
 
 const RESOURCE_ID = /\/subscriptions\/[^\s"'\\?]+/gi;
 
+/** azurerm's names for the types whose errors quote only their parent's ID. */
+const NAMES_IN_ERRORS = [
+  ['Scoped Extension', 'azurerm_kubernetes_cluster_extension'],
+  ['Scoped Flux Configuration', 'azurerm_kubernetes_flux_configuration'],
+] as const;
+
+export function typeNamedIn(message: string): string | undefined {
+  return NAMES_IN_ERRORS.find(([name]) => message.includes(name))?.[1];
+}
+
 /** The kind, such as `Network/virtualNetworks/subnets`, of each ID or URL in an error. */
 export function kindsNamedIn(message: string): string[] {
   return (message.match(RESOURCE_ID) ?? []).flatMap((id) => {

@@ -1,21 +1,9 @@
-// Reads the errors out of what an engine printed, after whatever terminals and CI have done to it.
-import { stripVTControlCharacters } from 'node:util';
-import { isObject, type Json, objectsIn, textOf } from '../terraform/json';
+// Reads the errors out of an engine's output.
+import type { Failure } from '../../analysis/failures/apply-log';
+import { isObject, type Json, objectsIn, textOf } from '../../terraform/json';
+import { type LogLine, MAX_MARGIN } from './lines';
+import { PROGRESS } from './progress';
 
-/** One error of a run. */
-export interface Failure {
-  /** Its summary and detail, from `Error:` on. */
-  readonly message: string;
-  /** The resource, as closely as the log names it. */
-  readonly address?: string;
-  /** The file that declares the resource. */
-  readonly file?: string;
-}
-
-/** A colour whose escape character was lost or spelled out on the way. */
-const COLOUR = /(?:\^\[|\\e|\\033|\\x1b|\\u001b|[←␛\uFFFD])?\[[\d;]{1,16}m/g;
-/** An object that `jq` or `validate -json` has spread over lines. */
-const SPREAD_OBJECT = /^( {0,8})\{\n(?:\1[ \t].*\n)+\1\},?$/gm;
 /** Not "Original Error:", which lies within a message. */
 const HEADING = /(?<![a-z] ?|[A-Z])(Error|Warning): /;
 /** How Terraform 0.11 lists its errors. */
@@ -24,46 +12,17 @@ const SUBJECT = /(?:^|[^\w ]|\s\s)\s*with ([\w-]+\.[\w-].*),\s*$/;
 const PLACE =
   /\bon (\S.*?) line \d+(?:, in (?:resource "(\w+)" "([\w-]+)"|resource\.(\w+\.[\w-]+)))?.*:\s*$/;
 const SOURCE_LINE = /^\W*\d+: /;
-const PROGRESS =
-  /: (Still )?(creating|modifying|destroying|reading|refreshing state)\.\.\.|: \w+ complete after /i;
-/** What the tools around an engine put before its lines is never longer. */
-const MAX_MARGIN = 400;
-/** Nor is a line that names a resource or a file. */
+/** The corner of a box, from a console that cannot show it. */
+const GARBLED_CORNER = /^\s*([^ -~]{1,3}|\?)\s*$/;
+/** What CI or a wrapper adds after any failure. */
+const EXIT_REPORT =
+  /^Error: .{0,200}\b(exited|failed|completed) with (exit )?(code|status)\W+\d+\W*$/i;
+/** No line that names a resource or a file is longer. */
 const MAX_PLACE = 2000;
+/** What a log that lost its start can still hold of its first error. */
+const MAX_CUT_LINES = 200;
 
-export function failuresIn(log: string): Failure[] {
-  const reader = new Reader();
-  for (const line of linesOf(log)) {
-    const reported = failuresInJson(line);
-    if (reported) reader.add(reported);
-    else reader.read(line);
-  }
-  return reader.end();
-}
-
-/** Whether a text is the output of a run, and not just words from an error. */
-export function isOutputOfRun(log: string): boolean {
-  return PROGRESS.test(log) || /"@level"|\b(Terraform|OpenTofu) |Plan: \d|complete! /.test(log);
-}
-
-function linesOf(log: string): string[] {
-  return stripVTControlCharacters(log)
-    .replace(COLOUR, '')
-    .replace(/\r\n?|%0A/g, '\n')
-    .replaceAll('\u00A0', ' ')
-    .replace(SPREAD_OBJECT, (object) => object.replaceAll('\n', ''))
-    .split('\n');
-}
-
-/** Returns nothing for a line that `-json` did not write. */
-function failuresInJson(line: string): Failure[] | undefined {
-  if (!/"(@level|diagnostics?)"\s*:/.test(line)) return undefined;
-  let event: Json;
-  try {
-    event = JSON.parse(line.slice(line.indexOf('{'), line.lastIndexOf('}') + 1)) as Json;
-  } catch {
-    return undefined;
-  }
+function failuresInEvent(event: Json): Failure[] {
   return objectsIn(event)
     .flatMap(({ diagnostic, diagnostics }) => objectsIn(diagnostic ?? diagnostics))
     .filter(({ severity }) => severity === 'error')
@@ -80,17 +39,19 @@ interface Open {
   readonly lines: string[];
   address?: string;
   file?: string;
+  readonly isCut?: boolean;
 }
 
-class Reader {
+/** Follows the lines of one unit. */
+export class ErrorReader {
   private readonly failures: Failure[] = [];
-  private open?: Open;
+  private open?: Open = { margin: /^.{0,400}?│|^/, lines: [], isCut: true };
 
-  add(failures: readonly Failure[]): void {
-    this.end().push(...failures);
-  }
-
-  read(line: string): void {
+  read({ text: line, event }: LogLine): void {
+    if (event !== undefined) {
+      this.end().push(...failuresInEvent(event));
+      return;
+    }
     const { open } = this;
     const isWithin = open?.margin.test(line) ?? false;
     const content = open ? line.replace(open.margin, '') : line;
@@ -102,20 +63,28 @@ class Reader {
       if (open?.address === undefined) this.open = undefined;
       this.end();
       if (!/^\d+ errors?\b/.test(listed)) this.open = { margin: /^/, lines: [listed], address };
-    } else if (heading && (!isWithin || !/[a-z]/i.test(content.split(heading[0])[0] ?? ''))) {
+    } else if (
+      heading &&
+      (!isWithin || open?.isCut || !/[a-z]/i.test(content.split(heading[0])[0] ?? ''))
+    ) {
       this.end();
       const margin = marginLike(line.slice(0, heading.index));
       if (heading[1] === 'Error') this.open = { margin, lines: [line.slice(heading.index)] };
-    } else if (line.includes('╵') || PROGRESS.test(line)) this.end();
-    else if (open) readInto(open, content);
+    } else if (line.includes('╵')) this.end(true);
+    else if (line.includes('╷') || PROGRESS.test(line)) this.end();
+    else if (open && !GARBLED_CORNER.test(content)) readInto(open, content);
   }
 
-  end(): Failure[] {
-    if (this.open) {
-      const { lines, address, file } = this.open;
-      this.failures.push({ message: lines.join('\n').trim(), address, file });
-    }
+  end(closesBox = false): Failure[] {
+    const { open } = this;
     this.open = undefined;
+    if (!open) return this.failures;
+    const { lines, address, file, isCut } = open;
+    const message = lines.join('\n').trim();
+    const counts = isCut
+      ? (closesBox || address !== undefined) && message !== '' && lines.length <= MAX_CUT_LINES
+      : address !== undefined || !EXIT_REPORT.test(lines[0]?.trim() ?? '');
+    if (counts) this.failures.push({ message, address, file, isCut });
     return this.failures;
   }
 }

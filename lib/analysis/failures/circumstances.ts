@@ -1,0 +1,66 @@
+// What else went on around a failed change, as far as the log shows it.
+import { blockAddressOf } from '../../terraform/addresses';
+import { groupBy } from '../../terraform/collections';
+import { type ApplyLog, type Failure, type LoggedChange, nameInLog } from './apply-log';
+
+export interface Circumstances {
+  readonly failure: Failure;
+  /** Absent if the log has no progress lines for it. */
+  readonly change?: LoggedChange;
+  /** They ran while it did. */
+  readonly beside: readonly LoggedChange[];
+  /** They started after the last sign of it. */
+  readonly after: readonly LoggedChange[];
+  /** They had succeeded when it started, the latest first. */
+  readonly before: readonly LoggedChange[];
+}
+
+/** What lies further away tells nothing, and a long log stays quick. */
+const NEAREST = 100;
+
+/** Also gives an address to the errors that have none, where the progress lines decide it. */
+export function circumstancesIn({ failures, changes }: ApplyLog): Circumstances[] {
+  const unfinished = changes.filter(({ hasSucceeded }) => !hasSucceeded);
+  const byName = groupBy(unfinished, nameInLog);
+  const byBlock = groupBy(unfinished, ({ address, unit }) =>
+    nameInLog({ address: blockAddressOf(address), unit }),
+  );
+  const namedBy = (failure: Failure) =>
+    (byName.get(nameInLog(failure)) ?? byBlock.get(nameInLog(failure)))?.at(-1);
+  const named = new Set(failures.map(namedBy));
+  const unnamed = unfinished.filter((change) => !named.has(change));
+  const byEnd = changes
+    .filter(({ hasSucceeded }) => hasSucceeded)
+    .sort((a, b) => b.lastSeenAt - a.lastSeenAt);
+
+  return failures.map((failure) => {
+    const change = failure.address === undefined ? likeliest(failure, unnamed) : namedBy(failure);
+    if (!change) return { failure, beside: [], after: [], before: [] };
+    const others = changes.filter((other) => other !== change && !endedBefore(other, change));
+    // A failure is printed only at the end. The next success is the first sign that time has passed.
+    const end = byEnd.findLast(({ lastSeenAt }) => lastSeenAt > change.lastSeenAt)?.lastSeenAt;
+    const isBeside = ({ startedAt }: LoggedChange) => startedAt < (end ?? Infinity);
+    return {
+      failure: { ...failure, address: failure.address ?? change.address },
+      change,
+      beside: others.filter(isBeside).slice(-NEAREST),
+      after: others.filter((other) => !isBeside(other)).slice(0, NEAREST),
+      before: byEnd.filter((other) => endedBefore(other, change)).slice(0, NEAREST),
+    };
+  });
+}
+
+function endedBefore(other: LoggedChange, change: LoggedChange): boolean {
+  return other.hasSucceeded && other.lastSeenAt < change.startedAt;
+}
+
+/** The one change that never ended, or else the one whose ID or name the error quotes. */
+function likeliest({ message, unit }: Failure, all: readonly LoggedChange[]) {
+  const candidates = all.filter((change) => change.unit === unit);
+  const quoting = (part: (id: string) => string) =>
+    candidates.filter(({ id }) => id && message.includes(part(id)));
+  const lastSegment = (id: string) => `"${id.slice(id.lastIndexOf('/') + 1)}"`;
+  return [candidates, quoting((id) => id), quoting(lastSegment)].find(
+    ({ length }) => length === 1,
+  )?.[0];
+}

@@ -1,0 +1,152 @@
+// Guesses why a change failed with no rule: from what its error says, and what went on around it.
+import { blockAddressOf, moduleInstanceOf } from '../../terraform/addresses';
+import type { LoggedChange } from './apply-log';
+import type { Circumstances } from './circumstances';
+import { tidied } from './gist';
+import { signIn, type Symptom } from './symptoms';
+
+export type Cause =
+  /** It collided with changes that ran beside it. */
+  | 'overlap'
+  /** It collided with something that the log does not show. */
+  | 'unseen-writer'
+  | 'throttled'
+  /** It started before something that it needs. */
+  | 'too-early'
+  /** What it needs was done, and had not taken effect. */
+  | 'lag'
+  /** It was deleted before what uses it. */
+  | 'deleted-too-early'
+  /** What used it was deleted, and the service had not let go. */
+  | 'delete-lag'
+  /** It is replaced, and the old one must outlast the switch to the new one. */
+  | 'must-create-first'
+  /** The object of the same name was not deleted yet. */
+  | 'must-delete-first'
+  | 'timeout';
+
+export interface Guess {
+  readonly cause: Cause;
+  /** The other changes that it is about, the likeliest first. */
+  readonly others: readonly LoggedChange[];
+}
+
+const GRANT = /role|polic|iam|grant|permission|member|acl|binding|access|project_service/;
+/** A wait that the author put in says nothing of what it waits for. */
+const PAUSE = /^(time_sleep|null_resource|terraform_data)$/;
+/** Words of types that tell no two apart. */
+const FILLER = /^(v\d|resource|this|main|default|for|and|the)$/;
+
+export function guessAt(circumstances: Circumstances): Guess | undefined {
+  const text = tidied(circumstances.failure.message);
+  const symptom = signIn(text)?.symptom;
+  if (symptom === 'lasting') return undefined;
+  if (symptom === 'timeout' || symptom === 'throttled') return { cause: symptom, others: [] };
+  const { change } = circumstances;
+  const isDelete = change ? change.operation === 'delete' : /\b(delet|remov|destroy)/i.test(text);
+  const likeliest = (changes: readonly LoggedChange[]) => mostRelated(changes, text, change);
+
+  if (symptom === 'in-use' && isDelete) return whyInUse(circumstances, likeliest);
+  if (symptom === 'duplicate' || symptom === 'in-use') return whyTaken(circumstances);
+  if (symptom === 'missing' || symptom === 'denied')
+    return isDelete ? undefined : whyNotReady(circumstances, symptom, text);
+  return whyCollided(circumstances, symptom, likeliest);
+}
+
+type Ranking = (changes: readonly LoggedChange[]) => LoggedChange[];
+
+function whyInUse({ change, beside, after, before }: Circumstances, likeliest: Ranking): Guess {
+  if (change?.isReplaced) return { cause: 'must-create-first', others: [] };
+  const lettingGo = (changes: readonly LoggedChange[]) =>
+    changes.filter((other) => other.operation !== 'create' && !isSibling(other, change));
+  const late = likeliest(lettingGo([...beside, ...after]).filter((other) => other.hasSucceeded));
+  if (late.length > 0) return { cause: 'deleted-too-early', others: late };
+  const done = likeliest(lettingGo(before));
+  if (done.length > 0) return { cause: 'delete-lag', others: done };
+  return { cause: change?.isReplaced === false ? 'delete-lag' : 'must-create-first', others: [] };
+}
+
+function whyTaken({ change, beside, after, before }: Circumstances): Guess | undefined {
+  const namesakes = (changes: readonly LoggedChange[]) =>
+    changes.filter((other) => other.operation === 'delete' && isOfType(other, change));
+  const late = namesakes([...beside, ...after]);
+  if (late.length > 0) return { cause: 'must-delete-first', others: late };
+  const done = namesakes(before);
+  if (done.length > 0) return { cause: 'delete-lag', others: done };
+  return change?.isReplaced ? { cause: 'must-delete-first', others: [] } : undefined;
+}
+
+function whyNotReady(
+  { change, beside, after, before }: Circumstances,
+  symptom: Symptom,
+  error: string,
+): Guess | undefined {
+  const couldHelp = (other: LoggedChange) =>
+    other.operation !== 'delete' &&
+    other.hasSucceeded &&
+    !isSibling(other, change) &&
+    (symptom !== 'denied' || GRANT.test(typeOf(other)));
+  const late = [...beside, ...after].filter(couldHelp);
+  const done = before.filter(couldHelp);
+  // Of two that the error speaks of alike, the one that was not done is the likelier.
+  const ranked = mostRelated([...late, ...done], error, change);
+  const tooLate = ranked.filter((other) => late.includes(other));
+  if (tooLate.length > 0) return { cause: 'too-early', others: tooLate };
+  // Something has always finished earlier, so that alone is no sign.
+  const isSign = ranked.some(
+    (other) => symptom === 'denied' || mentionsOf(other, error, change) > 0,
+  );
+  return isSign ? { cause: 'lag', others: ranked } : undefined;
+}
+
+function whyCollided(
+  { change, beside }: Circumstances,
+  symptom: Symptom | undefined,
+  likeliest: Ranking,
+): Guess | undefined {
+  const alike = beside.filter((other) => isOfType(other, change));
+  if (symptom === undefined) {
+    // With no word of a conflict, the only sign is that like changes fared differently.
+    const isSign = alike.some(({ hasSucceeded }) => hasSucceeded);
+    return isSign ? { cause: 'overlap', others: alike } : undefined;
+  }
+  const others = alike.length > 0 ? alike : symptom === 'conflict' ? likeliest(beside) : beside;
+  if (others.length > 0) return { cause: 'overlap', others };
+  return symptom === 'conflict' ? { cause: 'unseen-writer', others: [] } : undefined;
+}
+
+/** Those of which the error says the most. */
+function mostRelated(changes: readonly LoggedChange[], error: string, failed?: LoggedChange) {
+  const candidates = changes.filter((change) => !PAUSE.test(typeOf(change)));
+  const scores = candidates.map((change) => mentionsOf(change, error, failed));
+  const best = Math.max(...scores);
+  return candidates.filter((_, at) => scores[at] === best);
+}
+
+/** Counts its ID and the words of its type and name, but for those that the failed change shares. */
+function mentionsOf(change: LoggedChange, error: string, failed?: LoggedChange): number {
+  const shared = failed ? wordsOf(failed) : [];
+  const own = wordsOf(change).filter((word) => !shared.includes(word));
+  const id = change.id && change.id.length > 3 ? [change.id.toLowerCase()] : [];
+  const text = error.toLowerCase();
+  return [...own, ...id].filter((word) => text.includes(word)).length;
+}
+
+function wordsOf(change: LoggedChange): string[] {
+  const [, ...words] = blockAddressOf(localAddressOf(change)).toLowerCase().split(/[._-]/);
+  return words.filter((word) => word.length > 2 && !FILLER.test(word));
+}
+
+const localAddressOf = ({ address }: LoggedChange) =>
+  address.slice(moduleInstanceOf(address).length);
+
+export const typeOf = (change: LoggedChange): string => localAddressOf(change).split('.')[0] ?? '';
+
+const isOfType = (one: LoggedChange, other?: LoggedChange) =>
+  other !== undefined && typeOf(one) === typeOf(other);
+
+/** Instances of one block cannot need each other. */
+const isSibling = (one: LoggedChange, other?: LoggedChange) =>
+  other !== undefined &&
+  one.unit === other.unit &&
+  blockAddressOf(one.address) === blockAddressOf(other.address);

@@ -1,0 +1,119 @@
+// Puts a guess into words.
+import { nameInLog } from '../../analysis/failures/apply-log';
+import type { Circumstances } from '../../analysis/failures/circumstances';
+import type { Cause, Guess } from '../../analysis/failures/guess';
+import { listed } from '../../analysis/findings';
+import { sortedUnique } from '../../terraform/collections';
+
+export interface Advice {
+  readonly title: string;
+  /** What the log shows, which is no guess. */
+  readonly seen: string;
+  readonly steps: readonly string[];
+}
+
+const SECOND_TRY =
+  '`safe-terraform apply` (or `safe-tofu`) sends such a change once more, alone, where that cannot make a duplicate. If it then passes, you get the rule to put into safe-order.json.';
+const SHARED_TURNS =
+  'If other applies write to the same parent, run them all with `safe-terraform`, a `takesTurns` rule and shared `locks`.';
+
+type Wording = (others: string, isOtherUnit: boolean) => Advice;
+
+const WORDINGS: Readonly<Record<Cause, Wording>> = {
+  overlap: (others, isOtherUnit) => ({
+    title: 'changes that ran at the same time collided',
+    seen: `It ran at the same time as ${others}.`,
+    steps: isOtherUnit
+      ? ['Order the units with a `dependencies` block.', SHARED_TURNS]
+      : [
+          SECOND_TRY,
+          'Or let them take turns with depends_on. If it also fails with -parallelism=1, this guess is wrong.',
+        ],
+  }),
+  'unseen-writer': () => ({
+    title: 'something else was changing the same object',
+    seen: 'The error speaks of a conflict, and the log shows nothing that ran beside it.',
+    steps: [
+      'Wait a moment, and apply again. An earlier operation may still be running in the service.',
+      SHARED_TURNS,
+    ],
+  }),
+  throttled: () => ({
+    title: 'too many requests at once',
+    seen: 'The error speaks of a limit on the rate of requests.',
+    steps: ["Apply again with a lower -parallelism, or raise the provider's retries."],
+  }),
+  'too-early': (others, isOtherUnit) => ({
+    title: 'it started before something that it needs',
+    seen: `The error says that something is missing or not allowed, and ${others} finished only after it had started.`,
+    steps: [
+      isOtherUnit
+        ? 'Make its unit wait for the other with a `dependencies` block.'
+        : `Give it a depends_on on ${others}. If a second apply fails in the same way, this guess is wrong.`,
+      SECOND_TRY,
+    ],
+  }),
+  lag: (others) => ({
+    title: 'what it needs was done, but had not taken effect yet',
+    seen: `${others} had finished before it started, so another depends_on will not help.`,
+    steps: [
+      'Wait a few minutes, and apply again. If it fails in the same way, this guess is wrong.',
+      '`safe-terraform apply` (or `safe-tofu`) sends a refused change again for a few minutes after a grant. Elsewhere, put a time_sleep between the two.',
+    ],
+  }),
+  'deleted-too-early': (others) => ({
+    title: 'it was deleted while something still used it',
+    seen: `The error says that it is in use, and ${others} finished only after its delete had started.`,
+    steps: [
+      'Wait a few minutes, since some services let go late, and apply again.',
+      `Terraform deletes in reverse order, so for the next time give ${others} a depends_on on it, and apply that before you destroy.`,
+    ],
+  }),
+  'delete-lag': (others) => ({
+    title: 'the service lets go some time after a delete',
+    seen: others
+      ? `${others} had finished before it started, so another depends_on will not help.`
+      : 'The error says that it is in use, and the log shows nothing that used it.',
+    steps: [
+      'Wait, and apply again. Some services take hours or days to let go.',
+      'If it keeps failing, look for a user outside this configuration, or leave the object behind with a `removed` block.',
+    ],
+  }),
+  'must-create-first': () => ({
+    title: 'a replacement deleted the old object while it was in use',
+    seen: 'The error says that it is in use. Terraform deletes what it replaces before it points the users at the new one.',
+    steps: [
+      'If the plan replaces it, set `lifecycle { create_before_destroy = true }` on it, with a name that the old and the new one do not share.',
+      'If the plan only removes it, detach it from its users in one apply, and remove it in the next.',
+    ],
+  }),
+  'must-delete-first': (others) => ({
+    title: 'the new object came before the old one of that name was gone',
+    seen: others
+      ? `The error says that it exists already, and ${others} had not been deleted when it started.`
+      : 'The error says that it exists already, and the plan replaces it.',
+    steps: [
+      'If only its address changed, write a `moved` block. Otherwise give the new one another name, or remove create_before_destroy from it and from what depends on it.',
+    ],
+  }),
+  timeout: () => ({
+    title: 'it took longer than the provider waits',
+    seen: 'The error speaks of a timeout. The operation may have gone on and succeeded in the service.',
+    steps: [
+      'Raise the limit in its `timeouts` block. A delete reads it from the state, so apply that change first.',
+      'If the error still gives the same limit, the provider has it fixed in its code, and no setting helps: do that step outside Terraform.',
+    ],
+  }),
+};
+
+/** One advice for failures with the same cause. */
+export function adviceFor(cause: Cause, cases: readonly (Circumstances & Guess)[]): Advice {
+  const failed = new Set(cases.map(({ change }) => change));
+  const all = cases.flatMap(({ others }) => others);
+  const outsiders = all.filter((other) => !failed.has(other));
+  const isOtherUnit = cases.every(
+    ({ failure, others }) => others.length > 0 && others.every(({ unit }) => unit !== failure.unit),
+  );
+  const names = sortedUnique((outsiders.length > 0 ? outsiders : all).map(nameInLog));
+  return WORDINGS[cause](listed(names), isOtherUnit);
+}

@@ -1,0 +1,179 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { file, safeOrder } from './harness';
+
+const explain = (log: string | Buffer) => safeOrder('explain', file(log, 'apply.log'));
+const reportLog = (name: string) =>
+  readFileSync(join(__dirname, 'fixtures/logs', `${name}.log`), 'utf8');
+const fieldOf = (label: string, stdout: string) =>
+  new RegExp(`^${label}: +(.*(\\n +.*)*)`, 'm').exec(stdout)?.[1];
+const error = (address: string, text: string) =>
+  `╷\n│ Error: ${text}\n│ \n│   with ${address},\n│   on main.tf line 1:\n╵\n`;
+const done = (address: string, id = 'x') =>
+  `${address}: Creating...\n${address}: Creation complete after 1s [id=${id}]\n`;
+
+test.each([
+  ['aws-dms-task-start-deadline', 'longer than the provider waits', '', 'fixed in its code'],
+  ['aws-emr-right-after-policy', 'not taken effect', 'policy_attachment.service', 'Wait'],
+  ['aws-group-replaced-while-attached', 'a replacement', '', 'create_before_destroy = true'],
+  ['azurerm-backup-lock-lingers', 'still used it', 'backup_container_storage_account', 'Wait'],
+  ['azurerm-hub-connection-beside-gateway', 'collided', 'azurerm_firewall.main', 'take turns'],
+  ['azurerm-secret-right-after-role', 'not taken effect', 'role_assignment.this', 'after a grant'],
+  ['google-peering-outlived-by-sql', 'lets go', 'google_sql_database_instance.main', 'days'],
+  ['helm-chart-before-webhook', 'started before', '', 'depends_on on helm_release.balancer'],
+  ['openstack-server-before-subnet', 'started before', '', 'on openstack_networking_subnet_v2.lab'],
+  ['proxmox-clones-of-one-template', 'collided', 'module.web.', 'safe-terraform apply'],
+])('%s gets a guess that says so: %s', (name, cause, seen, step) => {
+  const { stdout } = explain(reportLog(name));
+  expect(stdout).toMatch(new RegExp(`^(A guess|Guess).*${cause}`, 'm'));
+  expect(fieldOf('Seen', stdout)).toContain(seen);
+  expect(fieldOf('Try', stdout)).toContain(step);
+  expect(stdout).not.toMatch(/No rule matches|safe-order fix/);
+});
+
+test.each([
+  ['azapi-hub-gateway-deadline', 'azapi-gateway-timeout'],
+  ['azurerm-vault-lock-outlives-endpoint', 'management-lock-last'],
+])('%s keeps the remedy of %s', (name, rule) => {
+  const { stdout } = explain(reportLog(name));
+  expect(stdout).toMatch(new RegExp(`^${rule} `));
+  expect(fieldOf('Run', stdout)).toContain('safe-order fix');
+});
+
+test.each([
+  ['proxmox-clones-of-one-template', "can't lock file"],
+  ['helm-chart-before-webhook', 'no endpoints available for service'],
+  ['aws-emr-right-after-policy', 'has insufficient EC2 permissions'],
+])('the telling part of the error of %s is kept', (name, words) => {
+  expect(fieldOf('Failed', explain(reportLog(name)).stdout)).toContain(words);
+});
+
+test('the error of a delete gets its address from the progress lines', () => {
+  const { stdout } = explain(reportLog('azurerm-vault-lock-outlives-endpoint'));
+  expect(fieldOf('Failed', stdout)).toBe('module.vault.azurerm_role_assignment.this["app"]');
+});
+
+test.each([
+  'InvalidBucketName: the name is invalid',
+  'VcpuLimitExceeded: your quota is 32',
+  'AccessDenied',
+  'the image ami-1 does not exist',
+])('"%s" is no race, whatever ran around it', (text) => {
+  const log = `${done('x_network.main')}x_box.a[0]: Creating...\n${done('x_box.a[1]')}`;
+  const { code, stdout } = explain(log + error('x_box.a[0]', text));
+  expect(stdout).toMatch(/^No rule matches 1 error/);
+  expect(code).toBe(1);
+});
+
+test('of what finished late, the one that the error speaks of is named', () => {
+  const log = `x_app.web: Creating...\n${done('x_disk.data')}${done('x_queue.jobs', 'jobs-7')}`;
+  const { stdout } = explain(log + error('x_app.web', 'jobs-7 was not found'));
+  expect(fieldOf('Try', stdout)).toContain('depends_on on x_queue.jobs.');
+});
+
+test('a create beside the delete of its namesake calls for a moved block', () => {
+  const log = 'x_user.old: Destroying... [id=7]\nx_user.new: Creating...\n';
+  const { stdout } = explain(
+    `${log}x_user.old: Destruction complete after 1s\n${error('x_user.new', 'already exists')}`,
+  );
+  expect(fieldOf('Try', stdout)).toContain('`moved`');
+});
+
+test('-json gives the same guess as the text', () => {
+  const event = (message: string) => JSON.stringify({ '@level': 'info', '@message': message });
+  const progress = `x_app.web: Creating...\n${done('x_queue.jobs')}`;
+  const diagnostic = { severity: 'error', summary: 'no such queue', address: 'x_app.web' };
+  const events = [...progress.trim().split('\n').map(event), JSON.stringify({ diagnostic })];
+  expect(explain(events.join('\n')).stdout).toBe(
+    explain(progress + error('x_app.web', 'no such queue')).stdout,
+  );
+});
+
+describe.each<[string, (unit: string, line: string) => string]>([
+  ['text', (unit, line) => `10:00:00.1 STDERR [${unit}] tofu: ${line}`],
+  ['key-value', (unit, line) => `time=1 level=stderr prefix=${unit} tf-path=tofu msg=${line}`],
+  ['JSON', (unit, msg) => JSON.stringify({ level: 'stderr', 'working-dir': unit, msg })],
+])("Terragrunt's %s lines", (_, print) => {
+  const linesOf = (unit: string, address: string, text: string) =>
+    `${address}: Creating...\n${error(address, text)}`.split('\n').map((line) => print(unit, line));
+  const app = linesOf('prod/app', 'x_rule.web', 'the firewall is busy');
+  const db = linesOf('prod/db', 'postgresql_grant.read', 'tuple concurrently updated');
+  const interleaved = app.flatMap((line, at) => [line, db[at]]).join('\n');
+
+  test('are read unit by unit, and keep its name', () => {
+    const { stdout } = explain(interleaved);
+    expect(stdout).toContain('Failed:     [prod/db] postgresql_grant.read\n');
+    expect(stdout).toContain('Failed:     [prod/app] x_rule.web: the firewall is busy\n');
+    expect(stdout).toContain('`dependencies` block');
+  });
+
+  test('count once what the summary repeats', () => {
+    const box = error('x_rule.web', 'the firewall is busy').replace(/^/gm, '  ');
+    const summary = `\n* Failed to execute "tofu apply" in ./prod/app/.terragrunt-cache/a/b\n${box}exit status 1\n`;
+    expect(explain(interleaved + summary).stdout).toBe(explain(interleaved).stdout);
+  });
+});
+
+test('a log that starts within an error is still explained', () => {
+  const whole = error('postgresql_grant.read', 'granting\n│ pq: tuple concurrently updated');
+  const { stdout } = explain(whole.split('\n').slice(2).join('\n'));
+  expect(stdout).toMatch(/^postgresql-grants .*\n\nFailed: +postgresql_grant.read\n/);
+});
+
+test('the tail of a warning is no error', () => {
+  const failure = error('postgresql_grant.read', 'tuple concurrently updated');
+  expect(explain(`│ will be removed in 5.0.\n╵\n${failure}`).stdout).toBe(explain(failure).stdout);
+});
+
+test.each([
+  ['a plan', '{"format_version":"1.2","variables":{"key":{"value":"hunter2"}}}', 2],
+  ['a state', '{\n  "version": 4,\n  "terraform_version": "1.9.0",\n  "x": "hunter2"\n}', 2],
+  ['a binary plan', 'PK\x03\x04\0\0hunter2', 2],
+  ['variables', 'password = "hunter2"\n', 1],
+  ['variables that read like an error', 'password = "hunter2"\nconflict = true\n', 1],
+  ['a signed URL', error('x_blob.a', 'GET https://me:hunter2@a.example/b?sig=hunter2: failed'), 1],
+])('the secret in %s is not printed', (_, text, exitCode) => {
+  const { code, stdout, stderr } = explain(text);
+  expect(stdout + stderr).not.toContain('hunter2');
+  expect(code).toBe(exitCode);
+});
+
+function poolsEndingAfter(...minutes: number[]): string {
+  const pool = (at: number) => `azurerm_kubernetes_cluster_node_pool.zone[${at}]`;
+  const starts = minutes.map((_, at) => `${pool(at)}: Creating...\n`);
+  const ends = minutes.map((each, at) => `${pool(at)}: Creation complete after ${each}m2s\n`);
+  return [...starts, ...ends].join('');
+}
+
+test('pools that ran side by side are no queue', () => {
+  expect(explain(poolsEndingAfter(6, 7, 7, 9)).stdout).toContain('holds no error');
+});
+
+test.each([
+  [
+    'kusto-cluster-writes',
+    error(
+      'module.link["a"].azurerm_kusto_cluster_managed_private_endpoint.this',
+      `Code="ServiceIsInMaintenance" Message="[Conflict] Cluster 'a' is in process of maintenance for a short period."`,
+    ),
+  ],
+  [
+    'aks-extension-timeout',
+    'Error: deleting Scoped Extension (Scope: "/subscriptions/1/resourceGroups/g/providers/Microsoft.ContainerService/managedClusters/a"\nExtension Name: "flux"): polling after Delete: context deadline exceeded',
+  ],
+  [
+    'aks-extension-timeout',
+    'Error: deleting Scoped Extension … polling after Delete: context deadline exceeded',
+  ],
+  [
+    'aks-authorized-ip-ranges',
+    'Error: waiting for creation of Managed Kubernetes Cluster "a" (Resource Group "g"): Code="CreateVMSSAgentPoolFailed" Message="Unable to establish connection from agents to Kubernetes API server. VM has reported a failure when processing extension \'vmssCSE\'. exit status=51"',
+  ],
+  ['aks-node-pool-subnet-queue', poolsEndingAfter(7, 14, 21, 28)],
+  [
+    'maas-machine-before-instance',
+    error('maas_instance.a', 'ServerError: 409 Conflict (No machine available.)'),
+  ],
+])('%s is named from the log of its founding report', (rule, log) => {
+  expect(explain(log).stdout).toMatch(new RegExp(`^${rule} `));
+});
