@@ -1,6 +1,105 @@
+// Terraform's addresses. They travel as text, since they are keys and appear in messages, and this is
+// the only file that takes that text apart.
+import type { Key } from './values';
+
+export type BlockKind =
+  | 'resource'
+  | 'data'
+  | 'ephemeral'
+  | 'local'
+  | 'variable'
+  | 'output'
+  | 'provider'
+  /** `module.NAME`, which waits for everything in the module. */
+  | 'module'
+  /** Holds a call's `depends_on`, `count` and `for_each`. Everything in the module waits for it. */
+  | 'module-start';
+
+/** One module on the way from the root module to an address. */
+export interface ModuleStep {
+  readonly name: string;
+  readonly key?: Key;
+}
+
+/** The parts of an address. The examples are for `module.a["x"].data.aws_vpc.main[0]`. */
+export interface Address {
+  /** The modules around it, outermost first. A `module` block belongs to the module that calls it. */
+  readonly modules: readonly ModuleStep[];
+  readonly kind: BlockKind;
+  /** `aws_vpc`; empty unless it is a resource, a data source or an ephemeral resource. */
+  readonly type: string;
+  /** `main` */
+  readonly name: string;
+  /** `0` */
+  readonly key?: Key;
+  /** `data.aws_vpc.main`: how its own module refers to the block. */
+  readonly local: string;
+}
+
+/** One step of an address or a reference: a name, or an index in brackets. */
+export type Step = string | { readonly index: Key };
+
 const KEY = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
-const KEYS = new RegExp(`${KEY}| \\(deposed object \\w+\\)$`, 'g');
+const DEPOSED = / \(deposed object \w+\)$/;
+const KEYS = new RegExp(`${KEY}|${DEPOSED.source}`, 'g');
 const MODULES = new RegExp(String.raw`^(?:module\.[^.[]+(?:${KEY})?\.)*`);
+const STEP = /\.?([^.[]+)|\[(\d+)\]|\[("[^"\\]*(?:\\.[^"\\]*)*")\]/gy;
+const START = 'start of ';
+
+/** By the first word of an address. Any other word is the type of a managed resource. */
+const KINDS = new Map<string, BlockKind>([
+  ['data', 'data'],
+  ['ephemeral', 'ephemeral'],
+  ['local', 'local'],
+  ['var', 'variable'],
+  ['output', 'output'],
+  ['provider', 'provider'],
+  ['module', 'module'],
+]);
+
+/** Takes apart the address of a block or of an instance. Steps after it, such as `.id`, are dropped. */
+export function parseAddress(text: string): Address {
+  const steps = parseTraversal(callAddressOf(text).replace(DEPOSED, ''));
+  const takeName = () => (typeof steps[0] === 'string' ? String(keyOf(steps.shift() ?? '')) : '');
+  const takeKey = () => (typeof steps[0] === 'object' ? keyOf(steps.shift() ?? '') : undefined);
+
+  const modules: ModuleStep[] = [];
+  let first = takeName();
+  for (; first === 'module'; first = takeName()) {
+    const step = { name: takeName(), key: takeKey() };
+    if (steps.length === 0) {
+      const kind = text.startsWith(START) ? 'module-start' : 'module';
+      return { ...step, modules, kind, type: '', local: `module.${step.name}` };
+    }
+    modules.push(step);
+  }
+  const kind = KINDS.get(first) ?? 'resource';
+  const label = kind === 'data' || kind === 'ephemeral' ? takeName() : '';
+  const name = takeName();
+  const local = [first, label, name].filter((word) => word !== '').join('.');
+  return { modules, kind, type: kind === 'resource' ? first : label, name, key: takeKey(), local };
+}
+
+/** Splits an address or a reference, such as `module.a["x"].id`, into its steps. */
+export function parseTraversal(text: string): Step[] {
+  return Array.from(
+    text.matchAll(STEP),
+    ([, name, number, quoted]) => name ?? { index: quoted ? unquote(quoted) : Number(number) },
+  );
+}
+
+function unquote(quoted: string): string {
+  try {
+    return String(JSON.parse(quoted.replace(/([$%])\1\{/g, '$1{')));
+  } catch {
+    // JSON lacks HCL's `\U` escape. Such a key is spelled the same everywhere, so it can stay quoted.
+    return quoted;
+  }
+}
+
+export function keyOf(step: Step): Key {
+  return typeof step === 'string' ? step : step.index;
+}
 
 /** `module.a.azurerm_subnet.b` for `module.a["x"].azurerm_subnet.b[0]`. */
 export function blockAddressOf(instanceAddress: string): string {
@@ -8,8 +107,29 @@ export function blockAddressOf(instanceAddress: string): string {
 }
 
 /** `module.a["x"].` for `module.a["x"].azurerm_subnet.b[0]`; empty in the root module. */
-export function moduleInstanceOf(instanceAddress: string): string {
-  return MODULES.exec(instanceAddress)?.[0] ?? '';
+export function moduleInstanceOf(address: string): string {
+  return MODULES.exec(address)?.[0] ?? '';
+}
+
+/** `azurerm_subnet.b[0]` for `module.a["x"].azurerm_subnet.b[0]`. */
+export function withinModule(address: string): string {
+  return address.slice(moduleInstanceOf(address).length);
+}
+
+/** `module.a` and `module.a.module.b`, the blocks that lead to `module.a["x"].module.b.aws_vpc.c`. */
+export function callsLeadingTo(address: string): string[] {
+  const calls = parseAddress(address).modules.map(({ name }) => `module.${name}`);
+  return calls.map((_, at) => calls.slice(0, at + 1).join('.'));
+}
+
+/** The address of the `module-start` block of a module call. */
+export function startOf(callAddress: string): string {
+  return START + callAddress;
+}
+
+/** The reverse of `startOf`. Any other address is returned as it is. */
+export function callAddressOf(address: string): string {
+  return address.startsWith(START) ? address.slice(START.length) : address;
 }
 
 /** `azurerm` for `azurerm_subnet`. */
@@ -18,6 +138,6 @@ export function providerNameOf(type: string): string {
 }
 
 /** `["x"]` or `[0]`, as Terraform prints it; empty for a block that is not repeated. */
-export function instanceSuffix(key: string | number | undefined): string {
+export function instanceSuffix(key: Key | undefined): string {
   return key === undefined ? '' : `[${JSON.stringify(key).replace(/([$%])\{/g, '$1$1{')}]`;
 }

@@ -1,21 +1,9 @@
 // What a stack, a source folder and a plan all become, and all that the planner knows of them.
+import type { BlockKind } from './addresses';
 import type { Cases } from './cases';
 import type { DependencyGraph } from './dependency-graph';
 import type { Body, FileSyntax } from './syntax/tree';
 import type { Key, Value } from './values';
-
-export type BlockKind =
-  | 'resource'
-  | 'data'
-  | 'ephemeral'
-  | 'local'
-  | 'variable'
-  | 'output'
-  | 'provider'
-  /** `module.NAME`: waits for all that the module holds. */
-  | 'module'
-  /** `start of module.NAME`: has the call's `depends_on`, `count` and `for_each`; all within wait for it. */
-  | 'module-start';
 
 /** One declaration at one place in the tree of modules, whatever its instances. Edits are made on blocks. */
 export interface Block {

@@ -1,11 +1,73 @@
 import { createHash } from 'node:crypto';
 
-// A value that is unknown before the apply stands in a string as `«stack|name»`. Equal symbols are
-// equal values. Different symbols are taken for different values, unless one is doubtful.
+// A symbol stands in a string for a value that is unknown before the apply. Equal symbols are equal
+// values. Different symbols are taken for different values, unless one is doubtful. The notation,
+// `«stack|name»`, is private to this folder: other code works with `ParsedSymbol`.
 
 const SYMBOL = /«[^«»]*»/g;
-
+const PARTS = /^«(\??)(?:([^«»|]*)\|)?([^«»]*)»/;
 const LOOP = /each\.key#\w+/g;
+
+/** One symbol, taken apart. */
+export interface ParsedSymbol {
+  /** The stack that computes the value; empty for an expression or the key of a loop. */
+  readonly stack: string;
+  /** What it stands for, such as `var.cluster.id` or `module.app.aws_iam_role.main.arn`. */
+  readonly name: string;
+  /** It could turn out equal to any other value. */
+  readonly isDoubtful: boolean;
+  /** Set for a root module's variable, or an expression that could not be followed. */
+  readonly input?: 'whole' | 'field';
+}
+
+/** The symbol with which a text starts, if it starts with one. */
+export function leadingSymbol(text: string): ParsedSymbol | undefined {
+  const [found, doubt, stack = '', name = ''] = PARTS.exec(text) ?? [];
+  if (found === undefined) return undefined;
+  const [input, step] = /^(?:var\.[\w-]+|expression \w+)([.[])?/.exec(name) ?? [];
+  return {
+    stack: stack.replaceAll('∕', '/'),
+    name,
+    isDoubtful: doubt === '?',
+    input: input === undefined ? undefined : step ? 'field' : 'whole',
+  };
+}
+
+/** The symbol that a text consists of, if it is exactly one. */
+export function parseSymbol(text: string): ParsedSymbol | undefined {
+  return text.indexOf('»') === text.length - 1 ? leadingSymbol(text) : undefined;
+}
+
+/** The known text on both sides of a symbol, up to the next symbols. */
+export interface Neighbours {
+  /** Absent at the start of the text. */
+  readonly before?: string;
+  /** Absent at the end of the text. */
+  readonly after?: string;
+}
+
+/** Gives each symbol a new name, so that two which mean the same thing come out equal. */
+export function renameSymbols(
+  text: string,
+  nameFor: (name: string, neighbours: Neighbours) => string,
+): string {
+  if (!isSymbolic(text)) return text;
+  const known = text.split(SYMBOL);
+  const side = (at: number) =>
+    known[at] === '' && (at === 0 || at === known.length - 1) ? undefined : known[at];
+  let at = 0;
+  return text.replace(SYMBOL, (found) => {
+    const name = leadingSymbol(found)?.name ?? '';
+    const renamed = nameFor(name, { before: side(at), after: side(++at) });
+    return `${found.slice(0, -name.length - 1)}${renamed}»`;
+  });
+}
+
+/** The text before the first separator that is not part of a symbol. */
+export function textBefore(separator: string, text: string): string {
+  const at = text.replace(SYMBOL, (found) => '«'.repeat(found.length)).indexOf(separator);
+  return at < 0 ? text : text.slice(0, at);
+}
 
 export function digest(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 8);
@@ -29,7 +91,7 @@ export function isSymbolic(text: string): boolean {
 
 /** True when the whole text is a variable, or an expression that could not be followed. */
 export function isFromInput(text: string): boolean {
-  return /^«[^«»]*\|(var\.|expression )[^«»]*»$/.test(text);
+  return parseSymbol(text)?.input !== undefined;
 }
 
 export function symbolsIn(text: string): string[] {
@@ -47,6 +109,11 @@ export function withoutDoubt(text: string): string {
 /** Names a `count` or `for_each` that is not known. It shows in whatever differs between its instances. */
 export function loopOver(collection: string): string {
   return `each.key#${digest(collection)}`;
+}
+
+/** Stands for the key of any one instance of such a loop. */
+export function keyOfLoop(loop: string): string {
+  return `«${loop}»`;
 }
 
 export function loopsIn(text: string): string[] {
@@ -73,6 +140,11 @@ export function couldEqual(doubtful: string, other: string): boolean {
 /** Drops the stack names from symbols, for people and for names that must not follow the stack's. */
 export function readable(text: string): string {
   return text.replace(/«\??(?:[^«»|]*\|)?([^«»]*)»/g, '<$1>');
+}
+
+/** Shortens the expressions in a `readable` text, whose digests mean nothing to people. */
+export function withoutDigests(text: string): string {
+  return text.replace(/<expression [^>]*>/g, '<…>');
 }
 
 /** Stands for the test whether something unknown equals one known value. */

@@ -1,3 +1,4 @@
+import { moduleInstanceOf, parseAddress, withinModule } from '../../terraform/addresses';
 import { printable, wrap } from '../terminal';
 import type { Panel } from './panels';
 
@@ -31,9 +32,6 @@ const MIN_TEXT_WIDTH = 300;
 const PAGE_WIDTH = 1280;
 /** No font can be measured here. These are generous widths of one character in each style. */
 const CHARACTER = { title: 9, prose: 6.4, context: 6.7, name: 7.9 };
-
-/** The modules, the type and the name of an address. A key may hold dots. */
-const ADDRESS = /^(?:(module\..*)\.)?([\w-]+)\.([^.[]+(?:\[.*\])?(?: \(.*\))?)$/;
 
 /** Puts the panels side by side, on as many shelves as the page's width asks for. */
 export function layOut(panels: readonly Panel[], top: number): PanelBox[] {
@@ -85,8 +83,12 @@ function measure(panel: Panel): Omit<PanelBox, 'x' | 'y'> {
 }
 
 function labelOf(address: string): Pick<NodeBox, 'context' | 'name'> {
-  const [, modules, type, name = address] = ADDRESS.exec(address) ?? [];
-  return { context: [modules, type].filter((line) => line !== undefined), name };
+  const { type } = parseAddress(address);
+  const local = withinModule(address);
+  // A stack has a name, but no address.
+  if (!local.startsWith(`${type}.`)) return { context: [], name: address };
+  const modules = moduleInstanceOf(address).slice(0, -1);
+  return { context: modules ? [modules, type] : [type], name: local.slice(type.length + 1) };
 }
 
 function widthOf(text: string, style: keyof typeof CHARACTER): number {

@@ -2,15 +2,20 @@
 import { ANY_REALM, type Identity } from '../../hazards/provider';
 import type { Resource } from '../../hazards/resource';
 import type { Configured } from '../../terraform/estate';
+import { type Neighbours, renameSymbols } from '../../terraform/symbols';
 import { isMap, isTuple, spellingOf } from '../../terraform/values';
 
 const ARN = /^arn:[^:]*:([^:]*):([^:]*):([^:]*):(.*)$/s;
 /**
- * An unknown that is a whole name. Those that differ only in this ending name one thing: a resource's
- * `id` and `arn`, or the outputs `function_name` and `function_arn` of a module that was not read.
+ * Unknown names that differ only in this ending are one thing: a resource's `id` and `arn`, or the
+ * outputs `function_name` and `function_arn` of a module that was not read.
  */
-const UNKNOWN_NAME =
-  /(?<=^|[:/])(«[^«»]*?)(?:[._](?:arn|id|name|url)|(?<=aws_s3_bucket\.[^«»]*)\.bucket)»(?=$|\/with\/)/g;
+const NAMING_ATTRIBUTE = /(?:[._](?:arn|id|name|url)|(?<=aws_s3_bucket\..*)\.bucket)$/;
+
+function withoutNamingAttribute(name: string, { before = ':', after }: Neighbours): string {
+  const isWholeName = /[:/]$/.test(before) && (after === undefined || after.startsWith('/with/'));
+  return isWholeName ? name.replace(NAMING_ATTRIBUTE, '') : name;
+}
 
 /** How ARNs of one kind are spelled, up to the name. */
 const KINDS = {
@@ -80,7 +85,7 @@ export const awsIdentity: Identity = {
   },
 
   parentOf(selected, resource) {
-    const text = selected.replace(UNKNOWN_NAME, '$1»');
+    const text = renameSymbols(selected, withoutNamingAttribute);
     const [, service, region = '', account = '', path = text] = ARN.exec(text) ?? [];
     const name = path.replace(/^[a-z]+[:/]/, '');
     if (service === undefined) return { key: text, name, realm: [] };

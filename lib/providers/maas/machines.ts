@@ -2,19 +2,16 @@ import { append } from '../../terraform/collections';
 import type { Inventory } from '../../hazards/inventory';
 import type { Resource } from '../../hazards/resource';
 import type { Selector, Selectors } from '../../hazards/rule';
-import { isSymbolic } from '../../terraform/symbols';
+import { isSymbolic, textBefore } from '../../terraform/symbols';
 
 // Which machines a MAAS resource means. Two stacks may serve two MAAS servers and use the same
 // names, so a name reaches into another stack only when nothing in its own stack answers to it.
 
 const MACHINE_TYPES = ['maas_machine', 'maas_vm_host_machine'];
-/** From the first dot that is not part of a symbol. */
-const DOMAIN = /\.(?![^«]*»).*$/s;
 const ANY = '*';
 
 /** A host name is unique in MAAS whatever its domain. */
-const machineKey = (identifier: string) =>
-  `machine ${identifier.replace(DOMAIN, '').toLowerCase()}`;
+const machineKey = (identifier: string) => `machine ${textBefore('.', identifier).toLowerCase()}`;
 const placeKey = (pool: string, zone: string) => `pool ${pool} in zone ${zone}`;
 const ownKey = (machine: Resource) => machineKey(machine.id);
 const tagKey = (name: string) => `tag ${name}`;

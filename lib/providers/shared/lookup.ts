@@ -2,6 +2,7 @@ import { append } from '../../terraform/collections';
 import type { Inventory } from '../../hazards/inventory';
 import type { Resource } from '../../hazards/resource';
 import type { Selector, Selectors } from '../../hazards/rule';
+import { leadingSymbol } from '../../terraform/symbols';
 import { selected, waitsFor } from './selectors';
 
 /** Finds the resources under a key, in the stack of `from` and in the one that computes the key. */
@@ -34,8 +35,9 @@ export function withDataSources(types: readonly string[], selector: Selector): S
 
 /** A symbol begins with the name of the stack that computes it. */
 function stacksThatKnow(key: string, own: Inventory): Inventory[] {
-  const name = /^«([^?|»]+)\|/.exec(key)?.[1]?.replaceAll('∕', '/');
-  const origin = name === undefined || name === own.name ? undefined : own.stackNamed(name);
+  const first = leadingSymbol(key);
+  const name = first?.isDoubtful === false ? first.stack : undefined;
+  const origin = !name || name === own.name ? undefined : own.stackNamed(name);
   return origin ? [own, origin] : [own];
 }
 

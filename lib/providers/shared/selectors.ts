@@ -2,9 +2,9 @@ import { isAnchor } from '../../repair/anchors';
 import { minutesIn } from '../../terraform/durations';
 import type { Resource } from '../../hazards/resource';
 import type { Operation, Selector } from '../../hazards/rule';
+import { parseSymbol } from '../../terraform/symbols';
 
 const DELAYS = ['time_sleep', 'null_resource', 'terraform_data'];
-const FIELD_OF_INPUT = /^«[^«»]*\|(var\.[\w-]+|expression \w+)[.[][^«»]*»$/;
 
 /** The same selector or condition for several types. */
 export function each<T>(types: readonly string[], entry: T): Record<string, T> {
@@ -82,7 +82,7 @@ export function pausesBetween(earlier: Resource, later: Resource): boolean {
 /** Like `texts`, but without the fields of an input that is not known, which are mostly left unset. */
 export function surelySet(...paths: string[]): (resource: Resource) => string[] {
   const texts = byId(...paths);
-  return (resource) => texts(resource).filter((text) => !FIELD_OF_INPUT.test(text));
+  return (resource) => texts(resource).filter((text) => parseSymbol(text)?.input !== 'field');
 }
 
 /** Selects the fallbacks of one task by the trigger that names their parent. */

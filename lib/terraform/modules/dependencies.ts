@@ -1,4 +1,5 @@
 // What waits for what, as in Terraform's graph. Source, stacks and plans all get theirs here.
+import { startOf } from '../addresses';
 import { append } from '../collections';
 import type { Block } from '../estate';
 import { type Reference, referencesIn } from '../syntax/references';
@@ -21,8 +22,6 @@ const NOT_BLOCKS = new Set<Key | undefined>(['each', 'count', 'path', 'terraform
 const META = ['count', 'for_each', 'depends_on'];
 
 const targetsByBody = new WeakMap<Body, Target[]>();
-
-export const startOf = (module: string) => `start of ${module}`;
 
 export function targetsOf({ body, kind }: Declared): readonly Target[] {
   let targets = targetsByBody.get(body);

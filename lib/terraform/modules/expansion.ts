@@ -6,7 +6,15 @@ import type { Instance } from '../estate';
 import { elementsOf, setOf } from '../evaluation/conversions';
 import { equals, not } from '../evaluation/operators';
 import { choiceOf, eachOutcome, either, Length, summaryOf } from '../evaluation/unknowns';
-import { isSymbolic, loopOver, loopsIn, readable, symbol, withoutDoubt } from '../symbols';
+import {
+  isSymbolic,
+  keyOfLoop,
+  loopOver,
+  loopsIn,
+  readable,
+  symbol,
+  withoutDoubt,
+} from '../symbols';
 import { isMap, isTuple, type Key, spellingOf, Unknown, type Value } from '../values';
 
 export type Circumstances = Pick<Instance, 'conditions' | 'repetition'>;
@@ -143,7 +151,7 @@ export class Instances extends Unknown {
     const open =
       typeof key === 'string' && isSymbolic(key) ? new Unknown(key, this.inputs) : undefined;
     const any = anyRepeat(loop);
-    if (open?.spelling === `«${any.repetition?.loops[0] ?? ''}»`) return this.instanceFor(any);
+    if (open?.spelling === keyOfLoop(any.repetition?.loops[0] ?? '')) return this.instanceFor(any);
     const item = loop.value instanceof Unknown ? loop.value.at(key) : null;
     return this.instanceFor(repeatAt(loop, open ?? key, item));
   }
@@ -196,7 +204,7 @@ export function anyRepeat(loop: Loop): Repeat {
   const source = value instanceof Instances ? value.loop.value : value;
   const { fingerprint, inputs } = summaryOf(source);
   const name = loopOver(withoutDoubt(fingerprint));
-  const key = new Unknown(`«${name}»`);
+  const key = new Unknown(keyOfLoop(name));
   const repetition = { loops: [name], inputs };
   const own = { ...repeatAt(loop, key, null), key: undefined, suffix: '', repetition };
   const label = [`each.value of ${name}`, ...loopsIn(fingerprint)].join(' ');

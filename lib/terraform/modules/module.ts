@@ -1,5 +1,6 @@
+import type { BlockKind } from '../addresses';
 import { append } from '../collections';
-import type { BlockKind, Declaration } from '../estate';
+import type { Declaration } from '../estate';
 import { InputError } from '../input-error';
 import { suppressionsOf } from '../suppressions';
 import type { BlockSyntax, Body, Expression, FileSyntax } from '../syntax/tree';

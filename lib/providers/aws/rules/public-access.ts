@@ -1,13 +1,15 @@
 // What S3 takes to be public.
 import type { Resource } from '../../../hazards/resource';
 import { isObject, type Json, objectsIn } from '../../../terraform/json';
+import { leadingSymbol } from '../../../terraform/symbols';
 import { isMap, isTuple, spellingOf, type Value } from '../../../terraform/values';
 import { lookup } from '../../shared/lookup';
 import { byId, is } from '../../shared/selectors';
 
 /** Only a condition on one of these keeps a statement for everybody from being public. */
 const NARROWING_KEY =
-  /^(aws:(Principal|Source)(?!Tag)\w+|aws:(userid|VpcSourceIp)|s3:DataAccessPoint\w+|«)/i;
+  /^(aws:(Principal|Source)(?!Tag)\w+|aws:(userid|VpcSourceIp)|s3:DataAccessPoint\w+)/i;
+const mayBeNarrowing = (key: string) => NARROWING_KEY.test(key) || leadingSymbol(key) !== undefined;
 const PUBLIC_GROUP = /groups\/global\/(AllUsers|AuthenticatedUsers)$/;
 
 const documentsAt = lookup({
@@ -50,7 +52,7 @@ function isOpenBlock(statement: Value): boolean {
     return isTuple(inner) ? [...inner] : [inner];
   };
   const mayNarrow = (condition: Value) =>
-    !isMap(condition) || NARROWING_KEY.test(spellingOf(condition.get('variable')) ?? '');
+    !isMap(condition) || mayBeNarrowing(spellingOf(condition.get('variable')) ?? '');
   return (
     !at(statement, 'effect').includes('Deny') &&
     !at(statement, 'condition').some(mayNarrow) &&
@@ -69,7 +71,7 @@ function statementsIn(policy: string) {
 function isOpenStatement({ Effect, Principal, Condition = {} }: Record<string, Json | undefined>) {
   const principals = [isObject(Principal) ? Principal.AWS : Principal].flat();
   const mayNarrow = (test: Json | undefined) =>
-    !isObject(test) || Object.keys(test).some((key) => NARROWING_KEY.test(key));
+    !isObject(test) || Object.keys(test).some(mayBeNarrowing);
   return (
     Effect === 'Allow' &&
     principals.includes('*') &&

@@ -1,7 +1,8 @@
 import { enclosingId, nameIn, scopesOf } from '../ids';
 import type { Resource } from '../../../hazards/resource';
 import { type Check, mustFollow, type Selector, type Selectors } from '../../../hazards/rule';
-import { isSymbolic } from '../../../terraform/symbols';
+import { parseAddress, withinModule } from '../../../terraform/addresses';
+import { isSymbolic, parseSymbol, renameSymbols } from '../../../terraform/symbols';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { pair, selected } from '../../shared/selectors';
 import { roleOf } from './roles';
@@ -40,7 +41,6 @@ const WITH_SYSTEM_IDENTITY = [
 /** An input or a data source that holds the deployer's principal, or its grant, tends to say so in its name. */
 const NAMED_AS_DEPLOYER =
   /deployer|deployment_?(agent|principal|sp)|terraform|pipeline|devops|github|ci_?cd|(\b|_)ci_|current_?(user|client|principal)|logged/i;
-const OUTSIDE_PRINCIPAL = /^«[^«»]*\|(?:module\.[^.]+\.)*(?:var|data\.\w+)\.([^«»]*)»$/;
 
 const ownPrincipal = (owner: Resource) => owner.attribute('identity.0.principal_id');
 
@@ -105,7 +105,7 @@ export function needsDeployerGrant(targets: Selectors, grants: Selectors): Check
 export function access(holders: Ids, targets: Ids): Ids {
   const scopes = targets.flatMap((target) => (target === undefined ? [] : coveringScopes(target)));
   return holders
-    .flatMap((holder) => [holder, unseenIdentity(holder, /(resource[._])?id»$/)])
+    .flatMap((holder) => [holder, unseenIdentity(holder, /(resource[._])?id$/)])
     .flatMap((holder) => scopes.map((scope) => pair(scope, holder)));
 }
 
@@ -131,9 +131,8 @@ export function identitiesByClient(from: Resource, clientIds: readonly string[])
  * `module.app.resource_id` goes with `module.app.principal_id`.
  */
 function unseenIdentity(value: string | undefined, part: RegExp): string | undefined {
-  return value && /^«[^«»]*[._]$/.test(value.replace(part, ''))
-    ? value.replace(part, '*»')
-    : undefined;
+  const stem = parseSymbol(value ?? '')?.name.replace(part, '*');
+  return value && stem && /[._]\*$/.test(stem) ? renameSymbols(value, () => stem) : undefined;
 }
 
 /** The target for a vault that is known only by its name. */
@@ -149,14 +148,17 @@ function coveringScopes(target: string): string[] {
 export function holdersBehind(grant: Resource, principalPath: string): string[] {
   const principal = grant.text(principalPath);
   const [owner] = principals(grant, principal);
-  const source = OUTSIDE_PRINCIPAL.exec(principal ?? '')?.[1];
+  const source = withinModule(parseSymbol(principal ?? '')?.name ?? '');
+  const { kind, type } = parseAddress(source);
   const servesDeployer =
     isDeployer(grant, principalPath) ||
     groupsOfDeployer(grant, principal).length > 0 ||
-    (source !== undefined &&
-      NAMED_AS_DEPLOYER.test(`${source} ${grant.address.split('.').at(-1)}`));
+    ((kind === 'variable' || kind === 'data') &&
+      NAMED_AS_DEPLOYER.test(
+        `${source.replace(type, '')} ${withinModule(grant.address).replace(grant.type, '')}`,
+      ));
   return [
-    owner?.id ?? unseenIdentity(principal, /(resource\.)?principal_id»$/),
+    owner?.id ?? unseenIdentity(principal, /(resource\.)?principal_id$/),
     servesDeployer ? DEPLOYER : undefined,
   ].filter((holder) => holder !== undefined);
 }
