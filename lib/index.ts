@@ -58,7 +58,8 @@ export {
   OrderedConstruct,
   type OrderedConstructProps,
 } from './constructs/shared/ordered-construct';
-export type { RenamingProps } from './constructs/shared/renaming';
+export type { Lifecycle } from './constructs/shared/lifecycle';
+export type { KeyRenamingProps, RenamingProps } from './constructs/shared/renaming';
 export { enclosingId } from './providers/azure/ids';
 export type { Inventory } from './hazards/inventory';
 export type { Finding, Wait } from './analysis/plan';

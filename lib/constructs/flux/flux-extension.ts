@@ -9,18 +9,13 @@ import { adopt, adoptedName, type AdoptionProps, checkAdoption } from '../shared
 import { azurerm } from '../shared/azurerm';
 import { AKS_CLUSTER, type AksCluster, clusterIdOf } from '../shared/aks-cluster';
 import { isDeferred, isStated, type Timeouts } from '../shared/checks';
+import { ignoreChanges } from '../shared/lifecycle';
 import { literals } from '../shared/literal-text';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
-import { followRenaming, type RenamingProps } from '../shared/renaming';
 
 /** Props of `FluxExtension`. */
 export interface FluxExtensionProps
-  extends
-    OrderedConstructProps,
-    AdoptionProps,
-    ForceDeleteProps,
-    RenamingProps,
-    WaitUntilIdleProps {
+  extends OrderedConstructProps, AdoptionProps, ForceDeleteProps, WaitUntilIdleProps {
   /** The cluster to install Flux on. It needs a managed identity. */
   readonly cluster: AksCluster;
   /**
@@ -82,7 +77,6 @@ export class FluxExtension extends OrderedConstruct {
     this.timeouts = this.checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
     this.isUninstalled = this.checks.flag('uninstall', props.uninstall) ?? false;
     this.checkExtension(props);
-    followRenaming(this, this.checks, props);
 
     this.extension = new (azurerm(this).KubernetesClusterExtension)(this, 'extension', {
       ...this.meta,
@@ -145,7 +139,8 @@ export class FluxExtension extends OrderedConstruct {
     props: AdoptionProps & { readonly name?: string },
   ): R {
     if (this.isUninstalled) resource.count = 0;
-    else adopt(resource, props, props.name === undefined ? ['name'] : []);
+    else adopt(resource, props);
+    if (props.name === undefined) ignoreChanges(resource, ['name']);
     return this.track(resource);
   }
 

@@ -17,7 +17,7 @@ import { DeferredRanges, type GivenRanges } from './deferred-ranges';
 import { DriftCheck } from './drift-check';
 import { whyEgressIsUnlisted } from './egress';
 import { isDeferred } from '../shared/checks';
-import { ignoreChanges } from '../shared/ignore-changes';
+import { ignoreChanges } from '../shared/lifecycle';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
 import { asText, asTexts } from '../shared/tokens';
 

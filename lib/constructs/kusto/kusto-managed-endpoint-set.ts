@@ -15,9 +15,9 @@ import { kustoClusterId } from './kusto-cluster-id';
 import { adopt, adoptedName, checkAdoption } from '../shared/adoption';
 import { azurerm } from '../shared/azurerm';
 import type { Timeouts } from '../shared/checks';
+import { ignoreChanges } from '../shared/lifecycle';
 import { literal } from '../shared/literal-text';
 import { OrderedConstruct } from '../shared/ordered-construct';
-import { followRenaming } from '../shared/renaming';
 import { asText } from '../shared/tokens';
 
 interface Member {
@@ -67,7 +67,6 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     };
     this.timeouts = checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
     checks.flag('approve', props.approve);
-    followRenaming(this, checks, props);
     if (!checks.flag('waitUntilIdle', props.waitUntilIdle)) return;
     this.track(
       new IdleGate(this, {
@@ -150,7 +149,8 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
       requestMessage: message ? literal(message) : undefined,
       timeouts: this.timeouts,
     });
-    adopt(endpoint, props, [
+    adopt(endpoint, props);
+    ignoreChanges(endpoint, [
       ...(props.name === undefined ? ['name'] : []),
       ...(props.region === undefined ? ['private_link_resource_region'] : []),
     ]);

@@ -1,7 +1,6 @@
 import type { WaitUntilIdleProps } from '../shared/idle-gate';
 import type { AdoptionProps } from '../shared/adoption';
 import type { OrderedConstructProps } from '../shared/ordered-construct';
-import type { RenamingProps } from '../shared/renaming';
 
 /** A Kusto cluster: a resource, a data source, or its name and resource group. */
 export interface KustoClusterReference {
@@ -10,8 +9,7 @@ export interface KustoClusterReference {
 }
 
 /** Props of `KustoManagedEndpointSet`. */
-export interface KustoManagedEndpointSetProps
-  extends OrderedConstructProps, RenamingProps, WaitUntilIdleProps {
+export interface KustoManagedEndpointSetProps extends OrderedConstructProps, WaitUntilIdleProps {
   /** The cluster that reaches out. */
   readonly cluster: KustoClusterReference;
   /**

@@ -2,7 +2,7 @@ import { Aspects, Fn, type TerraformMetaArguments, TerraformResource, Token } fr
 import type { Construct } from 'constructs';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { argumentsOf } from '../../ordering/stack-reader';
-import { ignoreChanges } from '../shared/ignore-changes';
+import { ignoreChanges } from '../shared/lifecycle';
 import { PROVIDER_NAME, warnOfHarmfulReleases } from './releases';
 
 /** Arguments under their Terraform names. An object is a block, and a list of objects is several. */

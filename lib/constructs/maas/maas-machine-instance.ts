@@ -94,6 +94,7 @@ export class MaasMachineInstance extends OrderedConstruct {
       target = this.machine = this.track(
         new MaasMachine(this, 'machine', {
           ...props,
+          lifecycle: undefined,
           dependsOn: this.meta.dependsOn,
           provider: this.meta.provider,
           movedFrom: adoption.machine.movedFrom,

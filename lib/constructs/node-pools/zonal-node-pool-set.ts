@@ -13,10 +13,9 @@ import {
 } from '../shared/adoption';
 import { AKS_CLUSTER, type AksCluster, clusterIdOf } from '../shared/aks-cluster';
 import { isDeferred, type Timeouts } from '../shared/checks';
-import { ignoreChanges } from '../shared/ignore-changes';
+import { ignoreChanges } from '../shared/lifecycle';
 import { azurerm } from '../shared/azurerm';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
-import { followRenaming, type RenamingProps } from '../shared/renaming';
 import { asTexts } from '../shared/tokens';
 import { PoolNames } from './names';
 import { checkSettings, type NodePoolSettings, overridden, poolArguments } from './settings';
@@ -37,12 +36,7 @@ export interface ZoneOverride extends NodePoolSettings, AdoptionProps {
 
 /** Props of `ZonalNodePoolSet`. `movedFrom` and `importId` stand here for a spanning pool only. */
 export interface ZonalNodePoolSetProps
-  extends
-    OrderedConstructProps,
-    NodePoolSettings,
-    AdoptionProps,
-    RenamingProps,
-    WaitUntilIdleProps {
+  extends OrderedConstructProps, NodePoolSettings, AdoptionProps, WaitUntilIdleProps {
   /** The cluster that the pools join. */
   readonly cluster: AksCluster;
   /** `apps` gives the pools `apps1`, `apps2` and `apps3`, or a spanning pool `apps`. */
@@ -108,7 +102,6 @@ export class ZonalNodePoolSet extends OrderedConstruct {
     this.zones = asTexts(props.zones);
     this.checkLayout();
     this.checkLanes();
-    followRenaming(this, this.checks, props);
 
     const { layout, zoneOverrides, movedFrom, importId } = props;
     const zones = [...this.zones].sort();
@@ -181,7 +174,8 @@ export class ZonalNodePoolSet extends OrderedConstruct {
     else if (createsFirst) warnOfFixedName(pool, zone, isAdopted(adoption));
     if (settings.autoScaling || settings.nodeCount === undefined)
       ignoreChanges(pool, ['node_count']);
-    adopt(pool, adoption, statedName === undefined ? ['name'] : []);
+    adopt(pool, adoption);
+    if (isAdopted(adoption) && statedName === undefined) ignoreChanges(pool, ['name']);
     this.placeOnLane(pool);
     return this.track(pool);
   }

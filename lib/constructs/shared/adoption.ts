@@ -1,11 +1,10 @@
 import { TerraformElement, type TerraformResource, Token } from 'cdktf';
 import { addressOf } from '../../ordering/stack-reader';
 import { type Checks, isDeferred } from './checks';
-import { ignoreChanges } from './ignore-changes';
-import { formerAddressOf, movedBlocks, reference } from './renaming';
+import { formerAddressesOf, movedBlocks, reference } from './renaming';
 import { asText } from './tokens';
 
-/** Takes over a resource that already exists. Set one of the two, and leave it in place. */
+/** Takes over a resource that already exists. Set one of the two, until it has been applied. */
 export interface AdoptionProps {
   /**
    * Its old Terraform address, such as `module.links["raw"].azurerm_x.this`. Emits a `moved` block.
@@ -60,15 +59,9 @@ export function adoptedName(
   return stated ?? name;
 }
 
-/** @param unstated arguments for which the live value stands, since a guess would replace it */
-export function adopt(
-  resource: TerraformResource,
-  props: AdoptionProps,
-  unstated: readonly string[] = [],
-): void {
-  if (!isAdopted(props)) return;
-  new Adoption(resource, props);
-  ignoreChanges(resource, unstated);
+/** The caller sees to it that nothing else depends on these props, so that they can be removed. */
+export function adopt(resource: TerraformResource, props: AdoptionProps): void {
+  if (isAdopted(props)) new Adoption(resource, props);
 }
 
 /** CDKTF's own `moveFromId` and `importFrom` run `terraform` at synthesis, and fail without it. */
@@ -95,6 +88,6 @@ class Adoption extends TerraformElement {
     if (movedFrom === undefined)
       return { import: [{ id: asText(importId), to: reference(address, forHcl) }] };
     // Terraform follows a chain of moves, but refuses two that end in one place.
-    return movedBlocks([[movedFrom, formerAddressOf(resource) ?? address]], forHcl);
+    return movedBlocks([[movedFrom, formerAddressesOf(resource)[0] ?? address]], forHcl);
   }
 }

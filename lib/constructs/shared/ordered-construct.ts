@@ -11,9 +11,11 @@ import { resourcesIn } from '../../ordering/stack-reader';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { Checks, type Timeouts } from './checks';
 import { inheritProvider } from './cluster-provider';
+import { type Lifecycle, lifecycleFrom } from './lifecycle';
+import { followRenaming, type RenamingProps } from './renaming';
 
 /** What every construct takes. */
-export interface OrderedConstructProps {
+export interface OrderedConstructProps extends RenamingProps {
   /**
    * What its resources wait for. An entry from another stack orders the two stacks.
    * @default only what they refer to
@@ -29,6 +31,12 @@ export interface OrderedConstructProps {
    * @default those in the construct's description
    */
   readonly timeouts?: Timeouts;
+  /**
+   * Lifecycle settings, such as `preventDestroy`, for its pools, endpoints, extension, servers or
+   * command. They add to the construct's own.
+   * @default only the construct's own
+   */
+  readonly lifecycle?: Lifecycle;
 }
 
 /** A construct whose resources are ordered at synthesis, and that `dependsOn` can name. */
@@ -36,7 +44,11 @@ export abstract class OrderedConstruct extends Construct implements ITerraformDe
   /** @internal */
   protected readonly checks: Checks = new Checks(this);
   /** @internal The meta-arguments of every resource that the construct declares. */
-  protected readonly meta: { dependsOn?: ITerraformDependable[]; provider?: TerraformProvider };
+  protected readonly meta: {
+    dependsOn?: ITerraformDependable[];
+    provider?: TerraformProvider;
+    lifecycle?: Lifecycle;
+  };
   private readonly tracked = new Set<TerraformResource>();
   private barrier?: NullResource;
 
@@ -53,7 +65,9 @@ export abstract class OrderedConstruct extends Construct implements ITerraformDe
     if (provider && TerraformStack.of(provider) !== stack) {
       this.checks.fail('provider', provider, `Use a provider of the stack ${stack.node.path}.`);
     }
-    this.meta = { provider, dependsOn: this.withinStack(props.dependsOn) };
+    const lifecycle = lifecycleFrom(this.checks, props.lifecycle);
+    this.meta = { provider, lifecycle, dependsOn: this.withinStack(props.dependsOn) };
+    followRenaming(this, this.checks, props);
     StackOrdering.of(this).activate();
   }
 

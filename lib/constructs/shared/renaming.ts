@@ -1,9 +1,9 @@
-import { TerraformElement, type TerraformResource, TerraformStack } from 'cdktf';
+import { TerraformElement, type TerraformResource, type TerraformStack } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
 import { addressOf, resourcesIn } from '../../ordering/stack-reader';
 import { type Checks, isDeferred } from './checks';
 
-/** The option of the constructs whose resources must outlive a refactoring. */
+/** The option that lets a construct's resources outlive a refactoring. */
 export interface RenamingProps {
   /**
    * The ID that the construct had before, or its former path below the stack after a `/`, such as
@@ -12,6 +12,18 @@ export interface RenamingProps {
    */
   readonly renamedFrom?: string;
 }
+
+/** The same option, for a member that a construct knows by a key. */
+export interface KeyRenamingProps {
+  /**
+   * The key that it had before. Emits a `moved` block, and it keeps its name in Azure.
+   * @default it has kept its key
+   */
+  readonly renamedFrom?: string;
+}
+
+/** The IDs from the stack down to a construct. */
+type Path = readonly string[];
 
 const ID = '@renaming';
 
@@ -22,17 +34,34 @@ export function followRenaming(owner: Construct, checks: Checks, props: Renaming
     const remedy = 'Give the former ID, such as "apps", or a path such as "/cluster/apps".';
     checks.fail('renamedFrom', renamedFrom, remedy);
   }
-  const stack = TerraformStack.of(owner);
-  const path = renamedFrom.startsWith('/')
-    ? renamedFrom.slice(1).split('/')
-    : [...idsBelow(stack, owner).slice(0, -1), renamedFrom];
-  new Renaming(owner, path);
+  addFormerId(owner, renamedFrom);
 }
 
-/** The address that a resource had before its construct was renamed, if it has another now. */
-export function formerAddressOf(resource: TerraformResource): string | undefined {
-  const renamings = resource.node.scopes.map(({ node }) => node.tryFindChild(ID));
-  return renamings.find((each) => each instanceof Renaming)?.formerAddressOf(resource);
+/** Moves the resources in a construct from where they were under another ID, or a `/path`. */
+export function addFormerId(owner: Construct, formerId: string): void {
+  (renamingOf(owner) ?? new Renaming(owner)).formerIds.push(formerId);
+}
+
+/**
+ * The other addresses that a resource may have in state, oldest first. Where both a construct and
+ * a key in it were renamed, an environment may have applied either renaming, or neither.
+ */
+export function formerAddressesOf(resource: TerraformResource): string[] {
+  const stack = resource.cdktfStack;
+  const scopes = resource.node.scopes.slice(stack.node.scopes.length);
+  if (!scopes.some(renamingOf) || resource.friendlyUniqueId !== stack.getLogicalId(resource))
+    return [];
+
+  let paths: Path[] = [[]];
+  for (const scope of scopes) {
+    paths = [...(renamingOf(scope)?.formerIds ?? []), scope.node.id].flatMap((id) =>
+      id.startsWith('/') ? [id.slice(1).split('/')] : paths.map((path) => [...path, id]),
+    );
+  }
+  const addresses = paths.map(
+    (path) => `${resource.terraformResourceType}.${logicalIdAt(stack, path)}`,
+  );
+  return [...new Set(addresses)].filter((address) => address !== addressOf(resource));
 }
 
 /** A `moved` block for each pair of addresses, in the form that either syntax takes. */
@@ -51,23 +80,11 @@ export function reference(address: string, forHcl: boolean): unknown {
 }
 
 class Renaming extends TerraformElement {
-  constructor(
-    private readonly owner: Construct,
-    private readonly formerPath: readonly string[],
-  ) {
+  readonly formerIds: string[] = [];
+
+  constructor(private readonly owner: Construct) {
     super(owner, ID);
     this.node.addValidation({ validate: () => this.clashes() });
-  }
-
-  formerAddressOf(resource: TerraformResource): string | undefined {
-    const stack = this.cdktfStack;
-    if (resource.friendlyUniqueId !== stack.getLogicalId(resource)) return undefined;
-    // The stack derives a logical ID from a path, so a tree of its own stands in for the old one.
-    const former = [...this.formerPath, ...idsBelow(this.owner, resource)].reduce<Construct>(
-      (scope, id) => new Construct(scope, id),
-      undefined as never,
-    );
-    return `${resource.terraformResourceType}.${stack.getLogicalId(former.node)}`;
   }
 
   override toTerraform(): object {
@@ -78,11 +95,16 @@ class Renaming extends TerraformElement {
     return movedBlocks(this.moves(), true);
   }
 
+  /** Terraform follows a chain of moves, but refuses two that end in one place. */
   private moves(): [string, string][] {
-    return resourcesIn(this.owner).flatMap((resource): [string, string][] => {
-      const [from, to] = [this.formerAddressOf(resource), addressOf(resource)];
-      return from === undefined || from === to ? [] : [[from, to]];
-    });
+    return resourcesIn(this.owner)
+      .filter(({ node }) => node.scopes.findLast(renamingOf) === this.owner)
+      .flatMap((resource) =>
+        formerAddressesOf(resource).map((from, index, all): [string, string] => [
+          from,
+          all[index + 1] ?? addressOf(resource),
+        ]),
+      );
   }
 
   private clashes(): string[] {
@@ -96,6 +118,16 @@ class Renaming extends TerraformElement {
   }
 }
 
-function idsBelow(scope: IConstruct, construct: IConstruct): string[] {
-  return construct.node.scopes.slice(scope.node.scopes.length).map(({ node }) => node.id);
+function renamingOf({ node }: IConstruct): Renaming | undefined {
+  const child = node.tryFindChild(ID);
+  return child instanceof Renaming ? child : undefined;
+}
+
+/** The stack derives a logical ID from a path, so a tree of its own stands in for the old one. */
+function logicalIdAt(stack: TerraformStack, path: Path): string {
+  const former = path.reduce<Construct>(
+    (scope, id) => new Construct(scope, id),
+    undefined as never,
+  );
+  return stack.getLogicalId(former.node);
 }

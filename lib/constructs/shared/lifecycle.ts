@@ -1,0 +1,119 @@
+// The lifecycle settings that keep a resource safe. They are merged into its output, after the
+// user's own, so neither `resource.lifecycle = …` nor `addOverride` can erase them.
+import { TerraformResource, type TerraformResourceLifecycle } from 'cdktf';
+import { addressOf } from '../../ordering/stack-reader';
+import type { Checks } from './checks';
+
+/** Terraform's `lifecycle` block. A construct decides by itself whether to create before it destroys. */
+export type Lifecycle = Omit<TerraformResourceLifecycle, 'createBeforeDestroy'>;
+
+/** A block of arguments, under their Terraform names. */
+type Body = Record<string, unknown>;
+
+export interface Condition {
+  readonly condition: string;
+  readonly error_message: string;
+}
+
+/** Part of a `lifecycle` block. References are plain addresses, without `${…}`. */
+export interface KeptSettings {
+  readonly create_before_destroy?: true;
+  readonly ignore_changes?: readonly string[];
+  readonly replace_triggered_by?: readonly string[];
+  readonly precondition?: readonly Condition[];
+  readonly postcondition?: readonly Condition[];
+}
+
+/** Settings, or a function that works them out at synthesis from the resource's final arguments. */
+type Source = KeptSettings | ((stated: Readonly<Body>) => KeptSettings);
+
+const sourcesByResource = new WeakMap<TerraformResource, Source[]>();
+
+/** Adds to a resource's lifecycle for good. Lists join the user's, and a switch overrules theirs. */
+export function keepLifecycle(resource: TerraformResource, source: Source): void {
+  (sourcesByResource.get(resource) ?? intercept(resource)).push(source);
+}
+
+export function ignoreChanges(resource: TerraformResource, paths: readonly string[]): void {
+  if (paths.length > 0) keepLifecycle(resource, { ignore_changes: paths });
+}
+
+/**
+ * Replaces a resource whenever its parent is replaced. Terraform does that by itself only where an
+ * argument becomes unknown, as the parent's ID does and its name does not.
+ */
+export function replaceWith(
+  resource: TerraformResource,
+  parentAddress: () => string | undefined,
+): void {
+  keepLifecycle(resource, () => {
+    const address = parentAddress();
+    return address === undefined ? {} : { replace_triggered_by: [`${address}.id`] };
+  });
+}
+
+/** The user's settings for a resource's constructor. CDKTF would write a resource as `${…}`. */
+export function lifecycleFrom(checks: Checks, given: Lifecycle | undefined): Lifecycle | undefined {
+  if (!given) return undefined;
+  if ((given as TerraformResourceLifecycle).createBeforeDestroy) {
+    const remedy =
+      'Two of these cannot exist at once. Only pools can, by their createBeforeDestroy prop.';
+    checks.fail('lifecycle.createBeforeDestroy', true, remedy);
+  }
+  const replaceTriggeredBy = given.replaceTriggeredBy?.map((trigger) => {
+    if (typeof trigger === 'string') return trigger;
+    if (TerraformResource.isTerraformResource(trigger)) return addressOf(trigger);
+    const remedy = 'Give a managed resource, or its address.';
+    return checks.fail('An entry of lifecycle.replaceTriggeredBy', trigger, remedy);
+  });
+  return { ...given, replaceTriggeredBy };
+}
+
+function intercept(resource: TerraformResource): Source[] {
+  const sources: Source[] = [];
+  sourcesByResource.set(resource, sources);
+  const [toJson, toHcl] = [
+    resource.toTerraform.bind(resource),
+    resource.toHclTerraform.bind(resource),
+  ];
+  const bodyIn = (fragment: unknown) =>
+    (fragment as { resource?: Record<string, Record<string, Body>> }).resource?.[
+      resource.terraformResourceType
+    ]?.[resource.friendlyUniqueId] ?? {};
+
+  resource.toTerraform = () => {
+    const fragment: unknown = toJson();
+    const body = bodyIn(fragment);
+    const ours = sources.map((source) => (typeof source === 'function' ? source(body) : source));
+    body.lifecycle = merged([body.lifecycle, ...ours].flat() as (Body | undefined)[]);
+    return fragment;
+  };
+  resource.toHclTerraform = () => {
+    const fragment: unknown = toHcl();
+    const { lifecycle } = bodyIn(resource.toTerraform());
+    if (lifecycle) bodyIn(fragment).lifecycle = forHcl(lifecycle as Body);
+    return fragment;
+  };
+  return sources;
+}
+
+function merged(blocks: readonly (Body | undefined)[]): Body | undefined {
+  const result: Body = {};
+  for (const [name, value] of blocks.flatMap((block) => Object.entries(block ?? {}))) {
+    const earlier = result[name] ?? [];
+    if (value === undefined || earlier === 'all') continue;
+    if (!Array.isArray(value)) result[name] = value;
+    else if (value.length > 0) result[name] = [...new Set([earlier, value].flat())];
+  }
+  return Object.keys(result).length > 0 ? result : undefined;
+}
+
+/** CDKTF would put the references in quotes, and write the conditions as arguments. */
+function forHcl(lifecycle: Body): Body {
+  const entries = Object.entries(lifecycle).map(([name, value]): [string, unknown] => {
+    if (name.endsWith('condition'))
+      return [name, { value: [value].flat(), isBlock: true, type: 'list' }];
+    return [name, Array.isArray(value) ? `[${value.join(', ')}]` : value];
+  });
+  return { value: Object.fromEntries(entries), isBlock: true };
+}
