@@ -2,12 +2,11 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
-import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Workspace } from '../terraform/workspace';
 import type { WorkspaceOptions } from '../terraform/workspace';
+import { freePort } from './ports';
 import { until } from './running';
 import { gateTools, initialize, sourceOf } from './tools';
 
@@ -87,12 +86,4 @@ export async function withGrants<T>(
     await stopped;
     rmSync(folder, { recursive: true, force: true });
   }
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }

@@ -14,6 +14,13 @@ const PACKAGES = [
   // Small, and speaks protocol 6.
   'terraform-provider-gitlab=16.4.1',
 ];
+const SERVERS = join(TOOLS, 'servers');
+const SERVER_PACKAGES = [
+  'consul=1.7.3',
+  'vault=2.0.1',
+  'terraform-provider-consul=2.23.0',
+  'terraform-provider-vault=5.9.0',
+];
 
 /** Installs them on first use, and returns their prefix. */
 export function gateTools(): string {
@@ -26,10 +33,20 @@ export function gateTools(): string {
   return HOME;
 }
 
+/** The same for Consul, Vault and their providers. */
+export function serverTools(): string {
+  installOnce(SERVERS, (prefix) => {
+    console.error('Installing Consul, Vault and their providers into .tools ...');
+    createCondaEnvironment(prefix, SERVER_PACKAGES);
+  });
+  return SERVERS;
+}
+
 /** Why they cannot be had, if they cannot. */
 export function whyNoGateTools(): string | undefined {
   try {
     gateTools();
+    serverTools();
     return undefined;
   } catch (error) {
     return `They come from conda-forge through micromamba, but ${(error as Error).message}`;
@@ -44,9 +61,10 @@ export async function initialize(
   workspace: Workspace,
   globals: string[] = [],
   env: Environment = {},
+  prefix = gateTools(),
 ): Promise<void> {
   for (const borrowed of ['.terraform', '.terraform.lock.hcl'])
     fs.rmSync(join(workspace.dir, borrowed), { recursive: true, force: true });
-  const plugins = `-plugin-dir=${join(gateTools(), 'plugins')}`;
+  const plugins = `-plugin-dir=${join(prefix, 'plugins')}`;
   succeeded('init', await workspace.run([...globals, 'init', plugins], env));
 }
