@@ -6,4 +6,5 @@
   args: [.]
   # A hazard lies between files, so any change has every root module checked.
   pass_filenames: false
-  files: \.(tf|tofu|tfvars)(\.json)?$|(^|/)(safe-order\.json|\.terraform\.lock\.hcl)$
+  # pre-commit matches no deleted file, and deleting one can break a chain of depends_on.
+  always_run: true

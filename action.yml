@@ -57,9 +57,10 @@ runs:
         set -f
         node "$RUNNER_TEMP/safe-order/dist/cli/main.js" check $ARGS -- "$FOLDER"
 
+    # A repository that requires pinned actions requires it of the actions that they use, too.
     - name: Upload SARIF
       if: ${{ !cancelled() && inputs.upload == 'true' && steps.sarif.outcome == 'success' }}
-      uses: github/codeql-action/upload-sarif@v4
+      uses: github/codeql-action/upload-sarif@8aad20d150bbac5944a9f9d289da16a4b0d87c1e # v4.36.2
       with:
         sarif_file: ${{ steps.sarif.outputs.file }}
         category: ${{ inputs.category }}

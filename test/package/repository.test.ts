@@ -46,18 +46,8 @@ describeE2e('the pre-commit hook', () => {
     expect(runOn(kustoHcl(EDGE)).status).toBe(0);
   });
 
-  test('runs for the files that can change a finding, and no others', () => {
-    const read = [
-      'a/b.tf',
-      'b.tofu',
-      'b.tf.json',
-      'b.auto.tfvars',
-      'b.tfvars.json',
-      'safe-order.json',
-      'a/.terraform.lock.hcl',
-    ];
-    const unread = ['README.md', 'package.json', 'b.tfstate', 'b.tf.md'];
-    expect([...read, ...unread].filter((file) => new RegExp(hook.files).test(file))).toEqual(read);
+  test('runs for every commit, since one that only deletes a file passes it none', () => {
+    expect(hook).toMatchObject({ always_run: true, pass_filenames: false });
   });
 });
 
@@ -65,6 +55,13 @@ describeE2e('the GitHub Action', () => {
   const { dir } = new Consumer().write({
     'envs/prod/main.tf': kustoHcl(),
     'envs/$(in order)/main.tf': `variable "name" {}\n${kustoHcl(EDGE)}`,
+  });
+
+  test('pins each action that it uses to a commit', () => {
+    const { steps } = parse(readFileSync(join(clone, 'action.yml'), 'utf8')).runs;
+    expect(steps.flatMap(({ uses }) => uses ?? [])).toEqual([
+      expect.stringMatching(/^github\/codeql-action\/upload-sarif@[0-9a-f]{40}$/),
+    ]);
   });
 
   test('fails on a hazard, and uploads it with its place in the repository', () => {
