@@ -22,8 +22,9 @@ function restrictImports(files, ...patterns) {
   return { files, rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
 
-/** Durations, the guard of logs and version constraints serve every layer. */
-const notShared = '(?!(\\.\\./)*terraform/(durations|log-text|version-constraints)$)';
+/** Durations, the guard of logs, version constraints and the matcher of errors serve every layer. */
+const notShared =
+  '(?!(\\.\\./)*(terraform/(durations|log-text|version-constraints)|hazards/errors)$)';
 
 /** Holds the import directions of docs/architecture.md. */
 function layer(name, mayImport, ...patterns) {

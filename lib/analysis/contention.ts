@@ -4,7 +4,8 @@ import { property } from '../terraform/json';
 import type { Matcher } from '../hazards/matching';
 import type { Match, ParentGroup } from '../hazards/parents';
 import type { Resource } from '../hazards/resource';
-import type { ProviderLock, TakesTurnsProps } from '../hazards/rule';
+import type { QueueCheck } from '../hazards/hazard';
+import type { ProviderLock } from '../hazards/rule';
 import { commonGuards, guardsOf, processOf, RETRY, safeguardsOf } from '../hazards/safeguards';
 
 /** The members of one queue, and what they are up against. */
@@ -16,11 +17,11 @@ export interface Contention extends ParentGroup {
 }
 
 /** Splits the members of a check into queues. */
-export function contentions(matcher: Matcher, check: TakesTurnsProps): Contention[] {
-  const { lock, when } = check;
+export function contentions(matcher: Matcher, check: QueueCheck): Contention[] {
+  const { lock, contend } = check;
   return matcher
     .byParent(matcher.select(check.members))
-    .filter(({ matches }) => when?.(matches.map(({ resource }) => resource)) ?? true)
+    .filter(({ matches }) => contend?.(matches.map(({ resource }) => resource)) ?? true)
     .flatMap((group): Contention[] => {
       const partlyGuarded = {
         ...group,

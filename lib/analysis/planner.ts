@@ -11,15 +11,17 @@ import { nameOf, namesOf, partyOf } from './party';
 import type { Plan, TimeoutEdit, Wait } from './plan';
 import { follow } from './precedence';
 import { type QueueOptions, Queues } from './queues';
-import {
-  firmnessOf,
-  isSeenByGate,
-  isTwoSided,
-  meetings,
-  requirements,
-  type TwoSided,
-} from './requirements';
-import type { Check, MustBeUniqueProps, NeedsTimeoutProps, Rule } from '../hazards/rule';
+import { isSeenByGate, meetings, requirements } from './requirements';
+import { hazardOf } from '../hazards/compile';
+import type {
+  CompiledCheck,
+  Hazard,
+  OrderCheck,
+  TimeoutCheck,
+  TwoStepCheck,
+  UniqueCheck,
+} from '../hazards/hazard';
+import type { Rule } from '../hazards/rule';
 import { reviewTimeouts } from './timeouts';
 
 export interface PlanOptions
@@ -28,26 +30,30 @@ export interface PlanOptions
   readonly after?: readonly Pick<Plan, 'waits' | 'anchors'>[];
   /** The edges that a later run needs. No choice of this run stands in their way. */
   readonly reserved?: readonly Wait[];
+  /** @default every check of the rules */
+  readonly only?: (check: CompiledCheck) => boolean;
   /** Only the edges to or from these blocks are wanted. */
   readonly concerning?: ReadonlySet<string>;
 }
 
 const FIRMNESSES = ['needed', 'needed-unless-reversed', 'either-way'];
 
-/** The checks of all rules. The firmest edges come first, so that every choice yields to them. */
-export function checksOf(rules: readonly Rule[]): { rule: Rule; check: Check }[] {
-  const checks = rules.flatMap((rule) => rule.checks.map((check) => ({ rule, check })));
-  const rank = (check: Check) =>
-    isTwoSided(check) ? FIRMNESSES.indexOf(firmnessOf(check)) : FIRMNESSES.length;
-  return sortedBy(checks, ({ rule, check }) => `${rank(check)}${rule.id}`);
+/** The wanted checks of one kind, by the ID of their rule. */
+export function checksOf<C extends CompiledCheck>(
+  rules: readonly Rule[],
+  kind: (hazard: Hazard) => readonly C[],
+  { only = () => true }: PlanOptions,
+): C[] {
+  return sortedBy(rules, ({ id }) => id)
+    .map(hazardOf)
+    .flatMap(kind)
+    .filter(only);
 }
 
-/** The rules with only those checks that have a direction, to which a chain should yield. */
-export function directedIn(rules: readonly Rule[]): Rule[] {
-  return rules.map((rule) => ({
-    ...rule,
-    checks: rule.checks.filter(isTwoSided),
-  }));
+/** The firmest edges come first, so that every choice yields to them. */
+export function ordersOf(rules: readonly Rule[], options: PlanOptions): OrderCheck[] {
+  const checks = checksOf(rules, ({ orders }) => orders, options);
+  return sortedBy(checks, ({ firmness }) => String(FIRMNESSES.indexOf(firmness)));
 }
 
 /** Finds the hazards in one stack, and the fewest edits that repair them. */
@@ -94,14 +100,7 @@ class Planner {
         repairable: false,
         state: 'contradiction',
       });
-    }
-    const checks = cycle ? [] : checksOf(rules);
-    const firstChoice = checks.find(({ check }) => check.shape !== 'must-follow');
-    for (const { rule, check } of checks) {
-      if (check === firstChoice?.check) order.reserve(options.reserved ?? []);
-      const matcher = new Matcher([this.inventory], rule, check, options);
-      for (const observation of this.run(check, matcher)) findings.add(rule, observation);
-    }
+    } else this.runChecks(rules);
 
     const waits = options.findingsOnly ? [] : order.waits();
     this.warnOfUnreadModules(waits);
@@ -117,39 +116,57 @@ class Planner {
     };
   }
 
-  private run(check: Check, matcher: Matcher): Observation[] {
-    switch (check.shape) {
-      case 'must-follow':
-      case 'keeps-apart':
-        return this.orderSides(check, matcher);
-      case 'takes-turns':
-        return this.queues.plan(matcher, check);
-      case 'needs-timeout':
-        return this.setTimeouts(check, matcher);
-      case 'after-create':
-        return matcher.meeting(check.resources).map((resource) => ({
-          resources: [nameOf(resource)],
-          problem: `${nameOf(resource)} ${check.problem ?? 'cannot be created this way in one step'}.`,
-          repairable: false,
-        }));
-      case 'must-be-unique':
-        return duplicates(check, matcher);
-    }
+  private runChecks(rules: readonly Rule[]): void {
+    const { inventory, options } = this;
+    const run = <C extends CompiledCheck>(
+      checks: readonly C[],
+      review: (check: C, matcher: Matcher) => Observation[],
+    ) => {
+      for (const check of checks) {
+        const matcher = new Matcher([inventory], check.rule, options);
+        for (const observation of review(check, matcher))
+          this.findings.add(
+            check.rule,
+            check.isAdvice && !matcher.enforcing ? asAdvice(observation, check) : observation,
+          );
+      }
+    };
+    const of = <C extends CompiledCheck>(kind: (hazard: Hazard) => readonly C[]) =>
+      checksOf(rules, kind, options);
+
+    const orders = groupBy(ordersOf(rules, options), ({ firmness }) => firmness === 'either-way');
+    run(orders.get(false) ?? [], this.orderSides.bind(this));
+    this.order.reserve(options.reserved ?? []);
+    run(orders.get(true) ?? [], this.orderSides.bind(this));
+    run(
+      of(({ queues }) => queues),
+      (check, matcher) => this.queues.plan(matcher, check),
+    );
+    run(
+      of(({ timeouts }) => timeouts),
+      this.setTimeouts.bind(this),
+    );
+    run(
+      of(({ twoStep }) => twoStep),
+      needSecondStep,
+    );
+    run(
+      of(({ unique }) => unique),
+      duplicates,
+    );
   }
 
-  private setTimeouts(check: NeedsTimeoutProps, matcher: Matcher): Observation[] {
+  private setTimeouts(check: TimeoutCheck, matcher: Matcher): Observation[] {
     const { observations, edits } = reviewTimeouts(
       check,
-      matcher.meeting(check.resources),
+      matcher.select(check.resources).map(({ resource }) => resource),
       (block) => this.order.canEdit(block),
     );
-    const isAdvice = matcher.rule.precaution === true;
-    for (const edit of isAdvice && this.options.onlyReported ? [] : edits)
-      this.timeouts.set(`${edit.resource} ${edit.operation}`, edit);
-    return observations.map((each) => ({ ...each, state: isAdvice ? 'advice' : undefined }));
+    for (const edit of edits) this.timeouts.set(`${edit.resource} ${edit.operation}`, edit);
+    return observations;
   }
 
-  private orderSides(check: TwoSided, matcher: Matcher): Observation[] {
+  private orderSides(check: OrderCheck, matcher: Matcher): Observation[] {
     const { order, options } = this;
     const groups = meetings(matcher, check);
     const byGate = groupBy(groups, ({ matches }) => isSeenByGate(matcher, check, matches));
@@ -157,9 +174,7 @@ class Planner {
       if (options.onlyReported && options.gate && gateHelps) return [];
       const { findingsOnly, concerning } = options;
       const how = {
-        ...(check.shape === 'must-follow' && check),
-        rule: matcher.rule,
-        firmness: firmnessOf(check),
+        ...check,
         order,
         findingsOnly,
         concerning,
@@ -167,11 +182,10 @@ class Planner {
       };
       return requirements(some, partyOf).flatMap((requirement) => follow(requirement, how));
     });
-    if (matcher.rule.precaution && !matcher.enforcing)
-      return observations.map((each) => ({ ...each, state: 'advice', severity: undefined }));
-    const doubts = check.shareLock
-      ? []
-      : reviewDoubts(groups, order.given, (a, b) => a.waits !== b.waits);
+    const doubts =
+      check.shareLock || (check.isAdvice && !matcher.enforcing)
+        ? []
+        : reviewDoubts(groups, order.given, (a, b) => a.waits !== b.waits);
     return [...observations, ...doubts];
   }
 
@@ -210,7 +224,20 @@ class Planner {
   }
 }
 
-function duplicates(check: MustBeUniqueProps, matcher: Matcher): Observation[] {
+function asAdvice(observation: Observation, { note }: CompiledCheck): Observation {
+  const problem = note ? `${observation.problem} ${note}` : observation.problem;
+  return { ...observation, problem, state: 'advice', severity: undefined };
+}
+
+function needSecondStep({ resources, problem }: TwoStepCheck, matcher: Matcher): Observation[] {
+  return matcher.select(resources).map(({ resource }) => ({
+    resources: [nameOf(resource)],
+    problem: `${nameOf(resource)} ${problem}.`,
+    repairable: false,
+  }));
+}
+
+function duplicates(check: UniqueCheck, matcher: Matcher): Observation[] {
   // Whether a block with count or for_each has an instance may be decided at the apply.
   const certain = matcher.select(check.names).filter(({ resource: { instance } }) => {
     const { address, conditions, repetition } = instance;

@@ -4,17 +4,12 @@ import { listed, type Observation } from './findings';
 import type { Harm, Order } from './order';
 import { canCoexist, type Party } from './party';
 import type { Requirement } from './requirements';
-import type { MustFollowProps, Rule } from '../hazards/rule';
-
-/** How firmly a check wants its direction. */
-export type Firmness = 'needed' | 'needed-unless-reversed' | 'either-way';
+import type { OrderCheck } from '../hazards/hazard';
 
 export interface Following extends Pick<
-  MustFollowProps,
-  'oneIsEnough' | 'remedyIfCreatesFirst' | 'sharesFinding'
+  OrderCheck,
+  'rule' | 'firmness' | 'oneIsEnough' | 'remedyIfCreatesFirst' | 'sharesFinding'
 > {
-  readonly rule: Rule;
-  readonly firmness: Firmness;
   readonly order: Order;
   /** No edit will be made, so one dependent can be judged for all that are like it. */
   readonly findingsOnly?: boolean;

@@ -21,7 +21,8 @@ import { type Party, partyOf, worldsOf } from './party';
 import type { LockEdit, Queue } from './plan';
 import { isManyOnOneParent, reviewQueue, type Trouble } from './queue-review';
 import type { Resource } from '../hazards/resource';
-import type { ProviderLock, TakesTurnsProps } from '../hazards/rule';
+import type { QueueCheck } from '../hazards/hazard';
+import type { ProviderLock } from '../hazards/rule';
 import { cureByLock } from '../hazards/safeguards';
 
 export interface QueueOptions {
@@ -45,13 +46,13 @@ export class Queues {
     private readonly options: QueueOptions,
   ) {}
 
-  plan(matcher: Matcher, check: TakesTurnsProps): Observation[] {
+  plan(matcher: Matcher, check: QueueCheck): Observation[] {
     const { order, options } = this;
     const queues = contentions(matcher, check);
-    const isAdvice = matcher.rule.precaution === true && !matcher.enforcing;
+    const isAdvice = check.isAdvice && !matcher.enforcing;
     const lines: Line[] = [];
     const observations = queues.flatMap((queue): Observation[] => {
-      const trouble = reviewQueue(queue, check.concurrency ?? 1, order.given);
+      const trouble = reviewQueue(queue, check.concurrency, order.given);
       const isHazard = trouble !== undefined && trouble.state === undefined;
       const gateHelps =
         trouble && queue.matches.every((match) => matcher.isSeenByGate(match, check.members));
@@ -89,11 +90,7 @@ export class Queues {
     return [...observations, ...unanchored, ...reviewDoubts(exclusive, order.given)];
   }
 
-  private chain(
-    queue: Contention,
-    { rule }: Matcher,
-    { concurrency = 1 }: TakesTurnsProps,
-  ): Line[] {
+  private chain(queue: Contention, { rule }: Matcher, { concurrency }: QueueCheck): Line[] {
     const members = resourcesOf(queue).filter(({ instance }) => instance.action !== 'delete');
     if (spansModuleInstances(members)) return [];
     const turns = { rule: rule.id, reason: `They take turns on ${queue.name}.`, concurrency };
@@ -146,7 +143,7 @@ export class Queues {
   /** Why edges leave the hazard in place, and what cures it instead. */
   private obstacle(
     queue: Contention,
-    { concurrency = 1 }: TakesTurnsProps,
+    { concurrency }: QueueCheck,
     { problem }: Trouble,
     isChained: boolean,
     gateHelps = false,

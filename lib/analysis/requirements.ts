@@ -2,13 +2,9 @@ import { append, groupBy, sortedBy } from '../terraform/collections';
 import type { ConditionalMatch, Matcher } from '../hazards/matching';
 import type { ParentGroup } from '../hazards/parents';
 import { canCoexist, type Party } from './party';
-import type { Firmness } from './precedence';
 import type { Resource } from '../hazards/resource';
-import type { Check, Rule, Selectors } from '../hazards/rule';
+import type { OrderCheck, Selection } from '../hazards/hazard';
 import { guardsOf, RETRY } from '../hazards/safeguards';
-
-/** A check with two sides, of which one is to come after the other. */
-export type TwoSided = Extract<Check, { shape: 'must-follow' | 'keeps-apart' }>;
 
 export interface SidedMatch extends ConditionalMatch {
   readonly waits: boolean;
@@ -20,29 +16,19 @@ export interface Requirement {
   readonly prerequisites: readonly Party[];
 }
 
-export function isTwoSided(check: Check): check is TwoSided {
-  return check.shape === 'must-follow' || check.shape === 'keeps-apart';
-}
-
-export function firmnessOf(check: TwoSided): Firmness {
-  if (check.shape === 'keeps-apart') return 'either-way';
-  return check.reverseIsSafe ? 'needed-unless-reversed' : 'needed';
-}
-
-function selectorsOf(check: TwoSided, waits: boolean): Selectors {
-  if (check.shape === 'keeps-apart') return waits ? check.later : check.earlier;
+function sideOf(check: OrderCheck, waits: boolean): Selection {
   return waits ? check.dependents : check.prerequisites;
 }
 
 /** Both sides of a check, by parent. */
-export function meetings(matcher: Matcher, check: TwoSided): ParentGroup<SidedMatch>[] {
-  if (![true, false].every((waits) => matcher.hasAny(selectorsOf(check, waits)))) return [];
+export function meetings(matcher: Matcher, check: OrderCheck): ParentGroup<SidedMatch>[] {
+  if (![true, false].every((waits) => matcher.hasAny(sideOf(check, waits)))) return [];
   const side = (waits: boolean) =>
-    matcher.selectOutcomes(selectorsOf(check, waits)).map((match) => ({ ...match, waits }));
+    matcher.selectOutcomes(sideOf(check, waits)).map((match) => ({ ...match, waits }));
   const dependents = side(true);
   if (dependents.length === 0) return [];
   const groups = matcher.byParent([...dependents, ...side(false)]);
-  return groups.flatMap((group) => unguarded(possibleIn(group), matcher.rule, check));
+  return groups.flatMap((group) => unguarded(possibleIn(group), check));
 }
 
 /** Leaves out those that have the parent only where none of the other side has it. */
@@ -58,8 +44,8 @@ function possibleIn(group: ParentGroup<SidedMatch>): ParentGroup<SidedMatch> {
 }
 
 /** Leaves out the pairs that a lock keeps apart, or that retries carry through. */
-function unguarded(group: ParentGroup<SidedMatch>, rule: Rule, check: TwoSided) {
-  const guards = (match: SidedMatch) => guardsOf(match, rule, check.shareLock === true);
+function unguarded(group: ParentGroup<SidedMatch>, check: OrderCheck) {
+  const guards = (match: SidedMatch) => guardsOf(match, check.rule, check.shareLock === true);
   const dependents = group.matches.filter(({ waits }) => waits);
   if (dependents.every((match) => guards(match).length === 0)) return [group];
 
@@ -67,18 +53,18 @@ function unguarded(group: ParentGroup<SidedMatch>, rule: Rule, check: TwoSided) 
   return [...groupBy(dependents, (match) => guards(match).join()).values()].flatMap((alike) => {
     const held = alike.slice(0, 1).flatMap(guards);
     // A lock does not say which goes first, but one that retries outlasts its prerequisite.
-    if (check.shape === 'must-follow' && held.includes(RETRY)) return [];
+    if (check.firmness !== 'either-way' && held.includes(RETRY)) return [];
     const isApart = (other: SidedMatch) =>
-      (check.shape === 'keeps-apart' || check.shareLock) &&
+      (check.firmness === 'either-way' || check.shareLock) &&
       guards(other).some((guard) => held.includes(guard));
     return [{ ...group, matches: [...alike, ...prerequisites.filter((other) => !isApart(other))] }];
   });
 }
 
-export function isSeenByGate(matcher: Matcher, check: TwoSided, matches: readonly SidedMatch[]) {
+export function isSeenByGate(matcher: Matcher, check: OrderCheck, matches: readonly SidedMatch[]) {
   return (
-    check.shape === 'keeps-apart' &&
-    matches.every((match) => matcher.isSeenByGate(match, selectorsOf(check, match.waits)))
+    check.firmness === 'either-way' &&
+    matches.every((match) => matcher.isSeenByGate(match, sideOf(check, match.waits)))
   );
 }
 
@@ -88,7 +74,7 @@ export function requirements(
   partyOf: (resource: Resource) => Party,
 ): Requirement[] {
   const parties = new Map<string, Party>();
-  const sideOf = ({ matches }: ParentGroup<SidedMatch>, waits: boolean) =>
+  const partiesOn = ({ matches }: ParentGroup<SidedMatch>, waits: boolean) =>
     new Set(
       matches
         .filter((match) => match.waits === waits)
@@ -102,9 +88,9 @@ export function requirements(
 
   const needs = new Map<Party, number[]>();
   const awaited = groups.map((group, index) => {
-    const prerequisites = sideOf(group, false);
+    const prerequisites = partiesOn(group, false);
     if (prerequisites.size > 0)
-      for (const dependent of sideOf(group, true)) append(needs, dependent, index);
+      for (const dependent of partiesOn(group, true)) append(needs, dependent, index);
     return [...prerequisites];
   });
   const sorted = sortedBy(needs, ([party]) => keyOf(party));

@@ -7,18 +7,11 @@ import { Order } from './order';
 import type { Match, ParentGroup } from '../hazards/parents';
 import { namesOf, stackParty } from './party';
 import type { Plan, Verdicts } from './plan';
-import { checksOf, type PlanOptions } from './planner';
+import { checksOf, ordersOf, type PlanOptions } from './planner';
 import { follow } from './precedence';
-import {
-  firmnessOf,
-  isSeenByGate,
-  isTwoSided,
-  meetings,
-  requirements,
-  type SidedMatch,
-  type TwoSided,
-} from './requirements';
-import type { Rule, TakesTurnsProps } from '../hazards/rule';
+import { isSeenByGate, meetings, requirements, type SidedMatch } from './requirements';
+import type { CompiledCheck, OrderCheck, QueueCheck } from '../hazards/hazard';
+import type { Rule } from '../hazards/rule';
 import { type SharedParent, splitByCreator, stackOf } from './stack-parents';
 
 /** `depends_on` cannot cross stacks, so these waits are between whole stacks. */
@@ -57,27 +50,31 @@ class StackPlanner {
   }
 
   plan(rules: readonly Rule[]): StackPlan {
-    const steps = checksOf(rules).flatMap(({ rule, check }): Step[] => {
-      const matcher = new Matcher(this.inventories, rule, check, this.options);
-      if (rule.precaution && !matcher.enforcing) return [];
-      if (isTwoSided(check)) {
-        return this.shared(meetings(matcher, check)).map((parent) => ({
-          parent,
-          isChoice: check.shape === 'keeps-apart',
-          run: () => {
-            this.orderSides(parent, check, matcher);
-          },
-        }));
-      }
-      if (check.shape !== 'takes-turns') return [];
-      return this.shared(contentions(matcher, check)).map((parent) => ({
+    const { options } = this;
+    const stepsOf = <C extends CompiledCheck, G extends ParentGroup>(
+      check: C,
+      find: (matcher: Matcher, check: C) => G[],
+      review: (parent: SharedParent<G>, check: C, matcher: Matcher) => void,
+      isChoice: boolean,
+    ): Step[] => {
+      const matcher = new Matcher(this.inventories, check.rule, options);
+      if (check.isAdvice && !matcher.enforcing) return [];
+      return this.shared(find(matcher, check)).map((parent) => ({
         parent,
-        isChoice: true,
+        isChoice,
         run: () => {
-          this.chain(parent, check, matcher);
+          review(parent, check, matcher);
         },
       }));
-    });
+    };
+    const steps = [
+      ...ordersOf(rules, options).flatMap((check) =>
+        stepsOf(check, meetings, this.orderSides.bind(this), check.firmness === 'either-way'),
+      ),
+      ...checksOf(rules, ({ queues }) => queues, options).flatMap((check) =>
+        stepsOf(check, contentions, this.chain.bind(this), true),
+      ),
+    ];
 
     // Whatever else is decided, a stack can use a parent only once it exists.
     for (const { parent } of steps) this.reserveCreator(parent);
@@ -99,7 +96,7 @@ class StackPlanner {
 
   private orderSides(
     parent: SharedParent<ParentGroup<SidedMatch>>,
-    check: TwoSided,
+    check: OrderCheck,
     matcher: Matcher,
   ): void {
     const { rule } = matcher;
@@ -108,7 +105,7 @@ class StackPlanner {
     const mustLead = parent.matches.some(
       (match) => match.waits && stackOf(match) === parent.creator,
     );
-    const firmness = mustLead && firmnessOf(check) !== 'needed' ? 'either-way' : firmnessOf(check);
+    const firmness = mustLead && check.firmness !== 'needed' ? 'either-way' : check.firmness;
     const how = { rule, firmness, order: this.order, gateHelps };
     const observations = requirements([parent], ({ inventory }) =>
       stackParty(inventory.name),
@@ -134,7 +131,7 @@ class StackPlanner {
     }
   }
 
-  private chain({ name, matches }: Contention, check: TakesTurnsProps, matcher: Matcher): void {
+  private chain({ name, matches }: Contention, check: QueueCheck, matcher: Matcher): void {
     const { order } = this;
     const { rule } = matcher;
     const stacks = sortedUnique(matches.map(stackOf));

@@ -3,7 +3,8 @@ import { minutesIn } from '../terraform/durations';
 import { listed, type Observation } from './findings';
 import type { TimeoutEdit } from './plan';
 import type { Resource } from '../hazards/resource';
-import type { NeedsTimeoutProps, Operation } from '../hazards/rule';
+import type { TimeoutCheck } from '../hazards/hazard';
+import type { Operation } from '../hazards/rule';
 
 const OPERATIONS: readonly Operation[] = ['create', 'update', 'delete'];
 
@@ -16,7 +17,7 @@ interface Shortfall {
 
 /** Sets the timeouts that are unset. One that the user chose is reported, never changed. */
 export function reviewTimeouts(
-  check: NeedsTimeoutProps,
+  check: TimeoutCheck,
   resources: readonly Resource[],
   canEdit: (block: string) => boolean,
 ): { observations: Observation[]; edits: TimeoutEdit[] } {
@@ -31,7 +32,7 @@ export function reviewTimeouts(
   };
 }
 
-function shortfallsOf(check: NeedsTimeoutProps, resource: Resource): Shortfall[] {
+function shortfallsOf(check: TimeoutCheck, resource: Resource): Shortfall[] {
   // The whole block is an expression, which an edit could only replace.
   if (resource.text('timeouts') !== undefined) return [];
   const edits: TimeoutEdit[] = [];

@@ -6,7 +6,7 @@ import { plan, type PlanOptions } from '../analysis/planner';
 import type { Rule } from '../hazards/rule';
 import { planStacks } from '../analysis/stack-planner';
 import { findingsDespiteSuppressions } from '../analysis/suppressions';
-import { builtInRules, providers } from '../providers/index';
+import { builtInRules, catalogue, providers } from '../providers/index';
 import type { Input, Stack } from '../sources/input';
 import { findSettings, type Ignore, NO_SETTINGS, type Settings } from '../sources/settings';
 import { blockAddressOf } from '../terraform/addresses';
@@ -60,13 +60,11 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
   refuseUnknownRules(subjects);
   const plans = subjects.map((subject) => {
     const { stack, inventory, rules, switchedOn } = subject;
-    const isEditing = extent === 'reported' || extent === 'anchored';
-    const wanted = isEditing ? rules.filter(({ precaution }) => !precaution) : rules;
     const options = optionsFor(subject, extent);
-    const planned = plan(inventory, wanted, options);
+    const planned = plan(inventory, rules, options);
     return {
       estate: stack.estate,
-      plan: switchedOn ? withSwitchedOff(planned, switchedOn, wanted, options) : planned,
+      plan: switchedOn ? withSwitchedOff(planned, switchedOn, rules, options) : planned,
     };
   });
 
@@ -141,7 +139,7 @@ function subjectsOf({ stacks }: Input, ignores: readonly Ignore[]): Subject[] {
     const settings = byPath.get(found.path) ?? found;
     byPath.set(found.path, settings);
     const inventory = inventories[at];
-    const rules = [...builtInRules, ...settings.rules];
+    const rules = catalogue.with(settings.rules).rules;
     const all = [...ignores, ...settings.ignore];
     return inventory
       ? { stack, inventory, settings, rules, ignores: all, switchedOn: switchedOn(stack) }
@@ -157,6 +155,7 @@ function optionsFor({ stack, settings, ignores }: Subject, extent: Extent): Plan
       ignores.some((ignore) => ignore.rule === rule && covers(ignore, address)),
     // CDKTF copies a stack's local modules, and SafeOrdering edits none.
     canEdit: ({ module }) => !stack.isSynthesized || module === '',
+    only: ({ isAdvice }) => !isAdvice || extent === 'findings' || extent === 'all',
     findingsOnly: extent === 'findings',
     onlyReported,
     withoutAnchors: onlyReported && ![...stack.estate.blocks.keys()].some(isAnchor),

@@ -1,8 +1,8 @@
 // Defaults switch many blocks off. Where the real inputs are not seen, those may switch them on.
 import { Inventory } from '../hazards/inventory';
 import type { Finding, Plan } from '../analysis/plan';
-import { directedIn, plan, type PlanOptions } from '../analysis/planner';
-import { isTwoSided } from '../analysis/requirements';
+import { plan, type PlanOptions } from '../analysis/planner';
+import { type CompiledCheck, isOrderCheck } from '../hazards/hazard';
 import type { Rule } from '../hazards/rule';
 import { providers } from '../providers/index';
 import type { Stack } from '../sources/input';
@@ -33,8 +33,13 @@ export function withSwitchedOff(
   rules: readonly Rule[],
   options: PlanOptions,
 ): Plan {
-  const planOf = (some: readonly Rule[]) =>
-    unlessRefused(() => plan(inventory, some, { ...options, after: [planned], concerning: off }));
+  const planOf = (orders: boolean) => {
+    const only = (check: CompiledCheck) =>
+      isOrderCheck(check) === orders && (options.only?.(check) ?? true);
+    return unlessRefused(() =>
+      plan(inventory, rules, { ...options, after: [planned], concerning: off, only }),
+    );
+  };
   const conditional = (other: Plan | undefined) =>
     (other?.findings ?? []).flatMap((finding) => {
       const block = finding.resources.map(blockAddressOf).find((each) => off.has(each));
@@ -44,8 +49,8 @@ export function withSwitchedOff(
     });
   const known = new Set([...planned.findings, ...planned.undecided].map(subjectOf));
 
-  const directed = planOf(directedIn(rules));
-  const others = options.findingsOnly ? planOf(rules.map(withoutDirected)) : undefined;
+  const directed = planOf(true);
+  const others = options.findingsOnly ? planOf(false) : undefined;
   return {
     ...planned,
     waits: [...planned.waits, ...(directed?.waits ?? [])],
@@ -66,7 +71,3 @@ const WARNING = { severity: 'warning' } as const;
 const NOTE = { severity: 'info', repairable: false } as const;
 
 const subjectOf = ({ rule, resources }: Finding) => `${rule} ${blockAddressOf(resources[0] ?? '')}`;
-
-function withoutDirected(rule: Rule): Rule {
-  return { ...rule, checks: rule.checks.filter((check) => !isTwoSided(check)) };
-}

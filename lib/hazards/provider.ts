@@ -46,10 +46,13 @@ export interface Provider extends Identity {
   readonly equivalents?: Readonly<Record<string, (instance: Instance) => Instance | undefined>>;
   /** Returns nothing for a resource that is not generic. */
   readonly safeguardsOf?: (resource: Resource) => Safeguards | undefined;
+  /** The ID of the resource of a type that encloses another, such as a subnet's network. */
+  readonly enclosing?: (id: string, type: string) => string | undefined;
 }
 
-/** The providers taken together, which is how the planner gets them. */
+/** The providers taken together, which is how the analysis gets them. */
 export interface Providers extends Identity, Pick<Provider, 'equivalents' | 'safeguardsOf'> {
+  readonly enclosing: NonNullable<Provider['enclosing']>;
   /** The one identity that state format 1 had for all providers. Anchors are named by it. */
   readonly format1: Identity;
 }

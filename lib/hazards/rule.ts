@@ -2,7 +2,7 @@ import type { Identity } from './provider';
 import type { Resource } from './resource';
 import type { VersionRange } from './versions';
 
-/** `error`: the apply is likely to fail. `warning`: it can. `info`: the planner cannot tell. */
+/** `error`: the apply is likely to fail. `warning`: it can. `info`: the source does not show enough to tell. */
 export type Severity = 'error' | 'warning' | 'info';
 
 /** One hazard: what goes wrong, and how to recognize it. */
@@ -44,6 +44,26 @@ export type Selector = (resource: Resource) => string | undefined | readonly (st
 /** Selectors by resource type. `*` stands for every type that is not listed. */
 export type Selectors = Readonly<Record<string, Selector>>;
 
+/**
+ * How a resource names its parents. Paths lead through nested blocks, and `id` is its own ID.
+ *
+ * - `'cluster_id'`, or a list of paths: each ID in them.
+ * - `{ above: 'database_id' }`: the `on` that encloses each ID in them.
+ * - `{ named: 'cluster_name' }`: the `on` of this name, in the resource's own resource group.
+ * - `{ together: ['database', 'schema'] }`: one parent for each mix of their values.
+ * - A function, for whatever else.
+ */
+export type ParentSource =
+  | string
+  | readonly string[]
+  | { readonly above: string | readonly string[] }
+  | { readonly named: string }
+  | { readonly together: readonly string[] }
+  | Selector;
+
+/** By resource type. `*` stands for every type that is not listed. */
+export type ParentSources = Readonly<Record<string, ParentSource>>;
+
 /** Conditions by resource type; `true` for every resource of the type. */
 export type Conditions = Readonly<Record<string, true | ((resource: Resource) => boolean)>>;
 
@@ -56,6 +76,22 @@ export interface CheckProps {
    * @default all
    */
   readonly versions?: VersionRange;
+  /**
+   * The resource type of the parent, for `above` and `named`.
+   * @default neither can be used
+   */
+  readonly on?: string;
+  /**
+   * Tells its lock from those of the rule's other checks. Applies that run at the same time exclude
+   * each other by it, so keep it stable.
+   * @default the rule's queues share one lock on each parent, and its `keepsApart` checks another
+   */
+  readonly name?: string;
+  /**
+   * Makes its findings notes, and says why in a sentence. The gate still keeps to it.
+   * @default they have the rule's severity
+   */
+  readonly note?: string;
 }
 
 /** A lock inside the provider, on which operations wait while their timeouts run. */
@@ -72,7 +108,7 @@ export interface ProviderLock {
 }
 
 export interface TakesTurnsProps extends CheckProps {
-  readonly members: Selectors;
+  readonly members: ParentSources;
   /**
    * With a lock, the queue is reported only when it threatens a timeout, or when its members run in
    * different provider processes.
@@ -98,8 +134,8 @@ export interface TakesTurnsProps extends CheckProps {
 }
 
 export interface MustFollowProps extends CheckProps {
-  readonly dependents: Selectors;
-  readonly prerequisites: Selectors;
+  readonly dependents: ParentSources;
+  readonly prerequisites: ParentSources;
   /**
    * A prerequisite that itself waits for the dependent is no finding.
    * @default false
@@ -129,8 +165,8 @@ export interface MustFollowProps extends CheckProps {
 
 export interface KeepsApartProps extends CheckProps, Pick<MustFollowProps, 'shareLock'> {
   /** The repair puts these second, where it has the choice. */
-  readonly later: Selectors;
-  readonly earlier: Selectors;
+  readonly later: ParentSources;
+  readonly earlier: ParentSources;
 }
 
 export interface NeedsTimeoutProps extends CheckProps {
@@ -149,7 +185,7 @@ export interface AfterCreateProps extends CheckProps {
 }
 
 export interface MustBeUniqueProps extends CheckProps {
-  readonly names: Selectors;
+  readonly names: ParentSources;
 }
 
 /** One way to recognize a hazard. Build it with `takesTurns`, `mustFollow` and their siblings. */

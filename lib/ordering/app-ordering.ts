@@ -1,6 +1,7 @@
 import { App, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { directedIn, type PlanOptions } from '../analysis/planner';
+import type { PlanOptions } from '../analysis/planner';
+import { isOrderCheck } from '../hazards/hazard';
 import type { Rule } from '../hazards/rule';
 import { planStacks } from '../analysis/stack-planner';
 import { annotate } from './annotations';
@@ -47,7 +48,7 @@ export class AppOrdering {
     const planWith = (some: readonly Rule[], how?: PlanOptions) =>
       planStacks(survey.inventories(), survey.dependencies(), some, how);
     const reserved = later.flatMap(
-      (other) => planWith(directedIn(other.request(site).rules)).waits,
+      (other) => planWith(other.request(site).rules, { only: isOrderCheck }).waits,
     );
     const { waits, ...verdicts } = planWith(rules, { ...options, reserved });
     const isRepaired =

@@ -2,7 +2,8 @@ import type { TerraformResource } from 'cdktf';
 import { operationQueue } from '../hazards/own-rules';
 import type { Finding, Verdicts } from '../analysis/plan';
 import type { Resource } from '../hazards/resource';
-import type { Check, Rule } from '../hazards/rule';
+import type { CompiledCheck } from '../hazards/hazard';
+import type { Rule } from '../hazards/rule';
 import { constructRules } from '../providers';
 import { annotate, describeFinding, locate } from './annotations';
 import type { Pass, PlanRequest, Site } from './pass';
@@ -48,7 +49,6 @@ export class ConstructPass implements Pass {
   }
 }
 
-/** What a construct is there for. Suppressing it silences the rule, and leaves the order. */
-function isPromised({ severity }: Rule, { shape }: Check): boolean {
-  return shape === 'takes-turns' || (shape === 'must-follow' && severity === 'error');
+function isPromised(check: CompiledCheck): boolean {
+  return check.isPromised;
 }

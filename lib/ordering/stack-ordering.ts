@@ -1,7 +1,8 @@
 import { Aspects, type IAspect, type TerraformResource, TerraformStack } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
 import type { Plan } from '../analysis/plan';
-import { directedIn, plan } from '../analysis/planner';
+import { plan } from '../analysis/planner';
+import { isOrderCheck } from '../hazards/hazard';
 import { suppressionsInUse } from '../analysis/suppressions';
 import type { Block, Estate } from '../terraform/estate';
 import { warnOfLongQueues } from './annotations';
@@ -124,7 +125,8 @@ export class StackOrdering {
       const later = passes.slice(index + 1).filter(({ repairs }) => repairs);
       const shared = { after: [...plans], canEdit: isInStack };
       const reserved = later.flatMap(
-        (other) => plan(inventory, directedIn(other.request(site).rules), shared).waits,
+        (other) =>
+          plan(inventory, other.request(site).rules, { ...shared, only: isOrderCheck }).waits,
       );
       const { rules, ...options } = pass.request(site);
       const result = plan(inventory, rules, { ...options, ...shared, reserved });

@@ -1,3 +1,4 @@
+import { Catalogue } from '../hazards/catalogue';
 import type { Identity, Provider, Providers } from '../hazards/provider';
 import type { Rule } from '../hazards/rule';
 import { providerNameOf } from '../terraform/addresses';
@@ -37,11 +38,14 @@ export const providers: Providers = {
     knownProviders.flatMap(({ equivalents = {} }) => Object.entries(equivalents)),
   ),
   safeguardsOf: (resource) => byName.get(providerNameOf(resource.type))?.safeguardsOf?.(resource),
+  enclosing: (id, type) => byName.get(providerNameOf(type))?.enclosing?.(id, type),
   format1: format1Identity,
 };
 
+export const catalogue = new Catalogue(knownProviders);
+
 /** Every hazard that `SafeOrdering` and `safe-order` look for. */
-export const builtInRules: readonly Rule[] = knownProviders.flatMap(({ rules }) => rules);
+export const builtInRules: readonly Rule[] = catalogue.rules;
 
 /** Those of them that hold, with no further call, on every parent with a resource of a construct. */
 export const constructRules: readonly Rule[] = [...azureConstructRules, ...maasConstructRules];

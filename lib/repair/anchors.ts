@@ -8,7 +8,7 @@ import type { Inventory } from '../hazards/inventory';
 import type { Matcher } from '../hazards/matching';
 import type { Order } from '../analysis/order';
 import type { Anchor } from '../analysis/plan';
-import type { Check, TakesTurnsProps } from '../hazards/rule';
+import type { QueueCheck } from '../hazards/hazard';
 
 /**
  * A chain orders the members that exist together. On a later change Terraform would still destroy a
@@ -83,7 +83,7 @@ export class Anchors {
   attach(
     lines: readonly Line[],
     matcher: Matcher,
-    check: TakesTurnsProps,
+    check: QueueCheck,
     keepsIdleOnes: boolean,
   ): Observation[] {
     const linesOf = new Map<string, Line[]>();
@@ -104,7 +104,7 @@ export class Anchors {
    * Addresses and triggers are in users' state, so they follow the parents as state format 1 spelled
    * them. Where today's evaluator sees that two spellings are one parent, both anchors lead its queue.
    */
-  private rolls(lines: readonly Line[], matcher: Matcher, check: TakesTurnsProps): Roll[] {
+  private rolls(lines: readonly Line[], matcher: Matcher, check: QueueCheck): Roll[] {
     const moduleOf = (address: string) => this.inventory.estate.blocks.get(address)?.module ?? '';
     const split = (key: string, name: string, all: readonly string[]) =>
       [...groupBy(sortedUnique(all), moduleOf)].map(([module, blocks]) => ({
@@ -125,15 +125,14 @@ export class Anchors {
       );
     const listed = new Set(named.flatMap(({ blocks }) => blocks));
     const others = lines.flatMap(({ blocks }) => blocks).filter((block) => !listed.has(block));
-    return [
-      ...named,
-      ...split(`check ${matcher.rule.checks.indexOf(check as Check)}`, 'others', others),
-    ].filter(({ blocks }) => this.order.canEdit(blocks[0] ?? ''));
+    return [...named, ...split(`check ${check.position}`, 'others', others)].filter(({ blocks }) =>
+      this.order.canEdit(blocks[0] ?? ''),
+    );
   }
 
-  private tie(roll: Roll, { parent, blocks }: Line, rule: string, check: TakesTurnsProps): void {
+  private tie(roll: Roll, { parent, blocks }: Line, rule: string, check: QueueCheck): void {
     const { order } = this;
-    const { concurrency = 1, oftenCreatesFirst } = check;
+    const { concurrency, oftenCreatesFirst } = check;
     const reason = `An anchor keeps removals apart from additions on ${parent}.`;
     // An anchor has a pending change whenever the queue has, which no observer may see.
     const unobserved = blocks.filter((block) => !order.watchers.isWatched(block, 'observer'));

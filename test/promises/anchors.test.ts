@@ -1,6 +1,7 @@
-// promises/anchors.json holds what the commit of state format 1 made of these inputs. It is never
+// promises/anchors*.json hold what each release made of these inputs. They are never
 // recorded again: users have these addresses and triggers in their state.
 import pinned from '../../promises/anchors.json';
+import pinnedLater from '../../promises/anchors-dacddd4.json';
 import { plan } from '../../lib/analysis/planner';
 import { builtInRules, constructRules } from '../../lib/providers';
 import { inventoryOf } from '../providers/review';
@@ -14,7 +15,7 @@ function anchorsOf(document, id: string) {
   return Object.fromEntries(anchors.map(({ address, value }) => [address, value.members]));
 }
 
-test.each(pinned.queues)('$rule keeps its anchor for $title', ({ rule, document, anchors }) => {
+test.each([...pinned.queues, ...pinnedLater.queues])('$rule keeps its anchor for $title', ({ rule, document, anchors }) => {
   expect(anchorsOf(document, rule)).toEqual(anchors);
 });
 

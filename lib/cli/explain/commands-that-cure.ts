@@ -1,4 +1,5 @@
-import type { Check, Rule } from '../../hazards/rule';
+import { hazardOf } from '../../hazards/compile';
+import type { Rule } from '../../hazards/rule';
 import type { Failure } from '../../analysis/failures/apply-log';
 import { blockAddressOf } from '../../terraform/addresses';
 
@@ -16,18 +17,17 @@ const FOR_CDKTF = {
 /** What to run about a rule, the likeliest first, as far as its failures show where they come from. */
 export function commandsThatCure(rule: Rule, failures: readonly Failure[]): string[] {
   const { check, fix, gate } = failures.some(isSynthesized) ? FOR_CDKTF : FOR_HCL;
-  const has = (...shapes: Check['shape'][]) =>
-    rule.checks.some(({ shape }) => shapes.includes(shape));
+  const { queues, orders, timeouts, errors } = hazardOf(rule);
   const edit = `${fix} repairs the source where that is safe; ${check} shows the places.`;
   const turns = `${gate} makes them take turns, with no change to the source.`;
 
-  if (has('takes-turns', 'keeps-apart')) {
+  if (queues.length > 0 || orders.some(({ firmness }) => firmness === 'either-way')) {
     if (rule.precaution) return [turns];
     return failures.some(isInLoop) ? [turns, edit] : [edit, turns];
   }
-  if (has('must-follow') && rule.precaution) return [`${check} names the places in a note.`];
-  if (has('must-follow', 'needs-timeout')) return [edit];
-  if (rule.retryOn) return [`${gate} sends the change again until it passes.`];
+  if (orders.length > 0 && rule.precaution) return [`${check} names the places in a note.`];
+  if (orders.length > 0 || timeouts.length > 0) return [edit];
+  if (errors.transient.length > 0) return [`${gate} sends the change again until it passes.`];
   return [`${check} looks for the places to change by hand.`];
 }
 

@@ -1,11 +1,12 @@
 // Finds the rules that an error is a case of, by its text and by the type of what failed.
+import { hazardOf } from '../../hazards/compile';
+import { ErrorMatcher, namesAnotherCause, wordsOf } from '../../hazards/errors';
 import type { Rule } from '../../hazards/rule';
-import { knownProviders } from '../../providers';
+import { catalogue } from '../../providers';
 import { kindsNamedIn, typeNamedIn, typeOfKind } from '../../providers/azure/azapi/errors';
 import type { Failure } from '../../analysis/failures/apply-log';
 import { moduleInstanceOf, providerNameOf } from '../../terraform/addresses';
 import { reportedRules, typesOf } from '../catalogue';
-import { isVague, namesAnotherCause, wordsOf } from './wording';
 
 export interface Diagnosis {
   /** Those that fit best; several if only the configuration could tell them apart. */
@@ -19,6 +20,7 @@ const FITS = ['its type', 'any type', 'its service', 'type unknown'] as const;
 type Fit = (typeof FITS)[number];
 
 interface Subject {
+  readonly message: string;
   readonly words: string;
   readonly type?: string;
   /** The kinds of Azure resource that the error names, and the azurerm types for those. */
@@ -35,7 +37,7 @@ interface Candidate {
   readonly length: number;
 }
 
-const TIMED_OUT = wordsOf('context deadline exceeded');
+const TIMEOUTS = new ErrorMatcher({ error: 'context deadline exceeded' });
 
 export function diagnose(failure: Failure): Diagnosis {
   const subject = subjectOf(failure);
@@ -68,6 +70,7 @@ function subjectOf({ message, address }: Failure): Subject {
   // azapi names what failed first; elsewhere it may come after what stood in its way.
   const kinds = kindsNamedIn(message).slice(0, type === undefined ? undefined : 1);
   return {
+    message,
     words: wordsOf(message),
     type: type ?? typeNamedIn(message),
     kinds,
@@ -77,20 +80,20 @@ function subjectOf({ message, address }: Failure): Subject {
 }
 
 function candidateOf(rule: Rule, subject: Subject): Candidate | undefined {
-  const own = canTimeOut(rule) ? [...textsOf(rule), TIMED_OUT] : textsOf(rule);
-  const found = own.filter((text) => subject.words.includes(text));
-  const telling = found.filter((text) => !isVague(text));
+  const timeouts = canTimeOut(rule) ? TIMEOUTS.foundIn(subject.message) : [];
+  const found = [...hazardOf(rule).errors.foundIn(subject.message), ...timeouts];
+  const telling = found.filter(({ isVague }) => !isVague);
   const isTelling = telling.length > 0;
   const fit = found.length > 0 ? fitOf(rule, subject, isTelling) : undefined;
   if (fit === undefined || !(isTelling || (subject.allowsVague && fit === 'its type')))
     return undefined;
-  const length = Math.max(...(isTelling ? telling : found).map((text) => text.length));
+  const length = Math.max(...(isTelling ? telling : found).map(({ words }) => words.length));
   return { rule, fit, isTelling, length };
 }
 
 /** Whatever the service would say, a slow queue behind a lock ends in the provider's timeout. */
-function canTimeOut({ checks }: Rule): boolean {
-  return checks.some((check) => check.shape === 'takes-turns' && check.lock?.minutesEach);
+function canTimeOut(rule: Rule): boolean {
+  return hazardOf(rule).queues.some(({ lock }) => lock?.minutesEach);
 }
 
 /** The rules by which changes of this type wait for a lock inside their provider. */
@@ -102,48 +105,29 @@ export function rulesWithSlowLock(type: string): Rule[] {
 export function rulesWithError(text: string): Rule[] {
   const words = wordsOf(text);
   const having = (test: (own: string) => boolean) =>
-    reportedRules.filter((rule) => words !== '' && textsOf(rule).some(test));
+    reportedRules.filter(
+      (rule) => words !== '' && hazardOf(rule).errors.known.some((own) => test(own.words)),
+    );
   const exactly = having((own) => own === words);
   return exactly.length > 0 ? exactly : having((own) => own.includes(words.trim()));
 }
 
-const texts = new Map(
-  reportedRules.map((rule) => {
-    const { error = [], otherErrors = [], retryOn = [] } = rule;
-    return [rule, [error, otherErrors, retryOn].flat().map(wordsOf)];
-  }),
-);
-
-function textsOf(rule: Rule): string[] {
-  return texts.get(rule) ?? [];
-}
-
 function fitOf(rule: Rule, subject: Subject, isTelling: boolean): Fit | undefined {
   const { type, equivalents, words } = subject;
-  const provider = knownProviders.find(({ rules }) => rules.includes(rule));
-  if (type !== undefined && provider && !provider.names.includes(providerNameOf(type))) {
-    // A fallback is a null_resource.
-    return isTelling && typesOf(rule).includes(type) ? 'its type' : undefined;
-  }
-  const types = isTelling ? typesOf(rule) : typesThatFail(rule);
+  const hazard = hazardOf(rule);
+  if (type !== undefined && !catalogue.isInScope(hazard, type)) return undefined;
+  // A prerequisite's own 403 or timeout has nothing to do with what waits for it.
+  const types = isTelling ? hazard.types : hazard.failingTypes;
   const isOwn = (own: string) => {
     if (type === undefined) return equivalents.includes(own) || isNamedIn(words, own);
     if (providerNameOf(type) !== 'azapi') return own === type;
     return equivalents.includes(own) || (own === type && (isTelling || isAbout(rule, subject)));
   };
   if (types.some(isOwn)) return 'its type';
-  if (types.length === 0 || types.includes('any other')) return 'any type';
+  if (types.length === 0 || types.includes('*')) return 'any type';
   const particular = type?.startsWith('azapi_') ? equivalents[0] : type;
   if (particular === undefined) return 'type unknown';
   return types.some((own) => serviceOf(own) === serviceOf(particular)) ? 'its service' : undefined;
-}
-
-/** A prerequisite's own 403 or timeout has nothing to do with what waits for it. */
-function typesThatFail(rule: Rule): string[] {
-  const checks = rule.checks.map((check) =>
-    check.shape === 'must-follow' ? { ...check, prerequisites: {} } : check,
-  );
-  return typesOf({ ...rule, checks });
 }
 
 /** Providers put the words of a type into its errors: `Secret "x" (Key Vault …)`. */

@@ -1,11 +1,10 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { Inventory } from '../../hazards/inventory';
-import { Matcher } from '../../hazards/matching';
-import type { Match } from '../../hazards/parents';
+import type { Catalogue } from '../../hazards/catalogue';
+import type { Claim as HazardClaim } from '../../hazards/hazard';
 import type { Resource } from '../../hazards/resource';
-import type { Check, Conditions, Rule, Selectors, TakesTurnsProps } from '../../hazards/rule';
-import { safeguardsOf } from '../../hazards/safeguards';
-import { providers } from '../../providers';
+import type { Rule } from '../../hazards/rule';
+import { catalogue, providers } from '../../providers';
 import { laneAlias } from '../../providers/azure/rules/aks-node-pools';
 import { providerNameOf } from '../../terraform/addresses';
 import { isSymbolic } from '../../terraform/symbols';
@@ -33,7 +32,7 @@ type Need = Claim & { readonly isPerProcess?: boolean };
 /** Applies the rules of `check` to one change at a time. */
 export class Rulebook {
   private readonly run = randomUUID();
-  private readonly rules: readonly { rule: Rule; types: ReadonlySet<string> }[];
+  private readonly catalogue: Catalogue;
   private count = 0;
   /** The members that each parent has had so far, until they are known to contend. */
   private readonly members = new Map<string, Map<string, Resource> | 'contend'>();
@@ -43,21 +42,20 @@ export class Rulebook {
     private readonly providerVersions: Readonly<Record<string, string>>,
     private readonly lanes: number,
   ) {
-    this.rules = rules.map((rule) => ({ rule, types: typesOf(rule) }));
+    this.catalogue = catalogue.with(rules.filter((rule) => !catalogue.rules.includes(rule)));
   }
 
   judge(change: Change, via: Via): Ruling {
-    const inventories = this.inventoriesOf(change, via);
-    const presented = inventories
-      .flatMap(({ estate }) => estate.instances(change.type))
-      .flatMap((instance) => providers.equivalents?.[change.type]?.(instance)?.type ?? []);
-    const rules = this.rules
-      .filter(({ types }) => ['*', change.type, ...presented].some((type) => types.has(type)))
-      .map(({ rule }) => rule);
-    const needs = rules.flatMap((rule) =>
-      rule.checks.flatMap((check, index) =>
-        this.needsUnder(new Matcher(inventories, rule, check), check, `${rule.id} ${index}`),
-      ),
+    const resources = this.inventoriesOf(change, via).flatMap((inventory) =>
+      inventory.resources(change.type).flatMap((resource) => {
+        const type = providers.equivalents?.[change.type]?.(resource.instance)?.type;
+        return [resource, ...(type === undefined ? [] : inventory.resources(type))];
+      }),
+    );
+    const types = [change.type, ...resources.map(({ type }) => type)];
+    const hazards = this.catalogue.about(...types);
+    const needs = hazards.flatMap((hazard) =>
+      resources.flatMap((each) => hazard.claims(each).map((claim) => this.needOf(claim, each))),
     );
     const lanes = needs.some(({ isPerProcess }) => isPerProcess) ? this.lanes : 1;
     return {
@@ -68,7 +66,13 @@ export class Rulebook {
           realm,
         })),
       ),
-      retryOn: rules.flatMap(({ retryOn = [] }) => retryOn),
+      retryOn: hazards
+        .filter(
+          ({ failingTypes }) =>
+            failingTypes.length === 0 ||
+            ['*', ...types].some((type) => failingTypes.includes(type)),
+        )
+        .flatMap(({ errors }) => errors.transient),
     };
   }
 
@@ -87,62 +91,28 @@ export class Rulebook {
     return change.states.map((state) => inventoryOf({ ...resource, state }, this.providerVersions));
   }
 
-  private needsUnder(matcher: Matcher, check: Check, queue: string): Need[] {
-    const claimOf = ({ resource, parent: selected }: Match, capacity = 1): Claim => {
-      const { key, name, realm } = (matcher.rule.identity ?? providers).parentOf(
-        selected,
-        resource,
-      );
-      const parent = { key: `${key} ${realm.join(' ')}`, name: isSymbolic(name) ? '' : name };
-      return { key: `${queue} ${key}`, realm, capacity, rule: matcher.rule.id, parent };
+  private needOf({ lock, parent, contend, ...claim }: HazardClaim, resource: Resource): Need {
+    const { name, realm } = parent;
+    const key = `${lock} ${parent.key}`;
+    return {
+      ...claim,
+      key,
+      realm,
+      parent: { key: `${parent.key} ${realm.join(' ')}`, name: isSymbolic(name) ? '' : name },
+      side: this.contend(contend, key, resource) ? claim.side : this.run,
     };
-    if (check.shape === 'keeps-apart') {
-      return (['earlier', 'later'] as const).flatMap((side) =>
-        matcher.select(check[side]).map((match) => ({ ...claimOf(match), side })),
-      );
-    }
-    if (check.shape !== 'takes-turns') return [];
-
-    const isPerProcess = check.lock?.onlyObstacle;
-    return matcher.select(check.members).flatMap((match) => {
-      // A generic resource does not pass the particular provider's lock.
-      if (isPerProcess && safeguardsOf(match.resource)) return [];
-      const claim = claimOf(match, check.concurrency);
-      const side = this.contend(check, claim.key, match.resource) ? undefined : this.run;
-      return [{ ...claim, side, isPerProcess }];
-    });
   }
 
   /**
    * Members that do not contend still hold their parent, as one side: a later member may turn out
    * to contend with them, and what another apply does is unknown.
    */
-  private contend({ when }: TakesTurnsProps, key: string, resource: Resource): boolean {
+  private contend(when: HazardClaim['contend'], key: string, resource: Resource): boolean {
     const members = this.members.get(key) ?? new Map<string, Resource>();
     if (!when || members === 'contend') return true;
     const doContend = when([...members.set(resource.address, resource).values()]);
     this.members.set(key, doContend ? 'contend' : members);
     return doContend;
-  }
-}
-
-/** A rule without checks is about every type. */
-function typesOf({ checks }: Rule): Set<string> {
-  return new Set(checks.length > 0 ? checks.flatMap(tablesOf).flatMap(Object.keys) : ['*']);
-}
-
-function tablesOf(check: Check): (Selectors | Conditions)[] {
-  switch (check.shape) {
-    case 'takes-turns':
-      return [check.members];
-    case 'keeps-apart':
-      return [check.earlier, check.later];
-    case 'must-follow':
-      return [check.dependents];
-    case 'must-be-unique':
-      return [check.names];
-    default:
-      return [check.resources];
   }
 }
 

@@ -55,6 +55,13 @@ export function enclosingId(id: string | undefined, collection: string): string 
   return isDoubtful(id) ? id : doubtfulSymbol('', `${wanted} of ${id.toLowerCase()}`);
 }
 
+/** The same for a resource type, whose ID format gives the collection. */
+export function enclosingOfType(id: string, type: string): string | undefined {
+  const collection = [ID_FORMATS[type] ?? FURTHER_ID_FORMATS[type]].flat()[0]?.split('/').at(-2);
+  if (collection === undefined) throw new Error(`The format of the ID of ${type} is not known.`);
+  return enclosingId(id, collection);
+}
+
 /** An ID and every scope above it, up to its subscription. */
 export function scopesOf(id: string): string[] {
   const segments = id.replace(/\/$/, '').split('/');

@@ -3,6 +3,7 @@ import type { Provider } from '../../hazards/provider';
 import { azapiEquivalents } from './azapi/present';
 import { azapiSafeguards } from './azapi/safeguards';
 import { azureIdentity } from './identity';
+import { enclosingOfType } from './ids';
 import { aksNodePoolsSharedVnet, aksNodePoolSubnetQueue } from './rules/aks-node-pools';
 import { aksOperationRules } from './rules/aks-operations';
 import { fallbackRules } from './rules/fallbacks';
@@ -88,6 +89,7 @@ export const azure: Provider = {
   rules,
   equivalents: azapiEquivalents,
   safeguardsOf: azapiSafeguards,
+  enclosing: enclosingOfType,
 };
 
 /** Those of the rules that the Azure constructs keep to, with no further call. */

@@ -22,7 +22,7 @@ export function inFormat1(stack: Inventory): Inventory {
 function readingOf(stack: Inventory): { inventory: Inventory; folding: Folding } {
   let reading = readings.get(stack);
   if (!reading) {
-    const { format1, safeguardsOf } = stack.providers;
+    const { format1, safeguardsOf, enclosing } = stack.providers;
     const neighbour = (name: string) => {
       const other = stack.stackNamed(name);
       return other && readingOf(other);
@@ -31,7 +31,7 @@ function readingOf(stack: Inventory): { inventory: Inventory; folding: Folding }
     const estate = foldedEstate(stack.estate, folding);
     const inventory = new Inventory(
       estate,
-      { ...format1, format1, safeguardsOf },
+      { ...format1, format1, safeguardsOf, enclosing },
       (name) => neighbour(name)?.inventory,
     );
     readings.set(stack, (reading = { inventory, folding }));

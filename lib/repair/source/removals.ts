@@ -1,6 +1,8 @@
 // What an earlier repair wrote and must now go.
 import { isAnchor } from '../anchors';
-import type { Check, Rule, Selectors } from '../../hazards/rule';
+import { hazardOf } from '../../hazards/compile';
+import type { Hazard, Selection } from '../../hazards/hazard';
+import type { Rule } from '../../hazards/rule';
 import { groupBy } from '../../terraform/collections';
 import type { Block } from '../../terraform/estate';
 import type { FileSyntax } from '../../terraform/syntax/tree';
@@ -84,28 +86,23 @@ function isOurs(from: Block, to: string, rules: readonly Rule[]): boolean {
   const type = RESOURCE.exec(to)?.[1];
   if (type === undefined || (from.kind !== 'resource' && from.kind !== 'output')) return false;
   if (isAnchor(from.address) || isAnchor(to)) return true;
-  const has = (side: Selectors, name: string) => Object.hasOwn(side, name) || '*' in side;
+  const has = ({ types }: Selection, name: string) => types.includes(name) || types.includes('*');
   return rules
-    .flatMap(({ checks }) => checks.flatMap(directionsOf))
+    .map(hazardOf)
+    .flatMap(directionsOf)
     .some(([later, earlier]) =>
       from.kind === 'output'
-        ? Object.hasOwn(earlier, type)
+        ? earlier.types.includes(type)
         : has(later, from.type) && has(earlier, type),
     );
 }
 
-function directionsOf(check: Check): [later: Selectors, earlier: Selectors][] {
-  switch (check.shape) {
-    case 'takes-turns':
-      return [[check.members, check.members]];
-    case 'must-follow':
-      return [[check.dependents, check.prerequisites]];
-    case 'keeps-apart':
-      return [
-        [check.later, check.earlier],
-        [check.earlier, check.later],
-      ];
-    default:
-      return [];
-  }
+function directionsOf({ queues, orders }: Hazard): (readonly [Selection, Selection])[] {
+  return [
+    ...queues.map(({ members }) => [members, members] as const),
+    ...orders.flatMap(({ dependents, prerequisites, firmness }) => [
+      [dependents, prerequisites] as const,
+      ...(firmness === 'either-way' ? [[prerequisites, dependents] as const] : []),
+    ]),
+  ];
 }

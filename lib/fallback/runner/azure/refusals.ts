@@ -1,3 +1,4 @@
+import { ErrorMatcher } from '../../../hazards/errors';
 import { Permanent, Transient } from '../errors';
 import { isObject } from '../inputs';
 import { isTransientStatus, type Reply } from './http';
@@ -24,18 +25,18 @@ export class Refusal extends Permanent {
 export class Conflict extends Transient {}
 
 // Codes such as OperationNotAllowed also cover lasting refusals, so the wording has to decide.
-const CONFLICT = new RegExp(
-  [
-    'in[ -]?progress',
-    '(another|conflicting|parallel) operation',
+// Every task is safe to repeat, so this list is wider than the rules' for a provider's changes.
+const CONFLICTS = new ErrorMatcher({
+  retryOn: [
+    ...['in progress', 'in-progress', 'InProgress'],
+    ...['another operation', 'conflicting operation', 'parallel operation'],
     'ConcurrentUpdate',
     'ConflictError',
     'EtagMismatch',
     'PreconditionFailed',
     'ServiceIsInMaintenance',
-  ].join('|'),
-  'i',
-);
+  ],
+});
 const SERVER_FAULT =
   /^(Internal(Server|Operation)?Error|Service(Unavailable|Busy)|ServerBusy|ServerTimeout|GatewayTimeout|RetryableError\w*|TooManyRequests)$/i;
 
@@ -70,7 +71,7 @@ export function errorIn({ json }: Reply): AzureError {
 
 /** An error means the same in a reply and in an operation's result. */
 function passingCause(error: AzureError, text: string, retryAfterMs = 0): Transient | undefined {
-  if (CONFLICT.test(text)) return new Conflict(text, retryAfterMs);
+  if (CONFLICTS.transientIn(text)) return new Conflict(text, retryAfterMs);
   return isServerFault(error) ? new Transient(text, retryAfterMs) : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { hazardOf } from '../../../hazards/compile';
 import type { Safeguards } from '../../../hazards/provider';
 import type { Resource } from '../../../hazards/resource';
 import type { Rule } from '../../../hazards/rule';
@@ -27,9 +28,10 @@ function retries(resource: Resource, rule: Rule): boolean {
 }
 
 /** azapi matches its patterns against the whole reply, so one for the status catches a conflict too. */
-function refusalsOf({ error, otherErrors = [], retryOn }: Rule): readonly string[] {
-  const conflicts = retryOn ? [...retryOn, 'RESPONSE 409: 409 Conflict'] : [];
-  return [error ?? [], otherErrors, conflicts].flat();
+function refusalsOf(rule: Rule): readonly string[] {
+  const { known, transient } = hazardOf(rule).errors;
+  const conflict = transient.length > 0 ? ['RESPONSE 409: 409 Conflict'] : [];
+  return [...known.map(({ text }) => text), ...conflict];
 }
 
 /** Go's patterns differ from JavaScript's, in what people write here, only by `(?i)`. */

@@ -248,7 +248,11 @@ export const aksRules: readonly Rule[] = [
     ],
     checks: [
       keepsApart({ later: pools, earlier: { azurerm_kubernetes_cluster: itself } }),
-      keepsApart({ later: { azapi_update_resource: byId('resource_id') }, earlier: pools }),
+      keepsApart({
+        name: 'azapi',
+        later: { azapi_update_resource: byId('resource_id') },
+        earlier: pools,
+      }),
       takesTurns({ members: { azapi_update_resource: onlyIf(isCluster, byId('resource_id')) } }),
     ],
   },

@@ -109,8 +109,12 @@ export const cognitiveServicesRules: readonly Rule[] = [
 
       takesTurns({ members: labelled('azapi children', azapiChildrenWithoutLocks) }),
       takesTurns({ members: labelled('azapi children with locks', azapiChildrenWithLocks) }),
-      keepsApart({ later: azapiChildrenWithoutLocks, earlier: azapiChildrenWithLocks }),
-      keepsApart({ later: azapiChildren, earlier: children }),
+      keepsApart({
+        name: 'azapi-locks',
+        later: azapiChildrenWithoutLocks,
+        earlier: azapiChildrenWithLocks,
+      }),
+      keepsApart({ name: 'azapi', later: azapiChildren, earlier: children }),
     ],
   },
 ];

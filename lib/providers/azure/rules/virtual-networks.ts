@@ -151,6 +151,7 @@ export const virtualNetworkRules: readonly Rule[] = [
         versions: { from: '5.0.0' },
       }),
       keepsApart({
+        name: 'interfaces',
         later: interfaceAssociations,
         earlier: interfaceSecurityGroup,
         versions: { from: '5.0.0' },

@@ -1,0 +1,248 @@
+// Compiles a rule to a hazard. Nothing else looks at a rule's checks or at their `shape`.
+import { minutesIn } from '../terraform/durations';
+import type { Action } from '../terraform/estate';
+import { InputError } from '../terraform/input-error';
+import { ErrorMatcher } from './errors';
+import type {
+  Claim,
+  CompiledCheck,
+  Hazard,
+  Link,
+  OrderCheck,
+  QueueCheck,
+  Selection,
+  TimeoutCheck,
+  TwoStepCheck,
+  UniqueCheck,
+} from './hazard';
+import type { Parent } from './provider';
+import type { Resource } from './resource';
+import type { Check, Conditions, Operation, ParentSources, Rule, Selector } from './rule';
+import { safeguardsOf } from './safeguards';
+import { selectorOf } from './selectors';
+import { runsOn } from './versions';
+
+const compiled = new WeakMap<Rule, Hazard>();
+
+export function hazardOf(rule: Rule): Hazard {
+  const hazard = compiled.get(rule) ?? new CompiledRule(rule);
+  compiled.set(rule, hazard);
+  return hazard;
+}
+
+const WRITES: readonly Action[] = ['create', 'update'];
+const ADDS_EDGE = 'adds the missing depends_on';
+
+class CompiledRule implements Hazard {
+  readonly queues: QueueCheck[] = [];
+  readonly orders: OrderCheck[] = [];
+  readonly timeouts: TimeoutCheck[] = [];
+  readonly twoStep: TwoStepCheck[] = [];
+  readonly unique: UniqueCheck[] = [];
+  readonly checks: CompiledCheck[] = [];
+  private readonly selections: Selection[] = [];
+  private matcher?: ErrorMatcher;
+
+  constructor(readonly rule: Rule) {
+    for (const [position, check] of rule.checks.entries()) this.add(check, position);
+  }
+
+  get errors(): ErrorMatcher {
+    return (this.matcher ??= new ErrorMatcher(this.rule));
+  }
+
+  get types(): string[] {
+    return typesIn(this.selections);
+  }
+
+  get failingTypes(): string[] {
+    const awaited = this.directed.map(({ prerequisites }) => prerequisites);
+    return typesIn(this.selections.filter((selection) => !awaited.includes(selection)));
+  }
+
+  claims(resource: Resource): Claim[] {
+    const claimsOf = (selection: Selection, claim: Omit<Claim, 'rule' | 'parent'>) =>
+      this.parentsIn(selection, resource).map((parent) => ({
+        ...claim,
+        rule: this.rule.id,
+        parent,
+      }));
+    const turns = this.queues.flatMap(({ members, lockName, concurrency, lock, contend }) => {
+      const isPerProcess = lock?.onlyObstacle;
+      // A generic resource, such as azapi's, does not pass the lock of the provider that it stands for.
+      if (isPerProcess && safeguardsOf(resource)) return [];
+      return claimsOf(members, { lock: lockName, capacity: concurrency, isPerProcess, contend });
+    });
+    const sides = this.orders
+      .filter(({ firmness }) => firmness === 'either-way')
+      .flatMap(({ prerequisites, dependents, lockName: lock }) => [
+        ...claimsOf(prerequisites, { lock, capacity: 1, side: 'earlier' }),
+        ...claimsOf(dependents, { lock, capacity: 1, side: 'later' }),
+      ]);
+    return [...turns, ...sides];
+  }
+
+  needs(resource: Resource): Link[] {
+    return this.links('dependents', resource);
+  }
+
+  provides(resource: Resource): Link[] {
+    return this.links('prerequisites', resource);
+  }
+
+  timeoutsOf(resource: Resource): Partial<Record<Operation, string>> {
+    const wanted = this.timeouts
+      .filter(({ resources }) => resources.covers(resource) && resources.parentsOf(resource)[0])
+      .flatMap(({ timeouts }) => Object.entries(timeouts));
+    // Of several for one operation, the longest comes last and stays.
+    return Object.fromEntries(
+      wanted.sort(([, a], [, b]) => (minutesIn(a) ?? 0) - (minutesIn(b) ?? 0)),
+    );
+  }
+
+  private get directed(): OrderCheck[] {
+    return this.orders.filter(({ firmness }) => firmness !== 'either-way');
+  }
+
+  private links(side: 'dependents' | 'prerequisites', resource: Resource): Link[] {
+    return this.directed.flatMap((check) =>
+      this.parentsIn(check[side], resource).map((parent) => ({
+        key: `${check.lockName} ${parent.key}`,
+        parent,
+        check,
+      })),
+    );
+  }
+
+  private parentsIn(selection: Selection, resource: Resource): Parent[] {
+    if (!selection.covers(resource)) return [];
+    const { parentOf } = this.rule.identity ?? resource.inventory.providers;
+    return selection.parentsOf(resource).map((selected) => parentOf(selected, resource));
+  }
+
+  private add(check: Check, position: number): void {
+    const { rule } = this;
+    const { versions, note, on, name } = check;
+    const base: CompiledCheck = {
+      rule,
+      versions,
+      note,
+      actions: WRITES,
+      isAdvice: rule.precaution === true || note !== undefined,
+      isPromised: false,
+    };
+    const lockName = (kind: string) => [rule.id, kind, name ?? []].flat().join('/');
+    /** Completes a check with its selections, which refer back to it. */
+    const selecting = <C extends CompiledCheck, K extends string>(
+      own: C,
+      tables: Record<K, ParentSources>,
+    ) => {
+      const selections = Object.entries<ParentSources>(tables).map(
+        ([key, table]) => [key, selectionOf(table, own, on)] as const,
+      );
+      this.selections.push(...selections.map(([, selection]) => selection));
+      this.checks.push(own);
+      return Object.assign(own, Object.fromEntries(selections) as Record<K, Selection>);
+    };
+
+    switch (check.shape) {
+      case 'takes-turns': {
+        const { members, concurrency = 1, lock, when, oftenCreatesFirst = false } = check;
+        const queue = {
+          ...base,
+          actions: [...WRITES, 'delete' as const],
+          isPromised: true,
+          repair: 'chains the resources of each parent',
+          lockName: lockName('turns'),
+          contend: when,
+          ...{ concurrency, lock, oftenCreatesFirst, position },
+        };
+        this.queues.push(selecting(queue, { members }));
+        return;
+      }
+      case 'must-follow': {
+        const { dependents, prerequisites, reverseIsSafe } = check;
+        const { oneIsEnough, remedyIfCreatesFirst, sharesFinding, shareLock } = check;
+        const order = {
+          ...base,
+          isPromised: rule.severity === 'error',
+          repair: ADDS_EDGE,
+          lockName: lockName(`after ${position}`),
+          firmness: reverseIsSafe ? ('needed-unless-reversed' as const) : ('needed' as const),
+          ...{ oneIsEnough, remedyIfCreatesFirst, sharesFinding, shareLock },
+        };
+        this.orders.push(selecting(order, { dependents, prerequisites }));
+        return;
+      }
+      case 'keeps-apart': {
+        const { later, earlier, shareLock } = check;
+        const firmness = 'either-way' as const;
+        const order = {
+          ...base,
+          repair: ADDS_EDGE,
+          lockName: lockName('apart'),
+          firmness,
+          shareLock,
+        };
+        this.orders.push(selecting(order, { dependents: later, prerequisites: earlier }));
+        return;
+      }
+      case 'needs-timeout': {
+        const own = {
+          ...base,
+          repair: 'sets the timeouts that are unset',
+          timeouts: check.timeouts,
+        };
+        this.timeouts.push(selecting(own, { resources: asSelectors(check.resources) }));
+        return;
+      }
+      case 'after-create': {
+        const { problem = 'cannot be created this way in one step' } = check;
+        const own = { ...base, actions: ['create' as const], problem };
+        this.twoStep.push(selecting(own, { resources: asSelectors(check.resources) }));
+        return;
+      }
+      case 'must-be-unique':
+        this.unique.push(selecting(base, { names: check.names }));
+    }
+  }
+}
+
+function selectionOf(table: ParentSources, check: CompiledCheck, on?: string): Selection {
+  const selectors = new Map(
+    Object.entries(table).map(([type, source]) => [type, selectorOf(source, on)]),
+  );
+  const selectorFor = ({ type }: Resource) => selectors.get(type) ?? selectors.get('*');
+  return {
+    check,
+    types: [...selectors.keys()],
+    covers: (resource) =>
+      selectorFor(resource) !== undefined &&
+      // No release of the particular provider has cured anything for a generic resource.
+      (!check.versions || !!safeguardsOf(resource) || runsOn(resource, check.versions)),
+    parentsOf(resource) {
+      try {
+        const selected = selectorFor(resource)?.(resource);
+        const parents = typeof selected === 'string' ? [selected] : [...new Set(selected)];
+        return parents.filter((parent): parent is string => Boolean(parent));
+      } catch (cause) {
+        if (cause instanceof InputError) throw cause;
+        const message = `Rule ${check.rule.id} failed on ${resource.address}: ${String(cause)}`;
+        throw new Error(message, { cause });
+      }
+    },
+  };
+}
+
+function asSelectors(conditions: Conditions): ParentSources {
+  return Object.fromEntries(
+    Object.entries(conditions).map(([type, holds]): [string, Selector] => [
+      type,
+      (resource) => (holds === true || holds(resource) ? resource.address : undefined),
+    ]),
+  );
+}
+
+function typesIn(selections: readonly Selection[]): string[] {
+  return [...new Set(selections.flatMap(({ types }) => types))].sort();
+}
