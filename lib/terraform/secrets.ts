@@ -1,3 +1,4 @@
+import { escape } from 'node:querystring';
 import { append } from './collections';
 import { isMap, isTuple, Unknown, type Value } from './values';
 
@@ -52,6 +53,22 @@ export class Secrets {
     this.joined ??= [...this.values].join('\0');
     const isPartOfOne = lower !== '' && !this.publicNames.has(lower) && this.joined.includes(lower);
     return isPartOfOne || this.occurIn(lower) ? '(sensitive)' : text;
+  }
+
+  /** A longer text, such as a provider's error, with each secret in it replaced. */
+  redact(text: string): string {
+    const lower = text.toLowerCase();
+    const patterns = [...this.values]
+      .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), escape(secret)])
+      .filter((spelling) => lower.includes(spelling.toLowerCase()))
+      .sort((a, b) => b.length - a.length)
+      .map((spelling) => {
+        const pattern = spelling.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+        return spelling.length < SEARCHABLE ? `(?<![a-z\\d])${pattern}(?![a-z\\d])` : pattern;
+      });
+    return patterns.length > 0
+      ? text.replace(new RegExp(patterns.join('|'), 'gi'), '(sensitive)')
+      : text;
   }
 
   occurIn(given: string): boolean {

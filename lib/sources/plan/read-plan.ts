@@ -23,8 +23,12 @@ import { childOf, keyOf, referencesIn, type Step } from './traversal';
 const OWN_FOLDER = 'Check the plan in its own folder';
 
 /** Reads the output of `terraform show -json` or `tofu show -json`, which lies in a folder. */
-export function readPlan(document: JsonObject, folder: string, reader: ModuleReader): Stack {
-  const secrets = new PlanSecrets(document);
+export function readPlan(
+  document: JsonObject,
+  folder: string,
+  reader: ModuleReader,
+  secrets = new PlanSecrets(document),
+): Stack {
   const { root, resources } = readModules(document, secrets);
   const origins = new Origins(document.variables);
   const values = new PlannedValues(

@@ -1,0 +1,88 @@
+import { ModuleReader } from '../../sources/module-reader';
+import { readPlan } from '../../sources/plan/read-plan';
+import { PlanSecrets } from '../../sources/plan/secrets';
+import { groupBy } from '../../terraform/collections';
+import type { Estate, Instance } from '../../terraform/estate';
+import { type Json, type JsonObject, objectsIn, textOf } from '../../terraform/json';
+import { partAt, type Value } from '../../terraform/values';
+import type { Change } from '../plugin/messages';
+import { ChangeIndex, type PlannedChange, plannedChangeIn } from './change-index';
+
+/** What the gate knows of the plan that the engine applies. */
+export interface KnownPlan {
+  /** Every instance with its pending action, and what waits for what. */
+  readonly estate: Estate;
+  /** The source alone, which also has the arguments of what is being deleted. */
+  readonly source?: Estate;
+  /**
+   * The instances that a request may be for: several if they differ only in values that the plan
+   * does not know. A replacement is found for both its delete and its create.
+   */
+  candidatesFor(change: Change): readonly Instance[];
+  /** Replaces the sensitive values in a text, including those of the requests seen so far. */
+  conceal(text: string): string;
+  /** Whether a name neither holds a sensitive value nor is part of one. */
+  isPublic(name: string): boolean;
+}
+
+/** @param document is the output of `show -json`, and `folder` the root module that it was made from. */
+export function knownPlan(document: JsonObject, folder: string, source?: Estate): KnownPlan {
+  const secrets = new PlanSecrets(document);
+  // With no secrets of its own, the estate spells each address as the engine prints it.
+  const { estate } = readPlan(document, folder, new ModuleReader(), new PlanSecrets({}));
+  const changesByType = groupBy(
+    objectsIn(document.resource_changes).filter(({ mode }) => mode !== 'data'),
+    ({ type }) => textOf(type),
+  );
+  const instancesOf = memoized((type: string) => estate.instances(type));
+  const indexOf = memoized((type: string) => {
+    const byAddress = new Map(instancesOf(type).map((instance) => [instance.address, instance]));
+    const entries = changesByType.get(type) ?? [];
+    return new ChangeIndex(entries.flatMap((entry) => plannedChangeIn(entry, byAddress) ?? []));
+  });
+
+  /** A value that only the apply knows is marked in the plan, and spelled out in the request. */
+  const learnSecrets = ({ states }: Change, candidates: readonly PlannedChange[]) => {
+    for (const marks of new Set(candidates.map(({ sensitive }) => sensitive)))
+      for (const value of markedIn(states.at(-1), marks)) secrets.add(value);
+  };
+
+  const known = new WeakMap<Change, readonly Instance[]>();
+  return {
+    estate: { ...estate, instances: instancesOf, conceal: (text) => secrets.conceal(text) },
+    source,
+    candidatesFor(change) {
+      const cached = known.get(change);
+      if (cached) return cached;
+      const candidates = indexOf(change.type).find(change);
+      learnSecrets(change, candidates);
+      const instances = candidates.map(({ instance }) => instance);
+      known.set(change, instances);
+      return instances;
+    },
+    conceal: (text) => secrets.redact(text),
+    isPublic: (name) => secrets.conceal(name) === name,
+  };
+}
+
+function markedIn(value: Value | undefined, marks: Json | undefined): Value[] {
+  if (value === undefined || !marks) return [];
+  if (typeof marks !== 'object') return [value];
+  // The items of a set move once their values are known, so a mark on one counts for all.
+  if (Array.isArray(marks) && Array.isArray(value))
+    return (value as Value[]).flatMap((item) =>
+      marks.flatMap((mark: Json) => markedIn(item, mark)),
+    );
+  return Object.entries<Json | undefined>(marks).flatMap(([key, inner]) =>
+    markedIn(partAt(value, [key]), inner),
+  );
+}
+
+function memoized<T>(make: (key: string) => T): (key: string) => T {
+  const made = new Map<string, T>();
+  return (key) => {
+    const value = made.get(key) ?? make(key);
+    made.set(key, value);
+    return value;
+  };
+}
