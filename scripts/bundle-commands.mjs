@@ -29,6 +29,13 @@ const yamlApart = {
     onResolve({ filter: /^yaml$/ }, () => ({ path: './yaml.js', external: true })),
 };
 
+/** bundle-stores.mjs bundles these, once for all commands. */
+const storesApart = {
+  name: 'stores-apart',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/stores\/.*\.js$/ }, ({ path }) => ({ path, external: true })),
+};
+
 /** esbuild takes a file without exports for CommonJS, and wraps all that it imports: a second parse. */
 const entryAsModule = {
   name: 'entry-as-module',
@@ -59,7 +66,7 @@ for (const command of commands) {
     splitting: true,
     // A bundler cannot follow the `require` calls of a UMD build, which is jsonc-parser's `main`.
     mainFields: ['module', 'main'],
-    plugins: [withoutCodePages, yamlApart, entryAsModule],
+    plugins: [withoutCodePages, yamlApart, storesApart, entryAsModule],
     legalComments: 'none',
     metafile: true,
     write: false,

@@ -15,9 +15,14 @@ export function writeNotices(folder, outputs) {
 }
 
 function noticeOf(folder) {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const read = (file) => readFileSync(join(folder, file), 'utf8').trim();
+  const { name, version, license, author } = JSON.parse(read('package.json'));
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-  if (files.length === 0) throw new Error(`${name} is bundled, but has no licence file.`);
-  const texts = files.sort().map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  const texts = files.sort().map(read);
+  if (texts.length === 0) {
+    const section = /^#+ *licen[cs]e\s([^]*)/im.exec(read('README.md'))?.[1].trim();
+    if (!section) throw new Error(`${name} is bundled, but states no licence.`);
+    texts.push(`By ${author}`, section);
+  }
   return `${name} ${version} (${license})\n\n${texts.join('\n\n')}\n`;
 }

@@ -13,8 +13,9 @@ stdout.on('error', (error: Error) => {
   process.exitCode = EXIT.failure;
 });
 
-process.exitCode = run(process.argv.slice(2), {
+const code = run(process.argv.slice(2), {
   out: (data) => stdout.write(data),
   error: (text) => stderr.write(text),
   columns: stdout.isTTY && stdout.columns > 0 ? Math.min(stdout.columns, MAX_COLUMNS) : undefined,
 });
+void Promise.resolve(code).then((ended) => (process.exitCode ??= ended));

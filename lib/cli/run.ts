@@ -5,12 +5,13 @@ import { type Command, EXIT } from './commands/command';
 import { explain } from './commands/explain';
 import { fix } from './commands/fix';
 import { graph } from './commands/graph';
+import { status } from './commands/status';
 import { codeOf } from '../sources/file-errors';
 import { InputError } from '../terraform/input-error';
 import { printable, type Terminal } from './terminal';
 import { version } from './version';
 
-const COMMANDS: Readonly<Record<string, Command>> = { check, fix, graph, explain };
+const COMMANDS: Readonly<Record<string, Command>> = { check, fix, graph, explain, status };
 
 const OPTIONS = {
   format: { type: 'string' },
@@ -42,12 +43,10 @@ For HCL:
 \`safe-order COMMAND --help\` lists a command's options, and \`--version\` prints the version.
 `;
 
-/** Runs one command line, and returns its exit code. */
-export function run(args: readonly string[], terminal: Terminal): number {
-  try {
-    return dispatch(args, terminal);
-  } catch (error) {
-    // An uncaught error would exit 1, which CI takes for a finding.
+/** Runs one command line, and returns its exit code. Only a command that uses the network takes its time. */
+export function run(args: readonly string[], terminal: Terminal): number | Promise<number> {
+  // An uncaught error would exit 1, which CI takes for a finding.
+  const fail = (error: unknown) => {
     const details = error instanceof Error ? error.stack : undefined;
     const message =
       error instanceof InputError
@@ -55,10 +54,16 @@ export function run(args: readonly string[], terminal: Terminal): number {
         : `This is a bug in safe-order ${version()}; please report it.\n${details ?? String(error)}`;
     terminal.error(`safe-order: ${message}\n`);
     return EXIT.failure;
+  };
+  try {
+    const code = dispatch(args, terminal);
+    return typeof code === 'number' ? code : code.catch(fail);
+  } catch (error) {
+    return fail(error);
   }
 }
 
-function dispatch(args: readonly string[], terminal: Terminal): number {
+function dispatch(args: readonly string[], terminal: Terminal): number | Promise<number> {
   const { values, positionals, tokens } = parse(args);
   const { help, version: wantsVersion, ...options } = values;
   const wantsHelp = help === true || positionals[0] === 'help';

@@ -16,10 +16,10 @@ import { Journal, type JournalProps, type Track } from './journal';
 import { ProviderPool } from './plugin/provider-pool';
 import { Proxy } from './proxy';
 import { makePrivate, newRunFolder } from './run-folder';
-import { Neighbours } from './locks/neighbours';
+import { joinNeighbours, type LockSettings } from './locks/open';
 import { Rulebook } from './schedule/rulebook';
 
-export interface GateProps extends JournalProps {
+export interface GateProps extends JournalProps, LockSettings {
   readonly engine: Engine;
   readonly invocation: Invocation;
   /** The user's own, which hold beside the built-in ones. */
@@ -69,13 +69,17 @@ async function standBetween(
   const versions = Object.fromEntries(coverage.gated.map(({ name, version }) => [name, version]));
   const rulebook = new Rulebook([...builtInRules, ...rules], versions, Math.min(lanes, slots));
   const journal = new Journal(props);
-  const neighbours = new Neighbours(folder);
+  const neighbours = await joinNeighbours({
+    ...props,
+    env: engine.env,
+    folder: invocation.folder,
+    runFolder: folder,
+  });
   const dispatcher = new Dispatcher({ slots, retryForMs, rulebook, neighbours, journal });
   const proxy = new Proxy(dispatcher);
   // The engine needs us until it has the results of the calls that run.
   process.on('uncaughtException', dispatcher.fail);
   try {
-    await neighbours.join();
     const ours = await Promise.all(
       coverage.gated.map(async ({ address, name, executable }, index) => {
         const launch = { name, executable, cwd: invocation.folder, env: engine.env };
@@ -92,12 +96,14 @@ async function standBetween(
       janitor,
       dispatcher.halt,
     );
+    // A turn that was lost may show only now.
+    await neighbours.leave();
     journal.summarize();
     return { exit: exit === 0 && dispatcher.hasFailed ? 1 : exit, tracks: journal.tracks };
   } finally {
     dispatcher.halt();
     await proxy.close();
-    neighbours.leave();
+    await neighbours.leave();
     process.off('uncaughtException', dispatcher.fail);
   }
 }

@@ -1,4 +1,5 @@
 import { formatDuration } from '../terraform/durations';
+import { InputError } from '../terraform/input-error';
 import { spellingOf } from '../terraform/values';
 import type { Change } from './plugin/messages';
 import type { Claim } from './locks/claim';
@@ -59,11 +60,10 @@ export class Journal {
     };
     return {
       label,
-      onWait: ({ claim, holder }) => {
-        if (this.waited.has(track)) return;
+      onWait: ({ claim, holder, isAnotherApply }) => {
+        if (this.waited.has(track) && !isAnotherApply) return;
         this.waited.add(track);
-        const other = 'pid' in holder ? `another apply (process ${holder.pid})` : holder.label;
-        say(`${label} waits for ${other} on ${this.parentOf(claim)} (${claim.rule}).`);
+        say(`${label} waits for ${holder.label} on ${this.parentOf(claim)} (${claim.rule}).`);
       },
       onStart() {
         isRunning = true;
@@ -82,6 +82,12 @@ export class Journal {
   }
 
   failed(error: unknown): void {
+    if (error instanceof InputError) {
+      this.props.say(
+        `${error.message} Running calls will finish and be recorded, and no other will start.`,
+      );
+      return;
+    }
     // Its message may quote a value.
     const { name, code, stack = '' } = Object(error) as NodeJS.ErrnoException;
     this.props.say(

@@ -3,16 +3,19 @@ import { mkdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../terraform/input-error';
 import type { Environment } from './engine/invocation';
-import { RUN_FOLDER_PREFIX } from './locks/neighbours';
 
+export const RUN_FOLDER_PREFIX = 'safe-order-gate-';
 const VARIABLE = 'SAFE_ORDER_RUN_DIR';
 /** A socket's path has at most 103 bytes on macOS, of which a provider adds 17. */
 const MAX_BYTES = 86;
 
 /** Not under `TMPDIR`, which differs between jobs that must find each other. */
+export function runFoldersHome(env: Environment): string {
+  return resolve(env[VARIABLE] || '/tmp');
+}
+
 export function newRunFolder(env: Environment): string {
-  const home = resolve(env[VARIABLE] || '/tmp');
-  return join(home, `${RUN_FOLDER_PREFIX}${randomBytes(6).toString('hex')}`);
+  return join(runFoldersHome(env), `${RUN_FOLDER_PREFIX}${randomBytes(6).toString('hex')}`);
 }
 
 /** Whoever can open a socket in it can drive a provider with the user's credentials. */

@@ -1,4 +1,5 @@
 // Installs the tools before jest starts its workers, and prints what is still missing.
+import { azuriteProgram } from './gate/lock-stores';
 import { whyNoGateTools } from './gate/tools';
 import { ENGINE_NAMES, requireEngine } from './terraform/toolchain';
 import { whyUnavailable } from './testbed';
@@ -15,3 +16,4 @@ for (const name of ENGINE_NAMES) {
 
 const noTools = whyUnavailable() === undefined && whyNoGateTools();
 if (noTools) console.log(`The gate's tests on further programs are skipped: ${noTools}`);
+if (noTools === undefined) azuriteProgram();

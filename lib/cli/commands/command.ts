@@ -26,7 +26,7 @@ export interface Command {
   readonly details: string;
   readonly options: readonly (keyof Options)[];
   /** Returns the exit code. */
-  run(operand: string | undefined, options: Options, terminal: Terminal): number;
+  run(operand: string | undefined, options: Options, terminal: Terminal): number | Promise<number>;
 }
 
 export const PATH_HELP = `PATH is one of:

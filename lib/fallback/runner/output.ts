@@ -36,7 +36,7 @@ export function relay(line: string): void {
   process.stdout.write(`${masked(line)}\n`);
 }
 
-function masked(line: string): string {
+export function masked(line: string): string {
   const longestFirst = [...masks].sort(([a], [b]) => b.length - a.length);
   return longestFirst.reduce((text, [value, name]) => text.split(value).join(name), line);
 }

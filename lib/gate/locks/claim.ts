@@ -1,6 +1,6 @@
 import { ANY_REALM } from '../../hazards/provider';
 
-/** A change's hold on one parent under one rule. Other applies read this form: only add to it. */
+/** A change's hold on one parent under one rule. */
 export interface Hold {
   /** A digest, since a parent's name may be secret. */
   readonly key: string;
@@ -14,6 +14,8 @@ export interface Claim extends Hold {
   /** How many operations the parent accepts at once. */
   readonly capacity: number;
   readonly rule: string;
+  /** It stands for a lock within one provider process, which no other apply shares. */
+  readonly isPerProcess?: boolean;
   /** The parent whatever the rule, and its name for people. */
   readonly parent: { readonly key: string; readonly name: string };
 }

@@ -1,96 +1,245 @@
-// The other applies of this user on this machine. Each has a file in its folder for each change that
-// runs, and listens on a socket there. The kernel closes that when the apply dies, which voids the files.
-import { once } from 'node:events';
-import * as fs from 'node:fs';
-import { createConnection, createServer } from 'node:net';
-import { basename, dirname, join } from 'node:path';
-import type { Hold } from './claim';
+// Turns between applies. To take one, an apply writes that it holds the parents and then reads the
+// others, so of two that try at once, at least one sees the other and steps back. Numbered tickets
+// decide who tries next. A ticket waits only for holders and for lower numbers, so none can deadlock.
+import { setImmediate as tick, setTimeout as sleep } from 'node:timers/promises';
+import { formatDuration } from '../../terraform/durations';
+import { InputError } from '../../terraform/input-error';
+import type { Claim } from './claim';
+import { competesFor, inOrder, type Owner, type Place, placesIn, publicHold } from './entry';
+import { describeOwner } from './owner';
+import { Presence } from './presence';
+import type { Store } from './store';
 
-export const RUN_FOLDER_PREFIX = 'safe-order-gate-';
-const TICKET = /^turn-\d+\.json$/;
-const ALIVE = 'alive';
-
-/** What one running change of another apply holds. */
-export interface Neighbour {
-  readonly folder: string;
-  readonly pid: number;
-  readonly holds: readonly Hold[];
+export interface NeighboursProps {
+  readonly store: Store;
+  /** For messages. */
+  readonly storeName: string;
+  readonly owner: Owner;
+  /** How long one change may wait for other applies. */
+  readonly lockTimeoutMs: number;
+  readonly say: (message: string) => void;
 }
 
-type Ticket = Omit<Neighbour, 'folder'>;
+/** A change that wants its parents. */
+export interface Request {
+  readonly claims: readonly Claim[];
+  readonly address?: string;
+  /** Called once for each apply that it has to wait for. */
+  readonly onWait: (claim: Claim, apply: Owner) => void;
+  readonly onTurn: () => void;
+}
+
+interface OurPlace extends Place {
+  readonly request: Request;
+  readonly waitedFor: Set<string>;
+  readonly arrival: number;
+  hasTurn: boolean;
+}
+
+const UNNUMBERED = 0;
+/** The store is asked less often as a wait grows, so that it lasts at most this share longer. */
+const POLL = { share: 0.02, minMs: 25, maxMs: 2_000 };
+const RECONNECT_MS = 1_000;
 
 export class Neighbours {
-  private readonly server = createServer((connection) => connection.destroy());
-  private tickets = 0;
+  private readonly failing = new AbortController();
+  /** Aborts when no further change may start, with the error as its reason. */
+  readonly failed = this.failing.signal;
+  private readonly presence: Presence;
+  private readonly places = new Set<OurPlace>();
+  private lastNumber = UNNUMBERED;
+  /** Whether a change has had a turn since the entry was last written without one. */
+  private reliesOnEntry = false;
+  private unreachableSince?: number;
+  private change = new AbortController();
+  private rounds?: Promise<void>;
+  private isLeaving = false;
 
-  /** @param folder is ours. Those of the others lie beside it. */
-  constructor(private readonly folder: string) {}
+  constructor(private readonly props: NeighboursProps) {
+    this.presence = new Presence(props.store, props.owner, () => {
+      if (this.reliesOnEntry) this.failForLostTurn();
+    });
+  }
 
+  /** Does all that a turn will need of the store, so that a missing permission shows now. */
   async join(): Promise<void> {
-    await once(this.server.listen(join(this.folder, ALIVE)), 'listening');
-  }
-
-  leave(): void {
-    this.server.close();
-  }
-
-  /** Tells the others what a change holds. Returns a function that takes it back. */
-  announce(holds: readonly Hold[]): () => void {
-    const ticket: Ticket = {
-      pid: process.pid,
-      holds: holds.map(({ key, realm, side }) => ({ key, realm, side })),
-    };
-    const path = join(this.folder, `turn-${++this.tickets}.json`);
-    fs.writeFileSync(path, JSON.stringify(ticket));
-    return () => {
-      fs.rmSync(path, { force: true });
-    };
-  }
-
-  read(): Neighbour[] {
-    const home = dirname(this.folder);
-    return fs
-      .readdirSync(home)
-      .filter((name) => name.startsWith(RUN_FOLDER_PREFIX) && name !== basename(this.folder))
-      .flatMap((name) => changesIn(join(home, name)));
-  }
-
-  /** Deletes the folder of an apply that has died together with its janitor. */
-  async buryIfDead(folder: string): Promise<void> {
-    const connection = createConnection(join(folder, ALIVE));
     try {
-      await once(connection, 'connect');
+      await this.presence.enter();
+      await this.props.store.write('');
+      await this.presence.readOthers();
     } catch (error) {
-      // One that is merely suspended takes connections until its backlog is full.
-      const { code } = error as NodeJS.ErrnoException;
-      if (code === 'ECONNREFUSED' || code === 'ENOENT')
-        fs.rmSync(folder, { recursive: true, force: true });
-    } finally {
-      connection.destroy();
+      await this.props.store.leave().catch(() => undefined);
+      throw error;
+    }
+    this.rounds = this.keepTurns();
+  }
+
+  /** Returns a function that ends the turn, or the wait for it. */
+  request(request: Request): () => void {
+    const { address, claims } = request;
+    const holds = claims.map(publicHold);
+    const place: OurPlace = {
+      owner: this.props.owner,
+      ticket: { number: UNNUMBERED, state: 'waiting', since: Date.now(), address, holds },
+      request,
+      waitedFor: new Set(),
+      arrival: performance.now(),
+      hasTurn: false,
+    };
+    this.places.add(place);
+    this.change.abort();
+    return () => {
+      this.places.delete(place);
+      this.change.abort();
+    };
+  }
+
+  /** May still fail the apply, if its last turn turns out to have been lost. */
+  async leave(): Promise<void> {
+    if (this.isLeaving) return;
+    this.isLeaving = true;
+    this.places.clear();
+    this.change.abort();
+    await this.rounds;
+    await this.publish().catch(() => {
+      if (this.reliesOnEntry && !this.presence.isCertain) this.failForLostTurn();
+    });
+    // An entry that stays behind dies by itself.
+    await this.props.store.leave().catch(() => undefined);
+  }
+
+  private async keepTurns(): Promise<void> {
+    while (!this.isLeaving) {
+      const { signal } = (this.change = new AbortController());
+      const start = performance.now();
+      let pauseMs = RECONNECT_MS;
+      try {
+        await this.round();
+        this.unreachableSince = undefined;
+        pauseMs = this.pauseMs();
+      } catch (error) {
+        this.onStoreError(error, start);
+      }
+      await sleep(Math.min(pauseMs, 2 ** 31 - 1), undefined, { signal }).catch(() => undefined);
+      // Requests that arrive together share a round.
+      await tick();
     }
   }
-}
 
-function changesIn(folder: string): Neighbour[] {
-  // Anybody can make a folder of this name, and must not hold us up by that.
-  const stats = fs.lstatSync(folder, { throwIfNoEntry: false });
-  if (!stats?.isDirectory() || stats.uid !== process.getuid?.()) return [];
-  return unlessInFlux(() => fs.readdirSync(folder))
-    .filter((name) => TICKET.test(name))
-    .flatMap((name) =>
-      unlessInFlux(() => [
-        { ...(JSON.parse(fs.readFileSync(join(folder, name), 'utf8')) as Ticket), folder },
-      ]),
+  private pauseMs(): number {
+    if (this.places.size === 0) return Infinity;
+    const waitedMs = Math.min(...this.waiting().map(({ arrival }) => performance.now() - arrival));
+    const pollMs = Math.min(Math.max(waitedMs * POLL.share, POLL.minMs), POLL.maxMs);
+    return Math.max(
+      0,
+      Math.min(this.presence.renewalDueInMs, waitedMs < Infinity ? pollMs : Infinity),
     );
-}
+  }
 
-/** What is gone holds nothing. Whoever is still writing a file will read ours afterwards. */
-function unlessInFlux<T>(read: () => T[]): T[] {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof SyntaxError || (error as NodeJS.ErrnoException).code === 'ENOENT')
-      return [];
-    throw error;
+  private async round(): Promise<void> {
+    await this.publish();
+    const waiting = this.waiting();
+    if (waiting.length === 0) return;
+
+    const others = await this.readOthers();
+    for (const { ticket } of others) this.lastNumber = Math.max(this.lastNumber, ticket.number);
+    for (const { ticket } of waiting) ticket.number ||= ++this.lastNumber;
+    const candidates: OurPlace[] = [];
+    for (const place of waiting.filter((each) => this.places.has(each))) {
+      if (this.mustWait(place, others, (rival) => inOrder(rival, place) < 0)) continue;
+      place.ticket.state = 'holding';
+      place.ticket.since = Date.now();
+      candidates.push(place);
+    }
+    try {
+      await this.publish();
+      if (candidates.length > 0) this.confirm(candidates, await this.readOthers());
+    } finally {
+      for (const { ticket, hasTurn } of candidates) if (!hasTurn) ticket.state = 'waiting';
+    }
+  }
+
+  private confirm(candidates: readonly OurPlace[], others: readonly Place[]): void {
+    // The process may have been suspended since it wrote.
+    if (!this.presence.isCertain || this.failed.aborted) return;
+    for (const place of candidates.filter((each) => this.places.has(each))) {
+      if (this.mustWait(place, others, ({ ticket }) => ticket.state === 'holding')) {
+        place.ticket.state = 'waiting';
+      } else {
+        place.hasTurn = this.reliesOnEntry = true;
+        place.request.onTurn();
+      }
+    }
+  }
+
+  /** Whether the tickets that count leave one of its parents no room. If so, says who is in the way. */
+  private mustWait(
+    place: OurPlace,
+    others: readonly Place[],
+    counts: (rival: Place) => boolean,
+  ): boolean {
+    const ahead = [...others, ...this.numbered()].filter((each) => each !== place && counts(each));
+    for (const claim of place.request.claims) {
+      const wanted = publicHold(claim);
+      const rivals = ahead.filter((rival) => competesFor(rival, wanted));
+      const [first] = rivals;
+      if (!first || rivals.length < claim.capacity) continue;
+      this.onWait(place, claim, first.owner);
+      return true;
+    }
+    return false;
+  }
+
+  private onWait({ request, waitedFor, arrival }: OurPlace, claim: Claim, apply: Owner): void {
+    if (!waitedFor.has(apply.id)) request.onWait(claim, apply);
+    waitedFor.add(apply.id);
+    const { lockTimeoutMs } = this.props;
+    if (performance.now() - arrival < lockTimeoutMs) return;
+    this.fail(
+      `A change got no turn within ${formatDuration(lockTimeoutMs)}: it waits for another apply (${describeOwner(apply)}). Apply again when that has ended, or raise lockTimeout.`,
+    );
+  }
+
+  private async publish(): Promise<void> {
+    await this.presence.publish(this.numbered().map(({ ticket }) => ticket));
+    this.reliesOnEntry = [...this.places].some(({ hasTurn }) => hasTurn);
+  }
+
+  private async readOthers(): Promise<Place[]> {
+    return (await this.presence.readOthers()).flatMap(placesIn).sort(inOrder);
+  }
+
+  private numbered(): OurPlace[] {
+    return [...this.places].filter(({ ticket }) => ticket.number !== UNNUMBERED);
+  }
+
+  private waiting(): OurPlace[] {
+    return [...this.places].filter(({ hasTurn }) => !hasTurn);
+  }
+
+  /** A store on another machine gets the length of a lease to come back. */
+  private onStoreError(error: unknown, since: number): void {
+    const { store, storeName, say } = this.props;
+    if (store.leaseMs === undefined || error instanceof InputError) {
+      this.failing.abort(error);
+    } else if (this.places.size > 0) {
+      const problem = `Cannot use the lock store ${storeName}: ${(error as Error).message}`;
+      if (this.unreachableSince === undefined)
+        say(`${problem} Changes that need a turn wait for it.`);
+      this.unreachableSince ??= since;
+      if (performance.now() - this.unreachableSince < store.leaseMs) return;
+      if (this.reliesOnEntry) this.failForLostTurn();
+      else this.fail(`${problem} Gave up after ${formatDuration(store.leaseMs)}.`);
+    }
+  }
+
+  private failForLostTurn(): void {
+    this.fail(
+      `This apply has lost its turns in the lock store ${this.props.storeName}, so another may have changed the same parent at the same time. Plan again to check.`,
+    );
+  }
+
+  private fail(message: string): void {
+    this.failing.abort(new InputError(message));
   }
 }

@@ -1,10 +1,13 @@
 import { type Claim, hinders } from '../locks/claim';
-import type { Neighbour, Neighbours } from '../locks/neighbours';
+import type { Neighbours } from '../locks/neighbours';
+import { describeOwner } from '../locks/owner';
 
 /** A call that wants to run. */
 export interface Applicant {
   /** For people. */
   readonly label: string;
+  /** For `safe-order status`. It goes to the lock store. */
+  readonly address?: string;
   /** It runs on the first lane on which it can have all its claims. */
   readonly claimsByLane: readonly (readonly Claim[])[];
   readonly onWait?: (obstacle: Obstacle) => void;
@@ -12,7 +15,9 @@ export interface Applicant {
 
 export interface Obstacle {
   readonly claim: Claim;
-  readonly holder: Turn | Neighbour;
+  readonly holder: { readonly label: string };
+  /** Such an obstacle is reported only once for each apply. */
+  readonly isAnotherApply?: boolean;
 }
 
 export interface Turn {
@@ -22,128 +27,124 @@ export interface Turn {
   readonly end: () => void;
 }
 
-const POLL_MS = 100;
-
 /**
- * Lets calls run in the order of their arrival, as far as slots and parents are free. A call takes
- * all that it needs at once and holds nothing while it waits, so there can be no deadlock.
+ * Lets calls run in the order of their arrival, as far as slots and parents are free. A call first
+ * gets all its parents at once within this apply, and then all at once among the applies. It gives up
+ * its slot while it waits for another apply, so that unrelated calls run on.
  */
 export class Scheduler {
-  private readonly waiting = new Map<Applicant, (turn: Turn | undefined) => void>();
-  private readonly running = new Set<Turn>();
-  private poll?: NodeJS.Timeout;
+  /** How to answer each call that has not started. */
+  private readonly unanswered = new Map<Applicant, (turn: Turn | undefined) => void>();
+  /** The calls that wait within this apply. */
+  private readonly waiting = new Set<Applicant>();
+  /** The turns within this apply, whether or not the other applies have given way yet. */
+  private readonly turns = new Map<Turn, Applicant>();
+  private readonly withSlot = new Set<Turn>();
+  /** The turns that lack only the slot that they gave up. They go first, since they hold up others. */
+  private readonly returning = new Map<Turn, Applicant>();
 
   /** @param halted turns away what waits, and all that comes later. */
   constructor(
     private readonly slots: number,
-    private readonly neighbours: Neighbours,
+    private readonly neighbours: Pick<Neighbours, 'request' | 'failed'>,
     private readonly halted: AbortSignal,
     private readonly onFailure: (error: unknown) => void,
   ) {
+    neighbours.failed.addEventListener('abort', () => {
+      onFailure(neighbours.failed.reason);
+    });
     halted.addEventListener('abort', () => {
-      clearTimeout(this.poll);
-      for (const admit of this.waiting.values()) admit(undefined);
       this.waiting.clear();
+      this.returning.clear();
+      for (const [turn, applicant] of this.turns) if (this.unanswered.has(applicant)) turn.end();
+      for (const applicant of this.unanswered.keys()) this.answer(applicant, undefined);
     });
   }
 
   /** Resolves to nothing if the apply is halted first. */
   turnFor(applicant: Applicant): Promise<Turn | undefined> {
     if (this.halted.aborted) return Promise.resolve(undefined);
-    return new Promise((admit) => {
-      this.waiting.set(applicant, admit);
+    return new Promise((answer) => {
+      this.unanswered.set(applicant, answer);
+      this.waiting.add(applicant);
       // Those ahead of it were looked at when something last changed.
       this.dispatch([applicant]);
     });
   }
 
-  private dispatch(applicants: Iterable<Applicant> = this.waiting.keys()): void {
-    this.guarded(() => {
-      let others: Neighbour[] | undefined;
-      const readOthers = () => (others ??= this.neighbours.read());
-      for (const applicant of applicants) {
-        if (this.running.size >= this.slots) return;
-        const obstacle = this.tryToAdmit(applicant, readOthers);
-        if (obstacle) applicant.onWait?.(obstacle);
-      }
-    });
-  }
-
-  private tryToAdmit(applicant: Applicant, readOthers: () => Neighbour[]): Obstacle | undefined {
-    let first: Obstacle | undefined;
-    for (const [lane, claims] of applicant.claimsByLane.entries()) {
-      const obstacle =
-        obstacleAmong(this.running, claims) ?? this.tryLane(applicant, lane, claims, readOthers);
-      if (!obstacle) return undefined;
-      if ('folder' in obstacle.holder) this.lookAgainSoon();
-      first ??= obstacle;
-    }
-    return first;
-  }
-
-  /** Each apply writes its claims before it reads the others', so of two at once, one sees the other. */
-  private tryLane(
-    applicant: Applicant,
-    lane: number,
-    holds: readonly Claim[],
-    readOthers: () => Neighbour[],
-  ): Obstacle | undefined {
-    let withdraw: (() => void) | undefined;
-    if (holds.length > 0) {
-      const known = obstacleAmong([...readOthers(), ...this.running], holds);
-      if (known) return known;
-      withdraw = this.neighbours.announce(holds);
-      const rival = obstacleAmong([...this.neighbours.read(), ...this.running], holds);
-      if (rival) {
-        withdraw();
-        return rival;
-      }
-    }
-
-    const end = () => {
-      this.running.delete(turn);
-      this.guarded(() => withdraw?.());
-      this.dispatch();
-    };
-    const turn: Turn = { label: applicant.label, lane, holds, end };
-    this.running.add(turn);
-    this.waiting.get(applicant)?.(turn);
-    this.waiting.delete(applicant);
-    return undefined;
-  }
-
-  /** A fault in the keeping of turns must not cost the result of the call that met it. */
-  private guarded(work: () => void): void {
+  private dispatch(applicants: Iterable<Applicant> = this.waiting): void {
     try {
-      work();
+      for (const [turn, applicant] of this.returning) {
+        if (this.withSlot.size >= this.slots) return;
+        this.returning.delete(turn);
+        this.withSlot.add(turn);
+        this.answer(applicant, turn);
+      }
+      for (const applicant of applicants) {
+        if (this.withSlot.size >= this.slots) return;
+        this.consider(applicant);
+      }
     } catch (error) {
+      // It must not cost the result of the call whose end led here.
       this.onFailure(error);
     }
   }
 
-  /** The pause varies, so that two applies that have both stepped back do not meet again. */
-  private lookAgainSoon(): void {
-    const look = async () => {
-      const folders = new Set(this.neighbours.read().map(({ folder }) => folder));
-      await Promise.all(Array.from(folders, (folder) => this.neighbours.buryIfDead(folder)));
-      this.poll = undefined;
+  private consider(applicant: Applicant): void {
+    const obstacles = applicant.claimsByLane.map((claims) => this.obstacleTo(claims));
+    const lane = obstacles.indexOf(undefined);
+    if (lane >= 0) this.begin(applicant, lane);
+    else if (obstacles[0]) applicant.onWait?.(obstacles[0]);
+  }
+
+  private begin(applicant: Applicant, lane: number): void {
+    const holds = applicant.claimsByLane[lane] ?? [];
+    const end = () => {
+      this.turns.delete(turn);
+      this.withSlot.delete(turn);
+      release?.();
       this.dispatch();
     };
-    this.poll ??= setTimeout(
-      () => void look().catch(this.onFailure),
-      POLL_MS * (0.5 + Math.random()),
-    );
-  }
-}
+    const turn: Turn = { label: applicant.label, lane, holds, end };
+    this.waiting.delete(applicant);
+    this.turns.set(turn, applicant);
+    this.withSlot.add(turn);
 
-function obstacleAmong(
-  holders: Iterable<Turn | Neighbour>,
-  claims: readonly Claim[],
-): Obstacle | undefined {
-  for (const claim of claims) {
-    const rivals = [...holders].filter(({ holds }) => holds.some((held) => hinders(held, claim)));
-    const [holder] = rivals;
-    if (holder && rivals.length >= claim.capacity) return { claim, holder };
+    const shared = holds.filter(({ isPerProcess }) => !isPerProcess);
+    const release = shared.length > 0 ? this.askNeighbours(applicant, turn, shared) : undefined;
+    if (!release) this.answer(applicant, turn);
   }
-  return undefined;
+
+  private askNeighbours(applicant: Applicant, turn: Turn, claims: readonly Claim[]): () => void {
+    return this.neighbours.request({
+      claims,
+      address: applicant.address,
+      onWait: (claim, apply) => {
+        const label = `another apply (${describeOwner(apply)})`;
+        applicant.onWait?.({ claim, holder: { label }, isAnotherApply: true });
+        if (this.withSlot.delete(turn)) this.dispatch();
+      },
+      onTurn: () => {
+        if (this.withSlot.has(turn)) this.answer(applicant, turn);
+        else this.returning.set(turn, applicant);
+        this.dispatch([]);
+      },
+    });
+  }
+
+  private answer(applicant: Applicant, turn: Turn | undefined): void {
+    this.unanswered.get(applicant)?.(turn);
+    this.unanswered.delete(applicant);
+  }
+
+  private obstacleTo(claims: readonly Claim[]): Obstacle | undefined {
+    for (const claim of claims) {
+      const rivals = [...this.turns.keys()].filter(({ holds }) =>
+        holds.some((held) => hinders(held, claim)),
+      );
+      const [holder] = rivals;
+      if (holder && rivals.length >= claim.capacity) return { claim, holder };
+    }
+    return undefined;
+  }
 }

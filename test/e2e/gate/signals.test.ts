@@ -119,7 +119,7 @@ describeWithTools('faults', () => {
       name.startsWith('safe-order-gate'),
     );
     // The gate can no longer write down what it holds.
-    mkdirSync(join(workspace.root, folder, 'turn-4.json'));
+    mkdirSync(join(workspace.root, folder, 'turns.json.new'));
     release();
     expect((await run.ended).code).toBe(1);
     expect(run.output).toContain('The gate has failed with EISDIR');

@@ -1,4 +1,5 @@
 import { readdirSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { peakConcurrency } from '../../support/e2e';
@@ -59,7 +60,9 @@ resource "terraform_data" "step" {
 
     const refusedApart = service.refused.length;
     const second = new Running(other, APPLY);
-    await second.printed(`waits for another apply (process ${run.child.pid})`);
+    await second.printed(
+      `another apply (${workspace.dir} on ${hostname()}, process ${run.child.pid})`,
+    );
     release();
     expect([(await run.ended).code, (await second.ended).code]).toEqual([0, 0]);
     expect([service.labels.size, service.refused.length]).toEqual([6, refusedApart]);

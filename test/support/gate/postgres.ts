@@ -1,7 +1,7 @@
 // A real PostgreSQL server of its own, and grants that collide on it.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdtempSync, rmSync } from 'node:fs';
+import { chownSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Workspace } from '../terraform/workspace';
@@ -50,11 +50,8 @@ export interface Grants {
   granted(): number;
 }
 
-/** Starts a server with a schema and roles, and hands `use` a workspace that grants each the tables. */
-export async function withGrants<T>(
-  options: WorkspaceOptions,
-  use: (grants: Grants) => Promise<T>,
-): Promise<T> {
+/** Every role but `postgres` needs its password. */
+export async function startPostgres() {
   const port = await freePort();
   const folder = mkdtempSync(join(tmpdir(), 'safe-order-postgres-'));
   if (USER) chownSync(folder, USER.uid, USER.gid);
@@ -68,12 +65,28 @@ export async function withGrants<T>(
   const sql = (text: string) => run('psql', ['-At', '-U', 'postgres', '-vON_ERROR_STOP=1'], text);
 
   run('initdb', ['--no-sync', '--auth=trust', '--username=postgres', 'data']);
+  const access = 'host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n';
+  writeFileSync(join(folder, 'data/pg_hba.conf'), access);
   const settings = ['-D', 'data', '-h', '127.0.0.1', '-k', '', '-F'];
   const server = spawn(program('postgres'), settings, { ...context, stdio: 'ignore' });
   const stopped = once(server, 'exit');
+  const stop = async () => {
+    server.kill('SIGINT');
+    await stopped;
+    rmSync(folder, { recursive: true, force: true });
+  };
+  await until(() => spawnSync(program('pg_isready'), context).status === 0);
+  return { port, sql, stop };
+}
+
+/** Starts a server with a schema and roles, and hands `use` a workspace that grants each the tables. */
+export async function withGrants<T>(
+  options: WorkspaceOptions,
+  use: (grants: Grants) => Promise<T>,
+): Promise<T> {
+  const { port, sql, stop } = await startPostgres();
   const workspace = new Workspace(options);
   try {
-    await until(() => spawnSync(program('pg_isready'), context).status === 0);
     sql(SCHEMA);
     workspace.write({ 'main.tf': grants(port) });
     await initialize(workspace);
@@ -82,8 +95,6 @@ export async function withGrants<T>(
     return await use({ workspace, granted: () => Number(sql(count)) });
   } finally {
     await workspace.dispose();
-    server.kill('SIGINT');
-    await stopped;
-    rmSync(folder, { recursive: true, force: true });
+    await stop();
   }
 }

@@ -43,7 +43,7 @@ export class Http implements HttpClient {
   private readonly pipeline = createEmptyPipeline();
   private readonly timeoutMs = durationInput('request_timeout', '60s');
 
-  constructor(private readonly deadline: Deadline) {
+  constructor(private readonly deadline: Pick<Deadline, 'leftMs'>) {
     this.pipeline.addPolicy(proxyPolicy());
   }
 

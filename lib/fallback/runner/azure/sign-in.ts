@@ -17,15 +17,20 @@ import { fileNamedBy, flag, secret, setting } from './settings';
 const AZURE_CLI_TIMEOUT_MS = 120_000;
 
 const REMEDY =
-  'This step reads the ARM_* environment variables, not the provider block. Export ARM_TENANT_ID ' +
+  'The sign-in reads the ARM_* environment variables, not the provider block. Export ARM_TENANT_ID ' +
   'and ARM_CLIENT_ID with a secret, a certificate or ARM_USE_OIDC; or ARM_USE_MSI; or run "az login".';
 
 /** Always asks for a new token: the caller keeps it, and knows when Azure stopped taking it. */
-export async function signIn(http: Http, cloud: Cloud, subscription: string): Promise<AccessToken> {
+export async function signIn(
+  http: Http,
+  cloud: Cloud,
+  subscription: string | undefined,
+  resource = cloud.resourceManager,
+): Promise<AccessToken> {
   http.lastFailure = undefined;
   try {
-    const credential = await chooseCredential(http, cloud, subscription);
-    const token = await credential?.getToken(`${cloud.resourceManager}/.default`);
+    const credential = await chooseCredential(http, cloud, subscription, resource);
+    const token = await credential?.getToken(`${resource}/.default`);
     if (!token) throw new Error('The environment holds no credentials, and ARM_USE_CLI is false.');
     mask('access token', token.token);
     return token;
@@ -44,7 +49,8 @@ function explain(error: unknown, http: Http): Error {
 async function chooseCredential(
   http: Http,
   cloud: Cloud,
-  subscription: string,
+  subscription: string | undefined,
+  resource: string,
 ): Promise<TokenCredential | undefined> {
   const onAks = flag('ARM_USE_AKS_WORKLOAD_IDENTITY');
   const tenantId = setting('ARM_TENANT_ID', ...(onAks ? ['AZURE_TENANT_ID'] : []));
@@ -74,7 +80,7 @@ async function chooseCredential(
   if (flag('ARM_USE_MSI')) {
     const endpoint = setting('ARM_MSI_ENDPOINT');
     return endpoint
-      ? { getToken: () => askIdentityEndpoint(http, endpoint, cloud, clientId) }
+      ? { getToken: () => askIdentityEndpoint(http, endpoint, resource, clientId) }
       : new ManagedIdentityCredential({ ...options, clientId });
   }
   return flag('ARM_USE_CLI', true)
@@ -96,12 +102,12 @@ async function findCertificate(): Promise<string | undefined> {
 async function askIdentityEndpoint(
   http: Http,
   endpoint: string,
-  cloud: Cloud,
+  resource: string,
   clientId: string | undefined,
 ): Promise<AccessToken> {
   const url = new URL(endpoint);
   url.searchParams.set('api-version', setting('ARM_MSI_API_VERSION') ?? '2018-02-01');
-  url.searchParams.set('resource', cloud.resourceManager);
+  url.searchParams.set('resource', resource);
   if (clientId) url.searchParams.set('client_id', clientId);
   const reply = await http.send({ method: 'GET', url, headers: { metadata: 'true' } });
   const body: { access_token?: string; expires_in?: string | number } = reply.json ?? {};

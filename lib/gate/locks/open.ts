@@ -1,0 +1,79 @@
+// The ways into the lock store: to take turns in it, and to look at it.
+import { InputError } from '../../terraform/input-error';
+import { runFoldersHome } from '../run-folder';
+import { inOrder, parseEntry, type Place, placesIn } from './entry';
+import { Neighbours } from './neighbours';
+import { ownerOf } from './owner';
+import type { Store } from './store';
+import { type StoreUrl, storeUrlOf } from './store-url';
+import { MachineStore } from './stores/machine';
+
+export interface LockSettings {
+  /** The URL in safe-order.json. */
+  readonly locks?: string;
+  /** @default 3 hours */
+  readonly lockTimeoutMs?: number;
+}
+
+export interface JoinProps extends LockSettings {
+  readonly env: NodeJS.ProcessEnv;
+  /** The root module. */
+  readonly folder: string;
+  readonly runFolder: string;
+  readonly say: (message: string) => void;
+}
+
+const DEFAULT_LOCK_TIMEOUT_MS = 3 * 3_600_000;
+/** With the pause between two looks at the store, a killed apply's turn is free within a minute. */
+const LEASE_MS = 45_000;
+
+/** Throws, before anything has changed, if the store cannot be used. */
+export async function joinNeighbours(props: JoinProps): Promise<Neighbours> {
+  const { env, say, lockTimeoutMs = DEFAULT_LOCK_TIMEOUT_MS } = props;
+  const shared = storeUrlOf(env, props.locks);
+  return using(shared, 'Nothing was applied.', async () => {
+    const neighbours = new Neighbours({
+      store: shared
+        ? await openShared(shared)
+        : new MachineStore(runFoldersHome(env), props.runFolder),
+      storeName: shared?.name ?? 'of this machine',
+      owner: ownerOf(props.folder, env),
+      lockTimeoutMs,
+      say,
+    });
+    await neighbours.join();
+    return neighbours;
+  });
+}
+
+/** The tickets of all live applies, in order. It writes nothing. */
+export async function readStore(
+  env: NodeJS.ProcessEnv,
+  { locks }: LockSettings,
+): Promise<{ readonly store?: string; readonly places: Place[] }> {
+  const shared = storeUrlOf(env, locks);
+  return using(shared, '', async () => {
+    const store = shared ? await openShared(shared) : new MachineStore(runFoldersHome(env));
+    const stored = await store.readOthers().finally(() => store.leave());
+    const entries = stored.flatMap(({ text, isAlive }) => (isAlive && parseEntry(text)) || []);
+    return { store: shared?.name, places: entries.flatMap(placesIn).sort(inOrder) };
+  });
+}
+
+/** Each client is a bundle of its own, which is loaded only here. */
+export async function openShared({ kind, url }: StoreUrl, leaseMs = LEASE_MS): Promise<Store> {
+  const props = { url, leaseMs, requestTimeoutMs: Math.round(leaseMs / 5) };
+  return kind === 'postgres'
+    ? new (await import('./stores/postgres.js')).PostgresStore(props)
+    : new (await import('./stores/azure-blob.js')).AzureBlobStore(props);
+}
+
+async function using<T>(shared: StoreUrl | undefined, outcome: string, work: () => Promise<T>) {
+  try {
+    return await work();
+  } catch (error) {
+    if (!shared || error instanceof InputError) throw error;
+    const { message } = error as Error;
+    throw new InputError(`Cannot use the lock store ${shared.name}: ${message} ${outcome}`.trim());
+  }
+}
