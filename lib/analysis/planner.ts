@@ -1,5 +1,5 @@
 import { blockAddressOf } from '../terraform/addresses';
-import { groupBy, sortedBy } from '../terraform/collections';
+import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
 import { Anchors, isAnchor } from '../repair/anchors';
 import { reviewDoubts } from './doubts';
 import { Findings, listed, type Observation, type WordingOptions } from './findings';
@@ -229,12 +229,15 @@ function asAdvice(observation: Observation, { note }: CompiledCheck): Observatio
   return { ...observation, problem, state: 'advice', severity: undefined };
 }
 
-function needSecondStep({ resources, problem }: TwoStepCheck, matcher: Matcher): Observation[] {
-  return matcher.select(resources).map(({ resource }) => ({
-    resources: [nameOf(resource)],
-    problem: `${nameOf(resource)} ${problem}.`,
-    repairable: false,
-  }));
+function needSecondStep(check: TwoStepCheck, matcher: Matcher): Observation[] {
+  return matcher.select(check.resources).map(({ resource }) => {
+    const others = sortedUnique(check.alongWith?.(resource).map(nameOf) ?? []);
+    return {
+      resources: [nameOf(resource), ...others],
+      problem: `${[nameOf(resource), check.problem, listed(others)].join(' ').trimEnd()}.`,
+      repairable: false,
+    };
+  });
 }
 
 function duplicates(check: UniqueCheck, matcher: Matcher): Observation[] {

@@ -197,8 +197,8 @@ class CompiledRule implements Hazard {
         return;
       }
       case 'after-create': {
-        const { problem = 'cannot be created this way in one step' } = check;
-        const own = { ...base, actions: ['create' as const], problem };
+        const { problem = 'cannot be created this way in one step', alongWith } = check;
+        const own = { ...base, actions: ['create' as const], problem, alongWith };
         this.twoStep.push(selecting(own, { resources: asSelectors(check.resources) }));
         return;
       }

@@ -117,6 +117,7 @@ export interface TwoStepCheck extends CompiledCheck {
   readonly resources: Selection;
   /** What a finding says after the address. */
   readonly problem: string;
+  readonly alongWith?: (resource: Resource) => readonly Resource[];
 }
 
 export interface UniqueCheck extends CompiledCheck {

@@ -1,4 +1,4 @@
-import { groupBy, sortedBy } from '../terraform/collections';
+import { append, groupBy, sortedBy } from '../terraform/collections';
 import { isDoubtful, isSymbolic, readable, withoutDoubt } from '../terraform/symbols';
 import type { Inventory } from './inventory';
 import { ANY_REALM, type Identity, type Parent } from './provider';
@@ -79,5 +79,12 @@ export function creatorsOf({ resource, parent }: Match, stack: Inventory): reado
 }
 
 function declaredIds(stack: Inventory): Map<string, Resource[]> {
-  return groupBy(stack.resources('*'), (resource) => stack.keyOf(resource.id, resource));
+  const byId = new Map<string, Resource[]>();
+  for (const resource of stack.resources('*')) {
+    // On AWS, a parent is named by its ARN, which for many types is not the `id`.
+    const arn = stack.providers.computed(resource.type, 'arn', resource.configured);
+    const keys = [resource.id, arn ?? []].flat().map((id) => stack.keyOf(id, resource));
+    for (const key of new Set(keys)) append(byId, key, resource);
+  }
+  return byId;
 }

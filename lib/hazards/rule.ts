@@ -182,6 +182,11 @@ export interface AfterCreateProps extends CheckProps {
    * @default "cannot be created this way in one step"
    */
   readonly problem?: string;
+  /**
+   * Other resources that a finding names, after the problem.
+   * @default none
+   */
+  readonly alongWith?: (resource: Resource) => readonly Resource[];
 }
 
 export interface MustBeUniqueProps extends CheckProps {
@@ -220,7 +225,7 @@ export function needsTimeout(props: NeedsTimeoutProps): Check {
   return { shape: 'needs-timeout', ...props };
 }
 
-/** Resources with a setting that only works in a later step. Order cannot repair it. */
+/** Resources that fail as they are set up, such as with a setting that works only later. Order cannot repair it. */
 export function afterCreate(props: AfterCreateProps): Check {
   return { shape: 'after-create', ...props };
 }

@@ -2,24 +2,38 @@ import { Catalogue } from '../hazards/catalogue';
 import type { Identity, Provider, Providers } from '../hazards/provider';
 import type { Rule } from '../hazards/rule';
 import { providerNameOf } from '../terraform/addresses';
+import { auth0 } from './auth0';
 import { aws } from './aws';
 import { azure, azureConstructRules } from './azure';
 import { format1Identity } from './azure/identity';
 import { azuread } from './azuread';
+import { consul } from './consul';
+import { parentNamedByText } from './general/parent-named-by-text';
+import { replacementMustCreateFirst } from './general/replacements';
 import { github } from './github';
 import { google } from './google';
+import { helm } from './helm';
 import { maas } from './maas';
 import { maasConstructRules } from './maas/constructs';
+import { openstack } from './openstack';
 import { postgresql } from './postgresql';
+import { proxmox } from './proxmox';
+import { vault } from './vault';
 
 export const knownProviders: readonly Provider[] = [
+  auth0,
   aws,
   azure,
   azuread,
+  consul,
   github,
   google,
+  helm,
   maas,
+  openstack,
   postgresql,
+  proxmox,
+  vault,
 ];
 
 const byName = new Map(
@@ -42,7 +56,10 @@ export const providers: Providers = {
   format1: format1Identity,
 };
 
-export const catalogue = new Catalogue(knownProviders);
+/** Kinds of hazard that no one provider owns. */
+const general = { names: [], rules: [parentNamedByText, replacementMustCreateFirst] };
+
+export const catalogue = new Catalogue([...knownProviders, general]);
 
 /** Every hazard that `SafeOrdering` and `safe-order` look for. */
 export const builtInRules: readonly Rule[] = catalogue.rules;

@@ -60,6 +60,8 @@ export interface Instance {
   readonly provider: string;
   /** Only a plan and the gate know. */
   readonly action?: Action;
+  /** The plan replaces it, and deletes the old object before it creates the new one. */
+  readonly deletesFirst?: boolean;
   /**
    * Set when it stands for any number of instances, because a `count` or `for_each` of its own or
    * of a module around it is unknown. A value that differs along a loop has its name in its spelling.

@@ -4,7 +4,10 @@ import { file, safeOrder } from './harness';
 
 const explain = (log: string | Buffer) => safeOrder('explain', file(log, 'apply.log'));
 const reportLog = (name: string) =>
-  readFileSync(join(__dirname, 'fixtures/logs', `${name}.log`), 'utf8');
+  readFileSync(join(__dirname, '../providers/fixtures/reports', name, 'apply.log'), 'utf8');
+/** The same log from a provider that no rule knows. */
+const unknownLog = (name: string) =>
+  reportLog(name).replace(/\b(aws|azurerm|google|helm|openstack|proxmox)_/g, 'x$1_');
 const fieldOf = (label: string, stdout: string) =>
   new RegExp(`^${label}: +(.*(\\n +.*)*)`, 'm').exec(stdout)?.[1];
 const error = (address: string, text: string) =>
@@ -20,12 +23,17 @@ test.each([
   ['azurerm-hub-connection-beside-gateway', 'collided', 'azurerm_firewall.main', 'take turns'],
   ['azurerm-secret-right-after-role', 'not taken effect', 'role_assignment.this', 'after a grant'],
   ['google-peering-outlived-by-sql', 'lets go', 'google_sql_database_instance.main', 'days'],
-  ['helm-chart-before-webhook', 'started before', '', 'depends_on on helm_release.balancer'],
-  ['openstack-server-before-subnet', 'started before', '', 'on openstack_networking_subnet_v2.lab'],
+  ['helm-chart-before-webhook', 'started before', '', 'depends_on on xhelm_release.balancer'],
+  [
+    'openstack-server-before-subnet',
+    'started before',
+    '',
+    'on xopenstack_networking_subnet_v2.lab',
+  ],
   ['proxmox-clones-of-one-template', 'collided', 'module.web.', 'safe-terraform apply'],
 ])('%s gets a guess that says so: %s', (name, cause, seen, step) => {
-  const { stdout } = explain(reportLog(name));
-  expect(stdout).toMatch(new RegExp(`^(A guess|Guess).*${cause}`, 'm'));
+  const { stdout } = explain(unknownLog(name));
+  expect(stdout).toMatch(new RegExp(`^A guess.*${cause}`, 'm'));
   expect(fieldOf('Seen', stdout)).toContain(seen);
   expect(fieldOf('Try', stdout)).toContain(step);
   expect(stdout).not.toMatch(/No rule matches|safe-order fix/);
@@ -33,6 +41,8 @@ test.each([
 
 test.each([
   ['azapi-hub-gateway-deadline', 'azapi-gateway-timeout'],
+  ['helm-chart-before-webhook', 'helm-webhook-before-charts'],
+  ['openstack-server-before-subnet', 'openstack-subnet-before-server'],
   ['azurerm-vault-lock-outlives-endpoint', 'management-lock-last'],
 ])('%s keeps the remedy of %s', (name, rule) => {
   const { stdout } = explain(reportLog(name));
@@ -45,7 +55,17 @@ test.each([
   ['helm-chart-before-webhook', 'no endpoints available for service'],
   ['aws-emr-right-after-policy', 'has insufficient EC2 permissions'],
 ])('the telling part of the error of %s is kept', (name, words) => {
-  expect(fieldOf('Failed', explain(reportLog(name)).stdout)).toContain(words);
+  expect(fieldOf('Failed', explain(unknownLog(name)).stdout)).toContain(words);
+});
+
+test.each([
+  ['aws-emr-right-after-policy', 'aws-role-policy-before-use'],
+  ['azurerm-secret-right-after-role', 'key-vault-grant-before-items'],
+])('in %s the order was right, so a guess replaces the remedy of %s', (name, rule) => {
+  const { stdout } = explain(reportLog(name));
+  expect(stdout).toMatch(new RegExp(`^${rule} `));
+  expect(fieldOf('Guess', stdout)).toContain('had not taken effect yet');
+  expect(stdout).not.toContain('safe-order fix');
 });
 
 test('the error of a delete gets its address from the progress lines', () => {

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { reportedRules, typesOf } from '../../lib/cli/catalogue';
 import { parseLog } from '../../lib/sources/log/read-log';
@@ -254,7 +254,11 @@ test('words that match nothing get no suggestion', () => {
 
 const REPORTS = join(__dirname, '../providers/fixtures/reports');
 
-test.each(readdirSync(REPORTS))('the error of %s leads to the rule that check names', (name) => {
+const withoutLog = readdirSync(REPORTS).filter(
+  (name) => !existsSync(join(REPORTS, name, 'apply.log')),
+);
+
+test.each(withoutLog)('the error of %s leads to the rule that check names', (name) => {
   const { error } = JSON.parse(readFileSync(join(REPORTS, name, 'expect.json'), 'utf8'));
   const [{ rule }] = check(join(REPORTS, name, 'hazard')).findings;
   expect(rulesIn(safeOrder('explain', error).stdout)).toContain(rule);

@@ -25,7 +25,9 @@ export function review(document, rules = builtInRules) {
   const locks = planned.locks.map(
     ({ resource, argument }) => `${labelOf(resource)} locks ${argument}`,
   );
-  const precautions = planned.advice.filter(({ rule }) => only(rule)[0]?.precaution);
+  const precautions = planned.advice.filter(({ rule }) =>
+    only(rule).some(({ precaution, checks }) => precaution || checks.some(({ note }) => note)),
+  );
   return {
     findings: [...planned.findings, ...(rules === builtInRules ? [] : precautions)],
     edits: [...edges, ...timeouts, ...locks].sort(),

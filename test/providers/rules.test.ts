@@ -19,7 +19,7 @@ describe.each(cases)(
     test('leaves nothing to repair after one repair by all rules', () => {
       const document = repaired(documentOf(stack));
       const { findings, edits } = review(document);
-      const own = findings.filter((finding) => finding.rule === rule);
+      const own = review(document, only(rule)).findings;
 
       expect(own.flatMap(({ resources }) => resources.map(labelOf))).toEqual(onlyReports);
       expect(findings.filter(({ repairable }) => repairable)).toEqual([]);
@@ -52,6 +52,8 @@ test('every check of every rule fires in some case', () => {
     return rule.checks.flatMap((check, index) => {
       const alone = [{ ...rule, checks: [check] }];
       const fires = documents.some((document) => review(document, alone).findings.length > 0);
+      // Only a plan tells of a replacement, so `replacements.test.ts` has that check.
+      if (rule.id === 'replacement-must-create-first' && !check.note) return [];
       return fires ? [] : [`${rule.id} #${index + 1}`];
     });
   });

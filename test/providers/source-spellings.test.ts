@@ -173,7 +173,7 @@ describe('a parent that an unknown condition chooses', () => {
       resource('aws_s3_bucket.logs', 'bucket = "logs"'),
       resource('aws_s3_bucket_policy.logs', `count = ${policyCount}`, 'bucket = "logs"'),
       resource('aws_cloudtrail.audit', `s3_bucket_name = ${bucket}`),
-    ).findings;
+    ).findings.filter(({ rule }) => rule !== 'parent-named-by-text');
 
   test('is either of the two', () => {
     expect(logsTo('var.own ? aws_s3_bucket.logs.id : var.theirs')).toHaveLength(1);
@@ -187,11 +187,8 @@ describe('a parent that an unknown condition chooses', () => {
   });
 });
 
-test.each([
-  ['ci_principal_id', 1],
-  ['aci_principal_id', 0],
-])("a role for var.%s is taken for the deployer's %i times", (name, count) => {
-  const { findings } = report(
+test.each(['pipeline_object_id', 'runner_object_id'])('a role for var.%s is a note', (name) => {
+  const { findings, notes } = report(
     inputs(name, 'vault'),
     resource('azurerm_key_vault_secret.token', 'key_vault_id = var.vault'),
     resource(
@@ -201,7 +198,8 @@ test.each([
       `principal_id = var.${name}`,
     ),
   );
-  expect(findings).toHaveLength(count);
+  expect(findings).toEqual([]);
+  expect(notes).toContainEqual(expect.stringMatching(/key-vault-grant.*whoever runs Terraform/));
 });
 
 test('reviewers that one input names are taken for the teams to which another gives access', () => {

@@ -14,7 +14,8 @@ const NAMING_ATTRIBUTE = /(?:[._](?:arn|id|name|url)|(?<=aws_s3_bucket\..*)\.buc
 
 function withoutNamingAttribute(name: string, { before = ':', after }: Neighbours): string {
   const isWholeName = /[:/]$/.test(before) && (after === undefined || after.startsWith('/with/'));
-  return isWholeName ? name.replace(NAMING_ATTRIBUTE, '') : name;
+  // What a variable is called tells nothing.
+  return isWholeName && !/^var\.[\w-]+$/.test(name) ? name.replace(NAMING_ATTRIBUTE, '') : name;
 }
 
 /** How ARNs of one kind are spelled, up to the name. */

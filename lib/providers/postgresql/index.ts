@@ -1,8 +1,9 @@
-import { ANY_REALM, type Provider } from '../../hazards/provider';
+import type { Provider } from '../../hazards/provider';
 import type { Resource } from '../../hazards/resource';
 import { type Rule, takesTurns } from '../../hazards/rule';
 import { groupBy } from '../../terraform/collections';
 import { isSymbolic } from '../../terraform/symbols';
+import { uniqueWithin } from '../shared/identity';
 import { inTurns } from '../shared/remedies';
 import { reportsIn } from '../shared/reports';
 import { is, onlyIf } from '../shared/selectors';
@@ -56,12 +57,8 @@ const grants: Rule = {
 /** Names mind their letter case, and are unique within one server. */
 export const postgresql: Provider = {
   names: ['postgresql'],
+  ...uniqueWithin('host', 'port'),
   computed: (type, attribute, from) =>
     type === 'postgresql_database' && attribute === 'id' ? from.argument('name') : undefined,
-  parentOf: (selected, resource) => ({
-    key: selected,
-    name: selected,
-    realm: ['host', 'port'].map((name) => resource.setting(name) ?? ANY_REALM),
-  }),
   rules: [grants],
 };

@@ -93,6 +93,7 @@ export interface PlannedResource {
   /** Absent when the apply leaves it alone. A replacement is a `create`. */
   readonly action: 'create' | 'update' | 'delete' | undefined;
   readonly createsBeforeDestroy: boolean;
+  readonly deletesFirst: boolean;
   /** The plan's `action_reason`. */
   readonly reason: string | undefined;
   /** The arguments whose change makes it a replacement. */
@@ -152,6 +153,7 @@ function readChange(change: Json | undefined, state: JsonObject | undefined) {
       ...new Set((isList(paths) ? paths : []).flatMap((path) => textOf(childOf(path, 0)) ?? [])),
     ],
     createsBeforeDestroy: actions[0] === 'create' && actions[1] === 'delete',
+    deletesFirst: actions[0] === 'delete' && actions[1] === 'create',
     values: isObject(values) ? values : {},
     unknown: isObject(unknown) ? unknown : {},
   };

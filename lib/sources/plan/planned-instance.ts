@@ -13,6 +13,7 @@ export class PlannedInstance implements Instance {
   readonly node: string;
   readonly provider: string;
   readonly action: Action;
+  readonly deletesFirst: boolean;
 
   constructor(
     private readonly resource: PlannedResource,
@@ -25,6 +26,7 @@ export class PlannedInstance implements Instance {
     this.node = nodeOf(resource);
     this.provider = `provider.${values.providers.keyOf(resource)}`;
     this.action = resource.action ?? 'none';
+    this.deletesFirst = resource.deletesFirst;
   }
 
   names(): Iterable<string> {

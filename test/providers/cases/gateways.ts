@@ -124,4 +124,15 @@ export const gateways: Case[] = [
       },
     },
   },
+  {
+    rule: 'virtual-hub-connection-beside-gateway',
+    title: 'a connection beside the firewall',
+    stack: {
+      'azurerm_virtual_hub.hub': named('hub'),
+      'azurerm_firewall.firewall': { virtual_hub: { virtual_hub_id: '@hub' } },
+      'azurerm_virtual_hub_connection.spoke': { virtual_hub_id: '@hub' },
+    },
+    repair: ['spoke -> firewall'],
+    nearMisses: { 'the other order': { firewall: after('spoke') } },
+  },
 ];

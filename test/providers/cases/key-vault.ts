@@ -167,8 +167,9 @@ export const keyVault: Case[] = [
     nearMisses: {
       'a policy that only reads': { grant: { secret_permissions: ['Get'] } },
       'a vault that heeds roles': { vault: { rbac_authorization_enabled: true } },
-      'a vault with a policy of its own': {
-        vault: { access_policy: { object_id: SOMEBODY_ELSE } },
+      'a vault with a policy of its own, and a policy for a known stranger': {
+        vault: { access_policy: { object_id: '${var.unknown}' } },
+        grant: { object_id: SOMEBODY_ELSE },
       },
       "the deployer's own policy, which the item waits for": {
         ...deployer,
@@ -196,7 +197,7 @@ export const keyVault: Case[] = [
     repair: ['secret -> grant'],
     nearMisses: {
       'another role': { officer: { name: 'Reader' } },
-      'another application': { self: { client_id: SOMEBODY_ELSE } },
+      'another principal': { grant: { principal_id: SOMEBODY_ELSE } },
       'a vault that heeds policies': { vault: { enable_rbac_authorization: false } },
     },
   },
@@ -253,11 +254,11 @@ export const keyVault: Case[] = [
   },
   {
     rule: 'key-vault-grant-before-items',
-    title: "a role by its GUID, for an identity that is named as the pipeline's",
+    title: 'a role by its GUID, for an identity that may be the deployer',
     stack: {
       ...vault(),
       'data.azurerm_user_assigned_identity.pipeline': named('pipeline'),
-      'data.azurerm_user_assigned_identity.shop': named('shop'),
+      'azurerm_user_assigned_identity.shop': named('shop'),
       'azurerm_role_assignment.grant': {
         scope: '@vault',
         role_definition_id: roleId('B86A8FE4-44CE-4948-AEE5-ECCB2C155CD7'),
@@ -270,7 +271,7 @@ export const keyVault: Case[] = [
       "Reader's GUID": {
         grant: { role_definition_id: roleId('acdd72a7-3385-48ef-bd42-f606fba81ae7') },
       },
-      'another identity': { grant: { principal_id: '@shop.principal_id' } },
+      'an identity that is new': { grant: { principal_id: '@shop.principal_id' } },
       'a second grant, which the item waits for': {
         ...deployer,
         ...role('admin', 'Key Vault Administrator', '@me.object_id', '@vault'),
@@ -341,5 +342,17 @@ export const keyVault: Case[] = [
     },
     repair: ['secret -> apps'],
     nearMisses: { 'a secret that waits for one of them': { secret: after('agents') } },
+  },
+  {
+    rule: 'key-vault-grant-before-items',
+    title: 'a key and a certificate, and a role for a principal that is an input',
+    stack: {
+      ...vault(),
+      ...role('admin', 'Key Vault Administrator', '${var.unknown}', '@vault'),
+      'azurerm_key_vault_certificate.certificate': inVault,
+      'azurerm_key_vault_key.key': inVault,
+    },
+    repair: ['certificate -> admin', 'key -> admin'],
+    nearMisses: { 'a known stranger': { admin: { principal_id: SOMEBODY_ELSE } } },
   },
 ];

@@ -199,4 +199,28 @@ export const management: Case[] = [
     repair: ['lock -> policy'],
     nearMisses: { 'a lock against deletion alone': { lock: { lock_level: 'CanNotDelete' } } },
   },
+  {
+    rule: 'management-lock-last',
+    title: 'a lock that only forbids deletes',
+    stack: {
+      'azurerm_key_vault.vault': named('vault'),
+      ...role('reader', 'Reader', SOMEBODY_ELSE, '@vault'),
+      'azurerm_management_lock.lock': { scope: '@vault', lock_level: 'CanNotDelete' },
+    },
+    repair: ['lock -> reader'],
+    nearMisses: {
+      'a scope that is never destroyed': { vault: { lifecycle: { prevent_destroy: true } } },
+    },
+  },
+  {
+    rule: 'app-configuration-role-before-keys',
+    title: 'a role for a principal that is an input',
+    stack: {
+      'azurerm_app_configuration.store': named('settings'),
+      ...role('owner', 'App Configuration Data Owner', '${var.unknown}', '@store'),
+      'azurerm_app_configuration_key.key': { configuration_store_id: '@store' },
+    },
+    repair: ['key -> owner'],
+    nearMisses: { 'a role that only reads': { owner: { role_definition_name: 'Reader' } } },
+  },
 ];

@@ -1,8 +1,10 @@
 import { after } from '../case';
 import type { Case } from '../case';
 import { aws } from './aws';
+import { general } from './general';
 import { github } from './github';
 import { google } from './google';
+import { smallProviders } from './small-providers';
 
 const azuread: Case[] = [
   {
@@ -66,6 +68,12 @@ const postgresql: Case[] = [
   },
 ];
 
-export const otherProviders = [...aws, ...azuread, ...github, ...google, ...postgresql].map(
-  (each): Case => ({ ...each, needs: 'another provider' }),
-);
+export const otherProviders = [
+  ...aws,
+  ...azuread,
+  ...github,
+  ...google,
+  ...postgresql,
+  ...smallProviders,
+  ...general,
+].map((each): Case => ({ ...each, needs: 'another provider' }));

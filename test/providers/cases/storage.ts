@@ -1,4 +1,5 @@
 import {
+  azurerm,
   after,
   deployer,
   endpoint,
@@ -34,8 +35,9 @@ const privateEndpoint = (label: string, service: string) =>
 export const storage: Case[] = [
   {
     rule: 'storage-role-before-data-plane',
-    title: "a file system beside the deployer's role",
+    title: "a file system beside the deployer's role, before it could use the account's key",
     stack: {
+      ...azurerm('3.95.0'),
       ...deployer,
       ...account(),
       ...role('owner', 'Storage Blob Data Owner', '@me.object_id', '@account'),
@@ -43,6 +45,7 @@ export const storage: Case[] = [
     },
     repair: ['lake -> owner'],
     nearMisses: {
+      'a release that uses the key': azurerm('3.96.0'),
       'a role that only reads': { owner: { role_definition_name: 'Storage Blob Data Reader' } },
       'a role on another account': { owner: { scope: idOf('Storage/storageAccounts/other') } },
     },
@@ -266,6 +269,37 @@ export const storage: Case[] = [
       "a role for the account's own backup": {
         grant: { role_definition_name: 'Storage Account Backup Contributor' },
       },
+    },
+  },
+  {
+    rule: 'storage-role-before-data-plane',
+    title: 'a file system without keys, and a role for a principal that is an input',
+    stack: {
+      ...account({ shared_access_key_enabled: false }),
+      ...role('owner', 'Storage Blob Data Owner', '${var.unknown}', '@account'),
+      [`${FILE_SYSTEM}.lake`]: inAccount,
+    },
+    repair: ['lake -> owner'],
+    nearMisses: { 'an account with keys': { account: { shared_access_key_enabled: true } } },
+  },
+  {
+    rule: 'storage-account-exclusive-writes',
+    title: 'network rules beside an endpoint that is not retried',
+    stack: { ...azurerm('4.40.0'), ...account(), ...firewall, ...endpoint('link', '@account') },
+    repair: ['firewall -> link'],
+    nearMisses: { 'the opposite order': { link: after('firewall') } },
+  },
+  {
+    rule: 'backup-lock-outlasts-registration',
+    title: 'a container in a registered account',
+    stack: {
+      ...account(),
+      'azurerm_storage_container.lake': inAccount,
+      'azurerm_backup_container_storage_account.registration': inAccount,
+    },
+    repair: ['registration -> lake'],
+    nearMisses: {
+      'another account': { lake: { storage_account_id: idOf('Storage/storageAccounts/b') } },
     },
   },
 ];

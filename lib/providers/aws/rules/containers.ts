@@ -1,15 +1,30 @@
 import type { Resource } from '../../../hazards/resource';
 import { keepsApart, mustFollow, type Rule } from '../../../hazards/rule';
 import { lookup, unlessAfterAny } from '../../shared/lookup';
+import { USUALLY_COVERED } from '../../shared/notes';
 import { aws, reportsIn } from '../../shared/reports';
-import { byId, each, is, onlyIf } from '../../shared/selectors';
+import { byId, each, is, isNew, onlyIf } from '../../shared/selectors';
 import { named } from '../identity';
 
 const forwardsTo = (action: string) =>
   byId(`${action}.target_group_arn`, `${action}.forward.target_group.arn`);
-const listeners = {
-  ...each(['aws_lb_listener', 'aws_alb_listener'], forwardsTo('default_action')),
-  ...each(['aws_lb_listener_rule', 'aws_alb_listener_rule'], forwardsTo('action')),
+const LISTENERS = ['aws_lb_listener', 'aws_alb_listener'];
+const listenersAt = lookup(each(LISTENERS, (listener: Resource) => listener.attribute('arn')));
+const isOnNewListener = (rule: Resource) =>
+  listenersAt(rule, rule.text('listener_arn')).some(isNew);
+const rules = (condition: (rule: Resource) => boolean) =>
+  each(['aws_lb_listener_rule', 'aws_alb_listener_rule'], onlyIf(condition, forwardsTo('action')));
+
+/** These wait for a load balancer, which takes minutes. A rule on a listener that exists takes seconds. */
+const slowForwarders = {
+  ...each(LISTENERS, forwardsTo('default_action')),
+  ...rules(isOnNewListener),
+};
+const serviceWithoutForwarder = {
+  aws_ecs_service: unlessAfterAny(
+    { ...slowForwarders, ...rules(() => true) },
+    byId('load_balancer.target_group_arn'),
+  ),
 };
 
 const cluster = named('cluster', 'cluster_name');
@@ -56,11 +71,15 @@ export const containerRules: readonly Rule[] = [
     ],
     checks: [
       mustFollow({
-        dependents: {
-          aws_ecs_service: unlessAfterAny(listeners, byId('load_balancer.target_group_arn')),
-        },
-        prerequisites: listeners,
+        dependents: serviceWithoutForwarder,
+        prerequisites: slowForwarders,
         reverseIsSafe: true,
+      }),
+      mustFollow({
+        dependents: serviceWithoutForwarder,
+        prerequisites: rules((rule) => !isOnNewListener(rule)),
+        reverseIsSafe: true,
+        note: USUALLY_COVERED,
       }),
     ],
   },

@@ -10,7 +10,8 @@ import {
 import { isDoubtful, isSymbolic } from '../../../terraform/symbols';
 import { isKind } from '../azapi/addressing';
 import { aksNodePoolsSharedVnet, aksNodePoolSubnetQueue } from './aks-node-pools';
-import { access, ANY_ROLE, needsGrant, roles } from '../shared/grants';
+import { needsGrant } from '../../shared/grants';
+import { access, ANY_ROLE, roles } from '../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
 import {
   bySubnet,

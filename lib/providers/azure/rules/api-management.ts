@@ -9,7 +9,8 @@ import {
   takesTurns,
 } from '../../../hazards/rule';
 import { tagsIn } from './openapi-tags';
-import { identitiesByClient, needsGrant } from '../shared/grants';
+import { needsGrant } from '../../shared/grants';
+import { identitiesByClient } from '../shared/grants';
 import { accessToItems, READ_SECRETS, vaultGrants } from '../shared/vaults';
 import { lookup } from '../../shared/lookup';
 import {
@@ -32,6 +33,9 @@ const MENTIONS = {
   policyFragments: /\bfragment-id\s*=\s*["']([^"']+)/g,
 };
 
+/** An element in a comment is not read. A named value there is, since it is filled in as text. */
+const XML_COMMENT = /<!--[^]*?(?:-->|$)/g;
+
 const serviceByName = byName('azurerm_api_management', 'api_management_name');
 const serviceById = byId('api_management_id');
 const subnetsOf = byId(
@@ -51,7 +55,9 @@ function within(service: Selector, collection: string, names: Selector) {
 function mentions(service: Selector, textsOf: (resource: Resource) => string[]): Selector {
   const selectors = Object.entries(MENTIONS).map(([collection, pattern]) =>
     within(service, collection, (resource) =>
-      textsOf(resource).flatMap((text) => Array.from(text.matchAll(pattern), ([, name]) => name)),
+      textsOf(resource)
+        .map((text) => (collection === 'namedValues' ? text : text.replace(XML_COMMENT, '')))
+        .flatMap((text) => Array.from(text.matchAll(pattern), ([, name]) => name)),
     ),
   );
   return (resource) => selectors.flatMap((selector) => selector(resource));

@@ -14,7 +14,7 @@ export const appConfigurationRules: readonly Rule[] = [
     remedy: 'Add the App Configuration Data Owner assignment to depends_on. No delay is needed.',
     reports: azurerm(13229, 13502, 23858, 20324, 21337),
     checks: [
-      needsDeployerGrant(
+      ...needsDeployerGrant(
         each(
           ['azurerm_app_configuration_key', 'azurerm_app_configuration_feature'],
           byId('configuration_store_id'),

@@ -1,7 +1,9 @@
 import type { Resource } from '../../../hazards/resource';
 import { mustFollow, type Rule } from '../../../hazards/rule';
-import { access, ANY_ROLE, ANYWHERE, needsGrant, roles } from '../shared/grants';
+import { needsGrant } from '../../shared/grants';
+import { access, ANY_ROLE, ANYWHERE, roles } from '../shared/grants';
 import { lookup } from '../../shared/lookup';
+import { ONLY_ON_DESTROY } from '../../shared/notes';
 import { azurerm } from '../../shared/reports';
 import { byId, each, is, itself, onlyIf, pair } from '../../shared/selectors';
 
@@ -109,6 +111,26 @@ export const backupRules: readonly Rule[] = [
         prerequisites: {
           azurerm_backup_container_storage_account: accountInVault('storage_account_id'),
         },
+      }),
+    ],
+  },
+  {
+    id: 'backup-lock-outlasts-registration',
+    severity: 'warning',
+    cause:
+      "Azure Backup puts a lock of its own on a registered storage account, and lifts it only some time after the registration is gone. Until then the account's containers and shares cannot be deleted.",
+    remedy:
+      "Add them to the registration's depends_on, through a time_sleep with a destroy_duration of a minute.",
+    reports: ['microsoft/AzureTRE#4664', ...azurerm(17478)],
+    checks: [
+      mustFollow({
+        dependents: { azurerm_backup_container_storage_account: byId('storage_account_id') },
+        prerequisites: each(
+          ['azurerm_storage_container', 'azurerm_storage_share'],
+          byId('storage_account_id'),
+        ),
+        reverseIsSafe: true,
+        note: ONLY_ON_DESTROY,
       }),
     ],
   },

@@ -1,10 +1,12 @@
 import type { Resource } from '../../../hazards/resource';
 import { keepsApart, mustFollow, needsTimeout, type Rule, takesTurns } from '../../../hazards/rule';
 import { isSymbolic } from '../../../terraform/symbols';
-import { access, ANYWHERE, needsGrant } from '../shared/grants';
+import { needsGrant } from '../../shared/grants';
+import { access, ANYWHERE } from '../shared/grants';
 import { accessToItems, USE_KEYS, vaultGrants } from '../shared/vaults';
 import { interfaceAssociations, interfaceSecurityGroup } from '../shared/networks';
 import { inTurns } from '../../shared/remedies';
+import { ONLY_ON_DESTROY } from '../../shared/notes';
 import { azurerm } from '../../shared/reports';
 import { byId, each, is, onlyIf } from '../../shared/selectors';
 import { MACHINES, SCALE_SETS } from '../shared/types';
@@ -118,6 +120,7 @@ export const computeRules: readonly Rule[] = [
       keepsApart({
         later: each([...MACHINES, 'azurerm_virtual_machine'], byId('network_interface_ids')),
         earlier: { ...interfaceAssociations, ...interfaceSecurityGroup },
+        note: ONLY_ON_DESTROY,
       }),
     ],
   },

@@ -1,6 +1,7 @@
 import type { Resource } from '../../../hazards/resource';
 import { afterCreate, type Rule } from '../../../hazards/rule';
-import { access, ANYWHERE, needsGrant, roles } from '../shared/grants';
+import { needsGrant } from '../../shared/grants';
+import { access, ANYWHERE, roles } from '../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { each, is, isNew } from '../../shared/selectors';

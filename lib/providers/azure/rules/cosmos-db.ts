@@ -1,4 +1,5 @@
 import { keepsApart, type Rule, takesTurns } from '../../../hazards/rule';
+import { UNREPORTED } from '../../shared/notes';
 import { azurerm } from '../../shared/reports';
 import { each } from '../../shared/selectors';
 import { above, byName, endpointTarget } from '../shared/selectors';
@@ -27,7 +28,11 @@ export const cosmosDbRules: readonly Rule[] = [
     reports: azurerm(15842, 17233, 14364),
     checks: [
       takesTurns({ members: roleWrites, lock: { minutesEach: 0.5, timeoutMinutes: 30 } }),
-      keepsApart({ later: roleWrites, earlier: { azurerm_private_endpoint: endpointTarget } }),
+      keepsApart({
+        later: roleWrites,
+        earlier: { azurerm_private_endpoint: endpointTarget },
+        note: UNREPORTED,
+      }),
     ],
   },
 ];

@@ -1,6 +1,7 @@
 import type { Resource } from '../../../hazards/resource';
 import type { Rule, Selector } from '../../../hazards/rule';
-import { access, ANY_ROLE, needsGrant, roles } from '../shared/grants';
+import { needsGrant } from '../../shared/grants';
+import { access, ANY_ROLE, roles } from '../shared/grants';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
 import { byId, itself, selected } from '../../shared/selectors';

@@ -1,5 +1,5 @@
 import type { Resource } from '../../../hazards/resource';
-import { mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
+import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
 import { inTurns, LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId, each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
@@ -92,6 +92,26 @@ export const gatewayRules: readonly Rule[] = [
     checks: [
       takesTurns({
         members: { azurerm_express_route_connection: byId('express_route_gateway_id') },
+      }),
+    ],
+  },
+  {
+    id: 'virtual-hub-connection-beside-gateway',
+    severity: 'warning',
+    cause:
+      "A gateway, a firewall and a routing intent each update their hub for many minutes without the provider's lock on it, and a connection that is made meanwhile fails.",
+    remedy: "Add the hub's gateways, firewall and routing intent to the connection's depends_on.",
+    reports: ['Azure/terraform-azurerm-caf-enterprise-scale#1135'],
+    checks: [
+      keepsApart({
+        later: { [HUB_CONNECTION]: byId('virtual_hub_id') },
+        earlier: {
+          ...each(
+            ['azurerm_express_route_gateway', 'azurerm_virtual_hub_routing_intent'],
+            byId('virtual_hub_id'),
+          ),
+          azurerm_firewall: byId('virtual_hub.virtual_hub_id'),
+        },
       }),
     ],
   },

@@ -82,7 +82,7 @@ export const keyVaultRules: readonly Rule[] = [
       ...azurerm(4569, 6385, 11850, 9114, 17015, 19926, 10329, 6032),
       'terraform-linters/tflint-ruleset-azurerm#428',
     ],
-    checks: Object.entries(ITEMS).map(([type, right]) =>
+    checks: Object.entries(ITEMS).flatMap(([type, right]) =>
       needsDeployerGrant({ [type]: byId('key_vault_id') }, vaultGrants(right)),
     ),
   },

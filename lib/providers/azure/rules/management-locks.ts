@@ -4,6 +4,7 @@ import type { Resource } from '../../../hazards/resource';
 import { mustFollow, type Rule } from '../../../hazards/rule';
 import { CREATE, isKind } from '../azapi/addressing';
 import { lookup } from '../../shared/lookup';
+import { ONLY_ON_DESTROY } from '../../shared/notes';
 import { azurerm } from '../../shared/reports';
 import { byId, is, itself } from '../../shared/selectors';
 import { endpointTarget } from '../shared/selectors';
@@ -99,9 +100,20 @@ function scopesAround(resource: Resource): string[] | undefined {
   return NEVER_DELETES.test(resource.type) ? scopes.map(readOnly) : scopes;
 }
 
-function scopesOfLock(lock: Resource): string[] {
-  const scopes = lock.texts('scope').map((scope) => scope.replace(/\/$/, ''));
-  return is('lock_level', 'CanNotDelete')(lock) ? scopes : [...scopes, ...scopes.map(readOnly)];
+const scopesOfLock = (lock: Resource) =>
+  lock.texts('scope').map((scope) => scope.replace(/\/$/, ''));
+const onlyForbidsDeletes = is('lock_level', 'CanNotDelete');
+
+function scopesOfWriteLock(lock: Resource): string[] {
+  const scopes = onlyForbidsDeletes(lock) ? [] : scopesOfLock(lock);
+  return [...scopes, ...scopes.map(readOnly)];
+}
+
+/** With `prevent_destroy` on the scope, no plan removes the lock together with what it covers. */
+function scopesOfDeleteLock(lock: Resource): string[] {
+  const isKept = (scope: string) =>
+    resourcesAt(lock, scope).some(is('lifecycle.prevent_destroy', 'true'));
+  return onlyForbidsDeletes(lock) ? scopesOfLock(lock).filter((scope) => !isKept(scope)) : [];
 }
 
 export const managementLockRules: readonly Rule[] = [
@@ -119,9 +131,15 @@ export const managementLockRules: readonly Rule[] = [
     ],
     checks: [
       mustFollow({
-        dependents: { azurerm_management_lock: scopesOfLock },
+        dependents: { azurerm_management_lock: scopesOfWriteLock },
         prerequisites: { '*': scopesAround },
         reverseIsSafe: true,
+      }),
+      mustFollow({
+        dependents: { azurerm_management_lock: scopesOfDeleteLock },
+        prerequisites: { '*': scopesAround },
+        reverseIsSafe: true,
+        note: ONLY_ON_DESTROY,
       }),
     ],
   },

@@ -1,4 +1,5 @@
 import { keepsApart, type Rule, takesTurns } from '../../../hazards/rule';
+import { UNREPORTED } from '../../shared/notes';
 import { azurerm } from '../../shared/reports';
 import { byId } from '../../shared/selectors';
 import { byName } from '../shared/selectors';
@@ -20,6 +21,7 @@ export const mysqlRules: readonly Rule[] = [
     checks: [
       takesTurns({ members: configurations, lock: { minutesEach: 0.5, timeoutMinutes: 30 } }),
       keepsApart({
+        note: UNREPORTED,
         later: configurations,
         earlier: {
           azurerm_mysql_flexible_database: server,

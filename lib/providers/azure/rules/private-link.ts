@@ -7,6 +7,7 @@ import { bySubnet, SUBNET_ASSOCIATIONS, zoneLink, zoneLinks } from '../shared/ne
 import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId, each, itself, onlyIf, pair } from '../../shared/selectors';
+import { ENDPOINT_RETRIES } from '../shared/conflicts';
 import { endpointTarget } from '../shared/selectors';
 import { FLEXIBLE_SERVERS } from '../shared/types';
 
@@ -16,8 +17,6 @@ const targetsType = (type: RegExp) => (endpoint: Resource) =>
 /** The provider locks a Cosmos DB target. */
 const targetsCosmosDb = targetsType(/\/Microsoft\.DocumentDB\/databaseAccounts\//i);
 
-/** From this version the provider retries RetryableError and a storage account's conflict. */
-const RETRIES = '4.41.0';
 /** The first release after the provider came to lock every target. */
 const LOCKS_TARGET = '5.4.0';
 const targetLock = { minutesEach: 2, timeoutMinutes: 60 };
@@ -73,7 +72,7 @@ export const privateLinkRules: readonly Rule[] = [
       }),
       takesTurns({
         members: { azurerm_private_endpoint: onlyIf(targetsStorage, endpointTarget) },
-        versions: { before: RETRIES },
+        versions: { before: ENDPOINT_RETRIES },
       }),
       takesTurns({
         members: { azurerm_private_endpoint: onlyIf(targetsCosmosDb, endpointTarget) },
@@ -107,7 +106,7 @@ export const privateLinkRules: readonly Rule[] = [
       keepsApart({
         later: { azurerm_private_endpoint: byId('subnet_id') },
         earlier: { ...bySubnet(...SUBNET_ASSOCIATIONS), azurerm_subnet: itself },
-        versions: { before: RETRIES },
+        versions: { before: ENDPOINT_RETRIES },
       }),
     ],
   },

@@ -6,6 +6,7 @@ import {
   type Rule,
   type Selectors,
 } from '../../../hazards/rule';
+import { runsOn } from '../../../hazards/versions';
 import { needsDeployerGrant, roles } from '../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
@@ -20,6 +21,7 @@ import {
   pair,
   selected,
 } from '../../shared/selectors';
+import { ENDPOINT_RETRIES } from '../shared/conflicts';
 import { endpointTarget } from '../shared/selectors';
 
 const DATA_LAKE = [
@@ -111,9 +113,14 @@ const accountsOf = (content: Resource) =>
     accountsNamed(content, name),
   );
 
+/** Before this release, file systems and paths never used the account's key. */
+const DATA_LAKE_TAKES_KEYS = '3.96.0';
+
+const signsInWithRoles = (content: Resource) => content.setting('storage_use_azuread') === 'true';
+
 /** With `storage_use_azuread`, which an account without keys needs, the deployer writes as itself. */
 function keylessAccountOf(content: Resource) {
-  const usesRoles = content.setting('storage_use_azuread') === 'true';
+  const usesRoles = signsInWithRoles(content);
   return accountsOf(content)
     .filter((account) => usesRoles || account.flag('shared_access_key_enabled') === false)
     .map(itself);
@@ -135,12 +142,17 @@ function privatePathTo(content: Resource) {
     .map(({ id }) => pair(id, SERVICES[kind] ?? kind));
 }
 
+const settings = each(
+  ['azurerm_storage_account_network_rules', 'azurerm_storage_account_customer_managed_key'],
+  accountById,
+);
+
 export const storageRules: readonly Rule[] = [
   {
     id: 'storage-role-before-data-plane',
     severity: 'error',
     cause:
-      "File systems, paths and, with storage_use_azuread, blobs are written through the account's data endpoint, which refuses the deployer until it has a data role.",
+      "With storage_use_azuread, the account's data endpoint refuses the deployer until it has a data role. Before azurerm 3.96, that held for every file system and path.",
     error: '403 AuthorizationPermissionMismatch',
     otherErrors: [
       'AuthorizationPermissionMismatch',
@@ -153,9 +165,13 @@ export const storageRules: readonly Rule[] = [
       "Add the deployer's Storage Blob Data assignment to depends_on. A new role may also need a time_sleep to take effect.",
     reports: azurerm(6659, 17502, 16958),
     checks: [
-      needsDeployerGrant(
+      ...needsDeployerGrant(
         {
-          ...each(DATA_LAKE, accountById),
+          ...each(DATA_LAKE, (item: Resource) =>
+            signsInWithRoles(item) || runsOn(item, { before: DATA_LAKE_TAKES_KEYS })
+              ? accountById(item)
+              : keylessAccountOf(item),
+          ),
           ...each(['azurerm_storage_blob', 'azurerm_storage_container'], keylessAccountOf),
         },
         roles(/^Storage Blob Data (Owner|Contributor)$/i),
@@ -199,12 +215,12 @@ export const storageRules: readonly Rule[] = [
     remedy: "Add the account's private endpoints to depends_on.",
     reports: [...azurerm(29351, 28112), 'Azure/bicep-registry-modules#6001'],
     checks: [
+      keepsApart({ later: settings, earlier: endpoints, versions: { before: ENDPOINT_RETRIES } }),
       keepsApart({
-        later: each(
-          ['azurerm_storage_account_network_rules', 'azurerm_storage_account_customer_managed_key'],
-          accountById,
-        ),
+        later: settings,
         earlier: endpoints,
+        versions: { from: ENDPOINT_RETRIES },
+        note: 'In the reports it is the endpoint that fails, and the provider retries that.',
       }),
     ],
   },

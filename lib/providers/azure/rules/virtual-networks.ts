@@ -31,9 +31,9 @@ const peerings = {
   ],
 };
 
-/** The services that refuse a subnet whose security group lacks their rules, by their signs. */
-const INSPECTOR_NAME =
-  /bastion|apim|api-?management|app(lication)?[-_]?(gw|gateway)|(^|[-_])(agw|waf)/i;
+/** Azure prescribes this name. */
+const BASTION_SUBNET = 'azurebastionsubnet';
+/** The rules by which a group shows that it is for a service which inspects it. */
 const INSPECTOR_TAGS = ['GatewayManager', 'ApiManagement'];
 const INSPECTOR_PORTS = ['65200-65535', '65503-65534', '3443'];
 const inspectorsOf = lookup({
@@ -53,7 +53,7 @@ const admitsInspector = (rule: Resource) =>
   is('source_address_prefix', ...INSPECTOR_TAGS)(rule) ||
   is('destination_port_range', ...INSPECTOR_PORTS)(rule);
 
-/** The service may be declared elsewhere; the subnet's name or the group's rules then betray it. */
+/** The service may be declared elsewhere; the group's rules then show it. */
 function isInspected(association: Resource): boolean {
   const subnet = association.text('subnet_id') ?? '';
   const delegates = subnetsAt(association, subnet).flatMap(
@@ -62,7 +62,7 @@ function isInspected(association: Resource): boolean {
   if (delegates.length > 0) return delegates.includes('Microsoft.Sql/managedInstances');
   return (
     inspectorsOf(association, subnet).length > 0 ||
-    INSPECTOR_NAME.test(nameIn(subnet)) ||
+    nameIn(subnet).toLowerCase() === BASTION_SUBNET ||
     rulesOf(association, association.text('network_security_group_id')).some(admitsInspector)
   );
 }

@@ -20,3 +20,6 @@ export const SERVER_BUSY = [
   'is busy with another operation',
   'is busy processing another operation',
 ];
+
+/** From this release, a private endpoint is retried on RetryableError and a storage account's conflict. */
+export const ENDPOINT_RETRIES = '4.41.0';

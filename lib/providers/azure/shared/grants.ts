@@ -1,8 +1,10 @@
 import { enclosingId, nameIn, scopesOf } from '../ids';
 import type { Resource } from '../../../hazards/resource';
-import { type Check, mustFollow, type Selector, type Selectors } from '../../../hazards/rule';
+import type { Check, Selector, Selectors } from '../../../hazards/rule';
+import type { VersionRange } from '../../../hazards/versions';
 import { parseAddress, withinModule } from '../../../terraform/addresses';
 import { isSymbolic, parseSymbol, renameSymbols } from '../../../terraform/symbols';
+import { needsGrant } from '../../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { pair, selected } from '../../shared/selectors';
 import { roleOf } from './roles';
@@ -12,6 +14,9 @@ import { roleOf } from './roles';
 
 /** Whoever runs Terraform, as `azurerm_client_config` tells. */
 export const DEPLOYER = 'deployer';
+
+/** A principal from a variable or a data source, which may or may not be the deployer. */
+export const OUTSIDER = 'outsider';
 
 /** The target of a resource whose configuration does not say where it needs access. */
 export const ANYWHERE = 'anywhere';
@@ -37,10 +42,6 @@ const WITH_SYSTEM_IDENTITY = [
   'azurerm_mssql_server',
   'azurerm_storage_account',
 ];
-
-/** An input or a data source that holds the deployer's principal, or its grant, tends to say so in its name. */
-const NAMED_AS_DEPLOYER =
-  /deployer|deployment_?(agent|principal|sp)|terraform|pipeline|devops|github|ci_?cd|(\b|_)ci_|current_?(user|client|principal)|logged/i;
 
 const ownPrincipal = (owner: Resource) => owner.attribute('identity.0.principal_id');
 
@@ -81,24 +82,30 @@ const principals = lookup({
 });
 const clients = lookup(withDataSources([IDENTITY], (identity) => identity.attribute('client_id')));
 
-/** Resources that must follow the grants which `access` says that they need. */
-export function needsGrant(dependents: Selectors, grants: Selectors): Check {
-  // A grant that waits for the resource serves some later use.
-  return mustFollow({ dependents, prerequisites: grants, reverseIsSafe: true });
-}
-
 /** Resources that the deployer writes to the targets, once any one of these grants lets it. */
-export function needsDeployerGrant(targets: Selectors, grants: Selectors): Check {
-  const dependents = Object.entries(targets).map(([type, target]): [string, Selector] => [
-    type,
-    (resource) => access([DEPLOYER], selected(target, resource)),
-  ]);
-  return mustFollow({
-    dependents: Object.fromEntries(dependents),
-    prerequisites: grants,
-    reverseIsSafe: true,
-    oneIsEnough: true,
-  });
+export function needsDeployerGrant(
+  targets: Selectors,
+  grants: Selectors,
+  versions?: VersionRange,
+): Check[] {
+  const grantsAt = lookup(grants);
+  const checkFor = (accessOf: (resource: Resource, targets: Ids) => Ids, note?: string) => {
+    const dependents = Object.entries(targets).map(([type, target]): [string, Selector] => [
+      type,
+      (resource) => accessOf(resource, selected(target, resource)),
+    ]);
+    const props = { oneIsEnough: true, sharesFinding: note !== undefined, versions, note };
+    return needsGrant(Object.fromEntries(dependents), grants, props);
+  };
+  const isDecided = (resource: Resource, ids: Ids) =>
+    access([DEPLOYER], ids).some((key) => grantsAt(resource, key).length > 0);
+  return [
+    checkFor((_, ids) => access([DEPLOYER], ids)),
+    checkFor(
+      (resource, ids) => (isDecided(resource, ids) ? [] : access([OUTSIDER], ids)),
+      "This matters only if that grant's principal is whoever runs Terraform, which the configuration does not say.",
+    ),
+  ];
 }
 
 /** Selects the grants that give one of the holders access to one of the targets. */
@@ -127,11 +134,12 @@ export function identitiesByClient(from: Resource, clientIds: readonly string[])
 }
 
 /**
- * An identity that comes from an input or an unread module is known by how its parts are named:
- * `module.app.resource_id` goes with `module.app.principal_id`.
+ * An identity that is an input object or comes from an unread module is known by its attributes:
+ * `module.app.resource_id` goes with `module.app.principal_id`. A variable's own name tells nothing.
  */
 function unseenIdentity(value: string | undefined, part: RegExp): string | undefined {
-  const stem = parseSymbol(value ?? '')?.name.replace(part, '*');
+  const symbol = parseSymbol(value ?? '');
+  const stem = symbol?.input === 'whole' ? undefined : symbol?.name.replace(part, '*');
   return value && stem && /[._]\*$/.test(stem) ? renameSymbols(value, () => stem) : undefined;
 }
 
@@ -148,18 +156,13 @@ function coveringScopes(target: string): string[] {
 export function holdersBehind(grant: Resource, principalPath: string): string[] {
   const principal = grant.text(principalPath);
   const [owner] = principals(grant, principal);
-  const source = withinModule(parseSymbol(principal ?? '')?.name ?? '');
-  const { kind, type } = parseAddress(source);
-  const servesDeployer =
-    isDeployer(grant, principalPath) ||
-    groupsOfDeployer(grant, principal).length > 0 ||
-    ((kind === 'variable' || kind === 'data') &&
-      NAMED_AS_DEPLOYER.test(
-        `${source.replace(type, '')} ${withinModule(grant.address).replace(grant.type, '')}`,
-      ));
+  if (isDeployer(grant, principalPath) || groupsOfDeployer(grant, principal).length > 0)
+    return [DEPLOYER];
+  if (owner) return owner.block.kind === 'data' ? [owner.id, OUTSIDER] : [owner.id];
+  const { kind } = parseAddress(withinModule(parseSymbol(principal ?? '')?.name ?? ''));
   return [
-    owner?.id ?? unseenIdentity(principal, /(resource\.)?principal_id$/),
-    servesDeployer ? DEPLOYER : undefined,
+    unseenIdentity(principal, /(resource\.)?principal_id$/),
+    kind === 'variable' || kind === 'data' ? OUTSIDER : undefined,
   ].filter((holder) => holder !== undefined);
 }
 

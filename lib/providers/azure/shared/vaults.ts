@@ -4,7 +4,16 @@ import type { Selectors } from '../../../hazards/rule';
 import { isSymbolic } from '../../../terraform/symbols';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { byId, itself, onlyIf, selected } from '../../shared/selectors';
-import { access, ANYWHERE, DEPLOYER, granted, holdersBehind, roles, vaultNamed } from './grants';
+import {
+  access,
+  ANYWHERE,
+  DEPLOYER,
+  granted,
+  holdersBehind,
+  OUTSIDER,
+  roles,
+  vaultNamed,
+} from './grants';
 
 /** What it takes to do one thing with one kind of item: a role, or a permission in a policy. */
 export interface Right {
@@ -71,7 +80,8 @@ export function vaultGrants(right: Right): Selectors {
     azurerm_key_vault_access_policy: (policy) => {
       if (usesRoles(policy, 'key_vault_id') === true || !allows(policy, right)) return undefined;
       const known = holdersBehind(policy, 'object_id');
-      const holders = known.length === 0 && mayBeDeployers(policy, right) ? [DEPLOYER] : known;
+      const isOpen = known.every((holder) => holder === OUTSIDER);
+      const holders = isOpen && mayBeDeployers(policy, right) ? [DEPLOYER] : known;
       return granted(holders, policy.text('key_vault_id'));
     },
   };

@@ -1,6 +1,8 @@
 import type { Resource } from '../../../hazards/resource';
-import { mustFollow, type Rule, type Selector } from '../../../hazards/rule';
+import { afterCreate, mustFollow, type Rule, type Selector } from '../../../hazards/rule';
 import { isSymbolic } from '../../../terraform/symbols';
+import { lookup } from '../../shared/lookup';
+import { ONLY_ON_DESTROY } from '../../shared/notes';
 import { google } from '../../shared/reports';
 import { byId, is, onlyIf } from '../../shared/selectors';
 import { inProject, NETWORKS, TOPICS } from '../identity';
@@ -21,6 +23,14 @@ function grantsToStorage(type: string, role: string, target: Selector) {
   return { [`${type}_iam_member`]: grant('member'), [`${type}_iam_binding`]: grant('members') };
 }
 
+const privateInstances = {
+  google_sql_database_instance: inProject(NETWORKS, 'settings.ip_configuration.private_network'),
+};
+const networkOf = inProject(NETWORKS, 'network');
+const instancesIn = lookup(privateInstances);
+const instancesBehind = (connection: Resource) =>
+  networkOf(connection).flatMap((network) => instancesIn(connection, network));
+
 export const prerequisiteRules: readonly Rule[] = [
   {
     id: 'google-private-connection-before-sql',
@@ -33,13 +43,28 @@ export const prerequisiteRules: readonly Rule[] = [
     reports: [...google(3245, 3697), 'terraform-google-modules/terraform-google-sql-db#39'],
     checks: [
       mustFollow({
-        dependents: {
-          google_sql_database_instance: inProject(
-            NETWORKS,
-            'settings.ip_configuration.private_network',
-          ),
+        dependents: privateInstances,
+        prerequisites: { google_service_networking_connection: networkOf },
+      }),
+    ],
+  },
+  {
+    id: 'google-private-connection-outlives-sql',
+    severity: 'warning',
+    cause:
+      'Cloud SQL lets go of a private services connection long after its instance is deleted, and until then the connection cannot be.',
+    error: 'are still using this connection',
+    remedy: 'Set deletion_policy = "ABANDON" on the connection, and apply that before you destroy.',
+    reports: google(18834, 19908),
+    checks: [
+      afterCreate({
+        resources: {
+          google_service_networking_connection: (connection) =>
+            !connection.has('deletion_policy') && instancesBehind(connection).length > 0,
         },
-        prerequisites: { google_service_networking_connection: inProject(NETWORKS, 'network') },
+        problem: 'cannot be deleted soon after',
+        alongWith: instancesBehind,
+        note: ONLY_ON_DESTROY,
       }),
     ],
   },

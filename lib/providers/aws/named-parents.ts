@@ -1,0 +1,69 @@
+import { type NamedParent, parent } from '../shared/named-parents';
+
+/** An ARN is this configuration's own only if it has no account, or the caller's. */
+const OWN_ARN = /^arn:[^:]*:[^:]*:[^:]*:(?:[^:]*aws_caller_identity[^:]*)?:(.*)$/;
+
+/** Reads a name that is given bare, or in an ARN after `kind`. */
+const nameOrArn = (kind: RegExp) => ({
+  nameIn: (text: string) =>
+    text.startsWith('arn:') ? kind.exec(OWN_ARN.exec(text)?.[1] ?? '')?.[1] : text,
+});
+
+export const awsNamedParents: readonly NamedParent[] = [
+  parent('aws_autoscaling_group', { aws_autoscaling_: 'autoscaling_group_name group_names' }),
+  parent('aws_backup_vault', { aws_backup_plan: 'rule.target_vault_name' }),
+  parent('aws_cloudwatch_event_bus', { aws_cloudwatch_event_: 'event_bus_name' }),
+  parent('aws_cloudwatch_event_rule', { aws_cloudwatch_event_target: 'rule' }),
+  parent('aws_cloudwatch_log_group', {
+    aws_cloudwatch_log_: 'log_group_name',
+    aws_ec2_client_vpn_endpoint: 'connection_log_options.cloudwatch_log_group',
+  }),
+  parent('aws_db_option_group', { aws_db_instance: 'option_group_name' }),
+  parent('aws_db_parameter_group', {
+    aws_db_instance: 'parameter_group_name',
+    aws_rds_cluster_instance: 'db_parameter_group_name',
+  }),
+  parent('aws_db_subnet_group', { aws_: 'db_subnet_group_name' }),
+  parent('aws_dynamodb_table', { aws_dynamodb_: 'table_name' }),
+  parent('aws_ecr_repository', { aws_ecr_: 'repository' }),
+  parent('aws_ecs_cluster', { aws_ecs_: 'cluster cluster_name' }, nameOrArn(/^cluster\/(.*)/)),
+  parent('aws_eks_cluster', { aws_eks_: 'cluster_name' }),
+  parent('aws_elasticache_parameter_group', { aws_elasticache_: 'parameter_group_name' }),
+  parent('aws_elasticache_subnet_group', { aws_elasticache_: 'subnet_group_name' }),
+  parent('aws_glue_catalog_database', { aws_glue_catalog_table: 'database_name' }),
+  parent('aws_iam_group', { aws_iam_: 'group groups' }),
+  parent('aws_iam_instance_profile', { aws_instance: 'iam_instance_profile' }),
+  parent('aws_iam_policy', { aws_iam_: 'policy_arn' }, nameOrArn(/^policy\/(?:.*\/)?(.*)/)),
+  parent(
+    'aws_iam_role',
+    { aws_iam_: 'role roles', aws_lambda_function: 'role', aws_eks_: 'role_arn node_role_arn' },
+    nameOrArn(/^role\/(?:.*\/)?(.*)/),
+  ),
+  parent('aws_iam_user', { aws_iam_: 'user users' }),
+  parent('aws_key_pair', { aws_instance: 'key_name' }, { name: 'key_name' }),
+  parent(
+    'aws_lambda_function',
+    { aws_lambda_: 'function_name' },
+    { name: 'function_name', ...nameOrArn(/^function:([^:]*)/) },
+  ),
+  parent(
+    'aws_rds_cluster',
+    { aws_rds_cluster_: 'cluster_identifier' },
+    { name: 'cluster_identifier' },
+  ),
+  parent('aws_rds_cluster_parameter_group', { aws_rds_cluster: 'db_cluster_parameter_group_name' }),
+  parent(
+    'aws_s3_bucket',
+    {
+      aws_s3_: 'bucket target_bucket',
+      aws_alb: 'access_logs.bucket',
+      aws_cloudtrail: 's3_bucket_name',
+      aws_config_delivery_channel: 's3_bucket_name',
+      aws_lambda_: 's3_bucket',
+      aws_lb: 'access_logs.bucket',
+    },
+    { name: 'bucket', ...nameOrArn(/^([^/]*)/) },
+  ),
+  parent('aws_secretsmanager_secret', { aws_secretsmanager_: 'secret_id' }),
+  parent('aws_sns_topic', { aws_sns_topic_: 'topic_arn arn' }, nameOrArn(/(.*)/)),
+];

@@ -1,0 +1,53 @@
+import { type NamedParent, parent } from '../shared/named-parents';
+
+export const azureNamedParents: readonly NamedParent[] = [
+  parent('azurerm_api_management', { azurerm_api_management_: 'api_management_name' }),
+  parent('azurerm_api_management_api', { azurerm_api_management_: 'api_name' }),
+  parent(
+    'azurerm_api_management_product',
+    { azurerm_api_management_: 'product_id' },
+    { name: 'product_id' },
+  ),
+  parent('azurerm_automation_account', { azurerm_automation_: 'automation_account_name' }),
+  parent('azurerm_batch_account', { azurerm_batch_: 'account_name' }),
+  parent('azurerm_cdn_profile', { azurerm_cdn_endpoint: 'profile_name' }),
+  parent('azurerm_container_registry', {
+    azurerm_container_registry_: 'container_registry_name registry_name',
+  }),
+  parent('azurerm_cosmosdb_account', { azurerm_cosmosdb_: 'account_name' }),
+  parent('azurerm_cosmosdb_mongo_database', { azurerm_cosmosdb_mongo_: 'database_name' }),
+  parent('azurerm_cosmosdb_sql_database', { azurerm_cosmosdb_sql_: 'database_name' }),
+  parent('azurerm_dns_zone', { azurerm_dns_: 'zone_name' }),
+  parent('azurerm_eventhub', { azurerm_eventhub_: 'eventhub_name' }),
+  parent('azurerm_eventhub_namespace', { azurerm_eventhub: 'namespace_name' }),
+  parent('azurerm_firewall', { azurerm_firewall_: 'azure_firewall_name' }),
+  parent('azurerm_kusto_cluster', { azurerm_kusto_: 'cluster_name' }),
+  parent('azurerm_kusto_database', { azurerm_kusto_: 'database_name' }),
+  parent('azurerm_mysql_flexible_server', { azurerm_mysql_flexible_: 'server_name' }),
+  parent('azurerm_mysql_server', { azurerm_mysql_: 'server_name' }),
+  parent('azurerm_netapp_account', { azurerm_netapp_: 'account_name' }),
+  parent('azurerm_network_security_group', {
+    azurerm_network_security_rule: 'network_security_group_name',
+  }),
+  parent('azurerm_postgresql_server', { azurerm_postgresql_: 'server_name' }),
+  parent('azurerm_private_dns_zone', { azurerm_private_dns_: 'zone_name private_dns_zone_name' }),
+  parent('azurerm_recovery_services_vault', { azurerm_: 'recovery_vault_name' }),
+  parent('azurerm_resource_group', { azurerm_: 'resource_group_name' }),
+  parent('azurerm_route_table', { azurerm_route: 'route_table_name' }),
+  parent('azurerm_storage_account', { azurerm_storage_: 'storage_account_name' }),
+  parent('azurerm_storage_container', { azurerm_storage_blob: 'storage_container_name' }),
+  parent('azurerm_virtual_network', { azurerm_: 'virtual_network_name' }),
+  // IDs that are put together by hand.
+  parent(
+    'azurerm_resource_group azurerm_key_vault azurerm_storage_account azurerm_subnet azurerm_virtual_network',
+    {
+      azapi_resource: 'parent_id',
+      azurerm_management_lock: 'scope',
+      azurerm_role_assignment: 'scope',
+      azurerm_private_endpoint: 'subnet_id',
+      azurerm_subnet_: 'subnet_id',
+      azurerm_virtual_network_peering: 'remote_virtual_network_id',
+    },
+    { name: 'id' },
+  ),
+];

@@ -1,0 +1,52 @@
+import type { Resource } from '../../hazards/resource';
+import { type NamedParent, parent } from '../shared/named-parents';
+
+export const googleNamedParents: readonly NamedParent[] = [
+  parent(
+    'google_artifact_registry_repository',
+    { google_artifact_registry_repository_: 'repository' },
+    { name: 'repository_id' },
+  ),
+  parent('google_bigquery_dataset', { google_bigquery_: 'dataset_id' }, { name: 'dataset_id' }),
+  parent('google_cloud_run_service', { google_cloud_run_service_iam_: 'service' }),
+  parent('google_cloud_run_v2_service', {
+    google_cloud_run_service_iam_: 'service',
+    google_cloud_run_v2_service_iam_: 'name',
+  }),
+  parent('google_cloudfunctions_function', {
+    google_cloudfunctions_function_iam_: 'cloud_function',
+  }),
+  parent('google_compute_network', {
+    google_compute_: 'network network_interface.network',
+    google_container_cluster: 'network',
+  }),
+  parent('google_compute_router', { google_compute_router_: 'router' }),
+  parent('google_compute_subnetwork', {
+    google_compute_: 'subnetwork network_interface.subnetwork',
+    google_container_cluster: 'subnetwork',
+  }),
+  parent('google_container_cluster', { google_container_node_pool: 'cluster' }),
+  parent('google_dns_managed_zone', { google_dns_: 'managed_zone' }),
+  parent('google_project', { google_: 'project' }, { name: 'project_id' }),
+  parent('google_pubsub_topic', { google_pubsub_: 'topic', google_storage_notification: 'topic' }),
+  parent(
+    'google_secret_manager_secret',
+    { google_secret_manager_secret_: 'secret_id' },
+    { name: 'secret_id' },
+  ),
+  parent(
+    'google_service_account',
+    { google_: 'member members' },
+    { name: 'account_id', nameIn: accountInOwnProject },
+  ),
+  parent('google_spanner_instance', { google_spanner_: 'instance' }),
+  parent('google_sql_database_instance', { google_sql_: 'instance' }),
+  parent('google_storage_bucket', { google_storage_: 'bucket' }),
+];
+
+/** `serviceAccount:NAME@PROJECT.iam.gserviceaccount.com` */
+function accountInOwnProject(member: string, grant: Resource): string | undefined {
+  const [, name, project] =
+    /^serviceAccount:(.*)@(.*)\.iam\.gserviceaccount\.com$/.exec(member) ?? [];
+  return project === (grant.text('project') ?? grant.setting('project')) ? name : undefined;
+}

@@ -1,0 +1,82 @@
+import type { Resource } from '../../../hazards/resource';
+import type { Rule, Selector } from '../../../hazards/rule';
+import { needsGrant } from '../../shared/grants';
+import { lookup, withDataSources } from '../../shared/lookup';
+import { google } from '../../shared/reports';
+import { byId, is, onlyIf, pair } from '../../shared/selectors';
+
+const ANY_SECRET = 'any secret';
+
+/** Reduces every spelling of a declared resource to its first attribute, and keeps any other text. */
+function spelledAs(type: string, ...attributes: [string, ...string[]]) {
+  const declaredAt = lookup(
+    withDataSources([type], (resource) => attributes.map((name) => resource.attribute(name))),
+  );
+  return (from: Resource, text: string) =>
+    declaredAt(from, text)[0]?.attribute(attributes[0]) ?? text;
+}
+
+const accountOf = spelledAs('google_service_account', 'email', 'member');
+const secretOf = spelledAs('google_secret_manager_secret', 'secret_id', 'id', 'name');
+
+/** Selects the grants that let the account in one argument read the secrets in the others. */
+function readsSecrets(accountPath: string, ...secretPaths: string[]): Selector {
+  return (service) => {
+    const account = service.text(accountPath);
+    const secrets = byId(...secretPaths)(service).map((secret) => secretOf(service, secret));
+    if (account === undefined || secrets.length === 0) return undefined;
+    return [...secrets, ANY_SECRET].map((secret) => pair(secret, accountOf(service, account)));
+  };
+}
+
+const inTemplate = (template: string) =>
+  readsSecrets(
+    `${template}.service_account`,
+    `${template}.containers.env.value_source.secret_key_ref.secret`,
+    `${template}.volumes.secret.secret`,
+  );
+
+function grantsOn(type: string, secret: (grant: Resource) => string) {
+  const granted = (members: string) =>
+    onlyIf(is('role', 'roles/secretmanager.secretAccessor'), (grant) =>
+      grant
+        .texts(members)
+        .map((member) => accountOf(grant, member.replace(/^serviceAccount:/, '')))
+        .map((account) => pair(secret(grant), account)),
+    );
+  return { [`${type}_iam_member`]: granted('member'), [`${type}_iam_binding`]: granted('members') };
+}
+
+export const secretAccessBeforeUse: Rule = {
+  id: 'google-secret-access-before-use',
+  severity: 'warning',
+  cause:
+    'Cloud Run checks that its service account may read each secret, and referring to the account and the secret does not wait for the grant.',
+  error: 'Permission denied on secret',
+  remedy: 'Add the secretAccessor grant to depends_on.',
+  reports: [...google(13786), 'google/exposure-notifications-verification-server#79'],
+  checks: [
+    needsGrant(
+      {
+        google_cloud_run_service: readsSecrets(
+          'template.spec.service_account_name',
+          'template.spec.containers.env.value_from.secret_key_ref.name',
+          'template.spec.volumes.secret.secret_name',
+        ),
+        google_cloud_run_v2_job: inTemplate('template.template'),
+        google_cloud_run_v2_service: inTemplate('template'),
+        google_cloudfunctions2_function: readsSecrets(
+          'service_config.service_account_email',
+          'service_config.secret_environment_variables.secret',
+          'service_config.secret_volumes.secret',
+        ),
+      },
+      {
+        ...grantsOn('google_project', () => ANY_SECRET),
+        ...grantsOn('google_secret_manager_secret', (grant) =>
+          secretOf(grant, grant.text('secret_id') ?? ''),
+        ),
+      },
+    ),
+  ],
+};

@@ -1,0 +1,51 @@
+import type { Provider } from '../../hazards/provider';
+import type { Resource } from '../../hazards/resource';
+import { mustFollow, type Rule } from '../../hazards/rule';
+import { uniqueWithin } from '../shared/identity';
+import { onlyIf } from '../shared/selectors';
+
+const chartOf = (release: Resource) => release.text('chart')?.split('/').at(-1) ?? '';
+const isController = (release: Resource) => chartOf(release) === 'aws-load-balancer-controller';
+
+/** Chart values are mostly YAML text, so this looks for the setting wherever it may be. */
+function hasServiceWebhook(release: Resource): boolean {
+  const settings = [...release.texts('values'), ...release.texts('set.name')];
+  return !settings.some((text) => text.includes('enableServiceMutatorWebhook'));
+}
+
+/** The controller's own pods need a network and nodes, so these charts must not wait for it. */
+const BELOW_CONTROLLER = /cilium|calico|tigera|vpc-cni|coredns|karpenter|cert-manager|crd/;
+
+/** A provider configuration is one cluster. */
+const clusterOf = ({ inventory, provider }: Resource) => `${inventory.name} ${provider}`;
+
+const webhookBeforeCharts: Rule = {
+  id: 'helm-webhook-before-charts',
+  severity: 'warning',
+  cause:
+    'The AWS Load Balancer Controller registers a webhook for every new Service before its own pods are ready, and meanwhile any chart with a Service fails.',
+  error: 'no endpoints available for service "aws-load-balancer-webhook-service"',
+  remedy:
+    "Add the controller's release to the depends_on of the others, or set its enableServiceMutatorWebhook to false.",
+  reports: ['maddevsio/aws-eks-base#363'],
+  checks: [
+    mustFollow({
+      dependents: {
+        helm_release: onlyIf(
+          (release) => !isController(release) && !BELOW_CONTROLLER.test(chartOf(release)),
+          clusterOf,
+        ),
+      },
+      prerequisites: {
+        helm_release: onlyIf(
+          (release) => isController(release) && hasServiceWebhook(release),
+          clusterOf,
+        ),
+      },
+      reverseIsSafe: true,
+      sharesFinding: true,
+    }),
+  ],
+};
+
+export const helm: Provider = { names: ['helm'], ...uniqueWithin(), rules: [webhookBeforeCharts] };

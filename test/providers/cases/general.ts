@@ -1,0 +1,172 @@
+import { after, idOf, named } from '../case';
+import type { Case } from '../case';
+
+const spelled = (title: string, stack: Case['stack'], nearMisses: Case['nearMisses']): Case => ({
+  rule: 'parent-named-by-text',
+  title,
+  stack,
+  repair: ['child -> parent'],
+  nearMisses: { 'the other order': { parent: after('child') }, ...nearMisses },
+});
+
+const CALLER = '${data.aws_caller_identity.me.account_id}';
+const account = (project: string) => `serviceAccount:app@${project}.iam.gserviceaccount.com`;
+
+const namedByText: Case[] = [
+  spelled(
+    'a log group whose name is built twice',
+    {
+      'variable.env': {},
+      'aws_cloudwatch_log_group.parent': { name: 'app-${var.env}' },
+      'aws_cloudwatch_log_subscription_filter.child': { log_group_name: 'app-${var.env}' },
+    },
+    {
+      'a reference': { child: { log_group_name: '@parent.name' } },
+      'another name': { child: { log_group_name: 'web-${var.env}' } },
+      'another provider configuration': { child: { provider: 'aws.other' } },
+      'another region': { parent: { region: 'eu-west-1' }, child: { region: 'us-east-1' } },
+    },
+  ),
+  spelled(
+    'an ARN that is put together by hand',
+    {
+      'data.aws_caller_identity.me': {},
+      'aws_iam_role.parent': { name: 'app' },
+      'aws_lambda_function.child': { role: `arn:aws:iam::${CALLER}:role/app` },
+    },
+    { "another account's role": { child: { role: 'arn:aws:iam::111111111111:role/app' } } },
+  ),
+  spelled(
+    'a server within its group',
+    {
+      'azurerm_mysql_flexible_server.parent': named('shop'),
+      'azurerm_mysql_flexible_database.child': { ...named('orders'), server_name: 'shop' },
+    },
+    { 'a namesake in another group': { child: { resource_group_name: 'other' } } },
+  ),
+  spelled(
+    'an Azure ID that is put together by hand',
+    {
+      'azurerm_key_vault.parent': named('secrets'),
+      'azurerm_role_assignment.child': { scope: idOf('KeyVault/vaults/SECRETS') },
+    },
+    { 'another vault': { child: { scope: idOf('KeyVault/vaults/keys') } } },
+  ),
+  spelled(
+    "a service account's address",
+    {
+      'google_service_account.parent': { account_id: 'app', project: 'shop' },
+      'google_project_iam_member.child': { project: 'shop', member: account('shop') },
+    },
+    { 'an account of another project': { child: { member: account('blog') } } },
+  ),
+  spelled(
+    'a namespace, from another provider',
+    {
+      'kubernetes_namespace_v1.parent': { metadata: { name: 'shop' } },
+      'helm_release.child': { namespace: 'shop' },
+    },
+    { 'a release that creates it': { child: { create_namespace: true } } },
+  ),
+  spelled(
+    'a provider without a table',
+    { 'acme_cluster.parent': { name: 'a' }, 'acme_cluster_node.child': { cluster_name: 'a' } },
+    { 'equal text in another argument': { child: { cluster_name: 'b', label: 'a' } } },
+  ),
+];
+
+const grants: Case[] = [
+  {
+    rule: 'aws-role-policy-before-use',
+    title: 'a location that tries its role',
+    stack: {
+      'aws_iam_role.role': { name: 'sync' },
+      'aws_iam_role_policy.policy': { role: '@role' },
+      'aws_datasync_location_s3.user': { s3_config: { bucket_access_role_arn: '@role.arn' } },
+    },
+    repair: ['user -> policy'],
+    nearMisses: {
+      'a policy that speaks of the user': { policy: { policy: '@user.arn' } },
+      "another role's policy": { policy: { role: 'other' } },
+      'a wait for another of its policies': {
+        'aws_iam_role_policy_attachment.managed': { role: '@role.name' },
+        user: after('managed'),
+      },
+    },
+  },
+  {
+    rule: 'aws-role-policy-before-use',
+    title: 'a function in a VPC',
+    stack: {
+      'aws_iam_role.role': { name: 'app' },
+      'aws_iam_role_policy_attachment.policy': { role: '@role.name' },
+      'aws_lambda_function.user': { role: '@role.arn', vpc_config: { subnet_ids: ['a'] } },
+    },
+    repair: ['user -> policy'],
+    nearMisses: { 'a function that needs its role only to run': { user: { vpc_config: null } } },
+  },
+  ...Object.entries({
+    google_secret_manager_secret_iam_member: { secret_id: '@secret', member: '@account.member' },
+    google_project_iam_member: { member: 'serviceAccount:@account.email' },
+  }).map(([type, body]): Case => ({
+    rule: 'google-secret-access-before-use',
+    title: `a service that reads a secret by a ${type}`,
+    stack: {
+      'google_service_account.account': { account_id: 'app' },
+      'google_secret_manager_secret.secret': { secret_id: 'token' },
+      [`${type}.grant`]: { role: 'roles/secretmanager.secretAccessor', ...body },
+      'google_cloud_run_v2_service.service': {
+        template: {
+          service_account: '@account.email',
+          volumes: { secret: { secret: '@secret.secret_id' } },
+        },
+      },
+    },
+    repair: ['service -> grant'],
+    nearMisses: {
+      'another role': { grant: { role: 'roles/viewer' } },
+      'another account': { grant: { member: account('blog') } },
+      'no secret': { service: { template: { service_account: '@account.email' } } },
+    },
+  })),
+];
+
+const createsFirst = { lifecycle: { create_before_destroy: true } };
+
+const deletes: Case[] = [
+  {
+    rule: 'replacement-must-create-first',
+    title: 'an attached security group',
+    stack: { 'aws_security_group.group': {}, 'aws_lb.balancer': { security_groups: ['@group'] } },
+    onlyReports: ['group', 'balancer'],
+    nearMisses: {
+      create_before_destroy: { group: createsFirst },
+      'a user from which it spreads': { balancer: createsFirst },
+      'a group that nothing uses': { balancer: null },
+    },
+  },
+  {
+    rule: 'google-private-connection-outlives-sql',
+    title: 'a connection that Cloud SQL uses',
+    stack: {
+      'google_service_networking_connection.connection': { network: 'main' },
+      'google_sql_database_instance.sql': {
+        settings: { ip_configuration: { private_network: 'main' } },
+        ...after('connection'),
+      },
+    },
+    onlyReports: ['connection', 'sql'],
+    nearMisses: {
+      'a connection that is abandoned': { connection: { deletion_policy: 'ABANDON' } },
+    },
+  },
+  {
+    rule: 'aws-dms-task-start-deadline',
+    title: 'a task that starts at once',
+    stack: { 'aws_dms_replication_task.task': { start_replication_task: true } },
+    onlyReports: ['task'],
+    nearMisses: { 'a later start': { task: { start_replication_task: false } } },
+  },
+];
+
+export const general = [...namedByText, ...grants, ...deletes];
