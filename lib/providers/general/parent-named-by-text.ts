@@ -2,35 +2,9 @@
 import type { Inventory } from '../../hazards/inventory';
 import type { Resource } from '../../hazards/resource';
 import { mustFollow, type Rule } from '../../hazards/rule';
-import { groupBy } from '../../terraform/collections';
-import { awsNamedParents } from '../aws/named-parents';
-import { azureNamedParents } from '../azure/named-parents';
-import { googleNamedParents } from '../google/named-parents';
-import { type NamedParent, parent } from '../shared/named-parents';
+import { groupBy, sortedUnique } from '../../terraform/collections';
 import { isNew, waitsFor } from '../shared/selectors';
-
-const PARENTS: readonly NamedParent[] = [
-  ...awsNamedParents,
-  ...azureNamedParents,
-  ...googleNamedParents,
-  parent('consul_acl_policy', { consul_acl_: 'policy policies' }),
-  parent(
-    'kubernetes_namespace kubernetes_namespace_v1',
-    { kubernetes_: 'metadata.namespace', helm_release: 'namespace' },
-    {
-      name: 'metadata.name',
-      nameIn: (name, child) => (child.flag('create_namespace') ? undefined : name),
-    },
-  ),
-  parent('postgresql_database', { postgresql_: 'database' }),
-  parent('postgresql_role', { postgresql_: 'role roles owner grant_role' }),
-  parent('postgresql_schema', { postgresql_: 'schema' }),
-  parent('vault_mount', { vault_: 'backend mount' }, { name: 'path' }),
-  parent('vault_auth_backend', { vault_: 'backend' }, { name: 'path' }),
-];
-
-/** These have rules of their own, which know more. */
-const COVERED_ELSEWHERE = /^(maas_|github_repository$)/;
+import { type Link, linksOf, linkToTwin } from './name-links';
 
 /** Equal names are different things if both resources set one of these, and differently. */
 const PLACES = [
@@ -46,80 +20,73 @@ const PLACES = [
   'storage_account_name',
 ];
 
-/** One argument by which a type can name resources of another. */
-interface Link {
-  readonly path: string;
-  readonly parentType: string;
-  readonly how: Pick<NamedParent, 'name' | 'nameIn'>;
-}
-
-/** What one root module declares, indexed on demand. */
-class Declared {
+/** The names that one root module declares, indexed on demand. */
+class Names {
   private readonly blocksByType;
   private readonly links = new Map<string, readonly Link[]>();
   private readonly indexes = new Map<string, Map<string, Resource[]>>();
+  private existing?: ReadonlySet<string>;
 
   constructor(private readonly inventory: Inventory) {
     const blocks = [...inventory.estate.blocks.values()].filter(({ kind }) => kind === 'resource');
     this.blocksByType = groupBy(blocks, ({ type }) => type);
   }
 
-  parentsSpelledBy(child: Resource): Resource[] {
-    const { dependencies } = child.block;
-    const refersToAll = ({ parentType }: Link) =>
-      this.blocksByType.get(parentType)?.every(({ address }) => dependencies.includes(address));
-    // Most resources refer to their parent, and that needs no value to tell.
-    return this.linksOf(child.type)
-      .filter((link) => !refersToAll(link))
-      .flatMap((link) => child.texts(link.path).flatMap((text) => this.named(text, link, child)))
-      .filter((each) => each.block !== child.block && isInSamePlace(child, each));
+  unawaitedParentsOf(child: Resource): Resource[] {
+    const links = this.links.get(child.type) ?? this.declared(linksOf(child.type));
+    this.links.set(child.type, links);
+    return this.unawaited(child, links).filter(({ instance }) => !this.exists(instance.node));
   }
 
-  private named(text: string, { parentType, how }: Link, child: Resource): readonly Resource[] {
+  /** A plan fails on a data source that finds nothing. So what one names exists, with all that it needs. */
+  private exists(node: string): boolean {
+    const { inventory } = this;
+    const { blocks, order } = inventory.estate;
+    if (!this.existing) {
+      const types = [...blocks.values()].flatMap(({ kind, type }) => (kind === 'data' ? type : []));
+      const read = sortedUnique(types).flatMap((type) => {
+        const links = this.declared([linkToTwin(type), ...linksOf(type)]);
+        const sources = links.length > 0 ? inventory.resources(`data.${type}`) : [];
+        return sources.flatMap((source) => this.unawaited(source, links));
+      });
+      const nodes = read.map(({ instance }) => instance.node);
+      this.existing = new Set(order.closure(nodes));
+    }
+    return this.existing.has(node);
+  }
+
+  private unawaited(child: Resource, links: readonly Link[]): Resource[] {
+    const { dependencies } = child.block;
+    // Most resources refer to their parent, and that needs no value to tell.
+    const refersToAll = ({ parentType }: Link) =>
+      this.blocksByType.get(parentType)?.every(({ address }) => dependencies.includes(address));
+    return (
+      links
+        .filter((link) => !refersToAll(link))
+        .flatMap((link) => child.texts(link.path).map((text) => this.named(text, link, child)))
+        // Several of one name are alternatives, of which the child may have picked one.
+        .flatMap((namesakes) => (namesakes.some((each) => waitsFor(child, each)) ? [] : namesakes))
+    );
+  }
+
+  private named(text: string, { parentType, how }: Link, child: Resource): Resource[] {
     const { name = 'name', nameIn } = how;
     const keyOf = (spelled: string, of: Resource) =>
       name === 'id' ? this.inventory.keyOf(spelled, of) : spelled;
-    let index = this.indexes.get(`${parentType} ${name}`);
-    if (!index) {
-      const created = this.inventory.resources(parentType).filter(isCreated);
-      index = groupBy(created, (each) =>
+    const index =
+      this.indexes.get(`${parentType} ${name}`) ??
+      groupBy(this.inventory.resources(parentType).filter(isCreated), (each) =>
         keyOf(name === 'id' ? each.id : (each.text(name) ?? ''), each),
       );
-      this.indexes.set(`${parentType} ${name}`, index);
-    }
+    this.indexes.set(`${parentType} ${name}`, index);
     const spelled = nameIn ? nameIn(text, child) : text;
-    return (spelled === undefined ? undefined : index.get(keyOf(spelled, child))) ?? [];
+    const namesakes = spelled === undefined ? undefined : index.get(keyOf(spelled, child));
+    return (namesakes ?? []).filter((each) => isInSamePlace(child, each, name === 'id'));
   }
 
-  private linksOf(type: string): readonly Link[] {
-    let links = this.links.get(type);
-    if (!links) {
-      links = [...listedLinks(type), ...conventionalLinks(type)].filter(
-        ({ parentType }) => this.blocksByType.has(parentType) && parentType !== type,
-      );
-      this.links.set(type, links);
-    }
-    return links;
+  private declared(links: readonly Link[]): Link[] {
+    return links.filter(({ parentType }) => this.blocksByType.has(parentType));
   }
-}
-
-function listedLinks(type: string): Link[] {
-  return PARENTS.flatMap((how) =>
-    Object.entries(how.namedBy)
-      .flatMap(([start, paths]) => (type.startsWith(start) ? paths : []))
-      .flatMap((path) => how.types.map((parentType) => ({ path, parentType, how }))),
-  );
-}
-
-/** On any provider, an `x_cluster_node` names its `x_cluster` by `cluster` or `cluster_name`. */
-function conventionalLinks(type: string): Link[] {
-  const words = type.split('_');
-  return words.slice(1, -1).flatMap((word, at) => {
-    const parentType = words.slice(0, at + 2).join('_');
-    const isListed = PARENTS.some(({ types }) => types.includes(parentType));
-    if (isListed || COVERED_ELSEWHERE.test(parentType)) return [];
-    return [word, `${word}_name`].map((path) => ({ path, parentType, how: {} }));
-  });
 }
 
 function isCreated(resource: Resource): boolean {
@@ -128,24 +95,21 @@ function isCreated(resource: Resource): boolean {
   return (instance.action ?? 'create') === 'create' && isNew(resource) && !isImported;
 }
 
-function isInSamePlace(child: Resource, other: Resource): boolean {
-  const aliasOf = ({ provider }: Resource) => /provider\.[\w-]+(.*)$/.exec(provider)?.[1];
+/** A whole ID says by itself where its resource lies. */
+function isInSamePlace(child: Resource, other: Resource, isById: boolean): boolean {
+  const aliasOf = ({ provider }: Resource) => provider.split('.').slice(2).join();
   const differsIn = (place: string) =>
     other.has(place) && child.has(place) && other.text(place) !== child.text(place);
-  return aliasOf(child) === aliasOf(other) && !PLACES.some(differsIn);
+  return aliasOf(child) === aliasOf(other) && (isById || !PLACES.some(differsIn));
 }
 
-const declarations = new WeakMap<Inventory, Declared>();
+const names = new WeakMap<Inventory, Names>();
 const keyOf = ({ inventory, instance }: Resource) => `${inventory.name} ${instance.address}`;
 
 function unawaitedParents(child: Resource): string[] {
-  const declared = declarations.get(child.inventory) ?? new Declared(child.inventory);
-  declarations.set(child.inventory, declared);
-  const parents = declared.parentsSpelledBy(child);
-  // Several of one name and type are alternatives, or differ in a way that we do not know.
-  return [...groupBy(parents, (each) => `${each.type} ${each.text('name') ?? each.id}`).values()]
-    .filter((namesakes) => !namesakes.some((each) => waitsFor(child, each)))
-    .flatMap((namesakes) => namesakes.map(keyOf));
+  const declared = names.get(child.inventory) ?? new Names(child.inventory);
+  names.set(child.inventory, declared);
+  return declared.unawaitedParentsOf(child).map(keyOf);
 }
 
 export const parentNamedByText: Rule = {

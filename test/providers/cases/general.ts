@@ -22,6 +22,9 @@ const namedByText: Case[] = [
     },
     {
       'a reference': { child: { log_group_name: '@parent.name' } },
+      'a data source that reads it, so that it exists already': {
+        'data.aws_cloudwatch_log_group.known': { name: 'app-${var.env}' },
+      },
       'another name': { child: { log_group_name: 'web-${var.env}' } },
       'another provider configuration': { child: { provider: 'aws.other' } },
       'another region': { parent: { region: 'eu-west-1' }, child: { region: 'us-east-1' } },

@@ -1,0 +1,70 @@
+// By which arguments a type names the resources that it needs.
+import { awsNamedParents } from '../aws/named-parents';
+import { azureNamedParents } from '../azure/named-parents';
+import { googleNamedParents } from '../google/named-parents';
+import { type NamedParent, parent } from '../shared/named-parents';
+
+const PARENTS: readonly NamedParent[] = [
+  ...awsNamedParents,
+  ...azureNamedParents,
+  ...googleNamedParents,
+  parent('consul_acl_policy', { consul_acl_: 'policy policies' }),
+  parent(
+    'kubernetes_namespace kubernetes_namespace_v1',
+    { kubernetes_: 'metadata.namespace', helm_release: 'namespace' },
+    {
+      name: 'metadata.name',
+      nameIn: (name, child) => (child.flag('create_namespace') ? undefined : name),
+    },
+  ),
+  parent('postgresql_database', { postgresql_: 'database' }),
+  parent('postgresql_role', { postgresql_: 'role roles owner grant_role' }),
+  parent('postgresql_schema', { postgresql_: 'schema' }),
+  parent('vault_mount', { vault_: 'backend mount' }, { name: 'path' }),
+  parent('vault_auth_backend', { vault_: 'backend' }, { name: 'path' }),
+];
+
+/** These have rules of their own, which know more. */
+const COVERED_ELSEWHERE = /^(maas_|github_repository$)/;
+
+/** One argument by which a type can name resources of another. */
+export interface Link {
+  readonly path: string;
+  readonly parentType: string;
+  readonly how: Pick<NamedParent, 'name' | 'nameIn'>;
+}
+
+export function linksOf(type: string): Link[] {
+  return [...listedLinks(type), ...conventionalLinks(type)].filter(
+    ({ parentType }) => parentType !== type,
+  );
+}
+
+/** How a data source names the resource that it reads. */
+export function linkToTwin(type: string): Link {
+  const { name = 'name' } = PARENTS.find(({ types }) => types.includes(type)) ?? {};
+  return {
+    path: name === 'id' ? 'name' : name,
+    parentType: type,
+    how: name === 'id' ? {} : { name },
+  };
+}
+
+function listedLinks(type: string): Link[] {
+  return PARENTS.flatMap((how) =>
+    Object.entries(how.namedBy)
+      .flatMap(([start, paths]) => (type.startsWith(start) ? paths : []))
+      .flatMap((path) => how.types.map((parentType) => ({ path, parentType, how }))),
+  );
+}
+
+/** On any provider, an `x_cluster_node` names its `x_cluster` by `cluster` or `cluster_name`. */
+function conventionalLinks(type: string): Link[] {
+  const words = type.split('_');
+  return words.slice(1, -1).flatMap((word, at) => {
+    const parentType = words.slice(0, at + 2).join('_');
+    const isListed = PARENTS.some(({ types }) => types.includes(parentType));
+    if (isListed || COVERED_ELSEWHERE.test(parentType)) return [];
+    return [word, `${word}_name`].map((path) => ({ path, parentType, how: {} }));
+  });
+}
