@@ -1,6 +1,6 @@
 import { groupBy } from '../terraform/collections';
 import type { Inventory } from '../hazards/inventory';
-import type { Order } from './order';
+import type { DependencyGraph } from '../terraform/dependency-graph';
 import { creatorsOf, type Match, type ParentGroup } from '../hazards/parents';
 
 /** One parent, as several stacks share it. */
@@ -19,7 +19,7 @@ export const stackOf = ({ resource }: Match) => resource.inventory.name;
 export function splitByCreator<G extends ParentGroup>(
   group: G,
   stacks: readonly Inventory[],
-  order: Order,
+  given: DependencyGraph,
 ): SharedParent<G>[] {
   const { matches } = group;
   const [first] = matches;
@@ -35,7 +35,7 @@ export function splitByCreator<G extends ParentGroup>(
 
   const ownerOf = (match: Match) => {
     if (creators.includes(stackOf(match))) return stackOf(match);
-    const earlier = creators.filter((creator) => order.given.path(stackOf(match), creator));
+    const earlier = creators.filter((creator) => given.path(stackOf(match), creator));
     return earlier.length === 1 ? earlier[0] : undefined;
   };
   return [...groupBy(matches, ownerOf)].map(([creator, own]) => ({

@@ -2,9 +2,9 @@ import { blockAddressOf } from '../terraform/addresses';
 import type { Inventory } from '../hazards/inventory';
 import { plannerRules } from '../hazards/own-rules';
 import type { Finding } from './plan';
-import { plan } from './planner';
+import { plan } from '../repair/plan';
 import type { Rule } from '../hazards/rule';
-import { planStacks } from './stack-planner';
+import { planStacks } from '../repair/between-stacks';
 
 /** What these rules would report if nothing suppressed them. */
 export function findingsDespiteSuppressions(

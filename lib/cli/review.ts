@@ -1,10 +1,11 @@
-import { isAnchor } from '../repair/anchors';
+import { isAnchor } from '../repair/anchor-shapes';
 import { SEVERITIES } from '../analysis/findings';
 import { Inventory } from '../hazards/inventory';
-import type { Plan, Verdicts } from '../analysis/plan';
-import { plan, type PlanOptions } from '../analysis/planner';
+import type { Verdicts } from '../analysis/plan';
+import type { Plan } from '../repair/edits';
+import { plan, type PlanOptions } from '../repair/plan';
 import type { Rule } from '../hazards/rule';
-import { planStacks } from '../analysis/stack-planner';
+import { planStacks } from '../repair/between-stacks';
 import { findingsDespiteSuppressions } from '../analysis/suppressions';
 import { builtInRules, catalogue, providers } from '../providers/index';
 import type { Input, Stack } from '../sources/input';

@@ -1,7 +1,8 @@
 // Defaults switch many blocks off. Where the real inputs are not seen, those may switch them on.
 import { Inventory } from '../hazards/inventory';
-import type { Finding, Plan } from '../analysis/plan';
-import { plan, type PlanOptions } from '../analysis/planner';
+import type { Finding } from '../analysis/plan';
+import type { Plan } from '../repair/edits';
+import { plan, type PlanOptions } from '../repair/plan';
 import { type CompiledCheck, isOrderCheck } from '../hazards/hazard';
 import type { Rule } from '../hazards/rule';
 import { providers } from '../providers/index';

@@ -34,6 +34,16 @@ export const observedAnchor: Rule = {
   checks: [],
 };
 
+export const spreadingAnchor: Rule = {
+  id: 'anchor-spreads-create-before-destroy',
+  severity: 'error',
+  cause:
+    'The anchor has create_before_destroy, which spreads to all that its module waits for. Their replacement then fails on a name that is taken.',
+  remedy:
+    'Run `safe-order fix --anchors`, which puts an anchor without that setting in its place, and apply that change on its own.',
+  checks: [],
+};
+
 export const lateRead: Rule = {
   id: 'late-read-replaces',
   severity: 'error',
@@ -68,5 +78,6 @@ export const plannerRules: readonly Rule[] = [
   dependencyCycle,
   edgeIntoUnreadModule,
   observedAnchor,
+  spreadingAnchor,
   lateRead,
 ];

@@ -1,7 +1,8 @@
 import { Annotations } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { listed } from '../analysis/findings';
-import type { Finding, Queue } from '../analysis/plan';
+import type { Finding } from '../analysis/plan';
+import type { Queue } from '../repair/edits';
 import { withoutCiCommands } from '../terraform/log-text';
 import type { Site } from './pass';
 

@@ -1,9 +1,9 @@
 import { App, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import type { PlanOptions } from '../analysis/planner';
+import type { PlanOptions } from '../repair/plan';
 import { isOrderCheck } from '../hazards/hazard';
 import type { Rule } from '../hazards/rule';
-import { planStacks } from '../analysis/stack-planner';
+import { planStacks } from '../repair/between-stacks';
 import { annotate } from './annotations';
 import { ConstructPass } from './construct-pass';
 import type { Pass, Site } from './pass';

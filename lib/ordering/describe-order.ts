@@ -1,5 +1,5 @@
 import type { TerraformStack } from 'cdktf';
-import type { Wait } from '../analysis/plan';
+import type { Wait } from '../repair/edits';
 import { StackOrdering } from './stack-ordering';
 
 /** What waits for what in a stack, and why, as of its last synthesis. */

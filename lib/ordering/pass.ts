@@ -1,6 +1,6 @@
 import type { TerraformStack } from 'cdktf';
 import type { Verdicts } from '../analysis/plan';
-import type { PlanOptions } from '../analysis/planner';
+import type { PlanOptions } from '../repair/plan';
 import type { Rule } from '../hazards/rule';
 import type { Survey } from './survey';
 

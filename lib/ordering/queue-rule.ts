@@ -3,7 +3,7 @@ import type { IConstruct } from 'constructs';
 import { providers } from '../providers';
 import { spellingOf } from '../terraform/values';
 import { append, groupBy } from '../terraform/collections';
-import { inFormat1 } from '../repair/format-1/inventory';
+import { inFormat1 } from '../repair/format-1';
 import { operationQueue } from '../hazards/own-rules';
 import { type Rule, takesTurns } from '../hazards/rule';
 import { comparableId } from '../providers/azure/ids';
@@ -46,7 +46,7 @@ export function queueRule(declarations: readonly QueueDeclaration[], survey: Sur
 /** A key means something only within its stack, and every spelling of it is one queue. */
 function parentOf({ stack, key }: QueueDeclaration, survey: Survey): string {
   const resolved = new TokenResolver(stack).resolve(key);
-  const { estate } = inFormat1(survey.readingOf(stack).inventory);
+  const { estate } = inFormat1(survey.readingOf(stack).inventory).inventory;
   const text = spellingOf(typeof resolved === 'string' ? estate.evaluate(resolved) : key) ?? key;
   return comparableId(`${symbol(stack.node.path, 'queue')}/${withoutDoubt(text)}`);
 }

@@ -1,7 +1,7 @@
 import { Aspects, type IAspect, type TerraformResource, TerraformStack } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
-import type { Plan } from '../analysis/plan';
-import { plan } from '../analysis/planner';
+import type { Plan } from '../repair/edits';
+import { plan } from '../repair/plan';
 import { isOrderCheck } from '../hazards/hazard';
 import { suppressionsInUse } from '../analysis/suppressions';
 import type { Block, Estate } from '../terraform/estate';

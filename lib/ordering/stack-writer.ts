@@ -4,7 +4,7 @@ import type { Construct } from 'constructs';
 import type { Estate } from '../terraform/estate';
 import { addedEdges } from '../repair/edits';
 import { isList, type Json, objectsIn } from '../terraform/json';
-import type { Anchor, Plan, TimeoutEdit } from '../analysis/plan';
+import type { Anchor, Plan, TimeoutEdit } from '../repair/edits';
 import type { StackReading } from './stack-reader';
 
 /** A resource whose binding has a `timeouts` block. */
@@ -62,6 +62,7 @@ export class StackWriter {
     });
     resource.overrideLogicalId(name);
     resource.addOverride(argument, value);
+    if (anchor.movedFrom !== undefined) resource.moveFromId(anchor.movedFrom);
     this.anchors.set(address, resource);
   }
 

@@ -1,38 +1,23 @@
+import { listed, type Observation } from '../analysis/findings';
+import type { QueueNeed } from '../analysis/needs';
+import type { QueueCheck } from '../hazards/hazard';
+import type { Inventory } from '../hazards/inventory';
+import { observedAnchor, spreadingAnchor } from '../hazards/own-rules';
+import type { Rule } from '../hazards/rule';
 import { append, groupBy, sortedUnique } from '../terraform/collections';
 import { digest, readable } from '../terraform/symbols';
-import { contentions } from '../analysis/contention';
-import { applyApart, stopObserving } from '../analysis/cures';
-import { listed, type Observation } from '../analysis/findings';
-import { inFormat1 } from './format-1/inventory';
-import type { Inventory } from '../hazards/inventory';
-import type { Matcher } from '../hazards/matching';
-import type { Order } from '../analysis/order';
-import type { Anchor } from '../analysis/plan';
-import type { QueueCheck } from '../hazards/hazard';
-
-/**
- * A chain orders the members that exist together. On a later change Terraform would still destroy a
- * removed member while it creates a new one. An anchor changes whenever the members do, which puts
- * it between the two.
- *
- * - `anchor` leads every queue: removals come first, then additions.
- * - `end` trails a queue with `create_before_destroy` members, whose removals come last.
- */
-type AnchorRole = 'anchor' | 'end';
-
-const SHAPES = {
-  // Terraform forces create_before_destroy on the leader of such members, and fails with `Cycle` if
-  // it lapses in the apply that removes the last of them.
-  anchor: { type: 'null_resource', argument: 'triggers', createBeforeDestroy: true },
-  // It is updated in place. A replaced one would be gone after a failed create, and the next apply
-  // would remove the old member before its successor is up.
-  end: { type: 'terraform_data', argument: 'input', createBeforeDestroy: false },
-};
-const ANCHOR = /(^|\.)(null_resource\.safe_order_anchor|terraform_data\.safe_order_end)_[^.]*$/;
-
-export function isAnchor(address: string): boolean {
-  return ANCHOR.test(address);
-}
+import {
+  type AnchorRole,
+  type AnchorShape,
+  isAnchor,
+  REPLACED,
+  roleOf,
+  UPDATED,
+} from './anchor-shapes';
+import { applyApart, stopObserving } from './cures';
+import type { Anchor } from './edits';
+import { inFormat1 } from './format-1';
+import type { Order } from './order';
 
 /** The chained blocks of one queue in one module, in the order in which they run. */
 export interface Line {
@@ -40,12 +25,21 @@ export interface Line {
   readonly blocks: readonly string[];
 }
 
-/** The members that one anchor lists, and what it is named after. */
-interface Roll {
+/** The members that one anchor lists, and the parent that it is named after. */
+interface Listing {
   readonly key: string;
-  readonly name: string;
+  readonly parent: string;
+  /** The parent's name comes from `sensitive()`. */
+  readonly isSensitive: boolean;
   readonly module: string;
   readonly blocks: readonly string[];
+}
+
+/** An anchor that has come to do harm. */
+export interface HarmfulAnchor {
+  readonly address: string;
+  readonly rule: Rule;
+  readonly problem: string;
 }
 
 /** Names anchors and ties them to their queues. It knows which ones an estate already has. */
@@ -61,41 +55,52 @@ export class Anchors {
     earlier: readonly Anchor[] = [],
   ) {
     const hasAny = [...inventory.estate.blocks.keys()].some(isAnchor);
-    for (const { type, argument } of hasAny ? Object.values(SHAPES) : []) {
+    for (const { type, argument } of hasAny ? [REPLACED, UPDATED] : []) {
       for (const resource of inventory.resources(type).filter(({ address }) => isAnchor(address))) {
         const members = resource.text(`${argument}.members`) ?? '';
         this.membersByAddress.set(resource.address, members);
-        this.addressesByMembers.set(`${resource.block.module}${type} ${members}`, resource.address);
+        this.addressesByMembers.set(
+          `${resource.block.module}${roleOf(resource.address) ?? ''} ${members}`,
+          resource.address,
+        );
       }
     }
     for (const { address, value } of earlier) this.membersByAddress.set(address, value.members);
   }
 
-  /** The anchors that the estate has and a data source observes. */
-  harmful(): string[] {
-    return [...this.membersByAddress.keys()]
-      .filter((address) => address.includes('.safe_order_anchor_'))
-      .filter((address) => this.order.watchers.isWatched(address, 'observer'))
-      .sort();
+  harmful(): HarmfulAnchor[] {
+    const { blocks } = this.inventory.estate;
+    const leaders = [...this.membersByAddress.keys()].filter((each) => roleOf(each) === 'anchor');
+    return leaders.sort().flatMap((address) => {
+      const observer = this.order.watchers.observerOf(address)?.address;
+      if (observer !== undefined)
+        return { address, rule: observedAnchor, problem: `${observer} waits for ${address}.` };
+      const reached = blocks.get(address)?.createsBeforeDestroy
+        ? this.order.spreadFrom(address)
+        : [];
+      if (reached.length === 0) return [];
+      return {
+        address,
+        rule: spreadingAnchor,
+        problem: `${address} waits for ${listed(reached)}.`,
+      };
+    });
   }
 
-  /** Returns a word on each queue whose observed members are left without an anchor. */
-  attach(
-    lines: readonly Line[],
-    matcher: Matcher,
-    check: QueueCheck,
-    keepsIdleOnes: boolean,
-  ): Observation[] {
+  /** Anchors the lines, and warns of each that gets no anchor because a data source depends on a member. */
+  attach(lines: readonly Line[], need: QueueNeed, keepsIdleOnes: boolean): Observation[] {
     const linesOf = new Map<string, Line[]>();
     for (const line of lines) for (const block of line.blocks) append(linesOf, block, line);
 
-    for (const roll of this.rolls(lines, matcher, check)) {
-      const touched = [...new Set(roll.blocks.flatMap((block) => linesOf.get(block) ?? []))];
-      const same = touched.filter(({ blocks }) => sameBlocks(blocks, roll.blocks));
+    for (const listing of this.listings(lines, need)) {
+      const { blocks } = listing;
+      const touched = [...new Set(blocks.flatMap((block) => linesOf.get(block) ?? []))];
+      const same = touched.filter((line) => sameBlocks(line.blocks, blocks));
       // A member may have no instance today. Its anchor stays, as users have it in state.
-      const idle = keepsIdleOnes ? [{ parent: roll.name, blocks: roll.blocks }] : [];
+      const parent = listing.isSensitive ? '(sensitive)' : listing.parent;
+      const idle = keepsIdleOnes ? [{ parent, blocks }] : [];
       const own = same.length > 0 ? same.slice(0, 1) : touched.length > 0 ? touched : idle;
-      for (const line of own) this.tie(roll, line, matcher.rule.id, check);
+      for (const line of own) this.tie(listing, line, need.check);
     }
     return lines.flatMap((line) => this.remarkOnObserved(line));
   }
@@ -104,20 +109,22 @@ export class Anchors {
    * Addresses and triggers are in users' state, so they follow the parents as state format 1 spelled
    * them. Where today's evaluator sees that two spellings are one parent, both anchors lead its queue.
    */
-  private rolls(lines: readonly Line[], matcher: Matcher, check: QueueCheck): Roll[] {
-    const moduleOf = (address: string) => this.inventory.estate.blocks.get(address)?.module ?? '';
-    const split = (key: string, name: string, all: readonly string[]) =>
+  private listings(lines: readonly Line[], { check, queuesIn }: QueueNeed): Listing[] {
+    const { inventory, isSensitive } = inFormat1(this.inventory);
+    const moduleOf = (address: string) => inventory.estate.blocks.get(address)?.module ?? '';
+    const byModule = (key: string, parent: string, all: readonly string[]) =>
       [...groupBy(sortedUnique(all), moduleOf)].map(([module, blocks]) => ({
         key,
-        name,
+        parent,
+        isSensitive: isSensitive(parent),
         module,
         blocks,
       }));
 
-    const named = contentions(matcher.over([inFormat1(this.inventory)]), check)
+    const named = queuesIn(inventory)
       .filter(({ lock }) => !lock)
       .flatMap(({ key, name, matches }) =>
-        split(
+        byModule(
           key,
           name,
           matches.map(({ resource }) => resource.address),
@@ -125,24 +132,25 @@ export class Anchors {
       );
     const listed = new Set(named.flatMap(({ blocks }) => blocks));
     const others = lines.flatMap(({ blocks }) => blocks).filter((block) => !listed.has(block));
-    return [...named, ...split(`check ${check.position}`, 'others', others)].filter(({ blocks }) =>
-      this.order.canEdit(blocks[0] ?? ''),
+    return [...named, ...byModule(`check ${check.position}`, 'others', others)].filter(
+      ({ blocks }) => this.order.canEdit(blocks[0] ?? ''),
     );
   }
 
-  private tie(roll: Roll, { parent, blocks }: Line, rule: string, check: QueueCheck): void {
+  private tie(listing: Listing, { parent, blocks }: Line, check: QueueCheck): void {
     const { order } = this;
     const { concurrency, oftenCreatesFirst } = check;
+    const rule = check.rule.id;
     const reason = `An anchor keeps removals apart from additions on ${parent}.`;
     // An anchor has a pending change whenever the queue has, which no observer may see.
     const unobserved = blocks.filter((block) => !order.watchers.isWatched(block, 'observer'));
     if (unobserved.length === 0) return;
 
-    const leader = this.ensure('anchor', rule, roll);
+    const leader = this.ensure('anchor', rule, listing);
     for (const resource of unobserved.slice(0, concurrency))
       order.request({ resource, waitsFor: leader, rule, reason });
     if (oftenCreatesFirst || blocks.some((b) => order.watchers.isWatched(b, 'creates-first'))) {
-      const resource = this.ensure('end', rule, roll);
+      const resource = this.ensure('end', rule, listing);
       for (const waitsFor of blocks.slice(-concurrency))
         order.request({ resource, waitsFor, rule, reason });
     }
@@ -162,31 +170,52 @@ export class Anchors {
     ];
   }
 
-  /** Returns the anchor's address. */
-  private ensure(
-    role: AnchorRole,
-    rule: string,
-    { key, name: parent, module, blocks }: Roll,
-  ): string {
-    const members = blocks.map((block) => block.slice(module.length)).join(',');
-    const shape = SHAPES[role];
-    const label = parent
-      .replace(/[^a-z0-9]+/g, ' ')
-      .trim()
-      .replaceAll(' ', '_')
-      .slice(0, 40);
-    const name = `safe_order_${role}_${label}_${digest(`${rule} ${readable(key)}`)}`;
-    const address = `${module}${shape.type}.${name}`;
-
-    const present = this.membersByAddress.get(address);
-    if (present === members) return address;
+  /** Returns the anchor's address. One that the estate has keeps its address and its shape. */
+  private ensure(role: AnchorRole, rule: string, listing: Listing): string {
+    const { key, parent, isSensitive, module, blocks } = listing;
+    const value = { members: blocks.map((block) => block.slice(module.length)).join(',') };
+    const anchorOf = (shape: AnchorShape, label: string): Anchor => {
+      const name = `safe_order_${role}_${label}_${digest(`${rule} ${readable(key)}`)}`;
+      return { ...shape, address: `${module}${shape.type}.${name}`, module, name, value };
+    };
+    const labels = [labelOf(parent), 'sensitive'];
+    const present = [REPLACED, UPDATED]
+      .flatMap((shape) => labels.map((label) => anchorOf(shape, label)))
+      .find(({ address }) => this.membersByAddress.has(address));
+    if (present) return this.record(present);
     // Read without its neighbours, a stack can spell a parent differently than at synthesis.
-    const equivalent = this.addressesByMembers.get(`${module}${shape.type} ${members}`);
-    if (present === undefined && equivalent !== undefined) return equivalent;
-    this.membersByAddress.set(address, members);
-    this.edits.push({ ...shape, address, module, name, value: { members } });
+    const equivalent = this.addressesByMembers.get(`${module}${role} ${value.members}`);
+    if (equivalent !== undefined) return equivalent;
+
+    const isGenerated = this.isGenerated(listing);
+    const shape = isGenerated && role === 'anchor' ? REPLACED : UPDATED;
+    const open = anchorOf(shape, labelOf(parent));
+    if (!isSensitive) return this.record(open);
+    // What is generated does not show which anchors its state holds.
+    const movedFrom = isGenerated && labelOf(parent) !== 'sensitive' ? open.address : undefined;
+    return this.record({ ...anchorOf(shape, 'sensitive'), movedFrom });
+  }
+
+  /** A program writes the root module anew each time, so its anchors must come out as they always have. */
+  private isGenerated({ module, blocks: [first = ''] }: Listing): boolean {
+    const file = this.inventory.estate.blocks.get(first)?.declaration?.file;
+    return module === '' && file?.language !== 'hcl';
+  }
+
+  private record(anchor: Anchor): string {
+    const { address, value } = anchor;
+    if (this.membersByAddress.get(address) !== value.members) this.edits.push(anchor);
+    this.membersByAddress.set(address, value.members);
     return address;
   }
+}
+
+function labelOf(parent: string): string {
+  return parent
+    .replace(/[^a-z0-9]+/g, ' ')
+    .trim()
+    .replaceAll(' ', '_')
+    .slice(0, 40);
 }
 
 function sameBlocks(line: readonly string[], sorted: readonly string[]): boolean {

@@ -1,5 +1,7 @@
+import { callAddressOf, callsLeadingTo } from '../terraform/addresses';
 import type { DependencyGraph } from '../terraform/dependency-graph';
 import type { Block } from '../terraform/estate';
+import { isAnchor } from './anchor-shapes';
 
 /**
  * Something that is affected by all that it waits for, however indirectly. An edge from within that
@@ -22,13 +24,13 @@ interface Watch extends Watcher {
 /** Who watches each block. The sets are bit masks, since a large estate has thousands of watchers. */
 export class Watchers {
   private readonly watches: Watch[];
-  private readonly touchy: ReadonlySet<string>;
+  private readonly noticed: ReadonlySet<string>;
   private readonly masks = new Map<string, bigint>();
   private readonly kinds = { observer: 0n, 'creates-first': 0n, unread: 0n };
 
   constructor(blocks: ReadonlyMap<string, Block>, graph: DependencyGraph) {
     this.watches = watchesIn(blocks);
-    this.touchy = touchyAmong(blocks);
+    this.noticed = noticedAmong(blocks);
     for (const [index, { kind, roots }] of this.watches.entries()) {
       const bit = 1n << BigInt(index);
       this.kinds[kind] |= bit;
@@ -46,7 +48,7 @@ export class Watchers {
 
   /** Whether an update in place would have a data source read late, or another resource replaced. */
   noticesUpdate(block: string): boolean {
-    return this.touchy.has(block) || this.isWatched(block, 'observer');
+    return this.noticed.has(block) || this.isWatched(block, 'observer');
   }
 
   /** Equal for blocks between which an edge is harmless in both directions. */
@@ -92,10 +94,12 @@ function watchesIn(blocks: ReadonlyMap<string, Block>): Watch[] {
   const readers = modulesThatRead(all);
   const observers = all.flatMap((block): Watch[] => {
     const roots = observedBy(block, blocks, readers);
-    const address = block.address.replace(/^start of /, '');
+    const address = callAddressOf(block.address);
     return roots.length > 0 ? [{ kind: 'observer', address, roots }] : [];
   });
-  const createdFirst = all.filter((block) => block.createsBeforeDestroy).map(addressOf);
+  const createdFirst = all
+    .filter((block) => block.createsBeforeDestroy && !isAnchor(block.address))
+    .map(addressOf);
   return [
     ...observers,
     { kind: 'creates-first', address: '', roots: createdFirst },
@@ -105,21 +109,23 @@ function watchesIn(blocks: ReadonlyMap<string, Block>): Watch[] {
   ];
 }
 
-/** Both engines look no further than a resource that a plain data source names or refers to. */
+/**
+ * Where a data source's watch starts. One that only names resources watches nothing further: both
+ * engines then look at those resources alone, and not at what they wait for.
+ */
 function observedBy(
   { kind, address, hasConditions, dependencies, dependsOn, isUnread }: Block,
   blocks: ReadonlyMap<string, Block>,
   readers: ReadonlySet<string>,
 ): readonly string[] {
-  if (kind === 'module-start')
-    return readers.has(address.replace(/^start of /, '')) ? dependsOn : [];
+  if (kind === 'module-start') return readers.has(callAddressOf(address)) ? dependsOn : [];
   if (kind !== 'data') return isUnread ? dependsOn : [];
   if (hasConditions) return dependencies;
   return dependsOn.filter((other) => !blocks.get(other)?.type);
 }
 
-/** What a data source reads, through any locals, inputs and outputs, and what triggers a replacement. */
-function touchyAmong(blocks: ReadonlyMap<string, Block>): Set<string> {
+/** The blocks whose update is noticed: by a data source that reads them, or by `replace_triggered_by`. */
+function noticedAmong(blocks: ReadonlyMap<string, Block>): Set<string> {
   const all = [...blocks.values()];
   const read = new Set(
     all.flatMap(({ kind, dependencies }) => (kind === 'data' ? dependencies : [])),
@@ -133,14 +139,12 @@ function touchyAmong(blocks: ReadonlyMap<string, Block>): Set<string> {
 
 /** The modules that hold a data source at any depth, or may. */
 function modulesThatRead(blocks: readonly Block[]): Set<string> {
-  const readers = new Set<string>();
-  for (const { kind, module, address, isUnread } of blocks) {
-    if (kind !== 'data' && !isUnread) continue;
-    let path = isUnread ? address : module.slice(0, -1);
-    for (; path !== '' && !readers.has(path); path = path.replace(/\.?module\.[^.]+$/, ''))
-      readers.add(path);
-  }
-  return readers;
+  return new Set(
+    blocks.flatMap(({ kind, address, isUnread }) => [
+      ...(kind === 'data' || isUnread ? callsLeadingTo(address) : []),
+      ...(isUnread ? [address] : []),
+    ]),
+  );
 }
 
 const addressOf = ({ address }: Block) => address;

@@ -1,4 +1,4 @@
-import { planStacks } from '../../lib/analysis/stack-planner';
+import { planStacks } from '../../lib/repair/between-stacks';
 import { edgesOf, follows, inventoriesOf, jobs, turns } from './stacks';
 
 function planOfStacks(stacks, dependencies = {}, rules = [turns()]) {

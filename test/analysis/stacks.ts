@@ -2,9 +2,9 @@
 import { addedEdges, anchorBody } from '../../lib/repair/edits';
 import { Inventory } from '../../lib/hazards/inventory';
 import type { Json, JsonObject } from '../../lib/terraform/json';
-import type { Plan } from '../../lib/analysis/plan';
-import { plan } from '../../lib/analysis/planner';
-import type { PlanOptions } from '../../lib/analysis/planner';
+import type { Plan } from '../../lib/repair/edits';
+import { plan } from '../../lib/repair/plan';
+import type { PlanOptions } from '../../lib/repair/plan';
 import type { Resource } from '../../lib/hazards/resource';
 import { mustFollow, takesTurns } from '../../lib/hazards/rule';
 import type { Check, MustFollowProps, Rule, TakesTurnsProps } from '../../lib/hazards/rule';

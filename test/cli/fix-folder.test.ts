@@ -219,8 +219,8 @@ describe('anchors', () => {
   test('are added when asked, also to a queue that is in order', () => {
     const { files, stdout } = repaired({ 'a.tf': a, 'b.tf': bAfterA }, '--anchors');
     expect(anchorsIn(files)).toEqual(listing('a', 'b'));
-    expect(files['a.tf']).toContain('depends_on = [null_resource.safe_order_anchor_');
-    expect(stdout).toContain('terraform init');
+    expect(files['a.tf']).toContain('depends_on = [terraform_data.safe_order_anchor_');
+    expect(stdout).not.toContain('terraform init');
   });
 
   test('are kept up to date without being asked for again', () => {
@@ -267,7 +267,7 @@ describe('a module', () => {
     const files = { 'main.tf': hcl(call('east'), call('west')), 'pair/main.tf': pair };
     const { code, files: after } = repaired(files, '--anchors');
     expect(count(after['pair/main.tf'], waitsFor('a'))).toBe(1);
-    expect(count(after['pair/main.tf'], 'resource "null_resource"')).toBe(1);
+    expect(count(after['pair/main.tf'], 'resource "terraform_data"')).toBe(1);
     expect([code, after['main.tf']]).toEqual([0, files['main.tf']]);
   });
 

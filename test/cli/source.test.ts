@@ -254,22 +254,14 @@ describe('modules', () => {
 
   test.each([
     [
-      'beside the root module',
-      { 'main.tf': hcl(call('m', './m'), b), 'm/main.tf': a },
-      `Pass the ID of ${B} to module.m in a new variable`,
+      'in two modules that share nothing',
+      { 'main.tf': hcl(call('m', './m'), call('n', './n')), 'm/main.tf': a, 'n/main.tf': b },
+      'Pass it to module.n in a new variable',
     ],
     [
       'in a synthesized stack',
       { 'cdk.tf.json': { module: { m: { source: './m' } } }, 'm/main.tf': pair },
       `Add depends_on = [${A}] to ${B} in the source of that module.`,
-    ],
-    [
-      'beside a module that cannot be edited',
-      {
-        'cdk.tf.json': { ...endpoints({ b: endpoint('b') }), module: { m: { source: './m' } } },
-        'm/main.tf': a,
-      },
-      `Name module.m in the depends_on of ${B}.`,
     ],
   ])('a queue %s is told what to write', (_, files, remedy) => {
     expect(check(folder(files)).findings).toMatchObject([

@@ -2,7 +2,7 @@
 import { readPlan } from '../../lib/sources/plan/read-plan';
 import { repair } from '../support/repair';
 import { Inventory } from '../../lib/hazards/inventory';
-import { plan } from '../../lib/analysis/planner';
+import { plan } from '../../lib/repair/plan';
 import { providers } from '../../lib/providers';
 import { ModuleReader } from '../../lib/sources/module-reader';
 import { takesTurns } from '../../lib/hazards/rule';

@@ -1,6 +1,6 @@
 import { hazardOf } from '../../lib/hazards/compile';
 import { keepsApart, mustFollow, needsTimeout, takesTurns } from '../../lib/hazards/rule';
-import { plan } from '../../lib/analysis/planner';
+import { plan } from '../../lib/repair/plan';
 import { ruleOf } from '../analysis/stacks';
 import { inventoryOf } from '../providers/review';
 

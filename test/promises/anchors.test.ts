@@ -2,7 +2,7 @@
 // recorded again: users have these addresses and triggers in their state.
 import pinned from '../../promises/anchors.json';
 import pinnedLater from '../../promises/anchors-dacddd4.json';
-import { plan } from '../../lib/analysis/planner';
+import { plan } from '../../lib/repair/plan';
 import { builtInRules, constructRules } from '../../lib/providers';
 import { inventoryOf } from '../providers/review';
 

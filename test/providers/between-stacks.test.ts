@@ -1,6 +1,6 @@
 import { Inventory } from '../../lib/hazards/inventory';
-import { plan } from '../../lib/analysis/planner';
-import { planStacks } from '../../lib/analysis/stack-planner';
+import { plan } from '../../lib/repair/plan';
+import { planStacks } from '../../lib/repair/between-stacks';
 import { estatesOfJson } from '../support/estates';
 import { builtInRules, providers } from '../../lib/providers';
 import {

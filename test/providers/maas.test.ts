@@ -1,4 +1,4 @@
-import { planStacks } from '../../lib/analysis/stack-planner';
+import { planStacks } from '../../lib/repair/between-stacks';
 import { maasRules } from '../../lib/providers/maas/rules';
 import { edgesOf, inventoriesOf, planOf, repairedBy } from '../analysis/stacks';
 import type { Blocks } from '../analysis/stacks';

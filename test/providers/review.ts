@@ -1,7 +1,7 @@
 import { addedEdges } from '../../lib/repair/edits';
-import { isAnchor } from '../../lib/repair/anchors';
+import { isAnchor } from '../../lib/repair/anchor-shapes';
 import { Inventory } from '../../lib/hazards/inventory';
-import { plan } from '../../lib/analysis/planner';
+import { plan } from '../../lib/repair/plan';
 import { repair } from '../support/repair';
 import { estateOfJson } from '../support/estates';
 import { builtInRules, providers } from '../../lib/providers';

@@ -1,5 +1,5 @@
 import { Inventory } from '../../lib/hazards/inventory';
-import { plan } from '../../lib/analysis/planner';
+import { plan } from '../../lib/repair/plan';
 import { builtInRules, providers } from '../../lib/providers';
 import { repair as repairSource } from '../../lib/repair/source/repair';
 import { ModuleReader } from '../../lib/sources/module-reader';

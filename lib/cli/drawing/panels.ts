@@ -1,10 +1,10 @@
-import { isAnchor } from '../../repair/anchors';
+import { isAnchor, REPLACED, UPDATED } from '../../repair/anchor-shapes';
 import { groupBy } from '../../terraform/collections';
 import type { Estate } from '../../terraform/estate';
 import type { DependencyGraph } from '../../terraform/dependency-graph';
 import { isMap } from '../../terraform/values';
-import { Order } from '../../analysis/order';
-import type { Plan, Queue, Wait } from '../../analysis/plan';
+import { Order } from '../../repair/order';
+import type { Plan, Queue, Wait } from '../../repair/edits';
 import { reportedRules } from '../catalogue';
 import type { Review } from '../review';
 
@@ -78,29 +78,35 @@ function queuePanel({ rule, parent, chains }: Queue, given: DependencyGraph): Pa
 /** The queues of constructs, `OperationQueue` and users' own rules, which only their anchors record. */
 function declaredQueues(estate: Estate, plan: Plan, given: DependencyGraph): Panel[] {
   const drawn = new Set(plan.queues.map(({ chains }) => chains.flat().sort().join()));
-  return estate.instances('null_resource').flatMap((instance) => {
-    const { address, module } = instance.block;
-    const parent = isAnchor(address) ? ANCHOR_NAME.exec(address)?.[1] : undefined;
-    const triggers = parent === undefined ? undefined : instance.argument('triggers');
-    const listed = isMap(triggers) ? triggers.get('members') : undefined;
-    const members = (typeof listed === 'string' ? listed.split(',') : [])
-      .map((member) => module + member)
-      .filter((member) => estate.blocks.has(member));
-    if (parent === undefined || members.length < 2 || drawn.has(members.join())) return [];
+  return [REPLACED, UPDATED]
+    .flatMap(({ type, argument }) =>
+      estate.instances(type).map((instance) => ({ instance, argument })),
+    )
+    .flatMap(({ instance, argument }) => {
+      const { address, module } = instance.block;
+      const parent = isAnchor(address) ? ANCHOR_NAME.exec(address)?.[1] : undefined;
+      const triggers = parent === undefined ? undefined : instance.argument(argument);
+      const listed = isMap(triggers) ? triggers.get('members') : undefined;
+      const members = (typeof listed === 'string' ? listed.split(',') : [])
+        .map((member) => module + member)
+        .filter((member) => estate.blocks.has(member));
+      if (parent === undefined || members.length < 2 || drawn.has(members.join())) return [];
 
-    const rows = given.waves(members).map((wave) => wave.sort());
-    const arrows = rows.slice(1).flatMap((row, at) =>
-      row.flatMap((later) => {
-        const before = rows[at] ?? [];
-        const unrelated = given.unreached([later], before);
-        return before
-          .filter((earlier) => !unrelated.has(earlier))
-          .map((earlier) => ({ earlier, later, isMissing: false }));
-      }),
-    );
-    const reason = 'A construct, an OperationQueue or a rule of the app makes these take turns.';
-    return [{ title: `Queue on ${parent}`, subtitle: 'declared by the app', reason, rows, arrows }];
-  });
+      const rows = given.waves(members).map((wave) => wave.sort());
+      const arrows = rows.slice(1).flatMap((row, at) =>
+        row.flatMap((later) => {
+          const before = rows[at] ?? [];
+          const unrelated = given.unreached([later], before);
+          return before
+            .filter((earlier) => !unrelated.has(earlier))
+            .map((earlier) => ({ earlier, later, isMissing: false }));
+        }),
+      );
+      const reason = 'A construct, an OperationQueue or a rule of the app makes these take turns.';
+      return [
+        { title: `Queue on ${parent}`, subtitle: 'declared by the app', reason, rows, arrows },
+      ];
+    });
 }
 
 /** The waits that belong to no queue. */

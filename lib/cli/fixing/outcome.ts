@@ -34,7 +34,7 @@ export function outcomeOf(
   const { length } = left.findings;
   const summary = [
     done,
-    ...(ofKind(edits, 'anchor').length > 0
+    ...(ofKind(edits, 'anchor').some(({ anchor }) => anchor.type === 'null_resource')
       ? ['Anchors use the null provider: run `terraform init`.']
       : []),
     ...(length > 0 ? [`Left to repair by hand: ${counted(length, 'finding')}.`] : []),

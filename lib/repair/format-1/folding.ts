@@ -11,6 +11,8 @@ import {
   symbol,
   withoutDoubt,
 } from '../../terraform/symbols';
+import { Secrets } from '../../terraform/secrets';
+import { fromSpelling, type Value } from '../../terraform/values';
 import { asReference } from '../../terraform/syntax/references';
 import type { Body, Expression } from '../../terraform/syntax/tree';
 
@@ -36,6 +38,8 @@ const MAX_TEXT = 1_000_000;
 const CASTS = /^(lower|upper|trimspace|tostring|tolist|toset|tomap|sensitive|nonsensitive)$/;
 
 export class Folding {
+  /** What has passed through `sensitive()`. A sensitive variable is a symbol, and needs no hiding. */
+  readonly secrets = new Secrets();
   private readonly known = new Map<Expression, Map<unknown, Json | undefined>>();
   private depth = 0;
 
@@ -169,7 +173,11 @@ export class Folding {
       }
       case 'call': {
         const [target, key] = node.parameters;
-        if (target && CASTS.test(node.name)) return this.expression(target, site);
+        if (target && CASTS.test(node.name)) {
+          const value = this.expression(target, site);
+          if (node.name === 'sensitive') this.secrets.add(valueOf(value));
+          return value;
+        }
         if (!target || !key || node.name !== 'element') return undefined;
         const index = this.step(key, site);
         return index && descend(this.expression(target, site), [index]);
@@ -231,13 +239,16 @@ export class Folding {
     const [first, second] = path;
     if (kind === 'module' || first === undefined) return undefined;
     if (address.startsWith(CROSS_STACK_INPUT) && typeof second === 'string')
-      return this.stackNamed(address.slice(CROSS_STACK_INPUT.length))?.reference(
-        'output',
-        path.slice(1),
-        {},
-      );
+      return this.outputOf(address.slice(CROSS_STACK_INPUT.length), path.slice(1));
     if (typeof first === 'string') return this.attribute(block, path);
     return this.attribute(block, path.slice(1), this.repeatOf(block, first.index));
+  }
+
+  private outputOf(stack: string, path: readonly Step[]): Json | undefined {
+    const other = this.stackNamed(stack);
+    const value = other?.reference('output', path, {});
+    if (typeof value === 'string' && other?.secrets.occurIn(value)) this.secrets.add(value);
+    return value;
   }
 
   private doubt(text: string, { block, repeat }: Site): string {
@@ -268,4 +279,11 @@ function spell(path: readonly Step[]): string {
   return path
     .map((step) => (typeof step === 'string' ? `.${step}` : `[${JSON.stringify(step.index)}]`))
     .join('');
+}
+
+export function valueOf(folded: Json | undefined): Value {
+  if (typeof folded === 'string') return fromSpelling(folded);
+  if (isList(folded)) return folded.map(valueOf);
+  if (!isObject(folded)) return folded ?? null;
+  return new Map(Object.entries(folded).map(([key, item]) => [key, valueOf(item)]));
 }

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import { isAnchor } from '../anchors';
-import type { Anchor, TimeoutEdit } from '../../analysis/plan';
+import { isAnchor } from '../anchor-shapes';
+import type { Anchor, TimeoutEdit } from '../edits';
 import { append } from '../../terraform/collections';
 import type { Block } from '../../terraform/estate';
 import { InputError } from '../../terraform/input-error';

@@ -1,7 +1,7 @@
-import { isAnchor } from '../anchors';
-import { consequenceFor } from '../../analysis/cures';
-import { Order } from '../../analysis/order';
-import type { Plan } from '../../analysis/plan';
+import { isAnchor } from '../anchor-shapes';
+import { consequenceFor } from '../cures';
+import { Order } from '../order';
+import type { Plan } from '../edits';
 import { append } from '../../terraform/collections';
 import type { Block, Estate } from '../../terraform/estate';
 import { localAddressOf, realPathOf } from './sites';

@@ -1,4 +1,4 @@
-import type { Anchor } from '../../analysis/plan';
+import type { Anchor } from '../edits';
 import type { Operation } from '../../hazards/rule';
 import { groupBy } from '../../terraform/collections';
 import type { BlockSyntax, FileSyntax, Span } from '../../terraform/syntax/tree';

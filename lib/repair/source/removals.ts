@@ -1,5 +1,5 @@
 // What an earlier repair wrote and must now go.
-import { isAnchor } from '../anchors';
+import { isAnchor } from '../anchor-shapes';
 import { hazardOf } from '../../hazards/compile';
 import type { Hazard, Selection } from '../../hazards/hazard';
 import type { Rule } from '../../hazards/rule';

@@ -1,12 +1,11 @@
 import { groupBy } from '../../terraform/collections';
 import type { Block, Estate, Instance } from '../../terraform/estate';
-import { isList, isObject, type Json, textOf } from '../../terraform/json';
+import { isList, isObject, textOf } from '../../terraform/json';
 import { namesIn } from '../../terraform/modules/bodies';
 import { isSymbolic } from '../../terraform/symbols';
 import { parseTemplate } from '../../terraform/syntax/templates';
-import { fromSpelling, type Value } from '../../terraform/values';
 import { Inventory } from '../../hazards/inventory';
-import { Folding, type Site } from './folding';
+import { Folding, type Site, valueOf } from './folding';
 
 const ANY_KEY = '«each.key»';
 const AT_MOST_ONE = /\?\s*[01]\s*:\s*[01]\s*\)?\s*\}$/;
@@ -14,9 +13,16 @@ const MAX_COUNT = 10_000;
 
 const readings = new WeakMap<Inventory, { inventory: Inventory; folding: Folding }>();
 
+export interface Format1Reading {
+  readonly inventory: Inventory;
+  /** Whether a text of this reading holds something that was passed to `sensitive()`. */
+  readonly isSensitive: (text: string) => boolean;
+}
+
 /** A stack as state format 1 read it. It serves only to name anchors, and decides no edge. */
-export function inFormat1(stack: Inventory): Inventory {
-  return readingOf(stack).inventory;
+export function inFormat1(stack: Inventory): Format1Reading {
+  const { inventory, folding } = readingOf(stack);
+  return { inventory, isSensitive: (text) => folding.secrets.conceal(text) !== text };
 }
 
 function readingOf(stack: Inventory): { inventory: Inventory; folding: Folding } {
@@ -72,7 +78,7 @@ function foldedEstate(estate: Estate, folding: Folding): Estate {
 
   return {
     ...estate,
-    // A sensitive variable is a symbol here, and no other secret may rename an anchor.
+    // The names of anchors need the parent as it is spelled. `isSensitive` says when to hide it.
     conceal: (text) => text,
     instances: (type) =>
       (type === '*'
@@ -98,11 +104,4 @@ function keysOf(block: Block, folding: Folding): (string | number | undefined)[]
   if (isObject(collection)) return Object.keys(collection);
   const keys = isList(collection) ? collection.map((item) => textOf(item) ?? ANY_KEY) : [ANY_KEY];
   return keys.some(isSymbolic) ? [ANY_KEY] : [...new Set(keys)];
-}
-
-function valueOf(folded: Json | undefined): Value {
-  if (typeof folded === 'string') return fromSpelling(folded);
-  if (isList(folded)) return folded.map(valueOf);
-  if (!isObject(folded)) return folded ?? null;
-  return new Map(Object.entries(folded).map(([key, item]) => [key, valueOf(item)]));
 }

@@ -1,7 +1,14 @@
+import { type Contention, waitAt } from '../analysis/contention';
+import { listed, type Observation } from '../analysis/findings';
+import type { QueueNeed } from '../analysis/needs';
+import { type Party, partyOf, worldsOf } from '../analysis/party';
+import { isManyOnOneParent, type Trouble } from '../analysis/queue-review';
+import type { QueueCheck } from '../hazards/hazard';
+import type { Resource } from '../hazards/resource';
+import type { ProviderLock } from '../hazards/rule';
 import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
-import type { Anchors, Line } from '../repair/anchors';
-import { chain } from '../repair/chains';
-import { type Contention, contentions, waitAt } from './contention';
+import type { Anchors, Line } from './anchors';
+import { chain } from './chains';
 import {
   applyApart,
   consequenceFor,
@@ -13,17 +20,9 @@ import {
   orByGate,
   stopObserving,
 } from './cures';
-import { reviewDoubts } from './doubts';
-import { listed, type Observation } from './findings';
-import type { Matcher } from '../hazards/matching';
+import type { LockEdit, Queue } from './edits';
+import { cureByLock } from './locks';
 import type { Order } from './order';
-import { type Party, partyOf, worldsOf } from './party';
-import type { LockEdit, Queue } from './plan';
-import { isManyOnOneParent, reviewQueue, type Trouble } from './queue-review';
-import type { Resource } from '../hazards/resource';
-import type { QueueCheck } from '../hazards/hazard';
-import type { ProviderLock } from '../hazards/rule';
-import { cureByLock } from '../hazards/safeguards';
 
 export interface QueueOptions {
   /** Leaves queues unchained, for a caller that makes no edits. The findings are the same. */
@@ -35,7 +34,7 @@ export interface QueueOptions {
   readonly gate?: boolean;
 }
 
-/** Reviews and chains the queues of one estate. */
+/** Chains the queues of one root module, and says what cures those that it cannot chain. */
 export class Queues {
   readonly all: Queue[] = [];
   readonly locks = new Map<string, LockEdit>();
@@ -46,16 +45,13 @@ export class Queues {
     private readonly options: QueueOptions,
   ) {}
 
-  plan(matcher: Matcher, check: QueueCheck): Observation[] {
-    const { order, options } = this;
-    const queues = contentions(matcher, check);
-    const isAdvice = check.isAdvice && !matcher.enforcing;
+  plan(need: QueueNeed): Observation[] {
+    const { options } = this;
+    const { check, isAdvice, isEnforced } = need;
     const lines: Line[] = [];
-    const observations = queues.flatMap((queue): Observation[] => {
-      const trouble = reviewQueue(queue, check.concurrency, order.given);
+    const observations = need.queues.flatMap((queue): Observation[] => {
+      const { trouble, gateHelps } = queue;
       const isHazard = trouble !== undefined && trouble.state === undefined;
-      const gateHelps =
-        trouble && queue.matches.every((match) => matcher.isSeenByGate(match, check.members));
       if (isAdvice) {
         const remedy = applyApart(gateHelps === true);
         return isHazard
@@ -65,7 +61,7 @@ export class Queues {
 
       const isWanted = options.onlyReported
         ? isHazard && !(options.gate && gateHelps)
-        : isHazard || !queue.lock || matcher.enforcing;
+        : isHazard || !queue.lock || isEnforced;
       const byLock = isHazard && !queue.lock ? this.cureByLock(queue) : undefined;
       if (trouble && byLock) {
         const { remedy, edits } = byLock;
@@ -73,7 +69,7 @@ export class Queues {
         return [{ ...trouble, remedy, repairable: edits.length > 0, gateHelps }];
       }
       const needsChain = options.findingsOnly ? isHazard && !this.isPlain(queue) : isWanted;
-      const chained = needsChain ? this.chain(queue, matcher, check) : [];
+      const chained = needsChain ? this.chain(queue, check) : [];
       if (!queue.lock) lines.push(...chained);
       if (!trouble) return [];
       if (trouble.state === 'undecided' && gateHelps)
@@ -83,17 +79,19 @@ export class Queues {
     });
 
     const isAnchored = !options.findingsOnly && !options.withoutAnchors && !isAdvice;
-    const unanchored = isAnchored
-      ? this.anchors.attach(lines, matcher, check, !options.onlyReported)
-      : [];
-    const exclusive = isAdvice ? [] : queues.filter(({ lock }) => !lock);
-    return [...observations, ...unanchored, ...reviewDoubts(exclusive, order.given)];
+    const unanchored = isAnchored ? this.anchors.attach(lines, need, !options.onlyReported) : [];
+    return [...observations, ...unanchored];
   }
 
-  private chain(queue: Contention, { rule }: Matcher, { concurrency }: QueueCheck): Line[] {
+  private chain(queue: Contention, { rule, concurrency, members: { types } }: QueueCheck): Line[] {
     const members = resourcesOf(queue).filter(({ instance }) => instance.action !== 'delete');
     if (spansModuleInstances(members)) return [];
-    const turns = { rule: rule.id, reason: `They take turns on ${queue.name}.`, concurrency };
+    const turns = {
+      rule: rule.id,
+      reason: `They take turns on ${queue.name}.`,
+      concurrency,
+      types,
+    };
     return chain(members.map(partyOf), turns, this.order).map((blocks) => {
       const byChain = groupBy(blocks.entries(), ([index]) => index % concurrency);
       const chains = [...byChain.values()].map((entries) => entries.map(([, block]) => block));
@@ -208,11 +206,6 @@ function spansModuleInstances(members: readonly Resource[]): boolean {
 function cureFor(later: Party, earlier: Party, order: Order): string | undefined {
   if (order.harmOf(later.block, earlier.block)) return undefined;
   const isEditable = order.canEdit(later.block);
-  if (later.home === earlier.home || (isEditable && order.canEdit(earlier.block)))
-    return cureByHand([later], [earlier], isEditable);
-  // A resource of the root module can wait for the whole of a module that cannot be edited.
-  const call = /^module\.[^.]+/.exec(earlier.block)?.[0];
-  return later.home === '' && call && !order.harmOf(later.block, call)
-    ? `Name ${call} in the depends_on of ${later.block}.`
-    : undefined;
+  const canBeWritten = later.home === earlier.home || (isEditable && order.canEdit(earlier.block));
+  return canBeWritten ? cureByHand([later], [earlier], isEditable) : undefined;
 }

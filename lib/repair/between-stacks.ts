@@ -1,18 +1,18 @@
-import { sortedUnique } from '../terraform/collections';
-import { type Contention, contentions } from './contention';
-import { Findings, listed } from './findings';
+import { analyseStacks, type SharedOrder, type SharedQueue } from '../analysis/between-stacks';
+import { Findings, listed } from '../analysis/findings';
+import { gapsIn } from '../analysis/gaps';
+import { namesOf, stackParty } from '../analysis/party';
+import type { Verdicts } from '../analysis/plan';
+import { requirements } from '../analysis/requirements';
+import { stackOf } from '../analysis/stack-parents';
 import type { Inventory } from '../hazards/inventory';
-import { Matcher } from '../hazards/matching';
-import { Order } from './order';
-import type { Match, ParentGroup } from '../hazards/parents';
-import { namesOf, stackParty } from './party';
-import type { Plan, Verdicts } from './plan';
-import { checksOf, ordersOf, type PlanOptions } from './planner';
-import { follow } from './precedence';
-import { isSeenByGate, meetings, requirements, type SidedMatch } from './requirements';
-import type { CompiledCheck, OrderCheck, QueueCheck } from '../hazards/hazard';
+import type { Match } from '../hazards/parents';
 import type { Rule } from '../hazards/rule';
-import { type SharedParent, splitByCreator, stackOf } from './stack-parents';
+import { sortedUnique } from '../terraform/collections';
+import type { Plan } from './edits';
+import { Order } from './order';
+import type { PlanOptions } from './plan';
+import { follow } from './precedence';
 
 /** `depends_on` cannot cross stacks, so these waits are between whole stacks. */
 export type StackPlan = Verdicts & Pick<Plan, 'waits'>;
@@ -25,13 +25,6 @@ export function planStacks(
   options: PlanOptions = {},
 ): StackPlan {
   return new StackPlanner(inventories, dependencies, options).plan(rules);
-}
-
-/** One check on one shared parent. A choice could go either way, so it yields to the rest. */
-interface Step {
-  readonly parent: SharedParent<ParentGroup>;
-  readonly isChoice: boolean;
-  readonly run: () => void;
 }
 
 const namesIn = (matches: readonly Match[]) => namesOf(matches.map(({ resource }) => resource));
@@ -50,57 +43,28 @@ class StackPlanner {
   }
 
   plan(rules: readonly Rule[]): StackPlan {
-    const { options } = this;
-    const stepsOf = <C extends CompiledCheck, G extends ParentGroup>(
-      check: C,
-      find: (matcher: Matcher, check: C) => G[],
-      review: (parent: SharedParent<G>, check: C, matcher: Matcher) => void,
-      isChoice: boolean,
-    ): Step[] => {
-      const matcher = new Matcher(this.inventories, check.rule, options);
-      if (check.isAdvice && !matcher.enforcing) return [];
-      return this.shared(find(matcher, check)).map((parent) => ({
-        parent,
-        isChoice,
-        run: () => {
-          review(parent, check, matcher);
-        },
-      }));
-    };
-    const steps = [
-      ...ordersOf(rules, options).flatMap((check) =>
-        stepsOf(check, meetings, this.orderSides.bind(this), check.firmness === 'either-way'),
-      ),
-      ...checksOf(rules, ({ queues }) => queues, options).flatMap((check) =>
-        stepsOf(check, contentions, this.chain.bind(this), true),
-      ),
-    ];
+    const { order, options } = this;
+    const { orders, queues } = analyseStacks(this.inventories, rules, order.given, options);
+    const isChoice = ({ check }: SharedOrder) => check.firmness === 'either-way';
 
     // Whatever else is decided, a stack can use a parent only once it exists.
-    for (const { parent } of steps) this.reserveCreator(parent);
-    for (const { run, isChoice } of steps) if (!isChoice) run();
-    this.order.reserve(this.options.reserved ?? []);
-    for (const { run, isChoice } of steps) if (isChoice) run();
-    return { ...this.findings.verdicts(), waits: this.order.waits() };
+    for (const parent of [...orders, ...queues]) this.reserveCreator(parent);
+    for (const parent of orders) if (!isChoice(parent)) this.orderSides(parent);
+    order.reserve(options.reserved ?? []);
+    for (const parent of orders) if (isChoice(parent)) this.orderSides(parent);
+    for (const parent of queues) this.chain(parent);
+    return { ...this.findings.verdicts(), waits: order.waits() };
   }
 
-  private shared<G extends ParentGroup>(groups: readonly G[]): SharedParent<G>[] {
-    return groups.flatMap((group) => splitByCreator(group, this.inventories, this.order));
-  }
-
-  private reserveCreator({ creator, matches }: SharedParent<ParentGroup>): void {
+  private reserveCreator({ creator, matches }: SharedOrder | SharedQueue): void {
     if (creator === undefined) return;
     const users = sortedUnique(matches.map(stackOf)).filter((stack) => stack !== creator);
     this.order.reserve(users.map((resource) => ({ resource, waitsFor: creator })));
   }
 
-  private orderSides(
-    parent: SharedParent<ParentGroup<SidedMatch>>,
-    check: OrderCheck,
-    matcher: Matcher,
-  ): void {
-    const { rule } = matcher;
-    const gateHelps = isSeenByGate(matcher, check, parent.matches);
+  private orderSides(parent: SharedOrder): void {
+    const { check, gateHelps } = parent;
+    const { rule } = check;
     // The stack that creates the parent cannot come second, so it takes the reverse if that is safe.
     const mustLead = parent.matches.some(
       (match) => match.waits && stackOf(match) === parent.creator,
@@ -109,7 +73,7 @@ class StackPlanner {
     const how = { rule, firmness, order: this.order, gateHelps };
     const observations = requirements([parent], ({ inventory }) =>
       stackParty(inventory.name),
-    ).flatMap((requirement) => follow(requirement, how));
+    ).flatMap((requirement) => follow(gapsIn(requirement, how, this.order.given), how));
 
     for (const observation of observations) {
       const stacks = observation.resources;
@@ -131,9 +95,8 @@ class StackPlanner {
     }
   }
 
-  private chain({ name, matches }: Contention, check: QueueCheck, matcher: Matcher): void {
+  private chain({ name, matches, check: { rule }, gateHelps }: SharedQueue): void {
     const { order } = this;
-    const { rule } = matcher;
     const stacks = sortedUnique(matches.map(stackOf));
     if (stacks.length < 2) return;
 
@@ -144,7 +107,7 @@ class StackPlanner {
         problem: `Stacks ${listed(stacks)} can be deployed at the same time, and all write to ${name}.`,
         remedy: 'Order the stacks with addDependency.',
         repairable: true,
-        gateHelps: matches.every((match) => matcher.isSeenByGate(match, check.members)),
+        gateHelps,
       });
     }
     order.possible.arrange(stacks).reduce((waitsFor, resource) => {

@@ -1,10 +1,11 @@
-// What to do where an edge cannot be written, or would do harm. None puts depends_on on a module:
-// that defers every read within it, and a later plan then replaces live resources.
+// What to tell the user where an edge cannot be written, or would do harm. No cure puts depends_on
+// in a `module` block: that defers every read within it, and a later plan then replaces live resources.
+import { parseAddress, withinModule } from '../terraform/addresses';
 import { sortedUnique } from '../terraform/collections';
-import { listed, type Observation } from './findings';
+import { listed, type Observation } from '../analysis/findings';
 import type { Harm } from './order';
-import type { Party } from './party';
-import type { Watcher } from '../repair/watchers';
+import type { Party } from '../analysis/party';
+import type { Watcher } from './watchers';
 
 const GATE =
   'Apply with `safe-terraform`, which makes them take turns with no change to the source';
@@ -47,7 +48,7 @@ export function cureByHand(
   [earlier, ...more]: readonly [Party, ...Party[]],
   isEditable: boolean,
 ): string {
-  const local = ({ block }: Party) => block.replace(/^(module\.[^.]+\.)*/, '');
+  const local = ({ block }: Party) => withinModule(block);
   const home = ({ home }: Party) => home.slice(0, -1) || 'the root module';
   const blocks = sortedUnique([earlier, ...more].map(local));
   const late = listed(sortedUnique([later, ...alike].map(local)));
@@ -96,7 +97,7 @@ export function consequenceFor({ kind, address }: Watcher, earlier: string): str
 }
 
 export function stopObserving({ address }: Watcher): string {
-  return /(^|\.)data\./.test(address)
+  return parseAddress(address).kind === 'data'
     ? 'do without its conditions and name only resources in depends_on'
     : 'take what it needs as inputs, in place of its depends_on';
 }

@@ -1,9 +1,12 @@
 import { append, groupBy, sortedBy } from '../terraform/collections';
 import { DependencyGraph } from '../terraform/dependency-graph';
 import type { Block, Estate } from '../terraform/estate';
-import type { Party } from './party';
-import type { Wait } from './plan';
-import { type Watcher, Watchers } from '../repair/watchers';
+import type { Party } from '../analysis/party';
+import type { Edge, Wait } from './edits';
+import { isAnchor } from './anchor-shapes';
+import { Routes } from './routes';
+import { isTofuFile } from './tofu-files';
+import { type Watcher, Watchers } from './watchers';
 
 interface Request extends Omit<Wait, 'added'> {
   /** The blocks have a path between them, but it leaves out some of the instances. */
@@ -28,11 +31,19 @@ export class Order {
   private readonly repaired = new DependencyGraph();
   private readonly requests = new Map<string, Request>();
   private knownWatchers?: Watchers;
-  private outputs?: Map<string, Block[]>;
+  private readonly routes: Routes;
 
-  static of(estate: Estate, { earlier = [], canEdit }: OrderOptions = {}): Order {
-    const { blocks } = estate;
-    const order = new Order(withEdges(estate, earlier), blocks, canEdit);
+  static of(estate: Estate, options: OrderOptions = {}): Order {
+    return Order.ofBlocks(estate.blocks, withEdges(estate, options.earlier ?? []), options);
+  }
+
+  /** Enough to test edges for harm, which needs no value and no instance. */
+  static ofBlocks(
+    blocks: ReadonlyMap<string, Block>,
+    given = new DependencyGraph(),
+    { earlier = [], canEdit }: OrderOptions = {},
+  ): Order {
+    const order = new Order(given, blocks, canEdit);
     const uncertain: [string, string][] = [];
     for (const { address, dependencies, isUnread, plannedAfter = [] } of blocks.values()) {
       for (const input of plannedAfter) if (blocks.has(input)) uncertain.push([address, input]);
@@ -66,7 +77,9 @@ export class Order {
     readonly given: DependencyGraph,
     private readonly blocks: ReadonlyMap<string, Block>,
     private readonly mayEdit: (block: Block) => boolean = () => true,
-  ) {}
+  ) {
+    this.routes = new Routes(blocks, this.certain);
+  }
 
   get watchers(): Watchers {
     return (this.knownWatchers ??= new Watchers(this.blocks, this.possible));
@@ -87,22 +100,34 @@ export class Order {
     return back ? { kind: 'cycle', path: [from, ...back] } : this.watchers.harmedBy(from, to);
   }
 
-  /**
-   * The block whose `depends_on` makes one party wait for another: its own or, from another module,
-   * an output that it reads. Never a module's, which would defer every read within it.
-   */
-  siteOf(later: Party, earlier: Party): string | undefined {
-    if (later.home === earlier.home) return this.canEdit(later.block) ? later.block : undefined;
-    const module = this.blocks.get(earlier.block)?.module ?? '';
-    if (module === '' || !this.canEdit(earlier.block)) return undefined;
-    this.outputs ??= groupBy(
-      [...this.blocks.values()].filter(({ kind }) => kind === 'output'),
-      (output) => output.module,
+  /** The resources that would gain `create_before_destroy` from a block that has it. */
+  spreadFrom(address: string): string[] {
+    const gains = (other: string) =>
+      this.blocks.get(other)?.kind === 'resource' &&
+      !isAnchor(other) &&
+      !this.watchers.isWatched(other, 'creates-first');
+    return this.possible.closure([address]).filter(gains).sort();
+  }
+
+  /** The edge that makes one party wait for another with no harm, if there is one. */
+  edgeFor(later: Party, earlier: Party): Edge | undefined {
+    const direct = { resource: later.block, waitsFor: earlier.block };
+    const candidates = later.home === earlier.home ? [direct] : this.routes.between(later, earlier);
+    const harmless = candidates.filter(
+      ({ resource, waitsFor }) => this.canEdit(resource) && !this.harmOf(resource, waitsFor),
     );
-    return sortedBy(this.outputs.get(module) ?? [], ({ address }) => address).find(
-      ({ address }) =>
-        this.certain.path(later.block, address) && !this.harmOf(address, earlier.block),
-    )?.address;
+    return harmless.find((edge) => this.requests.has(keyOf(edge))) ?? harmless[0];
+  }
+
+  /** What a block's `depends_on` names that is not declared, such as a resource that was deleted. */
+  undeclaredIn(address: string): string[] {
+    return this.blocks.get(address)?.dependsOn.filter((other) => !this.blocks.has(other)) ?? [];
+  }
+
+  /** Only OpenTofu reads a `.tofu` file. */
+  isTofuOnly(address: string): boolean {
+    const file = this.blocks.get(address)?.declaration?.file;
+    return file !== undefined && isTofuFile(file);
   }
 
   /** Whether the estate has a path between two blocks, if only for some of their instances. */
@@ -123,14 +148,14 @@ export class Order {
   /** Asks for an edge. The caller has made sure that it does no harm. */
   request(request: Request): void {
     const { resource, waitsFor } = request;
-    const key = `${resource} ${waitsFor}`;
+    const key = keyOf(request);
     if (!this.requests.has(key) || request.isPartial) this.requests.set(key, request);
     this.possible.add(resource, waitsFor);
     this.repaired.add(resource, waitsFor);
   }
 
   /** Keeps the way open for edges that a later run needs. */
-  reserve(waits: readonly Pick<Wait, 'resource' | 'waitsFor'>[]): void {
+  reserve(waits: readonly Edge[]): void {
     this.addUnlessCyclic(waits.map(({ resource, waitsFor }) => [resource, waitsFor]));
   }
 
@@ -167,6 +192,8 @@ export class Order {
       if (isSafe || !this.possible.path(to, from)) this.possible.add(from, to);
   }
 }
+
+const keyOf = ({ resource, waitsFor }: Edge) => `${resource} ${waitsFor}`;
 
 /** An edge on a block holds for each of its instances. */
 function withEdges(estate: Estate, waits: readonly Wait[]): DependencyGraph {

@@ -1,0 +1,45 @@
+import type { CompiledCheck, OrderCheck, QueueCheck } from '../hazards/hazard';
+import type { Inventory } from '../hazards/inventory';
+import { Matcher } from '../hazards/matching';
+import type { ParentGroup } from '../hazards/parents';
+import type { Rule } from '../hazards/rule';
+import type { DependencyGraph } from '../terraform/dependency-graph';
+import { type AnalysisOptions, checksOf, ordersOf } from './analyse';
+import { type Contention, contentions } from './contention';
+import { isSeenByGate, meetings, type SidedMatch } from './requirements';
+import { type SharedParent, splitByCreator } from './stack-parents';
+
+/** What one check finds on a parent that several stacks share. */
+type Shared<C, G> = SharedParent<G> & { readonly check: C; readonly gateHelps: boolean };
+export type SharedOrder = Shared<OrderCheck, ParentGroup<SidedMatch>>;
+export type SharedQueue = Shared<QueueCheck, Contention>;
+
+/** @param given the order between the stacks */
+export function analyseStacks(
+  inventories: readonly Inventory[],
+  rules: readonly Rule[],
+  given: DependencyGraph,
+  options: AnalysisOptions,
+): { orders: SharedOrder[]; queues: SharedQueue[] } {
+  const shared = <C extends CompiledCheck, G extends ParentGroup>(
+    check: C,
+    find: (matcher: Matcher, check: C) => G[],
+    isSeen: (matcher: Matcher, parent: G) => boolean,
+  ): Shared<C, G>[] => {
+    const matcher = new Matcher(inventories, check.rule, options);
+    if (check.isAdvice && !matcher.enforcing) return [];
+    return find(matcher, check)
+      .flatMap((group) => splitByCreator(group, inventories, given))
+      .map((parent) => ({ ...parent, check, gateHelps: isSeen(matcher, parent) }));
+  };
+  return {
+    orders: ordersOf(rules, options).flatMap((check) =>
+      shared(check, meetings, (matcher, { matches }) => isSeenByGate(matcher, check, matches)),
+    ),
+    queues: checksOf(rules, ({ queues }) => queues, options).flatMap((check) =>
+      shared(check, contentions, (matcher, { matches }) =>
+        matches.every((match) => matcher.isSeenByGate(match, check.members)),
+      ),
+    ),
+  };
+}

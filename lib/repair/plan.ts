@@ -1,0 +1,140 @@
+import { analyse, type AnalysisOptions } from '../analysis/analyse';
+import { Findings, type Observation, type WordingOptions } from '../analysis/findings';
+import { type Analysis, asReported, type OrderNeed, type Origin } from '../analysis/needs';
+import type { Inventory } from '../hazards/inventory';
+import { dependencyCycle, edgeIntoUnreadModule } from '../hazards/own-rules';
+import type { Rule } from '../hazards/rule';
+import { sortedBy } from '../terraform/collections';
+import { isAnchor } from './anchor-shapes';
+import { Anchors } from './anchors';
+import type { Plan, TimeoutEdit, Wait } from './edits';
+import { Order, type OrderOptions } from './order';
+import { follow } from './precedence';
+import { type QueueOptions, Queues } from './queues';
+import { setTimeouts } from './timeouts';
+
+export interface PlanOptions
+  extends AnalysisOptions, QueueOptions, WordingOptions, Pick<OrderOptions, 'canEdit'> {
+  /** The plans whose edits are made already. */
+  readonly after?: readonly Pick<Plan, 'waits' | 'anchors'>[];
+  /** The edges that a later run needs. No choice of this run stands in their way. */
+  readonly reserved?: readonly Wait[];
+}
+
+/** Finds the hazards in one root module, and the fewest edits that repair them. */
+export function plan(
+  inventory: Inventory,
+  rules: readonly Rule[],
+  options: PlanOptions = {},
+): Plan {
+  return new Planner(inventory, options).plan(rules);
+}
+
+class Planner {
+  private readonly order: Order;
+  private readonly anchors: Anchors;
+  private readonly findings: Findings;
+  private readonly queues: Queues;
+  private readonly timeouts = new Map<string, TimeoutEdit>();
+
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly options: PlanOptions,
+  ) {
+    const { after = [], canEdit } = options;
+    const earlier = after.flatMap(({ waits }) => waits).filter(({ added }) => added);
+    this.order = Order.of(inventory.estate, { earlier, canEdit });
+    this.anchors = new Anchors(
+      inventory,
+      this.order,
+      after.flatMap(({ anchors }) => anchors),
+    );
+    this.queues = new Queues(this.order, this.anchors, options);
+    this.findings = new Findings([inventory.name], options);
+  }
+
+  plan(rules: readonly Rule[]): Plan {
+    const { order, findings, options } = this;
+    const cycle = order.cycle();
+    if (cycle) {
+      const problem = `These wait for each other in a cycle: ${cycle.join(' -> ')}.`;
+      const resources = cycle.slice(1);
+      findings.add(dependencyCycle, {
+        resources,
+        problem,
+        repairable: false,
+        state: 'contradiction',
+      });
+    } else this.repair(analyse(this.inventory, rules, order.given, options));
+
+    const waits = options.findingsOnly ? [] : order.waits();
+    this.warnOfUnreadModules(waits);
+    const harmfulAnchors = cycle ? [] : this.reportHarmfulAnchors();
+    return {
+      ...findings.verdicts(),
+      queues: options.findingsOnly ? [] : this.queues.all,
+      waits,
+      anchors: this.anchors.edits,
+      harmfulAnchors,
+      timeouts: sortedBy(this.timeouts.values(), ({ resource }) => resource),
+      locks: sortedBy(this.queues.locks.values(), ({ resource }) => resource),
+    };
+  }
+
+  /** Edges that must point one way come first, so that those which could point either way yield. */
+  private repair({ orders, queues, timeouts, observations }: Analysis): void {
+    const isChoice = ({ check }: OrderNeed) => check.firmness === 'either-way';
+    for (const need of orders) if (!isChoice(need)) this.follow(need);
+    this.order.reserve(this.options.reserved ?? []);
+    for (const need of orders) if (isChoice(need)) this.follow(need);
+    for (const need of queues) this.report(need, this.queues.plan(need));
+    for (const need of timeouts) {
+      const { edits, observations } = setTimeouts(need.shortfalls, this.order);
+      for (const edit of edits) this.timeouts.set(`${edit.resource} ${edit.operation}`, edit);
+      this.report(need, observations);
+    }
+    for (const [origin, observation] of observations) this.report(origin, [observation]);
+  }
+
+  private follow(need: OrderNeed): void {
+    const { check, gaps, gateHelps } = need;
+    const { onlyReported, gate, findingsOnly } = this.options;
+    if (onlyReported && gate && gateHelps) return;
+    this.report(need, follow(gaps, { ...check, order: this.order, findingsOnly, gateHelps }));
+  }
+
+  private report(origin: Origin, observations: readonly Observation[]): void {
+    for (const observation of observations)
+      this.findings.add(origin.check.rule, asReported(origin, observation));
+  }
+
+  private isSuppressed({ id }: Rule, block: string): boolean {
+    const marks = this.inventory.estate.blocks.get(block)?.suppressions;
+    return marks?.has(id) === true || this.options.ignores?.(id, block) === true;
+  }
+
+  private warnOfUnreadModules(waits: readonly Wait[]): void {
+    for (const { resource, waitsFor, added } of waits) {
+      if (!added || isAnchor(waitsFor)) continue;
+      const module = this.order.watchers.riskedBy(resource, waitsFor);
+      const resources = [resource, waitsFor];
+      if (!module || resources.some((at) => this.isSuppressed(edgeIntoUnreadModule, at))) continue;
+      const problem = `${resource} now waits for ${waitsFor}, and is used by ${module.address}, which could not be read.`;
+      this.findings.add(edgeIntoUnreadModule, {
+        resources,
+        problem,
+        repairable: false,
+        state: 'advice',
+        severity: 'warning',
+      });
+    }
+  }
+
+  private reportHarmfulAnchors(): string[] {
+    return this.anchors.harmful().flatMap(({ address, rule, problem }) => {
+      if (this.isSuppressed(rule, address)) return [];
+      this.findings.add(rule, { resources: [address], problem, repairable: true });
+      return address;
+    });
+  }
+}

@@ -1,0 +1,106 @@
+import type { Party } from '../analysis/party';
+import { type BlockKind, callsLeadingTo, parseAddress } from '../terraform/addresses';
+import { groupBy, sortedBy } from '../terraform/collections';
+import type { DependencyGraph } from '../terraform/dependency-graph';
+import type { Block } from '../terraform/estate';
+import { referencesIn } from '../terraform/syntax/references';
+import type { Edge } from './edits';
+
+/** These only pass a value on. */
+const CARRIERS: readonly BlockKind[] = ['local', 'variable', 'output'];
+const IDENTIFIERS = new Set<unknown>(['id', 'name', 'arn', 'self_link']);
+
+/**
+ * The ways to make a resource wait for one in another module. None of them puts `depends_on` in a
+ * `module` block, which would defer every read within it.
+ */
+export class Routes {
+  private readonly reads = new Map<string, ReadonlySet<string>>();
+  private readonly related = new Map<string, readonly string[]>();
+  private outputs?: Map<string, Block[]>;
+
+  constructor(
+    private readonly blocks: ReadonlyMap<string, Block>,
+    private readonly graph: DependencyGraph,
+  ) {}
+
+  /**
+   * The best comes first:
+   * 1. `depends_on` in an output that `later` reads. One edge then serves all its readers.
+   * 2. `depends_on = [module.x]` in `later`, if its own module makes that call.
+   * 3. `depends_on` in an output that `later` waits for by way of other resources.
+   */
+  between(later: Party, earlier: Party): Edge[] {
+    const outputs = this.outputsRelatedTo(earlier.block);
+    const onOutput = (resource: string) => ({ resource, waitsFor: earlier.block });
+    const isRead = (output: string) => this.readBy(later.block).has(output);
+    const call = earlier.home.startsWith(later.home)
+      ? callsLeadingTo(earlier.block)[parseAddress(later.block).modules.length]
+      : undefined;
+    return [
+      ...outputs.filter(isRead).map(onOutput),
+      ...(call === undefined ? [] : [{ resource: later.block, waitsFor: call }]),
+      ...outputs
+        .filter((each) => !isRead(each) && this.graph.path(later.block, each))
+        .map(onOutput),
+    ];
+  }
+
+  /**
+   * The outputs that speak of what a resource is attached to, such as the ID of the zone that it
+   * links. An edge on any other would hold up readers that have nothing to do with the resource.
+   */
+  private outputsRelatedTo(address: string): readonly string[] {
+    let related = this.related.get(address);
+    if (!related) {
+      this.outputs ??= groupBy(
+        [...this.blocks.values()].filter(({ kind, module }) => kind === 'output' && module !== ''),
+        ({ module }) => module,
+      );
+      const nearest = this.nearestReadBy(address);
+      const outputs = (this.outputs.get(this.blocks.get(address)?.module ?? '') ?? []).filter(
+        (output) => nearest.some((each) => this.readBy(output.address).has(each)),
+      );
+      related = sortedBy(
+        outputs,
+        (output) => `${identifies(output) ? 0 : 1} ${output.address}`,
+      ).map((output) => output.address);
+      this.related.set(address, related);
+    }
+    return related;
+  }
+
+  /** Leaves out what it has in common with the resources that it reads, such as their resource group. */
+  private nearestReadBy(address: string): string[] {
+    const read = [...this.readBy(address)];
+    const resources = read.filter((each) => this.blocks.get(each)?.type);
+    return [...this.graph.unreached(resources, read)];
+  }
+
+  /** The blocks whose values a block uses, through any locals, variables and outputs. */
+  private readBy(address: string): ReadonlySet<string> {
+    const known = this.reads.get(address);
+    if (known) return known;
+    const read = new Set(this.referredToBy(address));
+    for (const each of read) {
+      const kind = this.blocks.get(each)?.kind;
+      if (kind && CARRIERS.includes(kind))
+        for (const next of this.referredToBy(each)) read.add(next);
+    }
+    this.reads.set(address, read);
+    return read;
+  }
+
+  private referredToBy(address: string): string[] {
+    const { dependencies = [], dependsOn = [] } = this.blocks.get(address) ?? {};
+    return dependencies.filter((each) => {
+      const kind = this.blocks.get(each)?.kind;
+      return kind && kind !== 'provider' && kind !== 'module-start' && !dependsOn.includes(each);
+    });
+  }
+}
+
+function identifies({ declaration }: Block): boolean {
+  const value = declaration?.body.attributes.get('value')?.value;
+  return value !== undefined && referencesIn(value).some((steps) => IDENTIFIERS.has(steps.at(-1)));
+}
