@@ -2,14 +2,15 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { evaluate } from '../terraform/evaluation/evaluate';
-import { takesText } from '../terraform/evaluation/types';
+import { NO_NAMES } from '../terraform/evaluation/scope';
+import { takesText } from '../terraform/evaluation/type-constraints';
 import { InputError } from '../terraform/input-error';
 import { isObject } from '../terraform/json';
 import type { Module } from '../terraform/modules/module';
 import { parseExpression } from '../terraform/syntax/expressions';
 import { referencesIn } from '../terraform/syntax/references';
 import type { Expression } from '../terraform/syntax/tree';
-import { fromJson, type Value } from '../terraform/values';
+import { fromJson, normalized, type Value } from '../terraform/values';
 import { JSON_LIMIT } from './limits';
 import { languageOf, limitFor, parseFile } from './parse-file';
 import { parseJson } from './parse-json';
@@ -34,7 +35,7 @@ export function variablesOf(
     const body = declarations.get(`var.${name}`)?.body;
     if (!body || text === undefined) return;
     const isText = takesText(body.attributes.get('type')?.value);
-    values.set(name, isText ? text : constantOf(parseExpression(text, origin), origin));
+    values.set(name, isText ? normalized(text) : constantOf(parseExpression(text, origin), origin));
   };
   for (const { kind, name } of folder === undefined ? [] : declarations.values())
     if (kind === 'variable') setFromText(name, process.env[`TF_VAR_${name}`], `TF_VAR_${name}`);
@@ -85,5 +86,5 @@ function constantOf(expression: Expression, origin: string): Value {
     throw new InputError(
       `${origin}: A variable's value cannot refer to anything. Put text in double quotes.`,
     );
-  return evaluate(expression, { resolve: () => undefined });
+  return evaluate(expression, NO_NAMES);
 }

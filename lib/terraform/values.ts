@@ -95,7 +95,20 @@ export function isMap(value: Value | undefined): value is ReadonlyMap<string, Va
 export function spellingOf(value: Value | undefined): string | undefined {
   if (value instanceof Unknown) return value.spelling;
   if (value === undefined || typeof value === 'object') return undefined;
-  return String(value).replaceAll('«', '‹');
+  return textOf(value).replaceAll('«', '‹');
+}
+
+/** As Terraform converts to a string, which never uses an exponent. */
+export function textOf(value: string | number | boolean): string {
+  const text = String(value);
+  return typeof value === 'number' && text.includes('e')
+    ? value.toLocaleString('en-US', { useGrouping: false, maximumSignificantDigits: 21 })
+    : text;
+}
+
+/** Terraform keeps every string in Unicode's composed form, so `é` has one spelling. */
+export function normalized<V extends Value | undefined>(value: V): V | string {
+  return typeof value === 'string' && /[\u0300-\uffff]/.test(value) ? value.normalize() : value;
 }
 
 /** The reverse of `spellingOf`, for text that a provider has put together from spellings. */
@@ -113,6 +126,6 @@ export function partAt(value: Value | undefined, path: readonly Key[]): Value | 
 
 export function fromJson(json: Json | undefined): Value {
   if (isList(json)) return json.map(fromJson);
-  if (!isObject(json)) return json ?? null;
-  return new Map(Object.entries(json).map(([key, item]) => [key, fromJson(item)]));
+  if (!isObject(json)) return normalized(json ?? null);
+  return new Map(Object.entries(json).map(([key, item]) => [normalized(key), fromJson(item)]));
 }

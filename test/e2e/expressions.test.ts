@@ -4,12 +4,16 @@ import { parseExpression } from '../../lib/terraform/syntax/expressions';
 import { describeEachEngine, temporaryWorkspace } from '../support/e2e';
 import { runProcess } from '../support/terraform/process';
 import { randomExpressions } from '../terraform/random-source';
+import { TYPED_EXPRESSIONS } from '../terraform/typed-expressions';
 
 const ERROR = 'error';
+const SEED = Number(process.env.SEED ?? 1);
 
 describeEachEngine('the evaluator', (engine) => {
-  test('agrees with the console on random expressions', async () => {
-    const texts = randomExpressions(2000, 1).map((text) => `try(jsonencode(${text}), "${ERROR}")`);
+  test('agrees with the console on types, and on random expressions', async () => {
+    const texts = [...TYPED_EXPRESSIONS, ...randomExpressions(2000, SEED)].map(
+      (text) => `try(jsonencode(${text}), "${ERROR}")`,
+    );
     const workspace = temporaryWorkspace({ engine });
     workspace.write({ 'main.tf': `locals {\n  all = [\n${texts.join(',\n')}\n]\n}\n` });
     const {
@@ -30,6 +34,8 @@ describeEachEngine('the evaluator', (engine) => {
       theirs: theirs[at],
       ours: evaluate(parseExpression(text), { resolve: () => undefined }),
     }));
+    const chosen = rows.slice(0, TYPED_EXPRESSIONS.length);
+    expect(chosen.filter(({ ours, theirs }) => ours !== theirs)).toEqual([]);
     const decided = rows.filter(({ ours }) => summaryOf(ours).isKnown);
     // Terraform before 1.12 evaluates both sides of `&&` and `||`. The console has its unknowns too.
     const isComparable = ({ text, theirs }) =>

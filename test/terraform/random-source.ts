@@ -89,6 +89,10 @@ const FORMS = {
     '(<number> != <string>)',
     '(<any> == null)',
     'can(<any>)',
+    '(<list> == <list>)',
+    '(<map> != <map>)',
+    '(<typed> == <typed>)',
+    'contains([<list>, <map>], <typed>)',
     'contains(<list>, <string>)',
     'startswith(<string>, <string>)',
     'endswith(<string>, <string>)',
@@ -136,7 +140,24 @@ const FORMS = {
     'jsondecode(jsonencode(<map>))',
     'yamldecode(jsonencode(<map>))',
   ],
+  typed: [
+    '<list>',
+    '<map>',
+    'tolist(<list>)',
+    'toset(<list>)',
+    'tolist([<number>, <string>])',
+    'tolist([<list>, <list>])',
+    'tomap({ a = <list>, b = <list> })',
+    'tomap({ a = <number>, b = <string> })',
+    'tolist([<map>, <map>])',
+    '(<bool> ? <map> : <map>)',
+    '(<bool> ? [<number>] : <list>)',
+    'merge(<map>, <map>)',
+    'coalesce(<list>, <list>)',
+    'setintersection([<number>], <list>)',
+  ],
   any: [
+    '<typed>',
     '<string>',
     '<number>',
     '<bool>',
@@ -166,19 +187,21 @@ const LEAVES = {
     '"\\u00e9\\"\\\\"',
     '"$${a}"',
     '"/x/y/"',
+    '"e\\u0301"',
   ],
   number: ['0', '1', '2', '7', '2.5', '1e3'],
   small: ['0', '1', '2', '3'],
   bool: ['true', 'false'],
   list: ['[]', '["a"]', '["b", "a", "b"]', '["", "c"]'],
   map: ['{}', '{ a = "x" }', '{ b = "y", a = "" }'],
+  typed: ['[]', 'tolist([])', 'compact([])', '{}', 'tomap({})'],
   any: ['null'],
 };
 
 function expressionOf(type: string, depth: number, pick: (count: number) => number): string {
   const choices = depth > 0 && FORMS[type] && pick(6) > 0 ? FORMS[type] : LEAVES[type];
   return choices[pick(choices.length)].replace(
-    /<(string|number|small|bool|list|map|any)>/g,
+    /<(string|number|small|bool|list|map|typed|any)>/g,
     (_, inner) => expressionOf(inner, depth - Number(type !== 'any'), pick),
   );
 }

@@ -5,7 +5,8 @@ import { doubtfulSymbol, isDoubtful } from '../symbols';
 import { referencesIn } from '../syntax/references';
 import { parseTemplate } from '../syntax/templates';
 import type { Expression } from '../syntax/tree';
-import { isMap, isTuple, Splat, Structure, Unknown, type Value } from '../values';
+import { isMap, isTuple, normalized, Splat, Structure, Unknown, type Value } from '../values';
+import { convertLike, listOf } from './convert';
 import {
   concatenated,
   elementsOf,
@@ -16,10 +17,11 @@ import {
   number,
   spelled,
   text,
-} from './conversions';
+} from './operands';
 import { FUNCTIONS } from './functions';
 import { branch, calculate, elementAt, equals, not } from './operators';
 import { type Scope, withNames } from './scope';
+import { collectionTypeOf } from './types';
 import {
   apply,
   attempt,
@@ -45,7 +47,7 @@ let failureCount = 0;
  * is a symbol too: it may stand in code that no apply reaches.
  */
 export function evaluate(expression: Expression, scope: Scope): Value {
-  if (expression.kind === 'literal') return expression.value;
+  if (expression.kind === 'literal') return normalized(expression.value);
   const value = outsideTry(() => attempt(() => new Evaluation().of(expression, scope)));
   if (value !== undefined && weightOf(value) <= MAX_SIZE) return value;
   const failure =
@@ -83,7 +85,7 @@ class Evaluation {
     const of = (inner: Expression) => this.of(inner, scope);
     switch (node.kind) {
       case 'literal':
-        return node.value;
+        return normalized(node.value);
       case 'interpolation':
         return of(node.inner);
       case 'template': {
@@ -130,7 +132,9 @@ class Evaluation {
       const all = opaque('[*]', [stepsFrom(target.at(ITEM))]);
       return target.takesAnyKey ? new Splat(all, (key) => stepsFrom(target.at(key))) : all;
     }
-    return (isTuple(target) ? target : [target]).map(stepsFrom);
+    if (!isTuple(target)) return [stepsFrom(target)];
+    const items = target.map(stepsFrom);
+    return collectionTypeOf(target) ? listOf(items, 'unknown') : items;
   }
 
   private call({ name, parameters, expandsLast }: Of<'call'>, scope: Scope): Value {
@@ -154,7 +158,7 @@ class Evaluation {
         return this.render(bare, spread, scope);
       const implementation = property(FUNCTIONS, bare);
       if (!implementation) throw UNDECIDED;
-      const result = implementation(spread, scope);
+      const result = normalized(implementation(spread, scope));
       if (bare === 'sensitive') scope.secrets?.add(result);
       else scope.secrets?.addDerived(result, spread);
       return result;
@@ -283,13 +287,16 @@ function binary({ operator, left, right }: Of<'binary'>, of: (node: Expression) 
   return calculate(operator, of(left), of(right));
 }
 
-/** The two results have one type, so a number beside a string becomes a string. */
+/** The two results are converted to one type: a number beside a string, a tuple beside a list. */
 function conditional(node: Of<'conditional'>, of: (node: Expression) => Value): Value {
-  const result = (chosen: Expression, other: Expression) => () => {
-    const value = of(chosen);
-    const isScalar = typeof value === 'number' || typeof value === 'boolean';
-    return isScalar && typeof attempt(() => of(other)) === 'string' ? String(value) : value;
-  };
+  const results = new Map<Expression, Value>();
+  const resultOf = (side: Expression) => () => results.set(side, of(side)).get(side) ?? null;
   const { condition, whenTrue, whenFalse } = node;
-  return branch(of(condition), result(whenTrue, whenFalse), result(whenFalse, whenTrue));
+  const value = branch(of(condition), resultOf(whenTrue), resultOf(whenFalse));
+  if (value === null || typeof value === 'string') return value;
+  if (value instanceof Unknown && !value.choice) return value;
+  const both = [whenTrue, whenFalse].map(
+    (side) => results.get(side) ?? outsideTry(() => attempt(() => of(side))) ?? null,
+  );
+  return convertLike(value, both);
 }

@@ -1,7 +1,8 @@
 import { couldEqual, equalitySymbol, isSymbolic } from '../symbols';
-import type { BinaryOperator } from '../syntax/tree';
 import { isMap, isTuple, OpenMap, Unknown, type Value, ValueSet } from '../values';
-import { flag, isSurelySet, number, spelled, whole } from './conversions';
+import { type Arithmetic, ARITHMETIC } from './arithmetic';
+import { flag, isSurelySet, number, spelled, whole } from './operands';
+import { areSame, typeOf } from './types';
 import {
   apply,
   eachOutcome,
@@ -12,20 +13,6 @@ import {
   summaryOf,
   UNDECIDED,
 } from './unknowns';
-
-type Arithmetic = Exclude<BinaryOperator, '&&' | '||' | '==' | '!='>;
-
-const ARITHMETIC: Record<Arithmetic, (a: number, b: number) => Value> = {
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': (a, b) => a * b,
-  '/': (a, b) => a / b,
-  '%': (a, b) => (b === 0 ? a : a % b),
-  '<': (a, b) => a < b,
-  '<=': (a, b) => a <= b,
-  '>': (a, b) => a > b,
-  '>=': (a, b) => a >= b,
-};
 
 /** `!`, `&&` and `||` are all branches, so that every use of one unknown test has one condition. */
 export function branch(condition: Value, whenTrue: () => Value, whenFalse: () => Value): Value {
@@ -67,7 +54,12 @@ function isBelow(a: Value, b: Value): Value {
 export function equals(left: Value, right: Value): Value {
   return apply('==', [left, right], ([a = null, b = null]) => {
     const [one, other] = [summaryOf(a), summaryOf(b)];
-    if (one.fingerprint === other.fingerprint) return true;
+    const isCompound = (isTuple(a) || isMap(a)) && (isTuple(b) || isMap(b));
+    if (isCompound && areSame(typeOf(a), typeOf(b)) === false) return false;
+    if (one.fingerprint === other.fingerprint) {
+      if (isCompound && [a, b].map(typeOf).includes('unknown')) throw UNDECIDED;
+      return true;
+    }
     if ((one.isKnown && other.isKnown) || surelyDiffer(a, b) || surelyDiffer(b, a)) return false;
     const [first, second] =
       one.isKnown || (!other.isKnown && one.fingerprint > other.fingerprint) ? [b, a] : [a, b];

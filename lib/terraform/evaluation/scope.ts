@@ -16,6 +16,9 @@ export interface Files {
   list(folder: string, depth: number): string[] | undefined;
 }
 
+/** For a constant expression. */
+export const NO_NAMES: Scope = { resolve: () => undefined };
+
 export function withNames(scope: Scope, names: ReadonlyMap<string, Value>): Scope {
   return {
     files: scope.files,

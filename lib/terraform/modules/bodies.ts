@@ -1,6 +1,6 @@
-import { elementsOf } from '../evaluation/conversions';
+import { elementsOf } from '../evaluation/operands';
 import { evaluate } from '../evaluation/evaluate';
-import { type Scope, withNames } from '../evaluation/scope';
+import { NO_NAMES, type Scope, withNames } from '../evaluation/scope';
 import { eachOutcome, opaque } from '../evaluation/unknowns';
 import { iteratorOf } from '../syntax/references';
 import type { BlockSyntax, Body } from '../syntax/tree';
@@ -13,7 +13,7 @@ export function namesIn({ attributes, blocks }: Body): Set<string> {
 
 /** A switch such as `sensitive`, which may be any expression that refers to nothing. */
 export function isOn(body: Body, name: string): boolean {
-  const value = memberOf(body, name, { resolve: () => undefined });
+  const value = memberOf(body, name, NO_NAMES);
   return value === true || value === 'true';
 }
 

@@ -3,7 +3,8 @@ import { instanceSuffix } from '../addresses';
 import { ALWAYS, both, type Cases, onlyIf } from '../cases';
 import { groupBy } from '../collections';
 import type { Instance } from '../estate';
-import { elementsOf, setOf } from '../evaluation/conversions';
+import { setOf } from '../evaluation/convert';
+import { elementsOf } from '../evaluation/operands';
 import { equals, not } from '../evaluation/operators';
 import { choiceOf, eachOutcome, either, Length, summaryOf } from '../evaluation/unknowns';
 import {

@@ -1,7 +1,8 @@
 import { instanceSuffix } from '../addresses';
+import { convert } from '../evaluation/convert';
 import { branch } from '../evaluation/operators';
 import { type Scope, withNames } from '../evaluation/scope';
-import { convert } from '../evaluation/types';
+import { typeIn } from '../evaluation/type-constraints';
 import { attempt, INVALID } from '../evaluation/unknowns';
 import { Secrets } from '../secrets';
 import { symbol } from '../symbols';
@@ -188,7 +189,7 @@ export class ModuleInstance implements Scope {
     const value = takesDefault ? argumentOf(body, 'default', this) : given;
     return value === undefined
       ? this.open(this.prefix + address)
-      : convert(value, body.attributes.get('type')?.value);
+      : convert(value, typeIn(body.attributes.get('type')?.value));
   }
 
   private repeatsOf(declared: Declared, asWhole = false): Repeat[] {

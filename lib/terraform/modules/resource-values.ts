@@ -1,5 +1,6 @@
 import type { Configured } from '../estate';
 import { type Scope, withNames } from '../evaluation/scope';
+import { typedByProvider, withType } from '../evaluation/types';
 import { summaryOf } from '../evaluation/unknowns';
 import { symbol, withoutDoubt } from '../symbols';
 import {
@@ -7,6 +8,7 @@ import {
   isMap,
   isTuple,
   type Key,
+  normalized,
   OpenMap,
   spellingOf,
   Structure,
@@ -54,7 +56,8 @@ export class ResourceValues {
   argument(name: string): Value | undefined {
     const { body } = this.declared;
     const written = body.attributes.get(name)?.value;
-    if (body.blocks.length === 0 && (!written || written.kind === 'literal')) return written?.value;
+    if (body.blocks.length === 0 && (!written || written.kind === 'literal'))
+      return normalized(written?.value);
     return this.known.get(name, () => memberOf(body, name, this.scope));
   }
 
@@ -88,7 +91,8 @@ export class ResourceValues {
     // A declared resource is one definite thing, even if its name is computed.
     if (value instanceof Unknown) return value.constructor === Unknown ? definite(value) : value;
     const isBlock = declared.file.language === 'json' || !declared.body.attributes.has(name);
-    return isBlock ? opened(value, rest) : value;
+    if (isBlock) return opened(value, rest);
+    return declared.type === 'terraform_data' ? value : typedByProvider(value);
   }
 
   private computed(name: string): Value | undefined {
@@ -132,14 +136,15 @@ function stepFrom(value: Value, key: Key): Value {
 function opened(value: Value, rest: Value): Value {
   if (!(rest instanceof Unknown)) return value;
   if (isTuple(value))
-    return value.map((item, at) => (isMap(item) ? openedMap(item, stepFrom(rest, at)) : item));
+    return withType(
+      value.map((item, at) => (isMap(item) ? openedMap(item, stepFrom(rest, at)) : item)),
+      'unknown',
+    );
   return isMap(value) ? openedMap(value, rest.at(0)) : value;
 }
 
 function openedMap(map: ReadonlyMap<string, Value>, rest: Value): Value {
   if (!(rest instanceof Unknown)) return map;
-  return new OpenMap(
-    Array.from(map, ([key, item]) => [key, opened(item, rest.at(key))]),
-    rest,
-  );
+  const entries = Array.from(map, ([key, item]) => [key, opened(item, rest.at(key))] as const);
+  return withType(new OpenMap(entries, rest), 'unknown');
 }

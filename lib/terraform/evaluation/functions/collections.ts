@@ -9,9 +9,9 @@ import {
   type Value,
   ValueSet,
 } from '../../values';
+import { convert, convertLike, distinct, listOf, mapOf, setOf } from '../convert';
 import {
   bounded,
-  distinct,
   entries,
   flag,
   isSurelySet,
@@ -19,13 +19,12 @@ import {
   list,
   MAX_SIZE,
   number,
-  setOf,
   spelled,
   text,
-  unified,
   whole,
-} from '../conversions';
+} from '../operands';
 import { branch, elementAt, equals, not } from '../operators';
+import { areSame, collectionTypeOf, commonTypeOf, type Type, typeOf, unify } from '../types';
 import { attempt, INVALID, Length, summaryOf, UNDECIDED, unlessMissing } from '../unknowns';
 import type { Functions } from './function';
 
@@ -34,9 +33,42 @@ const MAX_OPEN_TESTS = 12;
 const identity = (value: Value) => summaryOf(value).fingerprint;
 /** An unknown value keeps its symbol, since a change of type names the same thing. */
 const cast =
-  (convert: (value: Value) => Value) =>
+  (change: (value: Value) => Value) =>
   ([value = null]: readonly Value[]) =>
-    value === null || value instanceof Unknown ? value : convert(value);
+    value === null || value instanceof Unknown ? value : change(value);
+
+/** The one type of all elements of these collections. Terraform refuses elements that have none. */
+function elementTypeOf(...collections: (Value | undefined)[]): Type {
+  const types = collections.flatMap((collection) => {
+    const items = isMap(collection) ? [...collection.values()] : list(collection);
+    return collectionTypeOf(collection)?.element ?? items.map(typeOf);
+  });
+  const type = unify(types);
+  if (type === undefined && !types.includes('unknown')) throw INVALID;
+  return type ?? 'unknown';
+}
+
+const toList = (value: Value | undefined) => listOf(list(value), elementTypeOf(value));
+
+/** Many functions return a list for a list, a set or a map, and otherwise a tuple. */
+function like(source: Value | undefined, items: readonly Value[], element?: Type): Value {
+  const type = collectionTypeOf(source);
+  return type ? listOf(items, element ?? type.element) : items;
+}
+
+function concat(operands: readonly Value[]): Value {
+  const items = bounded(operands.flatMap((operand) => list(operand)));
+  const type = operands.every(collectionTypeOf) ? commonTypeOf(operands) : undefined;
+  return type ? convert(items, type) : items;
+}
+
+/** Maps of one type give a map. Anything else gives an object. */
+function merge(operands: readonly Value[]): Value {
+  const merged = new Map(operands.filter((map) => map !== null).flatMap(entries));
+  const type = collectionTypeOf(operands[0]);
+  const isAlike = type && operands.every((map) => map !== null && areSame(typeOf(map), type));
+  return isAlike ? mapOf(merged, type.element) : merged;
+}
 
 /** Providers name in the plural the attributes that hold lists. */
 const PLURAL = /([^s]s|sses)»$/;
@@ -86,28 +118,30 @@ function range(operands: readonly number[]): number[] {
 }
 
 function product(operands: readonly Value[]): readonly Value[] {
-  const factors = operands.map((operand) => unified(list(operand)));
+  const factors = operands.map(toList);
   if (factors.reduce((size, { length }) => size * length, 1) > MAX_SIZE / 10) throw UNDECIDED;
   const rows = factors.reduce<Value[][]>(
     (partial, items) => partial.flatMap((row) => items.map((item) => [...row, item])),
     [[]],
   );
-  return operands.some((operand) => operand instanceof ValueSet) ? setOf(rows) : rows;
+  const row: Type = { kind: 'tuple', items: factors.map((factor) => elementTypeOf(factor)) };
+  return (operands.some((operand) => operand instanceof ValueSet) ? setOf : listOf)(rows, row);
 }
 
 function keeping(isWanted: (isInOther: boolean) => boolean): Functions[string] {
-  return ([first, ...others]) => {
-    const sets = others.map((other) => new Set(list(known(other)).map(identity)));
-    return setOf(
-      list(known(first)).filter((item) => sets.every((set) => isWanted(set.has(identity(item))))),
-    );
+  return (operands) => {
+    const type = elementTypeOf(...operands);
+    const [first = [], ...others] = operands.map((each) => listOf(list(known(each)), type));
+    const sets = others.map((other) => new Set(other.map(identity)));
+    const isKept = (item: Value) => sets.every((set) => isWanted(set.has(identity(item))));
+    return setOf(first.filter(isKept), type);
   };
 }
 
 export const collectionFunctions: Functions = {
-  tolist: cast((value) => [...unified(list(value))]),
-  toset: cast((value) => setOf(list(value))),
-  tomap: cast((value) => new Map(entries(value))),
+  tolist: cast(toList),
+  toset: cast((value) => setOf(list(value), elementTypeOf(value))),
+  tomap: cast((value) => mapOf(new Map(entries(value)), elementTypeOf(value))),
   tostring: cast(text),
   tonumber: cast(number),
   tobool: cast(flag),
@@ -123,26 +157,31 @@ export const collectionFunctions: Functions = {
       list(items).map((item) => equals(item, wanted)),
     ),
   chunklist: ([given, width]) => {
-    const [items, size] = [list(given), whole(width)];
+    const [items, size] = [toList(given), whole(width)];
     if (size < 0) throw INVALID;
     const length = size === 0 ? Math.min(items.length, 1) : Math.ceil(items.length / size);
-    return Array.from({ length }, (_, at) =>
+    const chunks = Array.from({ length }, (_, at) =>
       size === 0 ? items : items.slice(at * size, (at + 1) * size),
     );
+    return listOf(chunks, typeOf(items));
   },
   coalesce: (operands) => {
-    const first = unified(operands).find((value) => value !== null && value !== '');
+    const first = operands.find((value) => value !== null && value !== '');
     if (first === undefined) throw INVALID;
-    return unlessMissing(first, first !== operands.at(-1));
+    return unlessMissing(convertLike(first, operands), first !== operands.at(-1));
   },
   coalescelist: (operands) => {
     const first = operands.find((value) => value !== null && list(value).length > 0);
     if (first === undefined) throw INVALID;
     return first;
   },
-  compact: ([items]) => unified(list(items)).filter((item) => item !== null && item !== ''),
-  concat: (operands) => bounded(operands.flatMap((operand) => list(operand))),
-  distinct: ([items]) => distinct(unified(list(items))),
+  compact: ([items]) =>
+    listOf(
+      list(items).filter((item) => item !== null && item !== ''),
+      'string',
+    ),
+  concat,
+  distinct: ([items]) => listOf(distinct(toList(items)), elementTypeOf(items)),
   element: ([items = null, index = null]) =>
     isTuple(items) && !(index instanceof Unknown)
       ? element(items, whole(index))
@@ -153,8 +192,17 @@ export const collectionFunctions: Functions = {
     if (at < 0) throw INVALID;
     return at;
   },
-  keys: ([map]) => entries(map).map(([key]) => fromSpelling(key)),
-  values: ([map]) => entries(map).map(([, item]) => item),
+  keys: ([map]) =>
+    like(
+      map,
+      entries(map).map(([key]) => fromSpelling(key)),
+      'string',
+    ),
+  values: ([map]) =>
+    like(
+      map,
+      entries(map).map(([, item]) => item),
+    ),
   length: ([value]) => {
     if (isMap(value)) return value.size;
     if (value instanceof Unknown) return new Length(value);
@@ -164,40 +212,53 @@ export const collectionFunctions: Functions = {
   },
   lookup: ([map = null, key = null, ...fallback]) => {
     if (key === null || (!isMap(map) && !(map instanceof Unknown))) throw INVALID;
-    const [found = fallback[0]] = [attempt(() => elementAt(map, key))];
+    const [other] = fallback.map((value) =>
+      convert(value, collectionTypeOf(map)?.element ?? 'any'),
+    );
+    const [found = other] = [attempt(() => elementAt(map, key))];
     if (found === undefined) throw INVALID;
     return unlessMissing(found, map instanceof Unknown && Boolean(fallback[0]));
   },
   matchkeys: ([items, keys, wanted]) => {
-    const search = new Set(list(known(wanted)).map(identity));
-    return list(items).filter((_, at) => search.has(identity(list(known(keys))[at] ?? null)));
+    const type = elementTypeOf(known(keys), known(wanted));
+    const [own = [], sought] = [keys, wanted].map((each) => listOf(list(each), type).map(identity));
+    if (own.length !== list(items).length) throw INVALID;
+    const search = new Set(sought);
+    const found = toList(items).filter((_, at) => search.has(own[at] ?? ''));
+    return listOf(found, elementTypeOf(items));
   },
-  merge: (operands) => new Map(operands.filter((map) => map !== null).flatMap(entries)),
+  merge,
   one: ([given]) => {
     const items = list(given);
     if (items.length > 1) throw INVALID;
     return items[0] ?? null;
   },
-  range: (operands) => range(operands.map(number)),
-  reverse: ([items]) => list(items).toReversed(),
+  range: (operands) => listOf(range(operands.map(number)), 'number'),
+  reverse: ([items]) => like(items, list(items).toReversed()),
   setintersection: keeping((isInOther) => isInOther),
   setsubtract: keeping((isInOther) => !isInOther),
   setproduct: product,
-  setunion: (operands) => setOf(operands.flatMap((operand) => list(operand))),
+  setunion: (operands) =>
+    setOf(
+      operands.flatMap((operand) => list(operand)),
+      elementTypeOf(...operands),
+    ),
   slice: ([given, from, to]) => {
     const [items, start, end] = [list(given), whole(from), whole(to)];
     if (start < 0 || start > end || end > items.length) throw INVALID;
-    return items.slice(start, end);
+    return like(given, items.slice(start, end));
   },
-  sort: ([items]) => list(items).map(text).sort(),
+  sort: ([items]) => listOf(list(items).map(text).sort(), 'string'),
   transpose: ([map]) => {
     const result = new Map<string, Value[]>();
     for (const [key, items] of entries(map))
       for (const item of list(items)) append(result, text(item), key);
-    return result;
+    return mapOf(result, { kind: 'list', element: 'string' });
   },
   zipmap: ([keys, items]) => {
     if (list(keys).length !== list(items).length) throw INVALID;
-    return new Map(list(keys).map((key, at) => [spelled(key), list(items)[at] ?? null]));
+    const zipped = new Map(list(keys).map((key, at) => [spelled(key), list(items)[at] ?? null]));
+    const type = collectionTypeOf(items);
+    return type ? mapOf(zipped, type.element) : zipped;
   },
 };

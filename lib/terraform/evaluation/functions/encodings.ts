@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import type * as Yaml from 'yaml';
 import type { Json } from '../../json';
 import { fromJson, fromSpelling, isMap, isTuple, Unknown, type Value } from '../../values';
-import { bounded, concatenated, entries, known, text } from '../conversions';
+import { listOf } from '../convert';
+import { bounded, concatenated, entries, known, list, text } from '../operands';
 import { INVALID } from '../unknowns';
 import type { Functions } from './function';
+import { parseYaml } from './yaml';
 
 /** A symbol stays within the text, so that a rule can find the IDs that a policy names. */
 function jsonParts(value: Value): Value[] {
@@ -22,6 +23,7 @@ function jsonParts(value: Value): Value[] {
       ]),
       '}',
     );
+  if (typeof value === 'number') return [text(value)];
   const escape = (character: string) =>
     `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return [JSON.stringify(value).replace(/[<>&\u2028\u2029]/g, escape)];
@@ -29,13 +31,6 @@ function jsonParts(value: Value): Value[] {
 
 export function toJson(value: Value | undefined): string {
   return text(concatenated(jsonParts(known(value))));
-}
-
-/** Parses lazily: few configurations use YAML, and its library takes a third of our start-up. */
-export function parseYaml(source: string): unknown {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const { parse } = require('yaml') as typeof Yaml;
-  return parse(source, { merge: true, logLevel: 'error', uniqueKeys: false });
 }
 
 function decoded(parse: (source: string) => unknown): Functions[string] {
@@ -87,7 +82,7 @@ export const encodingFunctions: Functions = {
     value instanceof Unknown ? known(value) : concatenated(jsonParts(value)),
   jsondecode: decoded(JSON.parse),
   yamldecode: decoded(parseYaml),
-  csvdecode: decoded(parseCsv),
+  csvdecode: (operands, scope) => listOf(list(decoded(parseCsv)(operands, scope)), 'unknown'),
   base64encode: ([value]) => bounded(Buffer.from(text(value)).toString('base64')),
   base64decode: ([value]) => Buffer.from(text(value), 'base64').toString(),
   urlencode: ([value]) =>

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { setOf, text } from '../conversions';
+import { setOf } from '../convert';
+import { text } from '../operands';
 import { UNDECIDED } from '../unknowns';
 import type { Functions } from './function';
 
@@ -39,6 +40,9 @@ export const fileFunctions: Functions = {
     const glob = posix.normalize(text(pattern));
     const matcher = matcherFor(glob);
     const depth = glob.includes('**') ? Infinity : glob.split('/').length;
-    return setOf(there(files?.list(text(folder), depth)).filter((path) => matcher.test(path)));
+    return setOf(
+      there(files?.list(text(folder), depth)).filter((path) => matcher.test(path)),
+      'string',
+    );
   },
 };

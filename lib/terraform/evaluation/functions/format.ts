@@ -1,5 +1,6 @@
 import { isTuple, Unknown, type Value } from '../../values';
-import { concatenated, flag, number, text, whole } from '../conversions';
+import { listOf } from '../convert';
+import { concatenated, flag, number, text, whole } from '../operands';
 import { INVALID, UNDECIDED } from '../unknowns';
 import { toJson } from './encodings';
 
@@ -30,12 +31,13 @@ export function formatList([template = null, ...operands]: readonly Value[]): Va
   if (operands.some((operand) => operand instanceof Unknown)) throw UNDECIDED;
   const [length = 1, ...others] = operands.filter(isTuple).map((items) => items.length);
   if (others.some((other) => other !== length)) throw INVALID;
-  return Array.from({ length }, (_, at) =>
+  const lines = Array.from({ length }, (_, at) =>
     format([
       template,
       ...operands.map((operand) => (isTuple(operand) ? (operand[at] ?? null) : operand)),
     ]),
   );
+  return listOf(lines, 'string');
 }
 
 function render(verb: string, operand: Value | undefined, precision?: string): string {

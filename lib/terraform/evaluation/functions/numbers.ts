@@ -1,5 +1,7 @@
 import type { Value } from '../../values';
-import { list, number, text, whole } from '../conversions';
+import { add } from '../arithmetic';
+import { listOf } from '../convert';
+import { list, number, text, whole } from '../operands';
 import { branch, equals } from '../operators';
 import { INVALID, Length, UNDECIDED } from '../unknowns';
 import type { Functions } from './function';
@@ -52,7 +54,7 @@ export const numberFunctions: Functions = {
   log: numeric((value, base) => Math.log(value) / Math.log(base)),
   sum: ([items]) => {
     if (list(items).length === 0) throw INVALID;
-    return list(items).reduce<number>((sum, item) => sum + number(item), 0);
+    return list(items).reduce<number>((sum, item) => add(sum, number(item)), 0);
   },
   parseint: ([given, base]) => {
     const [digits, radix] = [text(given), whole(base)];
@@ -82,12 +84,13 @@ export const numberFunctions: Functions = {
   cidrsubnets: ([prefix, ...widths]) => {
     const { first, length } = prefixIn(prefix);
     let next = first;
-    return widths.map((bits) => {
+    const subnets = widths.map((bits) => {
       const size = sizeOf(length + whole(bits));
       const start = Math.ceil(next / size) * size;
       next = start + size;
       if (next > first + sizeOf(length)) throw INVALID;
       return `${dotted(start)}/${length + whole(bits)}`;
     });
+    return listOf(subnets, 'string');
   },
 };

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { symbolsIn } from '../../symbols';
 import { fromSpelling, Unknown, type Value } from '../../values';
-import { bounded, concatenated, isSurelySet, list, text, whole } from '../conversions';
+import { listOf } from '../convert';
+import { bounded, concatenated, isSurelySet, list, text, whole } from '../operands';
 import { INVALID, UNDECIDED } from '../unknowns';
 import type { Functions } from './function';
 
@@ -85,7 +86,7 @@ function replace(subject: string, search: string, replacement: string): string {
 }
 
 /** A symbol within an ID is one segment of it, unless it is the start of that ID. */
-function split(separator: string, value: Value | undefined): Value {
+function split(separator: string, value: Value | undefined): Value[] {
   if (!(value instanceof Unknown))
     return separator === '' ? characters(value) : text(value).split(separator);
   if (separator !== '/' || !value.spelling.startsWith('/') || !isSurelySet(value)) throw UNDECIDED;
@@ -136,7 +137,7 @@ export const stringFunctions: Functions = {
         .flatMap((items) => list(items))
         .flatMap((item, at) => (at > 0 ? [separator, item] : [item])),
     ),
-  split: ([separator, value]) => split(text(separator), value),
+  split: ([separator, value]) => listOf(split(text(separator), value), 'string'),
   replace: ([value, search, replacement]) => {
     bounded({
       length:
@@ -149,10 +150,11 @@ export const stringFunctions: Functions = {
     if (!match) throw INVALID;
     return captures(match);
   },
-  regexall: ([pattern, value]) => matchesOf(text(pattern), text(value)).map(captures),
+  regexall: ([pattern, value]) =>
+    listOf(matchesOf(text(pattern), text(value)).map(captures), 'unknown'),
   basename: ([path]) => {
     const segments =
-      path instanceof Unknown ? list(split('/', path)) : [posix.basename(text(path)) || '.'];
+      path instanceof Unknown ? split('/', path) : [posix.basename(text(path)) || '.'];
     return segments.at(-1) ?? null;
   },
   dirname: ([path]) => posix.normalize(text(path).replace(/[^/]*$/, '')).replace(/(?<=.)\/$/, ''),

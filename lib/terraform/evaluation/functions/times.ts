@@ -1,6 +1,6 @@
 import { millisecondsIn } from '../../durations';
 import type { Value } from '../../values';
-import { text } from '../conversions';
+import { text } from '../operands';
 import { INVALID, UNDECIDED } from '../unknowns';
 import type { Functions } from './function';
 

@@ -5,8 +5,10 @@ import {
   fromSpelling,
   isMap,
   isTuple,
+  normalized,
   spellingOf,
   Structure,
+  textOf,
   Unknown,
   type Value,
   ValueSet,
@@ -22,7 +24,7 @@ const refusal = (value: Operand) => (value instanceof Unknown ? UNDECIDED : INVA
 
 export function text(value: Operand): string {
   if (value === undefined || typeof value === 'object') throw refusal(value);
-  return String(value);
+  return textOf(value);
 }
 
 /** Text in which symbols may stand. */
@@ -37,7 +39,7 @@ export function concatenated(parts: readonly Value[]): Value {
     .map((part) => (isKnown ? text(part) : (spellingOf(part) ?? text(part))))
     .join('');
   if (joined.length > MAX_SIZE) throw UNDECIDED;
-  return isKnown ? joined : fromSpelling(joined, summaryOf([...parts]).inputs);
+  return isKnown ? normalized(joined) : fromSpelling(joined, summaryOf([...parts]).inputs);
 }
 
 export function number(value: Operand): number {
@@ -54,8 +56,8 @@ export function whole(value: Operand): number {
 }
 
 export function flag(value: Operand): boolean {
-  if (value === true || value === 'true') return true;
-  if (value === false || value === 'false') return false;
+  if (value === true || value === 'true' || value === '1') return true;
+  if (value === false || value === 'false' || value === '0') return false;
   throw refusal(value);
 }
 
@@ -79,26 +81,6 @@ export function known(value: Operand): Value {
 export function bounded<T extends { length: number }>(result: T): T {
   if (result.length > MAX_SIZE) throw UNDECIDED;
   return result;
-}
-
-export function distinct(items: readonly Value[]): Value[] {
-  return [...new Map(items.map((item) => [summaryOf(item).fingerprint, item])).values()];
-}
-
-/** A list or a set has one type of element, so numbers among strings become strings. */
-export function unified(items: readonly Value[]): readonly Value[] {
-  if (!items.some((item) => typeof item === 'string')) return items;
-  return items.map((item) => (typeof item === 'object' ? item : String(item)));
-}
-
-export function setOf(items: readonly Value[]): ValueSet {
-  const unique = distinct(unified(items));
-  const sorted = unique.every((item) => typeof item === 'number')
-    ? unique.sort((a, b) => a - b)
-    : sortedBy(unique, (item) => spellingOf(item) ?? '');
-  const set = new ValueSet();
-  for (const item of sorted) set.push(item);
-  return set;
 }
 
 /** Whether an unknown value is sure to be neither null nor empty. */
