@@ -1,14 +1,12 @@
-import { sortedBy } from '../terraform/collections';
-import { plannerRules } from '../hazards/own-rules';
+import { reportedIn } from '../analysis/failures/diagnosis';
 import { hazardOf } from '../hazards/compile';
 import type { Rule } from '../hazards/rule';
 import { mergedRanges, type VersionRange } from '../hazards/versions';
-import { builtInRules } from '../providers/index';
+import { catalogue } from '../providers/index';
 import { didYouMean } from '../sources/suggestions';
 import { InputError } from '../terraform/input-error';
 
-/** Every rule that `check` can report, by ID. */
-export const reportedRules = sortedBy([...builtInRules, ...plannerRules], ({ id }) => id);
+export const reportedRules = reportedIn(catalogue);
 
 export function ruleWithId(id: string, rules: readonly Rule[]): Rule {
   const rule = rules.find((candidate) => candidate.id === id);

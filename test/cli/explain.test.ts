@@ -1,6 +1,8 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 import { builtInRules } from '../../lib/providers';
 import { rulesPage } from '../../scripts/rules-page';
-import { KUSTO, safeOrder } from './harness';
+import { KUSTO, folder, safeOrder } from './harness';
 
 test('every rule is listed, explained and on the page, with its error and its reports', () => {
   const [list, page] = [safeOrder('explain').stdout, rulesPage()];
@@ -33,4 +35,19 @@ test('an unknown rule gets a suggestion', () => {
     code: 2,
     stderr: expect.stringContaining(`Did you mean ${KUSTO}`),
   });
+});
+
+test("a user's own rule is shown, and found by its error", () => {
+  const rule = {
+    id: 'our-routers',
+    takesTurns: { x_router: ['service'] },
+    retryOn: ['service is rebuilding'],
+  };
+  const cwd = folder({ 'safe-order.json': { rules: [rule] } });
+  const main = join(__dirname, '../../dist/cli/main.js');
+  const explain = (operand: string, input = '') =>
+    spawnSync(process.execPath, [main, 'explain', operand], { cwd, input, encoding: 'utf8' });
+  const log = 'Error: the service is rebuilding\n\n  with x_router.a,\n';
+  expect(explain('our-routers').stdout).toMatch(/^our-routers .*x_router/s);
+  expect(explain('-', log).stdout).toMatch(/^our-routers .*\n\nFailed: +x_router\.a/);
 });

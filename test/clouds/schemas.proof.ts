@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { APIS } from '../../lib/providers/google/apis';
-import { namesUsed } from '../providers/names-used';
+import { absentFromTables, namesUsed } from '../providers/names-used';
 import { hasPath, readSchema } from '../providers/provider-schema';
 import type { Schema } from '../providers/provider-schema';
 import { REPOSITORY } from '../support/e2e';
@@ -15,7 +15,7 @@ const ONLY_IN_GITHUB_6 = [
 ];
 
 /** Read of every type, and rightly found unset where a type has none. */
-const OPTIONAL = ['project', 'timeouts.create'];
+const OPTIONAL = ['members', 'project', 'timeouts.create'];
 
 const names = Object.keys(VERSIONS);
 
@@ -41,7 +41,8 @@ test('the providers have every type that a rule names', () => {
   const keys = names.flatMap(
     (name) => sourceOf(name).match(new RegExp(`\\b${name}_\\w+(?=:)`, 'g')) ?? [],
   );
-  const types = [...asked, ...keys];
+  // The tables of named parents have the starts of types, and a test of their own.
+  const types = [...asked, ...keys].filter((type) => !type.endsWith('_'));
   expect(new Set(types).size).toBeGreaterThan(80);
   expect(types.filter((type) => !schema.has(type) && !schema.has(`data.${type}`))).toEqual([]);
 });
@@ -57,6 +58,10 @@ test('and every argument and setting that a rule reads', () => {
   });
   expect(read.length).toBeGreaterThan(100);
   expect(absent.sort()).toEqual(ONLY_IN_GITHUB_6);
+});
+
+test("and every entry of the general rules' tables", () => {
+  expect(absentFromTables(schema)).toEqual([]);
 });
 
 test("and Google's has a type for each API", () => {

@@ -1,9 +1,12 @@
 import { Inventory } from '../../lib/hazards/inventory';
 import { Resource } from '../../lib/hazards/resource';
 import { builtInRules } from '../../lib/providers';
+import { PARENTS } from '../../lib/providers/general/name-links';
+import { USERS } from '../../lib/providers/general/replacements';
 import { providerNameOf } from '../../lib/terraform/addresses';
 import { changed, documentOf } from './case';
 import { cases } from './cases';
+import { hasPath } from './provider-schema';
 import type { Schema, SchemaBlock } from './provider-schema';
 import { inventoryOf, only, review } from './review';
 
@@ -71,4 +74,22 @@ export function namesUsed(schema: Schema): { asked: string[]; read: Set<string> 
   const asked = typesAsked();
   jest.restoreAllMocks();
   return { asked, read };
+}
+
+/** The entries of the general rules' tables, for this schema's providers, that fit nothing in it. */
+export function absentFromTables(schema: Schema): string[] {
+  const types = [...schema.keys()];
+  const entries = [
+    ...PARENTS.flatMap(({ types: parents, name = 'name', namedBy }) => [
+      ...parents.map((type) => [type, name]),
+      ...Object.entries(namedBy).flatMap(([start, paths]) => paths.map((path) => [start, path])),
+    ]),
+    ...Object.values(USERS).flatMap(Object.entries),
+  ];
+  const fits = ([start, path]: string[]) =>
+    types.some((type) => type.startsWith(start) && hasPath(schema.get(type), path));
+  return entries
+    .filter(([start]) => schema.has(`provider.${providerNameOf(start)}`))
+    .filter((entry) => !fits(entry))
+    .map((entry) => entry.join(' '));
 }

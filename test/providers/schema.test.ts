@@ -1,7 +1,7 @@
 import { ID_FORMATS } from '../../lib/providers/azure/id-formats';
 import { builtInRules } from '../../lib/providers';
 import { describeE2e } from '../support/e2e';
-import { namesUsed, selectors } from './names-used';
+import { absentFromTables, namesUsed, selectors } from './names-used';
 import { hasPath, readSchema } from './provider-schema';
 import type { Schema } from './provider-schema';
 import { only, review } from './review';
@@ -92,6 +92,10 @@ describeE2e("the provider's schema", () => {
       return !TYPES_OF_OTHER_VERSIONS.includes(type) && !hasPath(schema.get(type), path);
     });
     expect(absent.sort()).toEqual([...ARGUMENTS_OF_OTHER_VERSIONS, ...ONLY_IN_THE_RESOURCE]);
+  });
+
+  test("has every entry of the general rules' tables", () => {
+    expect(absentFromTables(schema)).toEqual([]);
   });
 
   // That rule covers every type, so no selector of it names these arguments.

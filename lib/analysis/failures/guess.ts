@@ -1,5 +1,5 @@
 // Guesses why a change failed with no rule: from what its error says, and what went on around it.
-import { blockAddressOf, moduleInstanceOf } from '../../terraform/addresses';
+import { blockAddressOf, parseAddress } from '../../terraform/addresses';
 import type { LoggedChange } from './apply-log';
 import type { Circumstances } from './circumstances';
 import { tidied } from './gist';
@@ -132,15 +132,13 @@ function mentionsOf(change: LoggedChange, error: string, failed?: LoggedChange):
   return [...own, ...id].filter((word) => text.includes(word)).length;
 }
 
-function wordsOf(change: LoggedChange): string[] {
-  const [, ...words] = blockAddressOf(localAddressOf(change)).toLowerCase().split(/[._-]/);
+function wordsOf({ address }: LoggedChange): string[] {
+  const { type, name } = parseAddress(address);
+  const [, ...words] = `${type}_${name}`.toLowerCase().split(/[_-]/);
   return words.filter((word) => word.length > 2 && !FILLER.test(word));
 }
 
-const localAddressOf = ({ address }: LoggedChange) =>
-  address.slice(moduleInstanceOf(address).length);
-
-export const typeOf = (change: LoggedChange): string => localAddressOf(change).split('.')[0] ?? '';
+export const typeOf = ({ address }: LoggedChange): string => parseAddress(address).type;
 
 const isOfType = (one: LoggedChange, other?: LoggedChange) =>
   other !== undefined && typeOf(one) === typeOf(other);

@@ -1,13 +1,12 @@
-// Sorts a log's failures into those with a rule, those with a guess, and the rest.
+// Prints a log's failures in three parts: those with a rule, those with a guess, and the rest.
 import { type ApplyLog, nameInLog } from '../../analysis/failures/apply-log';
-import { type Circumstances, circumstancesIn } from '../../analysis/failures/circumstances';
-import { type Guess, guessAt, typeOf } from '../../analysis/failures/guess';
+import { rulesWithSlowLock } from '../../analysis/failures/diagnosis';
 import { hiddenQueues } from '../../analysis/failures/hidden-queues';
+import { overrulesRemedy, type Verdict, verdictsOn } from '../../analysis/failures/verdicts';
 import { listed } from '../../analysis/findings';
+import type { Catalogue } from '../../hazards/catalogue';
 import { groupBy } from '../../terraform/collections';
-import { typesOf } from '../catalogue';
 import { describeDiagnosis, describeGuess, describeUnknown } from './describe';
-import { diagnose, type Diagnosis, rulesWithSlowLock } from './diagnosis';
 import { adviceFor } from './guesses';
 
 export interface Answer {
@@ -17,16 +16,14 @@ export interface Answer {
   readonly hasGuess?: boolean;
 }
 
-interface Case extends Circumstances, Diagnosis {
-  readonly guess?: Guess;
+/** The rules that hold here, and the width to print in. */
+export interface Context {
+  readonly catalogue: Catalogue;
+  readonly columns?: number;
 }
 
-export function explainFailures(log: ApplyLog, columns?: number): Answer {
-  const cases = circumstancesIn(log).map((each): Case => ({
-    ...each,
-    ...diagnose(each.failure),
-    guess: guessAt(each),
-  }));
+export function explainFailures(log: ApplyLog, { catalogue, columns }: Context): Answer {
+  const cases = verdictsOn(log, catalogue);
   const known = groupBy(
     cases.filter(({ rules }) => rules.length > 0),
     (each) => String([each.isTelling, overrulesRemedy(each), ...each.rules.map(({ id }) => id)]),
@@ -48,15 +45,15 @@ export function explainFailures(log: ApplyLog, columns?: number): Answer {
 }
 
 /** A lock inside the provider gives no error until a timeout runs out, but it shows in the times. */
-export function explainQueues({ changes }: ApplyLog, columns?: number): string[] {
+export function explainQueues({ changes }: ApplyLog, { catalogue, columns }: Context): string[] {
   return hiddenQueues(changes).flatMap(({ type, members, minutes }) => {
     const seen = `${listed(members.map(nameInLog))} started together, and ended one by one after ${listed(minutes.map(String))} minutes.`;
-    const diagnosis = { rules: rulesWithSlowLock(type), isTelling: true };
+    const diagnosis = { rules: rulesWithSlowLock(type, catalogue), isTelling: true };
     return describeDiagnosis(diagnosis, [], { seen }, columns);
   });
 }
 
-function describeKnown(alike: readonly Case[], columns?: number): string[] {
+function describeKnown(alike: readonly Verdict[], columns?: number): string[] {
   const [first] = alike;
   if (!first) return [];
   const [guess] = byCause(alike.filter((each) => each.guess?.others.length));
@@ -65,22 +62,11 @@ function describeKnown(alike: readonly Case[], columns?: number): string[] {
   return describeDiagnosis(first, failuresOf(alike), fromLog ?? {}, columns);
 }
 
-/** A rule's remedy is beside the point if the order was right, or the log points to other resources. */
-function overrulesRemedy({ rules, guess }: Case): boolean {
-  if (!guess || guess.others.length === 0) return false;
-  if (guess.cause === 'lag' || guess.cause === 'delete-lag') return true;
-  const types = rules.flatMap(typesOf);
-  return (
-    guess.cause === 'deleted-too-early' &&
-    !guess.others.some((other) => types.includes(typeOf(other)))
-  );
-}
-
-function byCause(cases: readonly Case[]) {
+function byCause(cases: readonly Verdict[]) {
   const guessed = cases.flatMap((each) => (each.guess ? [{ ...each, ...each.guess }] : []));
   return [...groupBy(guessed, ({ cause }) => cause)];
 }
 
-function failuresOf(cases: readonly Circumstances[]) {
+function failuresOf(cases: readonly Verdict[]) {
   return cases.map(({ failure }) => failure);
 }

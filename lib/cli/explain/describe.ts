@@ -6,7 +6,7 @@ import { sortedUnique } from '../../terraform/collections';
 import { repairOf, typesOf, urlOfReport, versionsOf } from '../catalogue';
 import { counted, paragraph } from '../terminal';
 import { commandsThatCure } from './commands-that-cure';
-import type { Diagnosis } from './diagnosis';
+import type { Diagnosis } from '../../analysis/failures/diagnosis';
 import type { Advice } from './guesses';
 
 const LABEL_WIDTH = 12;

@@ -24,7 +24,6 @@ export const azureNamedParents: readonly NamedParent[] = [
   parent('azurerm_kusto_cluster', { azurerm_kusto_: 'cluster_name' }),
   parent('azurerm_kusto_database', { azurerm_kusto_: 'database_name' }),
   parent('azurerm_mysql_flexible_server', { azurerm_mysql_flexible_: 'server_name' }),
-  parent('azurerm_mysql_server', { azurerm_mysql_: 'server_name' }),
   parent('azurerm_netapp_account', { azurerm_netapp_: 'account_name' }),
   parent('azurerm_network_security_group', {
     azurerm_network_security_rule: 'network_security_group_name',

@@ -4,7 +4,7 @@ import { azureNamedParents } from '../azure/named-parents';
 import { googleNamedParents } from '../google/named-parents';
 import { type NamedParent, parent } from '../shared/named-parents';
 
-const PARENTS: readonly NamedParent[] = [
+export const PARENTS: readonly NamedParent[] = [
   ...awsNamedParents,
   ...azureNamedParents,
   ...googleNamedParents,

@@ -98,8 +98,11 @@ function isCreated(resource: Resource): boolean {
 /** A whole ID says by itself where its resource lies. */
 function isInSamePlace(child: Resource, other: Resource, isById: boolean): boolean {
   const aliasOf = ({ provider }: Resource) => provider.split('.').slice(2).join();
+  const [own, theirs] = [[...child.instance.names()], [...other.instance.names()]];
   const differsIn = (place: string) =>
-    other.has(place) && child.has(place) && other.text(place) !== child.text(place);
+    own.includes(place) &&
+    theirs.includes(place) &&
+    new Set([child, other].flatMap((each) => each.text(place) ?? [])).size > 1;
   return aliasOf(child) === aliasOf(other) && (isById || !PLACES.some(differsIn));
 }
 

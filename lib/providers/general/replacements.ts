@@ -2,12 +2,13 @@
 // cannot be deleted while they are in use.
 import type { Resource } from '../../hazards/resource';
 import { afterCreate, type Rule } from '../../hazards/rule';
+import { providerNameOf } from '../../terraform/addresses';
 import { lookup } from '../shared/lookup';
 import { aws } from '../shared/reports';
 import { byId, each } from '../shared/selectors';
 
 /** By type, the types that hold on to it, and their arguments that do. */
-const USERS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+export const USERS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   aws_acm_certificate: {
     ...each(['aws_alb_listener', 'aws_lb_listener'], 'certificate_arn'),
     aws_cloudfront_distribution: 'viewer_certificate.acm_certificate_arn',
@@ -52,7 +53,11 @@ const OFTEN_REPLACED = [
   'google_compute_ssl_certificate',
 ];
 
-const SPELLINGS = ['id', 'arn', 'name', 'self_link', 'self_link_unique'];
+/** The attributes by which a user can give it. */
+function spellingsOf({ type }: Resource): string[] {
+  if (type === 'google_compute_instance_template') return ['id', 'self_link', 'self_link_unique'];
+  return ['id', 'name', ...({ aws: ['arn'], google: ['self_link'] }[providerNameOf(type)] ?? [])];
+}
 
 const lookups = new Map(
   Object.entries(USERS).map(([type, users]) => [
@@ -63,9 +68,9 @@ const lookups = new Map(
 
 /** A user that the plan replaces or deletes lets go in time. */
 function usersOf(held: Resource): Resource[] {
-  return SPELLINGS.flatMap(
-    (name) => lookups.get(held.type)?.(held, held.attribute(name)) ?? [],
-  ).filter(({ instance }) => instance.action === undefined || instance.action === 'update');
+  return spellingsOf(held)
+    .flatMap((name) => lookups.get(held.type)?.(held, held.attribute(name)) ?? [])
+    .filter(({ instance }) => instance.action === undefined || instance.action === 'update');
 }
 
 /** The setting spreads from a user to all that it depends on. */

@@ -258,7 +258,6 @@ export const keyVault: Case[] = [
     stack: {
       ...vault(),
       'data.azurerm_user_assigned_identity.pipeline': named('pipeline'),
-      'azurerm_user_assigned_identity.shop': named('shop'),
       'azurerm_role_assignment.grant': {
         scope: '@vault',
         role_definition_id: roleId('B86A8FE4-44CE-4948-AEE5-ECCB2C155CD7'),
@@ -271,7 +270,7 @@ export const keyVault: Case[] = [
       "Reader's GUID": {
         grant: { role_definition_id: roleId('acdd72a7-3385-48ef-bd42-f606fba81ae7') },
       },
-      'an identity that is new': { grant: { principal_id: '@shop.principal_id' } },
+      'an identity that is new': { ...identity, grant: { principal_id: '@identity.principal_id' } },
       'a second grant, which the item waits for': {
         ...deployer,
         ...role('admin', 'Key Vault Administrator', '@me.object_id', '@vault'),

@@ -1,12 +1,13 @@
 // Finds the rules that an error is a case of, by its text and by the type of what failed.
+import type { Catalogue } from '../../hazards/catalogue';
 import { hazardOf } from '../../hazards/compile';
 import { ErrorMatcher, namesAnotherCause, wordsOf } from '../../hazards/errors';
+import { plannerRules } from '../../hazards/own-rules';
 import type { Rule } from '../../hazards/rule';
-import { catalogue } from '../../providers';
 import { kindsNamedIn, typeNamedIn, typeOfKind } from '../../providers/azure/azapi/errors';
-import type { Failure } from '../../analysis/failures/apply-log';
-import { moduleInstanceOf, providerNameOf } from '../../terraform/addresses';
-import { reportedRules, typesOf } from '../catalogue';
+import type { Failure } from './apply-log';
+import { parseAddress, providerNameOf } from '../../terraform/addresses';
+import { sortedBy } from '../../terraform/collections';
 
 export interface Diagnosis {
   /** Those that fit best; several if only the configuration could tell them apart. */
@@ -39,15 +40,24 @@ interface Candidate {
 
 const TIMEOUTS = new ErrorMatcher({ error: 'context deadline exceeded' });
 
-export function diagnose(failure: Failure): Diagnosis {
+/** Every rule that `check` can report, by ID. */
+export function reportedIn({ rules }: Catalogue): Rule[] {
+  return sortedBy([...rules, ...plannerRules], ({ id }) => id);
+}
+
+export function diagnose(failure: Failure, catalogue: Catalogue): Diagnosis {
   const subject = subjectOf(failure);
-  const candidates = reportedRules.flatMap((rule) => candidateOf(rule, subject) ?? []);
+  const { type } = subject;
+  const inScope = reportedIn(catalogue).filter(
+    (rule) => type === undefined || catalogue.isInScope(hazardOf(rule), type),
+  );
+  const candidates = inScope.flatMap((rule) => candidateOf(rule, subject) ?? []);
   const byFit = ({ fit }: Candidate) => -FITS.indexOf(fit);
   const byLength = ({ length }: Candidate) => length;
   const best = [
     ({ isTelling }: Candidate) => Number(isTelling),
     // Without a type, the longer text is the surer sign.
-    ...(subject.type === undefined ? [byLength, byFit] : [byFit, byLength]),
+    ...(type === undefined ? [byLength, byFit] : [byFit, byLength]),
     ({ rule }: Candidate) => Number(!rule.precaution),
   ].reduce(highest, candidates);
 
@@ -65,8 +75,7 @@ export function diagnose(failure: Failure): Diagnosis {
 }
 
 function subjectOf({ message, address }: Failure): Subject {
-  const local = address?.slice(moduleInstanceOf(address).length).replace(/^data\./, '');
-  const type = local?.split('.')[0];
+  const type = address === undefined ? undefined : parseAddress(address).type;
   // azapi names what failed first; elsewhere it may come after what stood in its way.
   const kinds = kindsNamedIn(message).slice(0, type === undefined ? undefined : 1);
   return {
@@ -97,15 +106,15 @@ function canTimeOut(rule: Rule): boolean {
 }
 
 /** The rules by which changes of this type wait for a lock inside their provider. */
-export function rulesWithSlowLock(type: string): Rule[] {
-  return reportedRules.filter((rule) => canTimeOut(rule) && typesOf(rule).includes(type));
+export function rulesWithSlowLock(type: string, { rules }: Catalogue): Rule[] {
+  return rules.filter((rule) => canTimeOut(rule) && hazardOf(rule).types.includes(type));
 }
 
 /** The rules with an error of which these words are the whole or, failing that, a part. */
-export function rulesWithError(text: string): Rule[] {
+export function rulesWithError(text: string, catalogue: Catalogue): Rule[] {
   const words = wordsOf(text);
   const having = (test: (own: string) => boolean) =>
-    reportedRules.filter(
+    reportedIn(catalogue).filter(
       (rule) => words !== '' && hazardOf(rule).errors.known.some((own) => test(own.words)),
     );
   const exactly = having((own) => own === words);
@@ -115,7 +124,6 @@ export function rulesWithError(text: string): Rule[] {
 function fitOf(rule: Rule, subject: Subject, isTelling: boolean): Fit | undefined {
   const { type, equivalents, words } = subject;
   const hazard = hazardOf(rule);
-  if (type !== undefined && !catalogue.isInScope(hazard, type)) return undefined;
   // A prerequisite's own 403 or timeout has nothing to do with what waits for it.
   const types = isTelling ? hazard.types : hazard.failingTypes;
   const isOwn = (own: string) => {

@@ -1,0 +1,30 @@
+import type { Catalogue } from '../../hazards/catalogue';
+import { hazardOf } from '../../hazards/compile';
+import type { ApplyLog } from './apply-log';
+import { type Circumstances, circumstancesIn } from './circumstances';
+import { diagnose, type Diagnosis } from './diagnosis';
+import { type Guess, guessAt, typeOf } from './guess';
+
+/** All that can be said of one failure. */
+export interface Verdict extends Circumstances, Diagnosis {
+  readonly guess?: Guess;
+}
+
+export function verdictsOn(log: ApplyLog, catalogue: Catalogue): Verdict[] {
+  return circumstancesIn(log).map((each) => ({
+    ...each,
+    ...diagnose(each.failure, catalogue),
+    guess: guessAt(each),
+  }));
+}
+
+/** A rule's remedy is beside the point if the order was right, or the log points to other resources. */
+export function overrulesRemedy({ rules, guess }: Verdict): boolean {
+  if (!guess || guess.others.length === 0) return false;
+  if (guess.cause === 'lag' || guess.cause === 'delete-lag') return true;
+  const types = rules.flatMap((rule) => hazardOf(rule).types);
+  return (
+    guess.cause === 'deleted-too-early' &&
+    !guess.others.some((other) => types.includes(typeOf(other)))
+  );
+}
