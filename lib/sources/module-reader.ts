@@ -13,11 +13,12 @@ export type Texts = ReadonlyMap<string, string>;
 const TERRAFORM_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/s;
 
 /** The names of the files that the engines load from a folder. A `.tofu` file hides its `.tf`. */
-export function terraformFilesIn(folder: string): string[] {
+export function terraformFilesIn(folder: string, withTofu = true): string[] {
   const names = new Set(
     onFile('read', folder, () => readdirSync(folder, { withFileTypes: true }))
       .filter((entry) => TERRAFORM_FILE.test(entry.name) && !entry.isDirectory())
-      .map(({ name }) => name),
+      .map(({ name }) => name)
+      .filter((name) => withTofu || !/\.tofu(\.json)?$/.test(name)),
   );
   const isHidden = (name: string) => {
     const rival = name.replace(/\.tf(?=(\.json)?$)/, '.tofu');
@@ -45,11 +46,17 @@ export class ModuleReader {
   constructor(
     private readonly texts: Texts = new Map(),
     private readonly stored = new Map<string, FileSyntax>(),
+    private readonly withTofu = true,
   ) {}
 
   /** Sees the source as it would be after edits, and parses only what they changed. */
   withTexts(texts: Texts): ModuleReader {
-    return new ModuleReader(texts, this.stored);
+    return new ModuleReader(texts, this.stored, this.withTofu);
+  }
+
+  /** Sees the source as Terraform does, which reads no `.tofu` file. */
+  withoutTofu(): ModuleReader {
+    return new ModuleReader(this.texts, this.stored, false);
   }
 
   moduleIn(folder: string): Module {
@@ -60,7 +67,7 @@ export class ModuleReader {
   }
 
   filesIn(folder: string): FileSyntax[] {
-    return terraformFilesIn(folder).map((name) => {
+    return terraformFilesIn(folder, this.withTofu).map((name) => {
       const path = join(folder, name);
       const file = this.stored.get(path) ?? parseFile(readFile(path, limitFor(languageOf(path))));
       this.stored.set(path, file);

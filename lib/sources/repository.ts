@@ -7,15 +7,11 @@ import { blocksIn, type Module } from '../terraform/modules/module';
 import { onFile } from './file-errors';
 import type { Input, Stack } from './input';
 import { isPath, localFolderOf, sourceOf } from './module-calls';
-import { type ModuleReader, realPath, terraformFilesIn } from './module-reader';
+import { realPath, terraformFilesIn } from './module-reader';
 import { type Reading, sourceStack } from './source-stack';
 
 /** One folder that cannot be read hides none of the others. */
-export function readRepository(
-  path: string,
-  reading: Reading,
-  isWanted: (folder: string) => boolean = () => true,
-): Input {
+export function readRepository(path: string, reading: Reading): Input {
   const errors = new Set<string>();
   const orNothing = <T>(read: () => T[]): T[] => {
     try {
@@ -44,22 +40,9 @@ export function readRepository(
   const stacks = modules
     .filter(({ folder, module }) => !called.has(realPath(folder)) || hasState(module, folder))
     .flatMap(({ folder }): Stack[] =>
-      orNothing(() => (isWanted(folder) ? [sourceStack({ name: folder, folder }, reading)] : [])),
+      orNothing(() => [sourceStack({ name: folder, folder }, reading)]),
     );
   return { kind: 'repository', path, stacks, errors: [...errors] };
-}
-
-/** The real paths of the files of a module and of all local modules below it. */
-export function filesUnder(root: string, reader: ModuleReader): Set<string> {
-  const folders = new Set([realPath(root)]);
-  const files = new Set<string>();
-  for (const folder of folders) {
-    const module = reader.moduleIn(folder);
-    for (const { source } of module.files) files.add(realPath(source.path));
-    for (const callee of calleesOf(module, folder))
-      if (existsSync(callee)) folders.add(realPath(callee));
-  }
-  return files;
 }
 
 function subfoldersOf(folder: string): string[] {

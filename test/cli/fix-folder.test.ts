@@ -2,22 +2,11 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { check, colliding, ENDPOINT, folder, KUSTO, safeOrder } from './harness';
-import { contentsOf, endpointHcl, hcl, waitsFor } from './hcl';
+import { contentsOf, endpointHcl, hcl, repaired, waitsFor, write } from './hcl';
 
 const CLUSTER = '"telemetry"';
 const [a, b, c] = ['a', 'b', 'c'].map((name) => endpointHcl(name));
 const bAfterA = endpointHcl('b', CLUSTER, waitsFor('a'));
-const write = (path, ...options) => safeOrder('fix', path, '--write', ...options);
-
-/** Repairs a folder, and makes sure that a second run changes nothing. */
-function repaired(files, ...options) {
-  const path = folder(files);
-  const result = write(path, ...options);
-  const after = contentsOf(path);
-  expect(write(path, ...options).code).toBe(result.code);
-  expect(contentsOf(path)).toEqual(after);
-  return { ...result, path, files: after };
-}
 
 describe('a root module', () => {
   test('gains the edges over all its files, and no anchor', () => {
@@ -232,21 +221,6 @@ describe('anchors', () => {
     const { files } = repaired({ 'main.tf': hcl(a, b) }, '--anchors');
     const observer = `module "m" {\n  source = "x/y/z"\n  depends_on = [${ENDPOINT}.b]\n}\n`;
     expect(repaired({ ...files, 'm.tf': observer }).files['main.tf']).toBe(hcl(a, bAfterA));
-  });
-});
-
-describe('an edge to a resource that is gone', () => {
-  test('is replaced when it is one of a chain', () => {
-    const { code, files } = repaired({
-      'main.tf': hcl(a, endpointHcl('c', CLUSTER, waitsFor('b'))),
-    });
-    expect(files['main.tf']).toBe(hcl(a, endpointHcl('c', CLUSTER, waitsFor('a'))));
-    expect(code).toBe(0);
-  });
-
-  test('stays when no rule asks for one like it', () => {
-    const files = { 'main.tf': endpointHcl('a', CLUSTER, 'depends_on = [terraform_data.typo]') };
-    expect(repaired(files).files).toEqual(files);
   });
 });
 

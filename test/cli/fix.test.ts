@@ -147,11 +147,6 @@ test('the file is replaced in one step, behind its link and with its permissions
 test.each([
   ['a plan', planOf({ a: {}, b: {} }), 'is a plan'],
   ['broken JSON', '{', 'Broken JSON'],
-  [
-    'a depends_on that is no list',
-    endpoints({ a: endpoint('a', 'c', { depends_on: 'x' }) }),
-    'must be a list',
-  ],
 ])('%s leaves the output as it was', (_, content, message) => {
   const out = file('before');
   expect(safeOrder('fix', file(content), '--out', out)).toMatchObject({
@@ -159,4 +154,17 @@ test.each([
     stderr: expect.stringContaining(message),
   });
   expect(read(out)).toBe('before');
+});
+
+test('a depends_on that is no list is named, and left as it is', () => {
+  const path = file(endpoints({ a: endpoint('a', 'c', { depends_on: 'x' }) }));
+  const before = read(path);
+  expect(fixInPlace(path).stdout).toContain('its depends_on is not a list');
+  expect(read(path)).toBe(before);
+});
+
+test('one file without --out or --write gives a diff, as a folder does', () => {
+  const path = file(original);
+  expect(safeOrder('fix', path).stdout).toContain('+++ b/main.tf.json');
+  expect(read(path)).toBe(original);
 });

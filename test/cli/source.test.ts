@@ -2,16 +2,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { SAVED_AS } from './encodings';
-import {
-  check,
-  colliding,
-  ENDPOINT,
-  endpoint,
-  endpoints,
-  folder,
-  KUSTO,
-  safeOrder,
-} from './harness';
+import { check, colliding, ENDPOINT, folder, KUSTO, safeOrder } from './harness';
 import { endpointHcl, hcl, waitsFor } from './hcl';
 
 const [a, b] = ['a', 'b'].map((name) => endpointHcl(name));

@@ -10,15 +10,16 @@ import { SourceFile } from '../../lib/terraform/syntax/source-file';
 /** What `safe-order fix` makes of the text of a `.tf.json` file. */
 export function repair(text: string, rules = builtInRules): string {
   const file = parseFile(new SourceFile('main.tf.json', text));
-  const survey = (texts) => {
+  const planned = (texts) => {
     const [{ estate }] = fileInput(file, { reader: new ModuleReader(texts), variables: [] }).stacks;
-    return { rules, plans: [{ estate, plan: plan(new Inventory(estate, providers), rules) }] };
+    return { plans: [{ estate, plan: plan(new Inventory(estate, providers), rules) }] };
   };
   const always = () => true;
   const options = {
-    survey,
+    plan: planned,
+    realPathOf: ({ source }) => source.path,
+    otherCallers: () => [],
     addsAnchors: true,
-    isPartial: true,
     mayEdit: always,
     requiresProvider: always,
   };

@@ -1,5 +1,5 @@
 import { isAtLeast, SEVERITIES } from '../../analysis/findings';
-import { writeFile } from '../../repair/source/write-file';
+import { writeFile } from '../../sources/editing/write-file';
 import { openInput } from '../open-input';
 import { jsonReport } from '../report/json';
 import { sarifReport } from '../report/sarif';

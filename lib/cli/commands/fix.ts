@@ -1,14 +1,28 @@
-import { isFolder } from '../../sources/module-reader';
+import { statSync } from 'node:fs';
+import { dirname, relative } from 'node:path';
+import { isCopyOf, type Repaired, repairInput } from '../../sources/editing/repair-input';
+import { versionsOf } from '../../sources/editing/saving';
+import { holdsAll, topFolderOf } from '../../sources/editing/top-folder';
+import { writeFile, writeFiles } from '../../sources/editing/write-file';
+import type { Input } from '../../sources/input';
+import { isFolder, ModuleReader, realPath } from '../../sources/module-reader';
+import { STANDARD_STREAM } from '../../sources/read-file';
+import { siblingsOf } from '../../sources/read-input';
 import { InputError } from '../../terraform/input-error';
-import { fixFile } from '../fixing/file';
-import { fixFolder } from '../fixing/folder';
-import { type Command, INPUT_HELP, INPUT_OPTIONS, required } from './command';
+import type { FileSyntax } from '../../terraform/syntax/tree';
+import { openInput, variablesIn } from '../open-input';
+import { unifiedDiff } from '../report/diff';
+import { describeEdits, repairReport } from '../report/repair';
+import { type Review, review } from '../review';
+import { parseIgnore } from '../suppressions';
+import { counted, type Terminal } from '../terminal';
+import { type Command, EXIT, INPUT_HELP, INPUT_OPTIONS, type Options, required } from './command';
 
 export const fix: Command = {
   usage: 'fix PATH',
   summary: 'Add the missing depends_on and timeouts to source',
-  details: `For a folder it prints a unified diff. Nothing else in a file changes, and a second run
-changes nothing.
+  details: `PATH is a folder or one file. It prints a unified diff. Nothing else in a file changes, and
+a second run changes nothing.
 
 Options:
   --write              apply the diff, to all files or none
@@ -17,13 +31,102 @@ Options:
                        A .tf.json file always gets anchors.
 ${INPUT_HELP}
 
-Exits 0 when no finding is left, 1 when some need a change by hand, and 2 when nothing was written.`,
+Exits 0 when nothing is left, 1 when something needs a change by hand, and 2 on an error, with
+nothing written.`,
   options: ['out', 'write', 'anchors', ...INPUT_OPTIONS],
 
   run(operand, options, terminal) {
     const path = required(operand, 'what to repair', 'fix .');
-    if (options.write && options.out !== undefined && !isFolder(path))
-      throw new InputError('--write and --out both say where to write. Use one of them.');
-    return (isFolder(path) ? fixFolder : fixFile)(path, options, terminal);
+    const out = outputOf(path, options);
+    const ignores = options.ignore?.map(parseIgnore) ?? [];
+    const open = (reader: ModuleReader) => openInput(path, options, reader);
+    const reader = new ModuleReader();
+    const input = open(reader);
+
+    // A JSON file is taken to be generated, and gets all that a synthesis would add.
+    const isGenerated = input.file?.language === 'json';
+    const extent = isGenerated ? 'all' : options.anchors ? 'anchored' : 'reported';
+    const repaired = repairInput(input, {
+      reader,
+      variables: variablesIn(options),
+      addsAnchors: extent !== 'reported',
+      reopen: open,
+      plan: (edited) => review(edited, ignores, extent),
+    });
+
+    let done: string;
+    if (input.file && out !== undefined) done = writeCopy(repaired, input.file, out, terminal);
+    else if (options.write) done = writeInPlace(repaired);
+    else done = printDiff(repaired, input, terminal);
+    const usesStandardOutput = out === undefined ? !options.write : out === STANDARD_STREAM;
+    (usesStandardOutput ? terminal.error : terminal.out)(
+      repairReport(repaired, done, terminal.columns),
+    );
+
+    const isClean = repaired.left.findings.length === 0 && !input.errors?.length;
+    return isClean ? EXIT.clean : EXIT.findings;
   },
 };
+
+/** Where the whole of one file goes. Standard input can be neither patched nor replaced. */
+function outputOf(path: string, { out, write }: Options): string | undefined {
+  if (out === undefined) return path === STANDARD_STREAM ? path : undefined;
+  if (isFolder(path))
+    throw new InputError(
+      `--out is for one file, and ${path} is a folder. Use --write, or redirect the diff.`,
+    );
+  if (write) throw new InputError('--write and --out both say where to write. Use one of them.');
+  return out;
+}
+
+function writeInPlace({ files, edits }: Repaired<Review>): string {
+  writeFiles(new Map(Array.from(files, ([path, { after }]) => [path, after])));
+  return files.size > 0
+    ? `Wrote ${describeEdits(edits)} to ${counted(files.size, 'file')}.`
+    : 'Nothing to add.';
+}
+
+/** Neither `git apply` nor `patch` follows `..`, so the paths start at a folder that holds all the files. */
+function printDiff(
+  { files, edits }: Repaired<Review>,
+  { path, file }: Input,
+  terminal: Terminal,
+): string {
+  if (files.size === 0) return 'Nothing to add.';
+  const paths = [...files.keys()];
+  const [here, named] = [realPath('.'), realPath(file ? dirname(path) : path)];
+  const base = [here, named].find((folder) => holdsAll(folder, paths)) ?? topFolderOf(named, paths);
+  terminal.out(unifiedDiff(files, base));
+  const done = `With --write, this adds ${describeEdits(edits)} to ${counted(files.size, 'file')}.`;
+  return base === here ? done : `${done} The diff applies in ${relative(here, base)}.`;
+}
+
+function writeCopy(
+  { files, edits }: Repaired<Review>,
+  file: FileSyntax,
+  out: string,
+  terminal: Terminal,
+): string {
+  const { path, text } = file.source;
+  const [{ after } = versionsOf(file, text)] = files.values();
+  if (out === STANDARD_STREAM) terminal.out(after);
+  else writeFile(out, after, permissionsOf(path));
+
+  const [what, where] = [describeEdits(edits), out === STANDARD_STREAM ? 'stdout' : out];
+  const twins = (siblingsOf(file, new ModuleReader()) ?? []).filter((other) =>
+    isCopyOf(file, other),
+  );
+  return [
+    what ? `Wrote ${what} to ${where}.` : `Nothing to add to ${where}.`,
+    ...twins.map(
+      ({ source }) =>
+        `Terraform loads both ${path} and ${source.path}. Keep only one of them in the folder.`,
+    ),
+  ].join(' ');
+}
+
+/** A copy may hold the same secrets as the original, so it is no easier to read. */
+function permissionsOf(path: string): number | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats?.isFile() ? stats.mode | 0o200 : undefined;
+}

@@ -8,7 +8,7 @@ import { openInput } from '../open-input';
 import { review } from '../review';
 import { parseIgnore } from '../suppressions';
 import { paragraph } from '../terminal';
-import { writeFile } from '../../repair/source/write-file';
+import { writeFile } from '../../sources/editing/write-file';
 import {
   type Command,
   EXIT,

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { relative, sep } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import type { Versions } from '../../repair/source/saving';
+import type { Versions } from '../../sources/editing/saving';
 import { sortedBy } from '../../terraform/collections';
 import { InputError } from '../../terraform/input-error';
 

@@ -1,35 +1,37 @@
 import { dirname } from 'node:path';
-import { isAnchor } from '../anchor-shapes';
-import type { Anchor, TimeoutEdit } from '../edits';
 import { append } from '../../terraform/collections';
 import type { Block } from '../../terraform/estate';
-import { InputError } from '../../terraform/input-error';
 import type { Expression, FileSyntax } from '../../terraform/syntax/tree';
-import { type Callers, type Edge, edgesOf, idOf, keyOf, type Root } from './callers';
+import { isAnchor, roleOf, UPDATED } from '../anchor-shapes';
+import type { Anchor, TimeoutEdit } from '../edits';
+import { isTofuFile } from '../tofu-files';
+import { type Callers, edgesOf, type LocalEdge, type Root } from './callers';
 import type { Addition, Site } from './edit';
-import { edgesAt, membersAt, realPathOf, siteOf } from './sites';
+import { edgesAt, membersAt, siteOf } from './sites';
 
 export interface AdditionOptions {
   /** Whether to write anchors that the source lacks. Those that it has are kept up to date. */
   readonly addsAnchors: boolean;
   readonly mayEdit: (file: FileSyntax) => boolean;
-  /** @default never */
+  /** Whether a file that gains a `null_resource` must also require its provider. @default never */
   readonly requiresProvider?: (file: FileSyntax) => boolean;
 }
 
-/** Turns what the planner wants of blocks into edits of files, once for all callers of a module. */
+type Tie = LocalEdge & Site;
+
+/** Turns the plans for blocks into edits of files, once for all callers of a module. */
 export class Additions {
-  /** Why something that the planner wants is not written. */
+  /** Why some of the planned edits are not written. */
   readonly obstacles = new Set<string>();
   private readonly edits = new Map<string, Addition>();
-  private readonly objectionTo: (edge: Edge) => string | undefined;
+  private readonly objections: ReadonlyMap<string, string>;
 
   constructor(
     roots: readonly Root[],
     private readonly callers: Callers,
     private readonly options: AdditionOptions,
   ) {
-    this.objectionTo = callers.judge();
+    this.objections = callers.objectionsTo(roots.flatMap(edgesOf));
     for (const root of roots) this.addToBlocks(root);
     for (const root of roots) this.addEdges(root);
   }
@@ -49,12 +51,24 @@ export class Additions {
     for (const anchor of plan.anchors) at(anchor.address, this.updateAnchor.bind(this, anchor));
   }
 
-  private setTimeout({ operation, duration }: TimeoutEdit, block: Block, site: Site): void {
-    const obstacle = obstacleToTimeout(block, site, operation);
+  private setTimeout(
+    { operation, duration, plansUpdate }: TimeoutEdit,
+    block: Block,
+    site: Site,
+  ): void {
+    const obstacle =
+      plansUpdate && this.callers.noticeUpdateOf(block)
+        ? 'that plans an update, which another caller of the module would notice'
+        : obstacleToTimeout(block, site, operation);
     if (obstacle)
       this.decline(site, `Give ${block.address} ${duration} to ${operation}: ${obstacle}.`);
     else
-      this.add(`${keyOf(block)} ${operation}`, { kind: 'timeout', ...site, operation, duration });
+      this.add(`${this.callers.keyOf(block)} ${operation}`, {
+        kind: 'timeout',
+        ...site,
+        operation,
+        duration,
+      });
   }
 
   private lock(argument: string, block: Block, site: Site): void {
@@ -62,7 +76,7 @@ export class Additions {
     const merged = block.declaration?.body.attributes;
     const isFree = own && own === merged?.get(argument) && isUnset(merged.get('locks')?.value);
     if (isFree && !this.callers.noticeUpdateOf(block))
-      this.add(`${keyOf(block)} locks`, { kind: 'lock', ...site, on: own.value });
+      this.add(`${this.callers.keyOf(block)} locks`, { kind: 'lock', ...site, on: own.value });
     else this.decline(site, `Add the ${argument} of ${block.address} to its locks.`);
   }
 
@@ -72,15 +86,16 @@ export class Additions {
     const dropsOne = this.callers
       .of(block)
       .slice(1)
-      .some(({ estate, block: { module } }) =>
-        membersAt(site).some((old) => !members.has(old) && estate.blocks.has(module + old)),
+      .some(({ caller, block: { module } }) =>
+        membersAt(site).some((old) => !members.has(old) && caller.blocks.has(module + old)),
       );
-    if (!dropsOne) this.add(rollOf(anchor, site), { kind: 'anchor-update', ...site, anchor });
+    if (!dropsOne)
+      this.add(this.listingOf(anchor, site), { kind: 'anchor-update', ...site, anchor });
   }
 
   private addEdges(root: Root): void {
     const { blocks } = root.estate;
-    const ties = new Map<string, (Edge & Site)[]>();
+    const ties = new Map<string, Tie[]>();
     for (const edge of edgesOf(root)) {
       const { from, to, use } = edge;
       const site = siteOf(use.block);
@@ -88,7 +103,9 @@ export class Additions {
         (end) => isAnchor(end) && !blocks.has(use.block.module + end),
       );
       if (!site || (unwritten && !this.options.addsAnchors)) continue;
-      const objection = this.objectionTo(edge);
+      const objection = takesEdges(site)
+        ? this.objections.get(this.callers.idOf(edge))
+        : 'its depends_on is not a list.';
       if (objection) this.decline(site, `${from} was not made to wait for ${to}: ${objection}`);
       else if (unwritten) append(ties, use.block.module + unwritten, { ...edge, ...site });
       else this.addEdge(edge, site);
@@ -96,34 +113,39 @@ export class Additions {
     for (const anchor of root.plan.anchors) this.addAnchor(anchor, ties.get(anchor.address) ?? []);
   }
 
-  private addEdge(edge: Edge, { file, block }: Site): void {
-    const list = block.body.attributes.get('depends_on')?.value;
-    if (
-      list &&
-      file.source.text[list.start] !== '[' &&
-      !(file.language === 'json' && isUnset(list))
-    ) {
-      const place = file.source.at(list.start);
-      throw new InputError(`${place}: The depends_on of ${edge.from} must be a list.`);
-    }
+  private addEdge(edge: LocalEdge, { file, block }: Site): void {
     if (!edgesAt({ file, block }).some(({ to }) => to === edge.to))
-      this.add(idOf(edge), { kind: 'edge', file, block, to: edge.to });
+      this.add(this.callers.idOf(edge), { kind: 'edge', file, block, to: edge.to });
   }
 
-  /** It goes into the file of a member that it is tied to. */
-  private addAnchor(anchor: Anchor, ties: readonly (Edge & Site)[]): void {
+  /** It goes into the file of a member that it is tied to, and never where a `.tf` file would name a `.tofu` one. */
+  private addAnchor(planned: Anchor, ties: readonly Tie[]): void {
     const { mayEdit, requiresProvider } = this.options;
-    const home = ties.find(({ file }) => mayEdit(file)) ?? ties[0];
-    if (!home || this.edits.has(rollOf(anchor, home))) return;
+    const suitsEngines = ({ file }: Tie) =>
+      isTofuFile(file) === (roleOf(planned.address) === 'end');
+    const suitable = ties.some(suitsEngines) ? ties.filter(suitsEngines) : ties;
+    const home = suitable.find(({ file }) => mayEdit(file)) ?? suitable[0];
+    if (!home || this.edits.has(this.listingOf(planned, home))) return;
+
+    // What was planned as a root module may be called from another, where create_before_destroy would spread.
+    const anchor = this.callers.haveInModule(home.use.block)
+      ? { ...planned, ...UPDATED, movedFrom: undefined }
+      : planned;
     const { file } = home;
-    this.add(rollOf(anchor, home), {
+    this.add(this.listingOf(planned, home), {
       kind: 'anchor',
       file,
       anchor,
       edges: ties.filter(({ from }) => isAnchor(from)).map(({ to }) => to),
       requiresProvider: anchor.type === 'null_resource' && requiresProvider?.(file) === true,
     });
-    for (const tie of ties) if (isAnchor(tie.to)) this.addEdge(tie, tie);
+    const to = `${anchor.type}.${anchor.name}`;
+    for (const tie of ties) if (isAnchor(tie.to)) this.addEdge({ ...tie, to }, tie);
+  }
+
+  /** One anchor serves all callers whose queues have the same members. */
+  private listingOf({ address, value }: Anchor, { file }: Site): string {
+    return `${dirname(this.callers.realPathOf(file))} ${roleOf(address) ?? ''} ${value.members}`;
   }
 
   private add(id: string, edit: Addition): void {
@@ -135,9 +157,11 @@ export class Additions {
   }
 }
 
-/** One anchor serves all callers whose queues have the same members. */
-function rollOf({ type, value }: Anchor, { file }: Site): string {
-  return `${dirname(realPathOf(file))} ${type} ${value.members}`;
+function takesEdges({ file, block }: Site): boolean {
+  const list = block.body.attributes.get('depends_on')?.value;
+  return (
+    !list || file.source.text[list.start] === '[' || (file.language === 'json' && isUnset(list))
+  );
 }
 
 function obstacleToTimeout(block: Block, site: Site, operation: string): string | undefined {

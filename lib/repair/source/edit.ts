@@ -11,9 +11,9 @@ export interface Site {
 
 /**
  * One change to one file, whatever its syntax. Addresses are those within the module. The edits of
- * one pass over a file all add, or all remove.
+ * one pass over a file all add, all remove or all rename.
  */
-export type Edit = Addition | Removal;
+export type Edit = Addition | Removal | Renaming;
 
 export type Addition =
   | (Site & { readonly kind: 'edge'; readonly to: string })
@@ -35,6 +35,13 @@ export interface NewAnchor {
 export type Removal =
   | (Site & { readonly kind: 'stale-edge'; readonly entry: Span; readonly to: string })
   | (Site & { readonly kind: 'stale-anchor' });
+
+/** A `depends_on` entry whose target has a new address. */
+export type Renaming = Site & {
+  readonly kind: 'moved-edge';
+  readonly entry: Span;
+  readonly to: string;
+};
 
 export function ofKind<K extends Edit['kind']>(edits: readonly Edit[], kind: K) {
   return edits.filter((edit): edit is Extract<Edit, { kind: K }> => edit.kind === kind);

@@ -30,15 +30,20 @@ function editBlock(lines: Lines, block: BlockSyntax, edits: readonly Edit[]): Sp
 
   const splices: Splice[] = [];
   const paragraphs: Paragraph[] = [];
+  const replace = ({ start, end }: Span, text: string) => {
+    splices.push(
+      { start, end, text },
+      ...lines.realignComments(start, text.length - (end - start)),
+    );
+  };
   const set = (holder: BlockSyntax, name: string, text: string) => {
     const old = holder.body.attributes.get(name)?.value;
     if (!old) return [`${name} = ${text}`];
-    const growth = text.length - (old.end - old.start);
-    splices.push({ start: old.start, end: old.end, text });
-    splices.push(...lines.realignComments(old.start, growth));
+    replace(old, text);
     return [];
   };
 
+  for (const { entry, to } of ofKind(edits, 'moved-edge')) replace(entry, to);
   for (const { anchor } of ofKind(edits, 'anchor-update'))
     paragraphs.push(set(block, anchor.argument, membersOf(anchor)));
   for (const { on } of ofKind(edits, 'lock'))

@@ -1,4 +1,4 @@
-import { type Node, parseTree } from 'jsonc-parser';
+import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import { anchorBody } from '../edits';
 import { groupBy } from '../../terraform/collections';
 import type { JsonObject } from '../../terraform/json';
@@ -29,6 +29,10 @@ export function editJson({ source }: FileSyntax, edits: readonly Edit[]): string
     ]);
     addUnder(text, root, ['resource', type], Object.fromEntries(named));
   }
+  const moves = anchors.flatMap(({ anchor: { movedFrom: from, address: to } }) =>
+    from ? { from, to } : [],
+  );
+  if (moves.length > 0) addBlocks(text, root, 'moved', moves);
   const providers = ['terraform', 'required_providers'];
   const needsProvider = anchors.some(({ requiresProvider }) => requiresProvider);
   if (needsProvider && valuesAt(root, ...providers, 'null').length === 0)
@@ -43,8 +47,12 @@ function editBody(text: JsonText, body: Node, edits: readonly Edit[]): void {
   }
   const [list] = valuesAt(body, 'depends_on');
   const stale = new Set(ofKind(edits, 'stale-edge').map(({ entry }) => entry.start));
-  for (const item of list?.children ?? [])
+  const moved = new Map(ofKind(edits, 'moved-edge').map(({ entry, to }) => [entry.start, to]));
+  for (const item of list?.children ?? []) {
+    const to = moved.get(item.offset);
+    if (to !== undefined) text.replace(item, to);
     if (stale.has(item.offset)) removeWithEmptied(text, item, body);
+  }
 
   const edges = ofKind(edits, 'edge').map(({ to }) => to);
   if (list?.type === 'array') for (const edge of edges) text.push(list, edge);
@@ -71,6 +79,16 @@ function removeWithEmptied(text: JsonText, node: Node, keep?: Node): void {
   const container = child.parent;
   if (container && text.remove(container, child) && container !== keep)
     removeWithEmptied(text, container, keep);
+}
+
+/** Adds blocks that have no labels. Terraform allows a property to occur twice, but other readers of JSON do not. */
+function addBlocks(text: JsonText, root: Node, type: string, bodies: readonly JsonObject[]): void {
+  const [present] = valuesAt(root, type);
+  if (present?.type === 'array') for (const body of bodies) text.push(present, body);
+  else if (present?.type === 'object')
+    text.replace(present, [getNodeValue(present) as JsonObject, ...bodies]);
+  else if (present) text.replace(present, bodies);
+  else addUnder(text, root, [], { [type]: bodies });
 }
 
 /** Adds new properties to the object at a path, and whatever part of the path is missing. */

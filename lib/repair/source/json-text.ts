@@ -31,8 +31,12 @@ export class JsonText {
   set(object: Node, key: string, value: Json): void {
     const present = object.children?.find(({ children }) => children?.[0]?.value === key);
     const old = present?.children?.[1];
-    if (old) this.replacements.set(old, value);
+    if (old) this.replace(old, value);
     else this.add(object, key, value);
+  }
+
+  replace(node: Node, value: Json): void {
+    this.replacements.set(node, value);
   }
 
   /** Adds a property that the object is known to lack. */

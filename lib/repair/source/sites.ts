@@ -2,11 +2,9 @@
 import type { Block } from '../../terraform/estate';
 import { asReference } from '../../terraform/syntax/references';
 import type { BlockSyntax, Expression, FileSyntax } from '../../terraform/syntax/tree';
-import { realPath } from '../../sources/module-reader';
 import type { Site } from './edit';
 
 const indexes = new WeakMap<FileSyntax, Map<string, BlockSyntax>>();
-const realPaths = new WeakMap<FileSyntax, string>();
 
 /** Nothing for a block that has no source, or whose source `init` would download again. */
 export function siteOf(block: Block): Site | undefined {
@@ -16,13 +14,6 @@ export function siteOf(block: Block): Site | undefined {
   indexes.set(file, index);
   const syntax = index.get(localAddressOf(block));
   return syntax && { file, block: syntax };
-}
-
-/** The same for every way to one file: through each caller of its module, and through links. */
-export function realPathOf(file: FileSyntax): string {
-  const real = realPaths.get(file) ?? realPath(file.source.path);
-  realPaths.set(file, real);
-  return real;
 }
 
 export function localAddressOf({ address, module }: Block): string {

@@ -1,0 +1,137 @@
+// The other root modules that an edit to a shared module would reach. They are read for their
+// order alone, so their variables, lock files and settings cannot stand in the way.
+import { readdirSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import type { Caller } from '../../repair/source/callers';
+import { InputError, unlessRefused } from '../../terraform/input-error';
+import { blocksOf } from '../../terraform/modules/dependencies';
+import type { Calls } from '../../terraform/modules/estate-builder';
+import { isTofuFile } from '../../repair/tofu-files';
+import { onFile } from '../file-errors';
+import { callsFrom, loaderFor } from '../module-calls';
+import { type ModuleReader, realPath, terraformFilesIn, type Texts } from '../module-reader';
+import { computedCallsIn, filesReachedFrom } from './possible-calls';
+import { topFolderOf } from './top-folder';
+
+const NOT_SOURCE = /^(\.git|\.terraform|\.terragrunt-cache|node_modules)$/;
+
+/** A folder that was read as a root module. */
+interface Readable {
+  readonly folder: string;
+  readonly withTofu: boolean;
+  /** The real paths of the files of all its modules. */
+  readonly files: ReadonlySet<string>;
+}
+
+/** A folder whose order is not known, and the files that it may use. */
+interface Unreadable {
+  readonly why: string;
+  readonly files: ReadonlySet<string>;
+}
+
+interface Neighbours {
+  readonly readable: readonly Readable[];
+  readonly unreadable: readonly Unreadable[];
+}
+
+export class OtherCallers {
+  private readonly byTop = new Map<string, Neighbours>();
+  private readonly byFolder = new Map<string, Neighbours>();
+
+  /**
+   * @param start the real path of the folder that the user named
+   * @param own the real paths of the root modules that are being repaired
+   */
+  constructor(
+    private readonly start: string,
+    private readonly own: readonly string[],
+    private readonly reader: ModuleReader,
+  ) {}
+
+  /** Terraform's view of a root module that has `.tofu` files counts as a caller of its own. */
+  of(realPaths: readonly string[], texts: Texts): Caller[] {
+    const edited = this.reader.withTexts(texts);
+    const readers = { tofu: edited, terraform: edited.withoutTofu() };
+    const users = realPaths.flatMap((path) =>
+      this.around(path).readable.filter(({ files }) => files.has(path)),
+    );
+    return [...new Set(users)].map(({ folder, withTofu }) => ({
+      name: withTofu ? folder : `${folder} without its .tofu files`,
+      blocks: blocksOf(callsIn(folder, withTofu ? readers.tofu : readers.terraform)),
+    }));
+  }
+
+  /** Why a caller that may use the file could not be read. */
+  doubtAbout(path: string): string | undefined {
+    return this.around(path).unreadable.find(({ files }) => files.has(path))?.why;
+  }
+
+  private around(path: string): Neighbours {
+    let neighbours = this.byFolder.get(dirname(path));
+    if (!neighbours) {
+      const top = topFolderOf(this.start, [...this.own, path]);
+      neighbours = this.byTop.get(top) ?? this.search(relative('.', top) || '.');
+      this.byTop.set(top, neighbours);
+      this.byFolder.set(dirname(path), neighbours);
+    }
+    return neighbours;
+  }
+
+  private search(top: string): Neighbours {
+    const folders = sourceFoldersUnder(top);
+    const withoutTofu = this.reader.withoutTofu();
+    const readable: Readable[] = [];
+    const unreadable: Unreadable[] = [];
+    const called = new Set<string>();
+    const read = (folder: string, withTofu: boolean) => {
+      const isOwn = withTofu && this.own.includes(realPath(folder));
+      try {
+        const calls = callsIn(folder, withTofu ? this.reader : withoutTofu);
+        const modules = new Set(calls.map(({ located }) => located.module));
+        const files = [...modules].flatMap((module) => module.files);
+        for (const { located } of withTofu ? calls.slice(1) : [])
+          called.add(realPath(join(folder, located.folder)));
+        if (!isOwn)
+          readable.push({
+            folder,
+            withTofu,
+            files: new Set(files.map(({ source }) => realPath(source.path))),
+          });
+        for (const { place, targets } of computedCallsIn(calls[0].located.module, folder, folders))
+          unreadable.push({
+            why: `${place}: The module's source is computed.`,
+            files: filesReachedFrom(targets),
+          });
+        if (withTofu && files.some(isTofuFile)) read(folder, false);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        if (!isOwn)
+          unreadable.push({
+            why: `${folder}: ${error.message}`,
+            files: filesReachedFrom([folder]),
+          });
+      }
+    };
+    for (const folder of folders) read(folder, true);
+    // The order within a module is part of its caller's.
+    return { readable: readable.filter(({ folder }) => !called.has(realPath(folder))), unreadable };
+  }
+}
+
+function callsIn(folder: string, reader: ModuleReader): Calls {
+  return callsFrom(reader.moduleIn(folder), loaderFor(folder, reader));
+}
+
+/** Hidden folders too, which `--recursive` leaves out. */
+function sourceFoldersUnder(top: string): string[] {
+  const folders = [top];
+  for (const folder of folders) {
+    const entries = unlessRefused(() =>
+      onFile('read', folder, () => readdirSync(folder, { withFileTypes: true })),
+    );
+    for (const entry of entries ?? [])
+      if (entry.isDirectory() && !NOT_SOURCE.test(entry.name))
+        folders.push(join(folder, entry.name));
+  }
+  return folders.filter((folder) => unlessRefused(() => terraformFilesIn(folder))?.length).sort();
+}
