@@ -129,6 +129,11 @@ describe('a secret', () => {
     const path = folder({
       'main.tf': hcl(
         `variable "s" {\n sensitive = ${isSecret}\n default = "hunter-2"\n}\n`,
+        `variable "m" {\n sensitive = ${isSecret}\n default = { hunter5 = "v" }\n}\n`,
+        `variable "n" {\n sensitive = ${isSecret}\n default = 48879\n}\n`,
+        `variable "path" {\n sensitive = ${isSecret}\n default = "hunter/6"\n}\n`,
+        `locals {\n partly = ${mark}("hunter7-\${var.p}")\n by = { hunter-2 = "hunter8" }\n}\n`,
+        `resource "a_b" "many" {\n for_each = var.q\n}\n`,
         `locals {\n nested = { a = ${mark}("hunter3") }\n}\nmodule "m" {\n source = "./m"\n}\n`,
         source(endpoint, endpoint),
       ),
@@ -143,11 +148,28 @@ describe('a secret', () => {
     ['retnuh', 'strrev("k${var.s}")'],
     ['hunter3', 'local.nested.a'],
     ['hunter4', 'module.m.o'],
+    ['hunter5', 'keys(var.m)[0]'],
+    ['hunter5', 'keys(merge(var.m, {}))[0]'],
+    ['hunter5', '[for name, _ in var.m : name][0]'],
+    ['hunter5', CLUSTER, 'for_each = var.m'],
+    ['hunter5', 'templatestring("%%{ for k, v in m }$${k}%%{ endfor }", { m = var.m })'],
+    ['beef', 'format("%x", var.n)'],
+    ['hunter∕6', 'a_b.many[var.path].name'],
+    ['hunter7', 'local.partly'],
+    ['hunter8', 'local.by[var.s]'],
     ['hunter-2', CLUSTER, 'for_each = toset([nonsensitive(var.s)])'],
   ])('%s from %s is printed only while it is none', (text, ...endpoint) => {
     expect(printed(false, ...endpoint)).toContain(text);
     expect(printed(true, ...endpoint)).not.toContain(text);
   });
+
+  test.each(['nonsensitive(toset(keys(var.m)))', 'nonsensitive(var.m)'])(
+    'is no key that %s has made public',
+    (keys) => expect(printed(true, CLUSTER, `for_each = ${keys}`)).toContain('hunter5'),
+  );
+
+  test('is no attribute of a sensitive object that is only looked up', () =>
+    expect(printed(true, '"hunter5-${length(var.m.hunter5)}"')).toContain('hunter5-1'));
 
   test('that a missing quote has cut from its --var is not repeated', () => {
     const { code, stderr } = safeOrder('check', '.', '--var', 's=my', 'hunter2');

@@ -1,6 +1,7 @@
 import { append } from '../collections';
 import { unlessRefused } from '../input-error';
 import { property } from '../json';
+import type { Secrets } from '../secrets';
 import { doubtfulSymbol, isDoubtful } from '../symbols';
 import { referencesIn } from '../syntax/references';
 import { parseTemplate } from '../syntax/templates';
@@ -106,8 +107,13 @@ class Evaluation {
       }
       case 'attribute':
         return elementAt(of(node.target), node.name);
-      case 'index':
-        return elementAt(of(node.target), of(node.key));
+      case 'index': {
+        const [target, key] = [of(node.target), of(node.key)];
+        const element = elementAt(target, key);
+        if (typeof element === 'string' && typeof key === 'string' && node.key.kind !== 'literal')
+          scope.secrets?.addDerived(element, [key]);
+        return element;
+      }
       case 'splat':
         return eachOutcome(of(node.target), (target) => this.splat(target, node.each, scope));
       case 'call':
@@ -159,8 +165,7 @@ class Evaluation {
       const implementation = property(FUNCTIONS, bare);
       if (!implementation) throw UNDECIDED;
       const result = normalized(implementation(spread, scope));
-      if (bare === 'sensitive') scope.secrets?.add(result);
-      else scope.secrets?.addDerived(result, spread);
+      if (scope.secrets) passSecretsOn(scope.secrets, bare, spread, result);
       return result;
     });
   }
@@ -178,14 +183,18 @@ class Evaluation {
     );
   }
 
-  private render(name: string, [source, variables]: readonly Value[], { files }: Scope): Value {
+  private render(
+    name: string,
+    [source, variables]: readonly Value[],
+    { files, secrets }: Scope,
+  ): Value {
     const template = name === 'templatefile' ? files?.read(text(source)) : text(source);
     if (template === undefined) throw UNDECIDED;
     const expression = templateIn(template);
     if (!expression) throw INVALID;
     const names = new Map(entries(variables));
     // Without `files`, a template cannot call itself.
-    return this.of(expression, { resolve: (key) => names.get(key) });
+    return this.of(expression, { secrets, resolve: (key) => names.get(key) });
   }
 
   private loop(node: Of<'for'>, collection: Value, scope: Scope): Value {
@@ -218,6 +227,7 @@ class Evaluation {
     }
 
     const elements = elementsOf(collection);
+    if (node.keyName) scope.secrets?.addKeysOf(collection);
     if ((this.iterations += elements.length) > MAX_SIZE)
       return opaque('for', [collection, node.start]);
     // Terraform tries the condition even on nothing, which `try` can tell.
@@ -252,6 +262,13 @@ class Evaluation {
     if (grouped.size < rows.length) throw INVALID;
     return new Map(Array.from(grouped, ([name, [item = null]]) => [name, item]));
   }
+}
+
+function passSecretsOn(secrets: Secrets, name: string, operands: readonly Value[], result: Value) {
+  if (name === 'sensitive') secrets.add(result);
+  else if (name === 'nonsensitive') secrets.releaseKeysIn(result);
+  else if (name === 'keys' || name === 'transpose') secrets.addKeysOf(operands[0]);
+  else secrets.addDerived(result, operands);
 }
 
 function joined(parts: readonly Value[]): Value {

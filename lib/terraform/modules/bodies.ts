@@ -45,6 +45,7 @@ function instancesOf({ type, labels, body }: BlockSyntax, scope: Scope): Value {
   const iterator = iteratorOf(labels[0] ?? '', body);
 
   return eachOutcome(evaluate(collection.value, scope), (items) => {
+    scope.secrets?.addKeysOf(items);
     // One block stands for all those of a collection that is not known.
     const some = items instanceof Unknown ? [[opaque('key', [items]), items.at('*')] as const] : [];
     return (isMap(items) || isTuple(items) ? elementsOf(items) : some).map(([key, value]) => {

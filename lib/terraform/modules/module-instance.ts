@@ -3,7 +3,7 @@ import { convert } from '../evaluation/convert';
 import { branch } from '../evaluation/operators';
 import { type Scope, withNames } from '../evaluation/scope';
 import { typeIn } from '../evaluation/type-constraints';
-import { attempt, INVALID } from '../evaluation/unknowns';
+import { attempt, eachOutcome, INVALID } from '../evaluation/unknowns';
 import { Secrets } from '../secrets';
 import { symbol } from '../symbols';
 import { type Key, Structure, Unknown, type Value } from '../values';
@@ -201,9 +201,11 @@ export class ModuleInstance implements Scope {
   private loopOf({ body, address }: Declared): Loop | undefined {
     const argument = body.attributes.has('count') ? 'count' : 'for_each';
     if (!body.attributes.has(argument)) return undefined;
-    const value = this.values.get(
-      `${address} ${argument}`,
-      () => argumentOf(body, argument, this) ?? null,
+    const value = this.values.get(`${address} ${argument}`, () =>
+      eachOutcome(argumentOf(body, argument, this) ?? null, (outcome) => {
+        this.secrets.addKeysOf(outcome);
+        return outcome;
+      }),
     );
     return { argument, value };
   }
