@@ -1,8 +1,9 @@
-// Generates API.md from the source's comments, and docs/rules.md from the rules.
+// Generates API.md from the source's comments, docs/rules.md from the rules, and the settings' schema.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { publish } from './generated-files';
 import { rulesPage } from './rules-page';
+import { settingsJsonSchema } from './settings-json-schema';
 
 execFileSync(process.execPath, ['node_modules/typedoc/bin/typedoc'], { stdio: 'inherit' });
 
@@ -15,6 +16,6 @@ const api = readFileSync('.tools/typedoc/README.md', 'utf8')
   .replace(/\*\*Default\*\* `([^`]+)`/g, '**Default:** $1');
 
 publish(
-  { 'API.md': api, 'docs/rules.md': rulesPage() },
+  { 'API.md': api, 'docs/rules.md': rulesPage(), 'safe-order.schema.json': settingsJsonSchema() },
   'Run `npm run docs` and commit the result.',
 );

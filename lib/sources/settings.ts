@@ -1,18 +1,16 @@
-// safe-order.json, which serves the command and the gate. Users store it: only ever add to its form,
-// and to safe-order.schema.json alike.
+// Finds and reads safe-order.json, which serves the command and the gate.
 import { lstatSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { parseTree } from 'jsonc-parser';
-import { plannerRules } from '../hazards/own-rules';
-import { type Rule, type Selector, takesTurns } from '../hazards/rule';
-import { builtInRules } from '../providers/index';
-import { millisecondsIn } from '../terraform/durations';
+import { findNodeAtLocation, type JSONPath, type Node, parseTree } from 'jsonc-parser';
+import { safeParse } from 'valibot';
+import { mustFollow, type ParentSources, type Rule, takesTurns } from '../hazards/rule';
+import { InputError } from '../terraform/input-error';
 import type { SourceFile } from '../terraform/syntax/source-file';
 import { onFile } from './file-errors';
 import { JSON_LIMIT } from './limits';
 import { parseJson } from './parse-json';
 import { readFile } from './read-file';
-import { Field } from './settings-field';
+import { type RuleEntry, type SettingsFile, settingsSchema } from './settings-schema';
 
 export const SETTINGS_FILE = 'safe-order.json';
 
@@ -26,25 +24,26 @@ export interface Ignore {
   readonly origin: string;
 }
 
-export interface Settings {
+export interface Settings extends Readonly<
+  Omit<SettingsFile, '$schema' | 'retryFor' | 'lockTimeout' | 'ignore' | 'rules'>
+> {
   /** Absent when there is no file. */
   readonly path?: string;
-  /** Whether applies go through the gate. */
-  readonly gate: boolean;
-  /** How many processes the gate may start for one provider configuration. */
-  readonly lanes?: number;
-  /** For how long the gate sends a change again after a transient error. */
   readonly retryForMs?: number;
+  readonly lockTimeoutMs?: number;
   readonly ignore: readonly Ignore[];
-  /** The user's own, which hold beside the built-in ones. */
+  /** The user's own. */
   readonly rules: readonly Rule[];
 }
 
-export const NO_SETTINGS: Settings = { gate: false, ignore: [], rules: [] };
-
-const RULE_ID = /^[A-Za-z0-9][\w.-]*$/;
-const RESOURCE_TYPE = /^[A-Za-z_][\w-]*$/;
-const ATTRIBUTE = /^[A-Za-z_][\w-]*(\.[A-Za-z_][\w-]*)*$/;
+export const NO_SETTINGS: Settings = {
+  gate: false,
+  secondTry: true,
+  repeatableUpdates: [],
+  environments: {},
+  ignore: [],
+  rules: [],
+};
 
 /** Reads the settings in a folder, or else in the nearest one above it that has any. */
 export function findSettings(folder: string): Settings {
@@ -57,92 +56,112 @@ export function findSettings(folder: string): Settings {
 }
 
 export function parseSettings(source: SourceFile): Settings {
-  // A file that was only just created says nothing yet.
-  if (source.text.trim() !== '') parseJson(source, JSON_LIMIT, false);
-  const root = parseTree(source.text) ?? { type: 'object', offset: 0, length: 0 };
-  const keys = ['$schema', 'gate', 'lanes', 'retryFor', 'ignore', 'rules'] as const;
-  const { $schema, gate, lanes, retryFor, ignore, rules } = new Field(source, root).object(keys);
-  $schema?.text('the path of safe-order.schema.json');
-  const takenIds = new Set([...builtInRules, ...plannerRules].map(({ id }) => id));
+  const file = new SettingsText(source);
+  const { retryFor, lockTimeout, ignore, rules, ...plain } = file.validated();
+  const ids = rules.map(({ id }, index) => id ?? `rule-${index + 1}`);
   return {
+    ...plain,
     path: source.path,
-    gate: gate?.boolean() ?? false,
-    lanes: lanes?.count(),
-    retryForMs: retryFor && durationOf(retryFor),
-    ignore: ignore?.items().map(ignoreOf) ?? [],
-    rules: rules?.items().map((rule, index) => ruleOf(rule, index, takenIds)) ?? [],
+    retryForMs: retryFor,
+    lockTimeoutMs: lockTimeout,
+    ignore: ignore.map(({ rule, address, reason }, index) => ({
+      rule: rule.trim(),
+      address: address?.trim(),
+      reason: reason.trim(),
+      origin: file.placeOf(['ignore', index]),
+    })),
+    rules: rules.map((entry, index) => {
+      const id = ids[index] ?? '';
+      if (ids.indexOf(id) < index)
+        file.fail(['rules', index], `needs an ID of its own: another rule is called ${id}.`);
+      const sides = Object.values(entry.mustFollow ?? {}).flatMap(Object.values<string[]>);
+      if (new Set(sides.map(({ length }) => length)).size > 1)
+        file.fail(
+          ['rules', index, 'mustFollow'],
+          'can never match. Give every type equally many attributes, in the same order.',
+        );
+      return ruleOf(id, entry);
+    }),
   };
 }
 
-function durationOf(field: Field): number {
-  const example = 'a duration such as "30m" or "1h30m"';
-  return millisecondsIn(field.text(example)) ?? field.refuse(example);
-}
-
-function ignoreOf(field: Field): Ignore {
-  const { rule, address, reason } = field.object(['rule', 'address', 'reason']);
-  return {
-    rule: rule?.text("a rule's ID").trim() ?? field.fail('needs a "rule".'),
-    address: address?.text('the address of a resource or a module').trim(),
-    reason:
-      reason?.text('a sentence on why it is safe here').trim() ??
-      field.fail('needs a "reason". Say why it is safe here.'),
-    origin: field.place,
-  };
-}
-
-function ruleOf(field: Field, index: number, takenIds: Set<string>): Rule {
-  const given = field.object(['id', 'takesTurns', 'concurrency', 'retryOn']);
-  const id = given.id?.text('letters, digits, "-", "_" and "."', RULE_ID) ?? `rule-${index + 1}`;
-  if (takenIds.has(id))
-    (given.id ?? field).refuse(`an ID of its own: another rule is called ${id}`);
-  takenIds.add(id);
-
-  const members = given.takesTurns && selectorsOf(given.takesTurns);
-  const concurrency = given.concurrency?.count() ?? 1;
-  const retryOn = given.retryOn
-    ?.items('a list of texts')
-    .map((text) => text.text('a part of the error message'));
-  if (!members && !retryOn?.length) field.fail('does nothing. Give it "takesTurns" or "retryOn".');
-  if (!members) given.concurrency?.fail('has no effect without "takesTurns".');
-
+function ruleOf(id: string, entry: RuleEntry): Rule {
+  const { takesTurns: members, mustFollow: sides, concurrency = 1, retryOn } = entry;
   const limit = concurrency === 1 ? 'one change' : `${concurrency} changes`;
+  const parts = [
+    members && {
+      cause: `a parent of these resources takes ${limit} at a time`,
+      remedy: 'Let the resources of each parent take turns.',
+      check: takesTurns({ members: together(members), concurrency }),
+    },
+    sides && {
+      cause: `${Object.keys(sides.dependents).join(' or ')} needs its ${Object.keys(sides.prerequisites).join(' or ')} first`,
+      remedy: 'Make the resource depend on what it needs.',
+      check: mustFollow({
+        dependents: together(sides.dependents),
+        prerequisites: together(sides.prerequisites),
+      }),
+    },
+  ].filter((part) => part !== undefined);
+  const cause = parts.map((part) => part.cause).join(', and that ') || 'this error passes';
   return {
     id,
     severity: 'error',
-    cause: members
-      ? `${SETTINGS_FILE} says that a parent of these resources takes ${limit} at a time.`
-      : `${SETTINGS_FILE} says that this error passes.`,
+    cause: `${SETTINGS_FILE} says that ${cause}.`,
     retryOn,
-    remedy: members ? 'Let the resources of each parent take turns.' : 'Send the change again.',
-    checks: members ? [takesTurns({ members, concurrency })] : [],
+    remedy: parts.map(({ remedy }) => remedy).join(' ') || 'Send the change again.',
+    checks: parts.map(({ check }) => check),
   };
 }
 
-function selectorsOf(field: Field): Record<string, Selector> {
-  const example = 'an object such as { "postgresql_grant": ["database"] }';
-  const types = field.entries(example, (type) =>
-    RESOURCE_TYPE.test(type) ? undefined : `has the key "${type}", which is no resource type.`,
-  );
-  if (types.size === 0) field.fail(`names no resource type. Use ${example}.`);
+function together(attributes: Readonly<Record<string, string[]>>): ParentSources {
   return Object.fromEntries(
-    Array.from(types, ([type, attributes]) => {
-      const paths = attributes
-        .items('a list of attributes')
-        .map((path) =>
-          path.text('an attribute such as "database" or "network.subnet_id"', ATTRIBUTE),
-        );
-      return [type, parentNamedBy(paths)];
-    }),
+    Object.entries(attributes).map(([type, paths]) => [type, { together: paths }]),
   );
 }
 
-/** Each item of a list names a parent. Resources that leave an attribute unset share its default. */
-function parentNamedBy(paths: readonly string[]): Selector {
-  if (paths.length === 0) return () => 'one parent';
-  return (resource) =>
-    paths
-      .map((path) => (path === 'id' ? [resource.id] : resource.texts(path)))
-      .map((texts) => (texts.length > 0 ? texts : ['(unset)']))
-      .reduce((names, texts) => names.flatMap((name) => texts.map((text) => `${name}, ${text}`)));
+/** The file as a tree, in which a message can name the line and the path of a value. */
+class SettingsText {
+  private readonly root: Node;
+
+  constructor(private readonly source: SourceFile) {
+    // A file that was only just created says nothing yet.
+    if (source.text.trim() !== '') parseJson(source, JSON_LIMIT, false);
+    this.root = parseTree(source.text) ?? { type: 'object', offset: 0, length: 0 };
+  }
+
+  validated(): SettingsFile {
+    const result = safeParse(settingsSchema(), this.valueOf(this.root, []));
+    if (result.success) return result.output;
+    // A mistyped key is the cause of the missing one.
+    const { path = [], message } =
+      result.issues.find(({ expected }) => expected === 'never') ?? result.issues[0];
+    const keys = path.map(({ key }) => key as string | number);
+    if (path.at(-1)?.origin !== 'key') return this.fail(keys, message);
+    return this.fail(keys.slice(0, -1), message, findNodeAtLocation(this.root, keys)?.parent);
+  }
+
+  placeOf(path: JSONPath): string {
+    return this.source.at(findNodeAtLocation(this.root, path)?.offset ?? 0);
+  }
+
+  fail(path: JSONPath, problem: string, node?: Node): never {
+    const name = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`)).join('');
+    const place = node ? this.source.at(node.offset) : this.placeOf(path);
+    throw new InputError(`${place}: ${name.slice(1) || 'The file'} ${problem}`);
+  }
+
+  /** As in Terraform's JSON, a property named `//` is a comment. */
+  private valueOf({ type, value, children = [] }: Node, path: JSONPath): unknown {
+    if (type === 'array') return children.map((item, at) => this.valueOf(item, [...path, at]));
+    if (type !== 'object') return value;
+    const entries = new Map<string, unknown>();
+    for (const { children: [name, item] = [] } of children) {
+      const key = String(name?.value);
+      if (!item || key === '//') continue;
+      if (entries.has(key)) this.fail(path, `has "${key}" twice. Keep one.`, name);
+      entries.set(key, this.valueOf(item, [...path, key]));
+    }
+    return Object.fromEntries(entries);
+  }
 }

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import Ajv from 'ajv';
 import fc from 'fast-check';
-import { findSettings, parseSettings } from '../../lib/sources/settings';
+import { findSettings, NO_SETTINGS, parseSettings } from '../../lib/sources/settings';
 import { InputError } from '../../lib/terraform/input-error';
 import { SourceFile } from '../../lib/terraform/syntax/source-file';
 import schema from '../../safe-order.schema.json';
+import { settingsJsonSchema } from '../../scripts/settings-json-schema';
 import { folder } from '../cli/harness';
 
 /** Users store files of this form, so it must stay readable. */
@@ -13,6 +14,11 @@ const EVERYTHING = {
   gate: true,
   lanes: 4,
   retryFor: '30m',
+  secondTry: false,
+  repeatableUpdates: ['x_router'],
+  locks: 'postgres://locks.example/db',
+  lockTimeout: '2h',
+  environments: { prod: ['prod.tfvars'] },
   ignore: [{ rule: 'kusto-cluster-writes', address: 'module.legacy', reason: 'Applied alone.' }],
   rules: [
     {
@@ -23,6 +29,9 @@ const EVERYTHING = {
       retryOn: ['tuple concurrently updated'],
     },
     { retryOn: ['try again'] },
+    {
+      mustFollow: { dependents: { x_router: ['service'] }, prerequisites: { x_service: ['name'] } },
+    },
   ],
 };
 
@@ -33,10 +42,14 @@ test('reads every key', () => {
     gate: true,
     lanes: 4,
     retryForMs: 1_800_000,
+    secondTry: false,
+    lockTimeoutMs: 7_200_000,
+    environments: EVERYTHING.environments,
     ignore: EVERYTHING.ignore,
     rules: [
       { id: 'our-grants', checks: [{ shape: 'takes-turns', concurrency: 2 }] },
       { id: 'rule-2', retryOn: ['try again'], checks: [] },
+      { id: 'rule-3', checks: [{ shape: 'must-follow' }] },
     ],
   });
 });
@@ -49,7 +62,20 @@ test('the nearest file above a folder serves it, alone', () => {
   });
   expect(findSettings(join(root, 'a/b'))).toMatchObject({ lanes: 3, gate: false });
   expect(findSettings(root).lanes).toBe(2);
-  expect(findSettings(folder())).toEqual({ gate: false, ignore: [], rules: [] });
+  expect(findSettings(folder())).toBe(NO_SETTINGS);
+});
+
+test.each(['', '{}'])('the file "%s" gives the defaults', (text) => {
+  expect(parse(text)).toEqual({ ...NO_SETTINGS, path: 'safe-order.json' });
+});
+
+test('a rule may have the ID of a built-in one', () => {
+  const { rules } = parse('{"rules": [{"id": "kusto-cluster-writes", "retryOn": ["a"]}]}');
+  expect(rules).toMatchObject([{ id: 'kusto-cluster-writes' }]);
+});
+
+test('safe-order.schema.json is up to date', () => {
+  expect(schema).toEqual(JSON.parse(settingsJsonSchema()));
 });
 
 test.each([
@@ -74,7 +100,19 @@ test.each([
   ['{"retryFor": 30}', 'retryFor is 30. Use a duration'],
   ['{"ignore": [{"rule": "a"}]}', 'ignore[0] needs a "reason"'],
   ['{"rules": [{"id": "a"}]}', 'rules[0] does nothing'],
-  ['{"rules": [{"id": "kusto-cluster-writes", "retryOn": ["a"]}]}', 'another rule is called'],
+  ['{"ignore": [{"rule": "a", "reasons": "b"}]}', 'Did you mean reason?'],
+  ['{"rules": [{"retryOn": ["a"]}, {"id": "rule-1", "retryOn": ["a"]}]}', 'another rule is called'],
+  [
+    '{"rules": [{"retryOn": ["a"], "concurrency": 2}]}',
+    ':1:46: rules[0].concurrency has no effect',
+  ],
+  ['{"rules": [{"takesTurns": {"a b": []}}]}', ':1:28: rules[0].takesTurns has the key "a b"'],
+  ['{"rules": [{"mustFollow": {"dependents": {"a": []}}}]}', 'mustFollow needs a "prerequisites"'],
+  [
+    '{"rules": [{"mustFollow": {"dependents": {"a": ["b"]}, "prerequisites": {"c": ["d", "e"]}}}]}',
+    'can never match',
+  ],
+  ['{"locks": 1234}', ':1:11: locks is no URL.'],
   ['{"rules": [{"retryOn": [""]}]}', 'rules[0].retryOn[0] is ""'],
   ['{"rules": [{"takesTurns": {"a_b": "c"}}]}', 'takesTurns.a_b is "c". Use a list'],
   ['{"gate": true,}', ':1:15: Broken JSON: the last item must not end in a comma.'],
@@ -119,6 +157,8 @@ test('the schema and the reader accept the same files', () => {
     const text = JSON.stringify(document);
     const isValid = validate(JSON.parse(text)) as boolean;
     verdicts.add(isValid);
+    // No JSON schema can compare the lengths of two lists.
+    if (path.includes('mustFollow') && path.length > 4 && Array.isArray(value)) return;
     if (isValid) parse(text);
     else expect(() => parse(text)).toThrow(InputError);
   });
