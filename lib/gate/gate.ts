@@ -1,33 +1,34 @@
 // One gated apply, from the checks before it to the cleaning after it.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Rule } from '../hazards/rule';
-import { builtInRules } from '../providers';
-import { type Coverage, coverageOf } from './coverage';
+import { catalogue } from '../providers';
+import { findSettings } from '../sources/settings';
+import type { Estate } from '../terraform/estate';
 import { Dispatcher } from './dispatcher';
-import { verify } from './engine/installation';
-import type { Invocation } from './engine/invocation';
+import { type Invocation, parseInvocation } from './engine/invocation';
 import { Janitor } from './engine/janitor';
 import type { Engine } from './engine/locate';
-import { probeEngine } from './engine/probe';
-import { reattachment, usersReattachments, withReattachments } from './engine/reattach';
-import { type Exit, runEngine } from './engine/run';
+import { NestedEngines } from './engine/nested';
+import type { EngineProcess } from './engine/processes';
+import { reattachment, withReattachments } from './engine/reattach';
+import { EngineRun, type Exit } from './engine/run';
+import { departureFrom } from './engine/wrapper';
 import { Journal, type JournalProps, type Track } from './journal';
-import { ProviderPool } from './plugin/provider-pool';
+import { joinNeighbours } from './locks/open';
+import { PlanSource } from './plan/plan-source';
+import { type GatedProvider, ProviderPool } from './plugin/provider-pool';
+import { ProviderLog } from './plugin/provider-output';
+import { type Preparation, prepare } from './preparation';
 import { Proxy } from './proxy';
-import { makePrivate, newRunFolder } from './run-folder';
-import { joinNeighbours, type LockSettings } from './locks/open';
+import { explainFullDisk, makePrivate, newRunFolder } from './run-folder';
 import { Rulebook } from './schedule/rulebook';
+import { furtherSlots, whenIdle } from './slots';
 
-export interface GateProps extends JournalProps, LockSettings {
+export interface GateProps extends Pick<JournalProps, 'say' | 'showsNames'> {
   readonly engine: Engine;
   readonly invocation: Invocation;
-  /** The user's own, which hold beside the built-in ones. */
-  readonly rules: readonly Rule[];
-  /** @default 1 */
-  readonly lanes?: number;
-  /** @default 30 minutes */
-  readonly retryForMs?: number;
+  /** Whether the outcome's tracks are wanted, for which the plan must be read. */
+  readonly keepsTracks: boolean;
 }
 
 export interface Outcome {
@@ -35,84 +36,166 @@ export interface Outcome {
   readonly tracks: readonly Track[];
 }
 
+interface Run extends GateProps {
+  readonly runFolder: string;
+  readonly janitor: Janitor;
+}
+
 const DEFAULT_RETRY_FOR_MS = 30 * 60_000;
-/** A call that waits with us holds one of the engine's slots, so it gets more than it can fill. */
-const ENGINE_SLOTS = 100_000;
 
 export async function runGated(props: GateProps): Promise<Outcome> {
-  const folder = newRunFolder(props.engine.env);
-  const janitor = new Janitor(folder);
+  const { engine, invocation, say } = props;
+  const runFolder = newRunFolder(engine.env);
+  const janitor = new Janitor(runFolder);
+  const pools: ProviderPool[] = [];
   try {
-    makePrivate(folder);
-    const coverage = coverageOf(
-      props.engine,
-      props.invocation,
-      await probeEngine(props.engine, folder),
-    );
-    for (const warning of coverage.warnings) props.say(warning);
-    await Promise.all(coverage.gated.map((provider) => verify(provider, props.engine.name)));
-    return await standBetween(props, coverage, folder, janitor);
+    makePrivate(runFolder);
+    const prepared = await prepare(engine, invocation, runFolder);
+    if (typeof prepared !== 'string')
+      return await standBetween({ ...props, runFolder, janitor }, prepared, pools);
+    say(prepared);
+    return {
+      exit: await new EngineRun({ ...engine, args: invocation.args }, janitor).exit,
+      tracks: [],
+    };
+  } catch (error) {
+    throw explainFullDisk(error, runFolder) ?? error;
   } finally {
+    await Promise.all(pools.map((pool) => pool.close()));
     await janitor.finish();
-    rmSync(folder, { recursive: true, force: true });
+    rmSync(runFolder, { recursive: true, force: true });
   }
+}
+
+/** Only a running provider tells its protocol. One that does not start is left to the engine. */
+async function startProviders(
+  { say, runFolder, janitor }: Run,
+  { gated, command, invocation }: Preparation,
+  pools: ProviderPool[],
+): Promise<GatedProvider[]> {
+  const common = { cwd: invocation.folder, env: command.env, socketFolder: runFolder, janitor };
+  const log = new ProviderLog(say);
+  const started = gated.map(async ({ address, name, executable }) => {
+    const pool = new ProviderPool({ ...common, name, executable, log, onCrash: say });
+    pools.push(pool);
+    try {
+      return [{ address, pool, protocol: await pool.protocol() }];
+    } catch (error) {
+      const [summary = '', ...output] = (error as Error).message.split('\n');
+      say(`${address} is NOT GATED. ${summary}`, output);
+      return [];
+    }
+  });
+  return (await Promise.all(started)).flat();
 }
 
 async function standBetween(
-  props: GateProps,
-  coverage: Coverage,
-  folder: string,
-  janitor: Janitor,
+  given: Run,
+  prepared: Preparation,
+  pools: ProviderPool[],
 ): Promise<Outcome> {
-  const { engine, invocation, say, rules, lanes = 1, retryForMs = DEFAULT_RETRY_FOR_MS } = props;
+  const { engine, say, runFolder, janitor, keepsTracks } = given;
+  const { command, invocation, configuration, gated, warnings } = prepared;
+  const settings = findSettings(invocation.folder);
+  const { lanes = 1, retryForMs = DEFAULT_RETRY_FOR_MS } = settings;
+  const rules = catalogue.with(settings.rules);
+  for (const warning of warnings) say(warning);
+  const providers = await startProviders(given, prepared, pools);
+  const gatesAll = providers.length === gated.length && warnings.length === 0;
+
+  const matters = (type: string) =>
+    rules
+      .about(type)
+      .some(({ checks, failingTypes }) => checks.length > 0 && failingTypes.includes(type));
+  const plan = new PlanSource({
+    name: engine.name,
+    configuration,
+    runFolder,
+    janitor,
+    providers: gatesAll ? providers : undefined,
+    matters: (type) => keepsTracks || matters(type),
+  });
+  plan.follow(command);
+
   const slots = invocation.parallelism;
-  const versions = Object.fromEntries(coverage.gated.map(({ name, version }) => [name, version]));
-  const rulebook = new Rulebook([...builtInRules, ...rules], versions, Math.min(lanes, slots));
-  const journal = new Journal(props);
+  const mayWait = (estate: Estate) =>
+    configuration.types
+      .filter(matters)
+      .flatMap((type) => estate.instances(type))
+      .reduce(
+        (sum, { action, repetition }) => sum + (action === 'none' ? 0 : repetition ? 100 : 1),
+        0,
+      );
+  const further = gatesAll
+    ? await furtherSlots({ invocation, configuration, plan, matters, mayWait })
+    : 0;
+  const raised = further > 0 ? given.invocation.withParallelism(slots + further) : undefined;
+  const engineSlots = raised ? slots + further : slots;
+
+  const versions = Object.fromEntries(gated.map(({ name, version }) => [name, version]));
+  const rulebook = new Rulebook(rules.rules, versions, Math.min(lanes, slots));
+  const journal = new Journal({ ...given, plan });
   const neighbours = await joinNeighbours({
-    ...props,
+    ...settings,
+    ...given,
     env: engine.env,
     folder: invocation.folder,
-    runFolder: folder,
   });
   const dispatcher = new Dispatcher({ slots, retryForMs, rulebook, neighbours, journal });
-  const proxy = new Proxy(dispatcher);
+  const nested = new NestedEngines(
+    runFolder,
+    configuration.mayHaveProvisioners && providers.length > 0,
+  );
+  let run: EngineRun | undefined;
+  const proxy = new Proxy({
+    dispatcher,
+    plan,
+    findEngine: () => run?.engine() !== undefined,
+    afterChange: raised && whenIdle(() => run?.engine()?.pid),
+  });
+
+  const onEngine = (found: EngineProcess | undefined) => {
+    nested.admitOnly(found && parseInvocation(found.args, found.env) ? found : undefined);
+    if (!found) return;
+    const env = nested.withoutGate(found.env);
+    for (const pool of pools) pool.adopt(env);
+    plan.follow({ ...found, env });
+    const expected = { wrapper: engine, invocation, reattaches: providers.length > 0 };
+    const departure = departureFrom({ ...expected, raisedTo: raised && engineSlots }, found);
+    if (!departure) return;
+    dispatcher.fail(departure);
+    run?.signal('SIGINT');
+  };
+  const onSignal = () => {
+    dispatcher.halt();
+    plan.close();
+  };
+
   // The engine needs us until it has the results of the calls that run.
   process.on('uncaughtException', dispatcher.fail);
   try {
-    const ours = await Promise.all(
-      coverage.gated.map(async ({ address, name, executable }, index) => {
-        const launch = { name, executable, cwd: invocation.folder, env: engine.env };
-        const pool = new ProviderPool({ ...launch, socketFolder: folder, janitor, onCrash: say });
-        const socket = join(folder, `provider${index}`);
-        const [protocol] = await Promise.all([pool.protocol(), proxy.listen(socket, pool)]);
-        return [address, reattachment(socket, protocol)] as const;
-      }),
+    const watched = await nested.watchedProcess();
+    const ours = providers.map(async ({ address, protocol, pool }, index) => {
+      await proxy.listen(join(runFolder, `p${index}`), pool);
+      return [address, reattachment(nested.pathTo(`p${index}`), protocol, watched)] as const;
+    });
+    const env = nested.withRedirection(
+      withReattachments(engine.env, Object.fromEntries(await Promise.all(ours))),
     );
-    const entries = { ...usersReattachments(engine), ...Object.fromEntries(ours) };
-    const exit = await runEngine(
-      withReattachments(engine, entries),
-      argumentsFor(invocation, coverage),
-      janitor,
-      dispatcher.halt,
-    );
+    run = new EngineRun({ ...engine, env, args: raised ?? given.invocation.args }, janitor, {
+      onEngine,
+      onSignal,
+    });
+    const exit = await run.exit;
     // A turn that was lost may show only now.
     await neighbours.leave();
-    journal.summarize();
-    return { exit: exit === 0 && dispatcher.hasFailed ? 1 : exit, tracks: journal.tracks };
+    await journal.summarize();
+    const tracks = keepsTracks ? await journal.tracks() : [];
+    return { exit: exit === 0 && dispatcher.hasFailed ? 1 : exit, tracks };
   } finally {
-    dispatcher.halt();
-    await proxy.close();
+    onSignal();
+    proxy.close();
     await neighbours.leave();
     process.off('uncaughtException', dispatcher.fail);
   }
-}
-
-/** The engine keeps its own limit wherever ours could not take its place. */
-function argumentsFor(invocation: Invocation, { gated, warnings }: Coverage): readonly string[] {
-  const boundsAll = gated.length > 0 && warnings.length === 0;
-  // Whoever asks for one thing at a time means provisioners too.
-  const isSerial = invocation.parallelism === 1;
-  const raised = boundsAll && !isSerial ? invocation.withParallelism(ENGINE_SLOTS) : undefined;
-  return raised ?? invocation.args;
 }

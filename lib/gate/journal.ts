@@ -1,17 +1,13 @@
+import { blockAddressOf } from '../terraform/addresses';
 import { formatDuration } from '../terraform/durations';
 import { InputError } from '../terraform/input-error';
-import { spellingOf } from '../terraform/values';
-import type { Change } from './plugin/messages';
 import type { Claim } from './locks/claim';
+import type { PlanSource } from './plan/plan-source';
+import type { Change } from './plugin/messages';
+import { explainFullDisk } from './run-folder';
 import type { Retry } from './schedule/retries';
 import type { Obstacle } from './schedule/scheduler';
-
-/** A stretch in the life of a change, in milliseconds. */
-export interface Span {
-  readonly kind: 'waited' | 'succeeded' | 'failed';
-  readonly start: number;
-  readonly end: number;
-}
+import { type History, type Span, summaryOf } from './summary';
 
 export interface Track {
   readonly label: string;
@@ -22,7 +18,10 @@ export interface Track {
 
 /** Is told what happens to one change. */
 export interface Entry {
+  /** Such as `create azurerm_subnet #3`. `Journal.say` prints the address in its place. */
   readonly label: string;
+  /** Absent until the plan is known, and where it does not tell. */
+  readonly address?: string;
   readonly onWait: (obstacle: Obstacle) => void;
   readonly onStart: () => void;
   readonly onEnd: (hasSucceeded: boolean) => void;
@@ -31,39 +30,47 @@ export interface Entry {
 
 export interface JournalProps {
   readonly say: (message: string, verbatim?: readonly string[]) => void;
-  /** Whether a value from a request may be printed, as a resource's name or as a rule's parent. */
-  readonly mayShow: (name: string, rule?: string) => boolean;
+  /** Prints the names of parents even if they are sensitive. */
+  readonly showsNames: boolean;
+  readonly plan: Pick<PlanSource, 'load' | 'known'>;
+  readonly runFolder: string;
 }
 
-/** Tells what the gate does while it does it, and keeps the record. It quotes no provider's error. */
+const LABEL = /\b(?:create|update|delete) [\w-]+ #\d+/g;
+
+/** Tells what the gate does while it does it, and keeps the record. */
 export class Journal {
-  readonly tracks: Track[] = [];
-  private readonly parents = new Map<string, string>();
-  private readonly waited = new Set<Track>();
-  private retries = 0;
+  private readonly histories = new Map<string, History>();
+  private readonly parentNumbers = new Map<string, number>();
+  /** The changes whose sensitive values the plan has not seen yet. */
+  private readonly unseen: Change[] = [];
+  private printed = Promise.resolve();
 
   constructor(private readonly props: JournalProps) {}
 
   open(change: Change, claims: readonly Claim[]): Entry {
-    const { say, mayShow } = this.props;
-    const name = spellingOf(change.states.at(-1)?.get('name'));
-    const called = name && mayShow(name) ? `"${name}"` : `#${this.tracks.length + 1}`;
-    const label = `${change.action} ${change.type} ${called}`;
-    const spans: Span[] = [];
-    const track = { label, parent: claims[0] && this.parentOf(claims[0]), spans };
-    this.tracks.push(track);
+    const label = `${change.action} ${change.type} #${this.histories.size + 1}`;
+    const history: History = { label, change, claim: claims[0], spans: [], retries: 0 };
+    this.histories.set(label, history);
+    this.unseen.push(change);
 
     let since = performance.now();
     let isRunning = false;
     const close = (kind: Span['kind']) => {
-      spans.push({ kind, start: since, end: (since = performance.now()) });
+      history.spans.push({ kind, start: since, end: (since = performance.now()) });
     };
+    const candidates = () => this.props.plan.known?.candidatesFor(change) ?? [];
     return {
       label,
+      get address() {
+        const [first, ...others] = candidates();
+        return others.length === 0 ? first?.address : undefined;
+      },
       onWait: ({ claim, holder, isAnotherApply }) => {
-        if (this.waited.has(track) && !isAnotherApply) return;
-        this.waited.add(track);
-        say(`${label} waits for ${holder.label} on ${this.parentOf(claim)} (${claim.rule}).`);
+        if (history.hasWaited && !isAnotherApply) return;
+        history.hasWaited = true;
+        const parent = () => this.parentOf(change, claim);
+        this.say(() => `${label} waits for ${holder.label} on ${parent()} (${claim.rule}).`);
       },
       onStart() {
         isRunning = true;
@@ -74,48 +81,85 @@ export class Journal {
         isRunning = false;
       },
       onTransientError: ({ error, pauseMs }) => {
-        if (pauseMs > 0) this.retries++;
+        if (pauseMs > 0) history.retries++;
         const next = pauseMs > 0 ? `Retrying in ${formatDuration(pauseMs)}` : 'retryFor has ended';
-        say(`${label} met "${error}". ${next}.`);
+        this.say(`${label} met "${error}". ${next}.`);
       },
     };
   }
 
+  /**
+   * Prints a line once the plan is known or cannot be, with an address for each label in it.
+   * Lines keep their order. Call `conceal` inside the function, when the plan is there.
+   */
+  readonly say = (message: string | (() => string), verbatim?: () => readonly string[]): void => {
+    const known = this.props.plan.load();
+    this.printed = Promise.all([known, this.printed]).then(() => {
+      const text = typeof message === 'string' ? message : message();
+      this.props.say(this.withAddresses(text), verbatim?.());
+    });
+  };
+
+  /** A provider's words without sensitive values. Nothing if no plan tells which those are. */
+  readonly conceal = (text: string): string | undefined => this.planWithSecrets()?.conceal(text);
+
   failed(error: unknown): void {
-    if (error instanceof InputError) {
-      this.props.say(
-        `${error.message} Running calls will finish and be recorded, and no other will start.`,
-      );
+    const outcome = 'Running calls will finish and be recorded, and no other will start.';
+    const explained =
+      error instanceof InputError ? error : explainFullDisk(error, this.props.runFolder);
+    if (explained) {
+      this.props.say(`${explained.message} ${outcome}`);
       return;
     }
     // Its message may quote a value.
     const { name, code, stack = '' } = Object(error) as NodeJS.ErrnoException;
     this.props.say(
-      `The gate has failed with ${code ?? name}. Running calls will finish and be recorded, and no other will start.`,
+      `The gate has failed with ${code ?? name}. ${outcome}`,
       stack.split('\n').filter((line) => line.startsWith('    at ')),
     );
   }
 
-  summarize(): void {
-    const { tracks, waited, retries } = this;
-    if (tracks.length === 0) return;
-    const longest = [...waited].reduce((most, { spans: [wait] }) => {
-      return Math.max(most, wait ? wait.end - wait.start : 0);
-    }, 0);
-    const unstarted = tracks.filter(({ spans }) => spans.length === 0).length;
-    const parts = [
-      `${tracks.length} ${tracks.length === 1 ? 'change' : 'changes'}`,
-      `${waited.size} waited for a turn${longest > 0 ? ` (at most ${formatDuration(longest)})` : ''}`,
-      `${retries} ${retries === 1 ? 'retry' : 'retries'}`,
-      ...(unstarted > 0 ? [`${unstarted} not started`] : []),
-    ];
-    this.props.say(`${parts.join(', ')}.`);
+  /** Prints the lines that are still due, and then the summary. */
+  async summarize(): Promise<void> {
+    await this.printed;
+    for (const line of summaryOf([...this.histories.values()]))
+      this.props.say(this.withAddresses(line));
   }
 
-  private parentOf({ parent: { key, name }, rule }: Claim): string {
-    if (name !== '' && this.props.mayShow(name, rule)) return name;
-    const numbered = this.parents.get(key) ?? `parent ${this.parents.size + 1}`;
-    this.parents.set(key, numbered);
-    return numbered;
+  async tracks(): Promise<Track[]> {
+    if (this.histories.size > 0) await this.props.plan.load();
+    return Array.from(this.histories.values(), ({ label, change, claim, spans }) => ({
+      label: this.withAddresses(label),
+      parent: claim && this.parentOf(change, claim),
+      spans,
+    }));
+  }
+
+  private withAddresses(text: string): string {
+    return text.replace(LABEL, (label) => {
+      const change = this.histories.get(label)?.change;
+      const candidates = change && this.props.plan.known?.candidatesFor(change);
+      const [first, ...others] = candidates ?? [];
+      if (!change || !first) return label;
+      if (others.length === 0) return `${change.action} ${first.address}`;
+      // Instances that differ only in what the plan did not know keep their numbers.
+      const isOneBlock = others.every(({ block }) => block === first.block);
+      return isOneBlock ? label.replace(change.type, blockAddressOf(first.address)) : label;
+    });
+  }
+
+  private parentOf(change: Change, { parent: { key, name } }: Claim): string {
+    const plan = this.planWithSecrets();
+    const isPublic = plan && plan.candidatesFor(change).length > 0 && plan.isPublic(name);
+    if (name !== '' && (isPublic || this.props.showsNames)) return name;
+    const number = this.parentNumbers.get(key) ?? this.parentNumbers.size + 1;
+    this.parentNumbers.set(key, number);
+    return `parent ${number}`;
+  }
+
+  private planWithSecrets() {
+    const { known } = this.props.plan;
+    if (known) for (const change of this.unseen.splice(0)) known.candidatesFor(change);
+    return known;
   }
 }

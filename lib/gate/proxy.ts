@@ -1,79 +1,99 @@
-import { once } from 'node:events';
-import { createServer, type Http2Session, type ServerHttp2Stream } from 'node:http2';
-import { buffer } from 'node:stream/consumers';
 import { APPLY, type Dispatcher } from './dispatcher';
-import { type Call, Caller, failure, methodOf } from './plugin/grpc';
-import { SESSION_OPTIONS, STATUS } from './plugin/grpc';
-import { ProviderInstance } from './plugin/provider-instance';
+import type { PlanSource } from './plan/plan-source';
+import { type Call, type Caller, failure, methodOf, STATUS } from './plugin/grpc';
+import { CONFIGURE, ProviderInstance } from './plugin/provider-instance';
 import type { ProviderPool } from './plugin/provider-pool';
+import { PluginServer } from './plugin/server';
 
-/** An engine that cannot connect takes us for dead, and each alias connects twice at once. */
-const BACKLOG = 4096;
+export interface ProxyProps {
+  readonly dispatcher: Dispatcher;
+  readonly plan: PlanSource;
+  /** Is called as each connection opens and closes. Returns whether we know the engine behind it. */
+  readonly findEngine: () => boolean;
+  /** Resolves when the engine has recorded the results that it was given. */
+  readonly afterChange?: () => Promise<void>;
+}
+
 const VALIDATE_PROVIDER = /^(Prepare|Validate)ProviderConfig$/;
+/** A provider may not be able to sign in again hours later, so the usual few are never retired. */
+const IDLE_KEPT = 2;
 
-/** The sockets on which the engine finds what it takes for its providers. */
+/** Takes the engine's calls, and hands each to the dispatcher with its provider instance. */
 export class Proxy {
-  private readonly servers: ReturnType<typeof createServer>[] = [];
-  private readonly instances = new Map<Http2Session, ProviderInstance>();
+  private readonly server = new PluginServer();
+  private readonly instances = new Set<ProviderInstance>();
   private readonly pools: ProviderPool[] = [];
   private isApplying = false;
 
-  constructor(private readonly dispatcher: Dispatcher) {}
+  constructor(private readonly props: ProxyProps) {}
 
-  async listen(path: string, pool: ProviderPool): Promise<void> {
-    const server = createServer(SESSION_OPTIONS).on('session', (session) => {
-      const instance = new ProviderInstance(pool);
-      this.instances.set(session, instance);
-      session.on('close', () => this.instances.delete(session));
-      session.on('stream', (stream, headers) => {
-        void this.receive(instance, stream, headers[':path'] ?? '').catch(this.dispatcher.fail);
-      });
-    });
-    this.servers.push(server);
+  listen(path: string, pool: ProviderPool): Promise<void> {
+    const { findEngine, dispatcher } = this.props;
     this.pools.push(pool);
-    await once(server.listen({ path, backlog: BACKLOG }), 'listening');
+    return this.server.listen(path, () => {
+      const isKnown = findEngine();
+      const instance = new ProviderInstance(pool);
+      this.instances.add(instance);
+      return {
+        receive: (call, caller) => {
+          const unknown =
+            'The gate cannot read the environment of this engine, so it starts no provider for it.';
+          if (isKnown) this.receive(instance, call, caller).catch(dispatcher.fail);
+          else void caller.answer(failure(STATUS.unavailable, unknown));
+        },
+        onClose: () => {
+          this.instances.delete(instance);
+          findEngine();
+        },
+      };
+    });
   }
 
-  async close(): Promise<void> {
-    await Promise.all(this.pools.map((pool) => pool.close()));
-    for (const server of this.servers) server.close();
-    for (const session of this.instances.keys()) session.destroy();
+  close(): void {
+    this.server.close();
   }
 
-  private async receive(
-    instance: ProviderInstance,
-    stream: ServerHttp2Stream,
-    path: string,
-  ): Promise<void> {
-    const caller = new Caller(stream);
-    // These manage a plugin's process, which is our business. The engine does without them.
-    if (path.startsWith('/plugin.')) {
-      stream.resume();
-      return caller.answer(failure(STATUS.unimplemented, ''));
-    }
-    const body = await buffer(stream.iterator({ destroyOnReturn: false })).catch(() => undefined);
-    if (!body || stream.aborted) return;
-
-    const call = { path, body };
+  private async receive(instance: ProviderInstance, call: Call, caller: Caller): Promise<void> {
+    const { dispatcher, plan, afterChange } = this.props;
     try {
-      this.endEarlierWalks(instance, call);
-      await instance.attend(call, () => this.dispatcher.serve(instance, call, caller));
+      this.retireFinished(instance, call);
+      await instance.attend(call, async () => {
+        if (methodOf(call) === APPLY) {
+          caller.afterReply = afterChange;
+          await plan.beforeChange(call);
+        }
+        await dispatcher.serve(instance, call, caller);
+      });
     } catch (error) {
-      this.dispatcher.fail(error);
+      dispatcher.fail(error);
       await caller.answer(failure(STATUS.unavailable, 'The gate has failed.'));
     }
+    const { chunks, status = STATUS.unavailable } = caller.sent;
+    plan.observe(instance, call, () => ({ body: Buffer.concat(chunks), status, reason: '' }));
   }
 
-  /** A provider block that comes again, or the first change, shows that the engine has moved on. */
-  private endEarlierWalks(instance: ProviderInstance, call: Call): void {
+  /** The engine never says that it is done with a provider, so this is inferred from later calls. */
+  private retireFinished(instance: ProviderInstance, call: Call): void {
     const method = methodOf(call);
+    const idle = () => [...this.instances].filter((other) => other.isIdleSince(instance));
+    const planners = () => idle().filter(({ hasChangedAnything }) => !hasChangedAnything);
+    let finished: ProviderInstance[] = [];
     if (VALIDATE_PROVIDER.test(method)) {
-      for (const other of this.instances.values())
-        if (other.pool === instance.pool && other.hasBlockOf(call)) other.yieldTo(instance);
+      // The same provider block comes again in the next walk of the graph.
+      finished = planners().filter(
+        (other) => other.pool === instance.pool && other.hasBlockOf(call),
+      );
+    } else if (CONFIGURE.test(method)) {
+      // A block that is configured this late has waited for the resources of earlier ones.
+      finished = idle()
+        .filter(({ pool }) => pool === instance.pool)
+        .sort((a, b) => b.answeredAt - a.answeredAt)
+        .slice(IDLE_KEPT);
     } else if (method === APPLY && !this.isApplying) {
       this.isApplying = true;
-      for (const other of this.instances.values()) other.yieldTo(instance);
+      finished = planners();
       for (const pool of this.pools) pool.stopUnused();
     }
+    for (const other of finished) other.retire();
   }
 }

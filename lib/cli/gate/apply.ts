@@ -5,12 +5,10 @@ import type { Engine } from '../../gate/engine/locate';
 import type { Exit } from '../../gate/engine/run';
 import { type GateProps, runGated } from '../../gate/gate';
 import { onFile } from '../../sources/file-errors';
-import { findSettings } from '../../sources/settings';
 import { InputError } from '../../terraform/input-error';
-import { publicNames } from './public-names';
 import { timeline } from './timeline';
 
-/** Runs an `apply` or a `destroy` through the gate, with the user's settings. */
+/** Runs an `apply` or a `destroy` through the gate, and draws its timeline if one is wanted. */
 export async function apply(
   engine: Engine,
   invocation: Invocation,
@@ -18,13 +16,8 @@ export async function apply(
 ): Promise<Exit> {
   const { SAFE_ORDER_TIMELINE: picture, SAFE_ORDER_SHOW_NAMES } = engine.env;
   if (picture) requireWritable(picture);
-  const { rules, lanes, retryForMs } = findSettings(invocation.folder);
   const showsNames = /^(1|true)$/i.test(SAFE_ORDER_SHOW_NAMES ?? '');
-  const isPublic = publicNames(invocation.folder);
-  // A user's rule may name its parent by any attribute, a password included.
-  const mayShow = (name: string, rule?: string) =>
-    showsNames || (!rules.some(({ id }) => id === rule) && isPublic(name));
-  const props = { engine, invocation, say, mayShow, rules, lanes, retryForMs };
+  const props = { engine, invocation, say, showsNames, keepsTracks: Boolean(picture) };
   const { exit, tracks } = await runGated(props);
   try {
     if (picture) {

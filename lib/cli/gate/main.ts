@@ -3,8 +3,8 @@ import { constants } from 'node:os';
 import { type EngineName, parseInvocation } from '../../gate/engine/invocation';
 import { Janitor } from '../../gate/engine/janitor';
 import { type Engine, locateEngine } from '../../gate/engine/locate';
-import { usersReattachments, withReattachments } from '../../gate/engine/reattach';
-import { type Exit, runEngine } from '../../gate/engine/run';
+import { withReattachments } from '../../gate/engine/reattach';
+import { EngineRun, type Exit } from '../../gate/engine/run';
 import { InputError } from '../../terraform/input-error';
 import { withoutCiCommands } from '../../terraform/log-text';
 import { printable } from '../terminal';
@@ -26,8 +26,7 @@ export async function main(name: EngineName): Promise<void> {
       );
     }
     const [, self = '', ...args] = process.argv;
-    const found = locateEngine(name, process.env, self);
-    const engine = withReattachments(found, usersReattachments(found));
+    const engine = locateEngine(name, withReattachments(process.env), self);
     const invocation = parseInvocation(args, process.env);
     if (invocation) {
       const { apply } = await import('./apply.js');
@@ -43,7 +42,7 @@ export async function main(name: EngineName): Promise<void> {
 
 async function passOn(engine: Engine, args: readonly string[]): Promise<Exit> {
   const janitor = new Janitor();
-  return runEngine(engine, args, janitor).finally(() => janitor.finish());
+  return new EngineRun({ ...engine, args }, janitor).exit.finally(() => janitor.finish());
 }
 
 /** Ends as the engine has ended. */

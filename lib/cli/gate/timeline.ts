@@ -1,4 +1,5 @@
-import type { Span, Track } from '../../gate/journal';
+import type { Track } from '../../gate/journal';
+import type { Span } from '../../gate/summary';
 import { groupBy } from '../../terraform/collections';
 import { formatDuration } from '../../terraform/durations';
 import { printable } from '../terminal';

@@ -3,7 +3,6 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { InputError } from '../../terraform/input-error';
 import { type Lock, LOCK_FILE, locksIn } from '../../terraform/lock-file';
 import { parseHcl } from '../../terraform/syntax/hcl';
 import { SourceFile } from '../../terraform/syntax/source-file';
@@ -44,13 +43,8 @@ function executableIn(folder: string, name: string): string | undefined {
     .find(isFile);
 }
 
-/** The engine checks no provider that it is handed, so this does what it would have done. */
-export async function verify(provider: LockedProvider, engine: string): Promise<void> {
-  const { address, version, hashes, folder } = provider;
-  if (hashes.length === 0 || hashes.includes(await hashOf(folder))) return;
-  throw new InputError(
-    `The installed ${address} ${version} does not match any of the checksums in ${LOCK_FILE}, so it was not started. Delete ${folder} and run "${engine} init".`,
-  );
+export async function matchesChecksums({ hashes, folder }: LockedProvider): Promise<boolean> {
+  return hashes.length === 0 || hashes.includes(await hashOf(folder));
 }
 
 /** Go's `h1:` hash of a folder: that of a sorted list of its files' hashes. */

@@ -9,7 +9,7 @@ while read -r signal pids; do
   case $signal in INT) engine=$pids ;; KILL) providers=$pids ;; esac
 done
 [ -z "$engine" ] || kill -s INT $engine
-[ -z "$providers" ] || kill -s KILL $providers
+[ -z "$providers" ] || kill -s KILL -- $providers
 [ -z "$1" ] || command -p rm -rf -- "$1"
 `;
 

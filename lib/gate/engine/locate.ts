@@ -7,6 +7,7 @@ import type { EngineName, Environment } from './invocation';
 const DEPTH = 'SAFE_ORDER_DEPTH';
 const MAX_DEPTH = 8;
 
+/** What the user runs as the engine, which may be a wrapper or a shim. */
 export interface Engine {
   readonly name: EngineName;
   readonly executable: string;
@@ -19,10 +20,9 @@ export function locateEngine(name: EngineName, env: Environment, self: string): 
   const variable = `SAFE_ORDER_${name.toUpperCase()}`;
   const given = env[variable];
   const program = given || name;
-  const folders = program.includes('/') ? ['.'] : (env.PATH ?? '').split(delimiter).filter(Boolean);
-  const executable = folders
-    .map((folder) => resolve(folder, program))
-    .find((path) => isProgram(path) && realpathSync(path) !== realpathSync(self));
+  const executable = programsNamed(program, env).find(
+    (path) => realpathSync(path) !== realpathSync(self),
+  );
   const remedy = `Set ${variable} to the path of the real ${name}`;
   if (executable === undefined) {
     throw new InputError(
@@ -34,6 +34,12 @@ export function locateEngine(name: EngineName, env: Environment, self: string): 
   const depth = Number(env[DEPTH] ?? 0) + 1;
   if (depth > MAX_DEPTH) throw new InputError(`${executable} keeps calling the gate. ${remedy}.`);
   return { name, executable, env: { ...env, [DEPTH]: String(depth) } };
+}
+
+/** In the order in which a shell would find them. */
+export function programsNamed(program: string, env: Environment): string[] {
+  const folders = program.includes('/') ? ['.'] : (env.PATH ?? '').split(delimiter).filter(Boolean);
+  return folders.map((folder) => resolve(folder, program)).filter(isProgram);
 }
 
 function isProgram(path: string): boolean {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import type { Engine } from './locate';
+import type { Command } from './invocation';
 import { reattachment, withReattachments } from './reattach';
 
 export interface Probe {
@@ -22,9 +22,12 @@ const OVERRIDES = /development overrides are set in the CLI configuration:((?:\\
 
 /**
  * Asks the engine itself, by having it validate a module of one made-up provider. That covers every
- * version, wrapper script and place for a CLI configuration.
+ * version and every place for a CLI configuration.
  */
-export async function probeEngine(engine: Engine, runFolder: string): Promise<Probe> {
+export async function probeEngine(
+  engine: Pick<Command, 'executable' | 'env'>,
+  runFolder: string,
+): Promise<Probe> {
   const folder = join(runFolder, 'probe');
   const socket = join(folder, 'socket');
   mkdirSync(folder);
@@ -37,7 +40,7 @@ export async function probeEngine(engine: Engine, runFolder: string): Promise<Pr
   });
   await once(server.listen(socket), 'listening');
 
-  const { env } = withReattachments(engine, { [SOURCE]: reattachment(socket, 5) });
+  const env = withReattachments(engine.env, { [SOURCE]: reattachment(socket, 5) });
   const kept = Object.entries(env).filter(
     ([name]) => !/^TF_(CLI_ARGS|LOG|DATA_DIR|WORKSPACE|ENCRYPTION)/.test(name),
   );

@@ -1,18 +1,18 @@
 // The variable by which an engine is told to use providers that run already.
 import { isObject, type JsonObject } from '../../terraform/json';
 import { InputError } from '../../terraform/input-error';
-import type { Engine } from './locate';
+import type { Environment } from './invocation';
 
 export const REATTACH = 'TF_REATTACH_PROVIDERS';
 /** Marks our entries. The engines skip keys that they do not know. */
-const OURS = 'SafeOrderGate';
+export const OURS = 'SafeOrderGate';
 
-export function reattachment(socket: string, protocol: number): JsonObject {
+/** @param pid is watched by the engine, which cancels its calls when that process is gone. */
+export function reattachment(socket: string, protocol: number, pid = process.pid): JsonObject {
   return {
     Protocol: 'grpc',
     ProtocolVersion: protocol,
-    // The engine cancels its calls when this process is gone, and may kill it if the socket is.
-    Pid: process.pid,
+    Pid: pid,
     Test: true,
     Addr: { Network: 'unix', String: socket },
     [OURS]: true,
@@ -20,7 +20,7 @@ export function reattachment(socket: string, protocol: number): JsonObject {
 }
 
 /** The user's own entries. Those of a gate above us, whose provisioner has started us, are not. */
-export function usersReattachments({ env }: Engine): JsonObject {
+export function usersReattachments(env: Environment): JsonObject {
   let entries: unknown;
   try {
     entries = JSON.parse(env[REATTACH] || '{}');
@@ -33,7 +33,9 @@ export function usersReattachments({ env }: Engine): JsonObject {
   );
 }
 
-export function withReattachments(engine: Engine, entries: JsonObject): Engine {
+/** Sets our entries beside the user's. With none, it gives the environment as the user has set it. */
+export function withReattachments(env: Environment, ours: JsonObject = {}): Environment {
+  const entries = { ...usersReattachments(env), ...ours };
   const value = Object.keys(entries).length > 0 ? JSON.stringify(entries) : undefined;
-  return { ...engine, env: { ...engine.env, [REATTACH]: value } };
+  return { ...env, [REATTACH]: value };
 }

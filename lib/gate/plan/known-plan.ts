@@ -1,6 +1,8 @@
 import { ModuleReader } from '../../sources/module-reader';
 import { readPlan } from '../../sources/plan/read-plan';
 import { PlanSecrets } from '../../sources/plan/secrets';
+import { childOf, entriesOf, stringsIn } from '../../sources/plan/traversal';
+import { blockAddressOf } from '../../terraform/addresses';
 import { groupBy } from '../../terraform/collections';
 import type { Estate, Instance } from '../../terraform/estate';
 import { type Json, type JsonObject, objectsIn, textOf } from '../../terraform/json';
@@ -14,6 +16,8 @@ export interface KnownPlan {
   readonly estate: Estate;
   /** The source alone, which also has the arguments of what is being deleted. */
   readonly source?: Estate;
+  /** Whether a resource that is created or deleted has a provisioner. */
+  readonly runsProvisioners: boolean;
   /**
    * The instances that a request may be for: several if they differ only in values that the plan
    * does not know. A replacement is found for both its delete and its create.
@@ -26,7 +30,11 @@ export interface KnownPlan {
 }
 
 /** @param document is the output of `show -json`, and `folder` the root module that it was made from. */
-export function knownPlan(document: JsonObject, folder: string, source?: Estate): KnownPlan {
+export function knownPlan(
+  document: JsonObject,
+  folder: string,
+  source?: () => Estate | undefined,
+): KnownPlan {
   const secrets = new PlanSecrets(document);
   // With no secrets of its own, the estate spells each address as the engine prints it.
   const { estate } = readPlan(document, folder, new ModuleReader(), new PlanSecrets({}));
@@ -50,7 +58,10 @@ export function knownPlan(document: JsonObject, folder: string, source?: Estate)
   const known = new WeakMap<Change, readonly Instance[]>();
   return {
     estate: { ...estate, instances: instancesOf, conceal: (text) => secrets.conceal(text) },
-    source,
+    get source() {
+      return source?.();
+    },
+    runsProvisioners: runsProvisioners(document),
     candidatesFor(change) {
       const cached = known.get(change);
       if (cached) return cached;
@@ -63,6 +74,25 @@ export function knownPlan(document: JsonObject, folder: string, source?: Estate)
     conceal: (text) => secrets.redact(text),
     isPublic: (name) => secrets.conceal(name) === name,
   };
+}
+
+function runsProvisioners(document: JsonObject): boolean {
+  const provisionedIn = (module: Json | undefined, prefix: string): string[] => [
+    ...objectsIn(childOf(module, 'resources'))
+      .filter(({ provisioners }) => provisioners)
+      .map(({ address }) => prefix + (textOf(address) ?? '')),
+    ...entriesOf(childOf(module, 'module_calls')).flatMap(([name, call]) =>
+      provisionedIn(childOf(call, 'module'), `${prefix}module.${name}.`),
+    ),
+  ];
+  const blocks = new Set(provisionedIn(childOf(document.configuration, 'root_module'), ''));
+  return objectsIn(document.resource_changes).some(
+    ({ address, change }) =>
+      blocks.has(blockAddressOf(textOf(address) ?? '')) &&
+      stringsIn(childOf(change, 'actions')).some(
+        (action) => action === 'create' || action === 'delete',
+      ),
+  );
 }
 
 function markedIn(value: Value | undefined, marks: Json | undefined): Value[] {

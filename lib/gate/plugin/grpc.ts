@@ -1,4 +1,5 @@
 // gRPC on node:http2. Messages stay bytes, so a method that we do not know passes unchanged.
+import { createHash } from 'node:crypto';
 import type { ClientHttp2Session, IncomingHttpHeaders, ServerHttp2Stream } from 'node:http2';
 
 export const STATUS = { ok: 0, cancelled: 1, unimplemented: 12, unavailable: 14 } as const;
@@ -26,6 +27,10 @@ export const NOTHING = Buffer.alloc(0);
 
 export function methodOf({ path }: Call): string {
   return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function digestOf({ path, body }: Call): string {
+  return createHash('sha256').update(path).update(body).digest('base64');
 }
 
 export function framed(message: Buffer): Buffer {
@@ -82,6 +87,10 @@ export function send(
 
 /** The side of a call that waits for its reply. It may have gone, which is no error. */
 export class Caller {
+  /** What the caller still has to do with a reply, which `answer` waits for. */
+  afterReply?: () => Promise<void>;
+  /** The body so far, and the status once there is one. */
+  readonly sent: { chunks: Buffer[]; status?: number } = { chunks: [] };
   private readonly closed: Promise<void>;
 
   constructor(private readonly stream: ServerHttp2Stream) {
@@ -99,17 +108,20 @@ export class Caller {
     const { stream } = this;
     if (this.hasLeft) return;
     if (!stream.headersSent) stream.respond(CONTENT_TYPE, { waitForTrailers: true });
-    if (chunk.length > 0) stream.write(chunk);
+    if (chunk.length === 0) return;
+    stream.write(chunk);
+    this.sent.chunks.push(chunk);
   };
 
-  /** Resolves when the whole reply has left this process. */
+  /** Resolves when the whole reply has left this process, and `afterReply` is over. */
   answer({ body, status, reason }: Reply): Promise<void> {
     const { stream } = this;
     this.write(body);
+    this.sent.status = status;
     stream.once('wantTrailers', () => {
       stream.sendTrailers({ 'grpc-status': status, 'grpc-message': encodeURIComponent(reason) });
     });
     stream.end();
-    return this.closed;
+    return this.closed.then(this.afterReply);
   }
 }

@@ -6,6 +6,9 @@ import { allBytesAt, bytesAt, encodeField, numberAt } from './protobuf';
 
 const CHANGE = { type: 1, priorState: 2, plannedState: 3 };
 const OUTCOME = { newState: 1, diagnostics: 3 };
+const PLANNED = { plannedState: 1 };
+const READ = { state: 2, private: 3, identity: 6 };
+const WAS_READ = { state: 1, private: 3, identity: 5 };
 const VALIDATE = { config: 1 };
 const CONFIGURE = { config: 2 };
 const CONFIGURED = { diagnostics: 1 };
@@ -40,6 +43,25 @@ export function changeIn(call: Call): Change {
     action: isNull(prior) ? 'create' : isNull(planned) ? 'delete' : 'update',
     states: [prior, planned].filter((state) => !isNull(state)).map(attributesOf),
   };
+}
+
+/** The resource type of a request to read, plan or apply. */
+export function typeIn(call: Call): string {
+  return bytesAt(messageOf(call), CHANGE.type).toString();
+}
+
+/** Whether the reply to a request to plan has anything for the apply to do. */
+export function plansChange(call: Call, reply: Reply): boolean {
+  const prior = bytesAt(messageOf(call), CHANGE.priorState);
+  return !prior.equals(bytesAt(messageOf(reply), PLANNED.plannedState));
+}
+
+/** A reply to a request to read, which says that the resource is as the state has it. */
+export function readUnchanged(call: Call): Reply {
+  const fields = (['state', 'private', 'identity'] as const).flatMap((name) =>
+    allBytesAt(messageOf(call), READ[name]).map((value) => encodeField(WAS_READ[name], value)),
+  );
+  return success(Buffer.concat(fields));
 }
 
 /** The arguments of the provider block. */

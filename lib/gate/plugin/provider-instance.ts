@@ -1,13 +1,26 @@
 import { randomUUID } from 'node:crypto';
-import { type Call, failure, methodOf, NOTHING, type Reply, STATUS, success } from './grpc';
+import {
+  type Call,
+  digestOf,
+  failure,
+  methodOf,
+  NOTHING,
+  type Reply,
+  STATUS,
+  success,
+} from './grpc';
 import { type Attributes, isSameBlock, refusalOfConfiguration, settingsIn } from './messages';
 import type { ProviderPool } from './provider-pool';
 import type { ProviderProcess } from './provider-process';
 
 const GET_SCHEMA = /^Get(Provider)?Schema$/;
-const CONFIGURE = /^Configure(Provider)?$/;
-/** After these, a process may hold something that a fresh one would lack. */
-const BINDING = /^(ApplyResourceChange|OpenEphemeralResource|InvokeAction|ConfigureStateStore)$/;
+export const CONFIGURE = /^Configure(Provider)?$/;
+/** After these, a process holds something that a fresh one would lack. */
+const BINDING = /^(OpenEphemeralResource|ConfigureStateStore)$/;
+const CHANGING = /^(ApplyResourceChange|InvokeAction)$/;
+/** A provider that gets one of these unconfigured crashes, or falls back on other credentials. */
+const NEEDS_CONFIGURATION =
+  /^((Apply|Plan)ResourceChange|Read(Resource|DataSource)|ImportResourceState|(Open|Renew|Close)EphemeralResource|(Plan|Invoke)Action|ListResource)$/;
 
 export type Send = (process: ProviderProcess) => Promise<Reply>;
 
@@ -25,6 +38,11 @@ const knowsSchema = new WeakMap<ProviderProcess, Promise<unknown>>();
  */
 export class ProviderInstance {
   readonly id = randomUUID();
+  /** Equal for equal provider blocks, and empty until it is configured. */
+  configurationDigest = '';
+  hasChangedAnything = false;
+  /** When it last answered since it was configured. */
+  answeredAt = Infinity;
   private readonly openedAt = performance.now();
   private readonly lanes = new Map<number, Lane>();
   private schemaCall?: Call;
@@ -32,8 +50,6 @@ export class ProviderInstance {
   private decoded?: Attributes;
   private isBound = false;
   private openCalls = 0;
-  /** When it last answered since it was configured. */
-  private answeredAt = Infinity;
 
   constructor(readonly pool: ProviderPool) {}
 
@@ -45,6 +61,7 @@ export class ProviderInstance {
   async attend<T>(call: Call, work: () => Promise<T>): Promise<T> {
     const isWork = this.configuration !== undefined;
     this.isBound ||= BINDING.test(methodOf(call));
+    this.hasChangedAnything ||= CHANGING.test(methodOf(call));
     this.openCalls++;
     try {
       return await work();
@@ -73,14 +90,15 @@ export class ProviderInstance {
     return this.configuration !== undefined && isSameBlock(validate, this.configuration);
   }
 
-  /**
-   * The engine never says that it is done with a connection. One that has only planned, and has
-   * been silent since before a later one opened, gives up its process. Should it speak again, it
-   * gets a new one with the same configuration.
-   */
-  yieldTo(later: ProviderInstance): void {
-    const busy = this.openCalls + (this.lanes.get(0)?.process.pending ?? 0);
-    if (this.isBound || busy > 0 || this.answeredAt > later.openedAt) return;
+  /** Whether it has a process that has had nothing to do since before a later connection opened. */
+  isIdleSince({ openedAt }: ProviderInstance): boolean {
+    const isBusy = Array.from(this.lanes.values()).some(({ process }) => process.pending > 0);
+    const isNeeded = this.isBound || isBusy || this.openCalls > 0;
+    return this.lanes.size > 0 && !isNeeded && this.answeredAt <= openedAt;
+  }
+
+  /** Ends its processes. Should it be called again, it gets a new one with the same configuration. */
+  retire(): void {
     for (const { process } of this.lanes.values()) void process.stop();
     this.lanes.clear();
   }
@@ -89,9 +107,12 @@ export class ProviderInstance {
     const method = methodOf(call);
     if (CONFIGURE.test(method)) {
       this.configuration = call;
+      this.configurationDigest = digestOf(call);
       if (!this.lanes.has(0)) this.lanes.set(0, this.startLane(undefined));
     }
     if (!this.configuration) {
+      if (NEEDS_CONFIGURATION.test(method))
+        throw new Error('The engine has not configured this provider, so this was not started.');
       const shared = this.pool.shared();
       if (GET_SCHEMA.test(method)) {
         this.schemaCall = call;

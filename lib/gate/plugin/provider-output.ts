@@ -1,7 +1,7 @@
 // An engine does not read the standard error of a provider that it has not started, so we do.
 import { appendFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
+import { onFile } from '../../sources/file-errors';
 import type { Environment } from '../engine/invocation';
 
 const LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'off'];
@@ -49,17 +49,36 @@ function keep(lines: string[], line: string): void {
   if (lines.length < MAX_LINES) lines.push(line);
 }
 
-/** Writes a provider's log where `TF_LOG` and its relatives ask for it, if they do. */
-export function providerLog(env: Environment, name: string): ((line: string) => void) | undefined {
-  const wanted = (env.TF_LOG_PROVIDER || env.TF_LOG || 'off').toLowerCase();
-  if (wanted === 'off') return undefined;
-  const path = env.TF_LOG_PATH && resolve(env.TF_LOG_PATH);
-  return (line) => {
-    const [, inJson, inText] = LEVEL.exec(line) ?? [];
-    const level = (inJson ?? inText ?? 'debug').toLowerCase();
-    if (LEVELS.indexOf(level) < LEVELS.indexOf(wanted)) return;
-    const entry = wanted === 'json' ? `${line}\n` : `provider.${name}: ${line}\n`;
-    if (path) appendFileSync(path, entry);
-    else process.stderr.write(entry);
-  };
+/** Writes the providers' logs where `TF_LOG` and its relatives ask for them. */
+export class ProviderLog {
+  private hasLostFile = false;
+
+  constructor(private readonly say: (message: string) => void) {}
+
+  /** Returns nothing if no log is wanted. */
+  writerFor(env: Environment, name: string): ((line: string) => void) | undefined {
+    const wanted = (env.TF_LOG_PROVIDER || env.TF_LOG || 'off').toLowerCase();
+    if (wanted === 'off') return undefined;
+    return (line) => {
+      const [, inJson, inText] = LEVEL.exec(line) ?? [];
+      const level = (inJson ?? inText ?? 'debug').toLowerCase();
+      if (LEVELS.indexOf(level) < LEVELS.indexOf(wanted)) return;
+      const entry = wanted === 'json' ? `${line}\n` : `provider.${name}: ${line}\n`;
+      if (env.TF_LOG_PATH) this.append(env.TF_LOG_PATH, entry);
+      else process.stderr.write(entry);
+    };
+  }
+
+  /** A log is no reason to end an apply. It may hold secrets, so it goes nowhere else either. */
+  private append(path: string, entry: string): void {
+    if (this.hasLostFile) return;
+    try {
+      onFile('write', path, () => {
+        appendFileSync(path, entry);
+      });
+    } catch (error) {
+      this.hasLostFile = true;
+      this.say(`${(error as Error).message} The providers' log is left out. Check TF_LOG_PATH.`);
+    }
+  }
 }

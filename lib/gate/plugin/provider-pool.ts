@@ -1,4 +1,11 @@
+import type { Environment } from '../engine/invocation';
 import { type Launch, ProviderProcess } from './provider-process';
+
+export interface GatedProvider {
+  readonly address: string;
+  readonly protocol: number;
+  readonly pool: ProviderPool;
+}
 
 /** The processes of one provider. */
 export class ProviderPool {
@@ -7,7 +14,18 @@ export class ProviderPool {
   private isUsed = false;
   private isClosed = false;
 
-  constructor(private readonly launch: Launch) {}
+  constructor(private launch: Launch) {}
+
+  get executable(): string {
+    return this.launch.executable;
+  }
+
+  /** From now on, processes get this environment. A spare one that has another is ended. */
+  adopt(env: Environment): void {
+    if (stated(env) === stated(this.launch.env)) return;
+    this.launch = { ...this.launch, env };
+    this.stopSpare();
+  }
 
   /** The version of the protocol, which only a running provider tells. */
   protocol(): Promise<number> {
@@ -29,14 +47,17 @@ export class ProviderPool {
 
   /** A lock file may name a provider that the engine has no use for. */
   stopUnused(): void {
-    if (this.isUsed) return;
-    void this.unconfigured?.stop();
-    this.unconfigured = undefined;
+    if (!this.isUsed) this.stopSpare();
   }
 
   async close(): Promise<void> {
     this.isClosed = true;
     await Promise.all(this.all.map((process) => process.stop()));
+  }
+
+  private stopSpare(): void {
+    void this.unconfigured?.stop();
+    this.unconfigured = undefined;
   }
 
   private spare(): ProviderProcess {
@@ -47,4 +68,8 @@ export class ProviderPool {
     }
     return this.unconfigured;
   }
+}
+
+function stated(env: Environment): string {
+  return JSON.stringify(env, Object.keys(env).sort());
 }

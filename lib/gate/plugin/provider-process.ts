@@ -1,6 +1,5 @@
 import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import { type ClientHttp2Session, connect } from 'node:http2';
-import { createConnection } from 'node:net';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,7 +9,8 @@ import type { Janitor } from '../engine/janitor';
 import { isOnTerminal } from '../engine/run';
 import { type Call, failure, framed, NOTHING, type Reply, send } from './grpc';
 import { SESSION_OPTIONS, STATUS } from './grpc';
-import { providerLog, ProviderOutput } from './provider-output';
+import { dial, type Handshake, HANDSHAKE_VARIABLES, parseHandshake } from './handshake';
+import { type ProviderLog, ProviderOutput } from './provider-output';
 
 /** How to start a provider. */
 export interface Launch {
@@ -20,17 +20,12 @@ export interface Launch {
   readonly env: Environment;
   readonly socketFolder: string;
   readonly janitor: Janitor;
+  readonly log: ProviderLog;
   /** Is told how a provider that was serving has ended unasked. */
   readonly onCrash: (summary: string, output: readonly string[]) => void;
 }
 
-const HANDSHAKE = {
-  TF_PLUGIN_MAGIC_COOKIE: 'd602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2',
-  PLUGIN_PROTOCOL_VERSIONS: '5,6',
-  PLUGIN_CLIENT_CERT: undefined,
-};
-const GREETING = /^1\|([56])\|unix\|([^|]+)\|grpc\b/;
-// The engine allows as much.
+/** As long as the engine allows. */
 const START_MS = 60_000;
 const SHUTDOWN_MS = 2_000;
 /** A child of the provider may keep its pipes open for good. */
@@ -53,15 +48,15 @@ export class ProviderProcess {
   private stopped?: Promise<void>;
 
   constructor(private readonly launch: Launch) {
-    const { name, executable, cwd, env, socketFolder, janitor } = launch;
+    const { name, executable, cwd, env, socketFolder, janitor, log } = launch;
     this.child = spawn(executable, [], {
       cwd,
-      env: { ...env, ...HANDSHAKE, PLUGIN_UNIX_SOCKET_DIR: socketFolder },
+      env: { ...env, ...HANDSHAKE_VARIABLES, PLUGIN_UNIX_SOCKET_DIR: socketFolder },
       detached: !isOnTerminal(),
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     const forget = janitor.signalAtEnd('KILL', this.child.pid);
-    this.output = new ProviderOutput(this.child.stderr, providerLog(env, name));
+    this.output = new ProviderOutput(this.child.stderr, log.writerFor(env, name));
     this.ended = this.watch(forget);
     this.protocol = this.greet();
     this.protocol.catch(() => void this.stop());
@@ -115,9 +110,9 @@ export class ProviderProcess {
   private async greet(): Promise<number> {
     const lines = createInterface(this.child.stdout);
     const greeting = await Promise.race([
-      new Promise<RegExpExecArray | string>((resolve) =>
+      new Promise<Handshake | string>((resolve) =>
         lines.once('line', (line) => {
-          resolve(GREETING.exec(line) ?? `printed "${line}" in place of a handshake`);
+          resolve(parseHandshake(line) ?? `printed "${line}" in place of a handshake`);
         }),
       ),
       this.ended,
@@ -128,14 +123,13 @@ export class ProviderProcess {
       throw new InputError([summary, ...this.output.lastWords].join('\n'));
     }
 
-    const [, protocol, socket = ''] = greeting;
     this.output.beginServing();
     this.session = connect('http://localhost', {
       ...SESSION_OPTIONS,
-      createConnection: () => createConnection(socket),
+      createConnection: () => dial(greeting),
     }).on('error', () => undefined);
     // What a provider prints goes into this stream, and blocks it unless somebody reads.
     void send(this.session, emptyCall('/plugin.GRPCStdio/StreamStdio'), () => undefined);
-    return Number(protocol);
+    return greeting.protocol;
   }
 }

@@ -193,7 +193,10 @@ describeWithTools('what the gate cannot guard', () => {
       '.terraform.lock.hcl': 'provider "example.com/a/b" {\n version = "1.0.0"\n}\n',
     });
     const { code, stderr } = await workspace.tryApply();
-    expect([code, stderr]).toEqual([1, expect.stringMatching(/exited with code 3\.\nno libc\n$/)]);
+    expect([code, stderr]).toEqual([
+      1,
+      expect.stringMatching(/NOT GATED\. .* code 3\.\nno libc\n/),
+    ]);
     await nothingLeftOf(workspace);
   });
 });
@@ -216,10 +219,10 @@ resource "${LABEL}" "secret" {
     const env = { TF_VAR_secret: SECRET, SAFE_ORDER_TIMELINE: 'apply.svg' };
     const { workspace } = await site({ keys: [], more: secretLabels, env });
     const { stderr } = await workspace.apply();
-    expect(stderr).toContain(
-      `create ${LABEL} #2 waits for create ${LABEL} #1 on parent 1 (labels)`,
+    expect(stderr).toMatch(
+      /create \w+\.secret\[\d] waits for create \w+\.secret\[\d] on parent 1 \(labels\)/,
     );
-    expect(read(workspace, 'apply.svg')).toMatch(/>parent 1<[^]*label #1<[^]*label #2</);
+    expect(read(workspace, 'apply.svg')).toMatch(/>parent 1<[^]*secret\[\d]<[^]*secret\[\d]</);
     expect(stderr + read(workspace, 'apply.svg')).not.toContain(SECRET);
 
     const named = await workspace.destroy({ env: { SAFE_ORDER_SHOW_NAMES: '1' } });

@@ -28,21 +28,6 @@ describeEachWithTools('slots', (engine) => {
 });
 
 describeWithTools('turns', () => {
-  test('-parallelism=1 holds for provisioners too, and no other value does', async () => {
-    const more = `
-resource "terraform_data" "step" {
-  count = 3
-  provisioner "local-exec" {
-    command = "mkdir busy && sleep 0.5 && rmdir busy"
-  }
-}`;
-    const { workspace } = await site({ keys: ['a/1'], more });
-    await workspace.apply({ parallelism: 1 });
-    const args = [0, 1].map((index) => `-replace=terraform_data.step[${index}]`);
-    const { flat } = await workspace.tryApply({ parallelism: 2, args });
-    expect(flat).toContain('File exists');
-  });
-
   async function twoApplies() {
     const first = await site({ keys: ['a/1', 'a/2', 'a/3'] });
     const env = { SAFE_ORDER_RUN_DIR: first.workspace.root };

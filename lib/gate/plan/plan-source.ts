@@ -1,0 +1,178 @@
+// Gets the plan that the engine applies, without touching that engine's prompt or output.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { isObject, type JsonObject } from '../../terraform/json';
+import { canBeReadAgain, type Configuration } from '../engine/configuration';
+import {
+  type Command,
+  type EngineName,
+  type Invocation,
+  parseInvocation,
+  spellOption,
+} from '../engine/invocation';
+import type { Janitor } from '../engine/janitor';
+import { withReattachments } from '../engine/reattach';
+import { type Call, methodOf, type Reply } from '../plugin/grpc';
+import { plansChange, typeIn } from '../plugin/messages';
+import type { ProviderInstance } from '../plugin/provider-instance';
+import type { GatedProvider } from '../plugin/provider-pool';
+import { type KnownPlan, knownPlan } from './known-plan';
+import { Recording } from './recording';
+import { Replay } from './replay';
+
+export interface PlanSourceProps {
+  readonly name: EngineName;
+  readonly configuration: Configuration;
+  readonly runFolder: string;
+  readonly janitor: Janitor;
+  /** Absent if some provider is not gated: a second plan would then call its service again. */
+  readonly providers?: readonly GatedProvider[];
+  /** Whether a change to this type is likely to need the plan. */
+  readonly matters: (type: string) => boolean;
+}
+
+/** The options of `apply` that decide what is planned. */
+const PLANNING_OPTION =
+  /^(var|(var|target|exclude)-file|target|exclude|replace|invoke|destroy|refresh|refresh-only|state|allow-deferral)$/;
+/** Changes wait this long at most for the second engine to read the state. */
+const START_MS = 60_000;
+
+/**
+ * A saved plan is read with `show -json`. Without one, a second engine makes the same plan from the
+ * replies that the first has had. Both cost time, so they wait until something needs the plan.
+ */
+export class PlanSource {
+  /** Set once `load` has succeeded. */
+  known?: KnownPlan;
+  private readonly recording = new Recording();
+  private readonly ending = new AbortController();
+  private engine?: { readonly command: Command; readonly invocation: Invocation };
+  private loading?: Promise<KnownPlan | undefined>;
+  private stateIsRead?: Promise<void>;
+
+  constructor(private readonly props: PlanSourceProps) {}
+
+  /** @param command starts the engine itself, with the environment that it would have without us. */
+  follow(command: Command): void {
+    const invocation = parseInvocation(command.args, command.env, command.cwd);
+    this.engine = invocation && { command, invocation };
+  }
+
+  /** Gives nothing if the plan cannot be known. It never fails: the gate then works without it. */
+  readonly load = (): Promise<KnownPlan | undefined> => {
+    if (!this.engine) return Promise.resolve(undefined);
+    return (this.loading ??= this.read(this.engine.command, this.engine.invocation)
+      .then((plan) => (this.known = plan))
+      .catch(() => undefined)
+      .finally(() => {
+        this.recording.discard();
+      }));
+  };
+
+  /** Is told of each call that a provider has answered. */
+  observe(instance: ProviderInstance, call: Call, reply: () => Reply): void {
+    if (this.engine?.invocation.savedPlan === undefined) this.recording.add(instance, call, reply);
+    if (this.loading || methodOf(call) !== 'PlanResourceChange') return;
+    // Started now, the plan is known by the time the engine has printed it.
+    if (this.props.matters(typeIn(call)) && plansChange(call, reply())) void this.load();
+  }
+
+  /** A change must wait for this, or the second engine might read the state while it is rewritten. */
+  beforeChange(call: Call): Promise<void> | undefined {
+    this.recording.endPlanning();
+    if (!this.loading && this.props.matters(typeIn(call))) void this.load();
+    return this.stateIsRead;
+  }
+
+  /** Gives up a plan that is not known yet. */
+  close(): void {
+    this.ending.abort();
+  }
+
+  private async read(command: Command, invocation: Invocation): Promise<KnownPlan | undefined> {
+    const { savedPlan, folder } = invocation;
+    const document = await (savedPlan === undefined
+      ? this.planAgain(command, invocation)
+      : this.show(command, invocation, savedPlan));
+    return document && knownPlan(document, folder, () => this.props.configuration.estate);
+  }
+
+  private async planAgain(
+    command: Command,
+    invocation: Invocation,
+  ): Promise<JsonObject | undefined> {
+    const { providers, runFolder } = this.props;
+    const options = invocation.options.filter(({ name }) => PLANNING_OPTION.test(name));
+    const isRepeatable = options.every(
+      ({ name, value = '' }) =>
+        !name.endsWith('-file') || canBeReadAgain(resolve(invocation.folder, value)),
+    );
+    if (!providers || !isRepeatable) return undefined;
+
+    // An engine has read the state by the time that it first calls a provider.
+    let onStateRead = (): void => undefined;
+    this.stateIsRead = new Promise((done) => {
+      const timer = setTimeout(this.close.bind(this), START_MS);
+      onStateRead = () => {
+        clearTimeout(timer);
+        this.stateIsRead = undefined;
+        done();
+      };
+    });
+    const replay = new Replay(this.recording, onStateRead);
+    const file = join(runFolder, 'plan');
+    try {
+      const env = withReattachments(command.env, await replay.listen(providers, runFolder));
+      const args = ['plan', '-lock=false', '-input=false', '-json', `-out=${file}`];
+      await this.run({ ...command, env }, invocation, [...args, ...options.map(spellOption)]);
+      return await this.show({ ...command, env }, invocation, file);
+    } finally {
+      onStateRead();
+      replay.close();
+      rmSync(file, { force: true });
+    }
+  }
+
+  private async show(
+    command: Command,
+    invocation: Invocation,
+    file: string,
+  ): Promise<JsonObject | undefined> {
+    // OpenTofu may need variables to find the modules or to decrypt the plan.
+    const variables = invocation.options.filter(
+      ({ name, value = '' }) =>
+        this.props.name === 'tofu' &&
+        (name === 'var' ||
+          (name === 'var-file' && canBeReadAgain(resolve(invocation.folder, value)))),
+    );
+    const args = ['show', '-json', ...variables.map(spellOption), file];
+    const output = await this.run(command, invocation, args);
+    // An engine prints warnings about its CLI configuration ahead of the JSON.
+    const document: unknown = JSON.parse(output.slice(output.search(/^\{/m)));
+    return isObject(document) && 'format_version' in document ? document : undefined;
+  }
+
+  /** Returns the standard output. */
+  private async run(
+    { executable, env, cwd }: Command,
+    { globals }: Invocation,
+    args: string[],
+  ): Promise<string> {
+    const kept = Object.entries(env).filter(([name]) => !/^TF_(CLI_ARGS|LOG|TEMP_LOG)/.test(name));
+    this.ending.signal.throwIfAborted();
+    const child = spawn(executable, [...globals, ...args], {
+      cwd,
+      env: { ...Object.fromEntries(kept), CHECKPOINT_DISABLE: '1' },
+      stdio: ['ignore', 'pipe', 'ignore'],
+      detached: true,
+    });
+    // Its whole process group is killed, since `show` may have started providers.
+    const forget = this.props.janitor.signalAtEnd('KILL', child.pid && -child.pid);
+    const ended = once(child, 'exit', { signal: this.ending.signal });
+    const [output] = await Promise.all([text(child.stdout), ended.then(forget)]);
+    return output;
+  }
+}

@@ -1,0 +1,51 @@
+// A change that waits in the gate takes up one of the engine's slots, so the engine needs more than
+// the user's -parallelism. Each further slot could also run a provisioner, or hold a result that is
+// not in the state yet. This file keeps both within the user's limit.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Estate } from '../terraform/estate';
+import type { Configuration } from './engine/configuration';
+import type { Invocation } from './engine/invocation';
+import { CAN_INSPECT, isBusy } from './engine/processes';
+import type { PlanSource } from './plan/plan-source';
+
+export interface SlotProps {
+  readonly invocation: Invocation;
+  readonly configuration: Configuration;
+  readonly plan: PlanSource;
+  readonly matters: (type: string) => boolean;
+  /** How many of an estate's changes can wait in the gate. */
+  readonly mayWait: (estate: Estate) => number;
+}
+
+const POLL_MS = 3;
+
+/** The engine's limit is fixed when it starts, so without a saved plan the source decides. */
+export async function furtherSlots(props: SlotProps): Promise<number> {
+  const { invocation, configuration, plan, matters, mayWait } = props;
+  const isSerial = invocation.parallelism === 1;
+  if (isSerial || !CAN_INSPECT || !configuration.types.some(matters)) return 0;
+  if (invocation.savedPlan === undefined) {
+    const estate = configuration.mayHaveProvisioners ? undefined : configuration.estate;
+    return estate ? mayWait(estate) : 0;
+  }
+  const known = await plan.load();
+  return known && !known.runsProvisioners && !configuration.mayRunRemovedProvisioners
+    ? mayWait(known.estate)
+    : 0;
+}
+
+/**
+ * Returns a function that resolves once the engine has nothing left to do. An engine stores results
+ * one at a time, and instant changes would outrun it: a kill would lose all that had piled up.
+ */
+export function whenIdle(pid: () => number | undefined): () => Promise<void> {
+  let idle: Promise<void> | undefined;
+  const wait = async () => {
+    // It looks twice, since work may pass from one thread to another meanwhile.
+    const isAtWork = (id = pid()) => id !== undefined && (isBusy(id) || isBusy(id));
+    do await sleep(POLL_MS);
+    while (isAtWork());
+    idle = undefined;
+  };
+  return () => (idle ??= wait());
+}
