@@ -1,5 +1,5 @@
-// A cluster that leaves through a NAT gateway. Created with its ranges in force, its nodes could not
-// reach the API server. Here the ranges follow the cluster and its pool, and admit the gateway too.
+// A cluster that leaves through a NAT gateway. Ranges that leave the gateway's address out would lock
+// its own nodes out of the API server, so the synthesis fails until egressAddresses names it.
 import { KubernetesCluster } from '@cdktf/provider-azurerm/lib/kubernetes-cluster';
 import { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
 import { AzurermProvider } from '@cdktf/provider-azurerm/lib/provider';

@@ -18,21 +18,29 @@ function newAccess(props = {}, clusterProps = {}) {
   return { app, stack, cluster, access };
 }
 
-test('after-create follows every pool and extension, and leads what waits for it', () => {
-  const { stack, cluster, access } = newAccess();
-  const { pools } = new ZonalNodePoolSet(stack, 'apps', { cluster, name: 'apps', zones: ['1'] });
-  const { extension } = new FluxExtension(stack, 'flux', { cluster });
-  const consumer = step(stack, 'consumer', { dependsOn: [access] });
-  const output = synthesize(stack);
-  const [update] = access.resources;
-  expect([cluster, ...pools, extension].every((each) => output.waits(update, each))).toBe(true);
-  expect(output.waits(consumer, update)).toBe(true);
-  expect(output.body(cluster).lifecycle.ignore_changes).toEqual(['api_server_access_profile']);
-});
+test.each([false, true])(
+  'after-create leads pools and extensions (create first: %s)',
+  (createBeforeDestroy) => {
+    const { stack, cluster, access } = newAccess({ timing: 'after-create' });
+    const { pools } = new ZonalNodePoolSet(stack, 'apps', {
+      cluster,
+      name: 'apps',
+      zones: ['1'],
+      createBeforeDestroy,
+    });
+    const { extension } = new FluxExtension(stack, 'flux', { cluster });
+    const consumer = step(stack, 'consumer', { dependsOn: [access] });
+    const output = synthesize(stack);
+    const [update] = access.resources;
+    expect([consumer, ...pools, extension].every((each) => output.waits(each, update))).toBe(true);
+    expect(annotationsIn(stack, 'warn')).toEqual([]);
+    expect(output.body(cluster).lifecycle.ignore_changes).toEqual(['api_server_access_profile']);
+  },
+);
 
-test('at-create sets merged and sorted ranges inline, with no runner', () => {
+test('by default the ranges are merged, sorted and set inline, with no runner', () => {
   const egressAddresses = ['20.40.0.4', '20.40.0.4/32'];
-  const { stack, cluster } = newAccess({ timing: 'at-create', egressAddresses });
+  const { stack, cluster } = newAccess({ egressAddresses });
   const output = synthesize(stack);
   expect(output.body(cluster).api_server_access_profile).toEqual({
     authorized_ip_ranges: ['20.40.0.4/32', '20.50.0.0/24'],
@@ -40,8 +48,23 @@ test('at-create sets merged and sorted ranges inline, with no runner', () => {
   expect(output.text).not.toContain('null_resource');
 });
 
+test('unknown egress fails the synthesis, which names both cures', () => {
+  const networkProfile = { networkPlugin: 'azure', outboundType: 'userDefinedRouting' };
+  expect(() => synthesize(newAccess({}, { networkProfile }).stack)).toThrow(
+    /outbound type is userDefinedRouting.*in egressAddresses.*timing: 'after-create'/,
+  );
+  const { stack, cluster } = newAccess();
+  new ZonalNodePoolSet(stack, 'edge', {
+    cluster,
+    name: 'edge',
+    zones: ['1'],
+    nodePublicIpEnabled: true,
+  });
+  expect(() => synthesize(stack)).toThrow('test/edge/zone-1 have public addresses');
+});
+
 test.each([
-  [{}, 'userDefinedRouting', 1],
+  [{ timing: 'after-create' }, 'userDefinedRouting', 1],
   [{ egressAddresses: ['20.60.0.4'] }, 'userDefinedRouting', 0],
   [{}, 'loadBalancer', 0],
 ])('%j on a cluster that leaves by %s gives %d warnings', (props, outboundType, count) => {

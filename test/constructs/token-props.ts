@@ -112,6 +112,7 @@ export const WITH_TOKENS: Record<string, (stack: TerraformStack, the: Tokens) =>
     const networkProfile = { networkPlugin: 'azure', loadBalancerSku: the('standard') };
     new AksAuthorizedIpRanges(stack, 'late-access', {
       cluster: declareAksCluster(stack, 'late', { networkProfile }),
+      timing: 'after-create',
       ranges: the(['20.50.0.0/24']),
       egressAddresses: [the('20.60.0.4')],
       timeouts: { create: the('2h') },

@@ -1,9 +1,14 @@
+import { readFileSync } from 'node:fs';
 import { KubernetesClusterExtension } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-extension';
 import { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
 import { NullProvider } from '@cdktf/provider-null/lib/provider';
 import { Construct } from 'constructs';
 import { TerraformResource, type TerraformStack, TerraformVariable } from 'cdktf';
-import { AksAuthorizedIpRanges, type AksAuthorizedIpRangesProps } from 'cdktf-safe-order';
+import {
+  AksAuthorizedIpRanges,
+  type AksAuthorizedIpRangesProps,
+  ZonalNodePoolSet,
+} from 'cdktf-safe-order';
 import { DeferredRanges } from '../../lib/constructs/ip-ranges/deferred-ranges';
 import { problemWithRanges } from '../../lib/fallback/runner/ip-ranges';
 import {
@@ -15,6 +20,8 @@ import {
   describeEachEngine,
   inSyntax,
   QUICK_RETRIES,
+  resourceId,
+  subnetId,
   jsonLines,
   temporaryWorkspace,
   testbed,
@@ -27,10 +34,10 @@ const rangesIn = (body?: { properties?: Record<string, unknown> }) =>
   (body?.properties?.apiServerAccessProfile as Profile)?.authorizedIPRanges?.toSorted();
 const liveRanges = (arm: ArmStandIn, name = 'aks') => rangesIn(arm.get(aksClusterId(name)));
 
-/** The reported case: the nodes of a cluster that is born with ranges cannot reach its API server. */
-function failCreatesWithRanges(arm: ArmStandIn): void {
+/** The reported case: new nodes cannot reach an API server whose ranges leave their address out. */
+function leaveThrough(arm: ArmStandIn, address: string): void {
   arm.failOperation(
-    ({ kind, body }) => kind === 'create' && rangesIn(body) !== undefined,
+    ({ kind }) => kind === 'create' && liveRanges(arm)?.includes(`${address}/32`) === false,
     {
       code: 'CreateVMSSAgentPoolFailed',
       message: 'Unable to establish connection from agents to Kubernetes API server.',
@@ -46,6 +53,7 @@ function estate(options: Options, tags = {}) {
       cluster,
       ranges: ['20.50.0.0/24'],
       egressAddresses: ['20.60.0.4'],
+      timing: 'after-create',
       ...options,
     });
     const pool = new KubernetesClusterNodePool(stack, 'apps', {
@@ -72,11 +80,10 @@ describeEachEngine('AksAuthorizedIpRanges', (engine) => {
     const synth = (options: Options, tags = {}) =>
       inSyntax(syntax, () => workspace.synth(estate(options, tags)));
     const drift = (warnings: string[]) => warnings.filter((text) => text.includes('API server'));
-    failCreatesWithRanges(arm);
 
     synth({});
     expect((await workspace.apply()).flat).not.toContain('but the code authorizes');
-    expect(arm.history()).toEqual(['create aks', 'create apps', 'create dapr', 'update aks']);
+    expect(arm.history()).toEqual(['create aks', 'update aks', 'create apps', 'create dapr']);
     expect(arm.overlaps()).toEqual([]);
     expect(liveRanges(arm)).toEqual(['20.50.0.0/24', '20.60.0.4/32']);
     const settled = await workspace.plan();
@@ -105,19 +112,67 @@ describeEachEngine('AksAuthorizedIpRanges', (engine) => {
     synth({ ...changed, timing: 'at-create' }, { team: 'platform' });
     expect((await workspace.apply()).flat).toContain('0 added, 0 changed, 2 destroyed');
     expect([arm.history(), liveRanges(arm)]).toEqual([[], wanted]);
+
+    arm.store.get(aksClusterId('aks'))!.properties.apiServerAccessProfile = {
+      authorizedIPRanges: [],
+    };
+    expect(changesIn(await workspace.plan())).toEqual(['update azurerm_kubernetes_cluster.aks']);
   });
 });
 
 describeE2e('AksAuthorizedIpRanges', () => {
-  test('control: inline ranges fail the create', async () => {
-    const { arm, workspace } = await testbed({ duration: 100 });
-    failCreatesWithRanges(arm);
-    workspace.synth((stack) =>
-      declareAksCluster(stack, 'aks', {
-        apiServerAccessProfile: { authorizedIpRanges: ['20.50.0.0/24'] },
-      }),
-    );
+  test("the report fails, and passes with the page's recipe in HCL", async () => {
+    const page = readFileSync(require.resolve('../../docs/authorized-ip-ranges.md'), 'utf8');
+    const [, listed] = /```hcl\n(.*?)```/s.exec(page) ?? [];
+    const reported = listed.replace(/, "\$\{var.egress_address\}\/32"/, '');
+    const env = { TF_VAR_subnet_id: subnetId('net', 'nodes'), TF_VAR_egress_address: '20.60.0.4' };
+    const { arm, workspace } = await testbed({ duration: 50, env });
+    leaveThrough(arm, '20.60.0.4');
+    const write = (code: string) =>
+      workspace.write({ 'main.tf': `provider "azurerm" {\n  features {}\n}\n${code}` });
+
+    write(reported);
     expect((await workspace.tryApply()).flat).toContain('CreateVMSSAgentPoolFailed');
+
+    write(listed);
+    await workspace.apply();
+    expect(liveRanges(arm)).toEqual(['20.50.0.0/24', '20.60.0.4/32']);
+    expect(changesIn(await workspace.plan())).toEqual([]);
+  });
+
+  test("after-create admits the cluster's own outbound address, and a new pool's first", async () => {
+    const { arm, workspace } = await testbed({ duration: 50, env: QUICK_RETRIES });
+    const id = arm.seed(resourceId('Microsoft.Network/publicIPAddresses', 'outbound'), {
+      properties: { ipAddress: '20.80.0.1' },
+    });
+    arm.intercept(({ method, body }) => {
+      if (method !== 'PUT' || !body.properties?.dnsPrefix) return undefined;
+      const loadBalancerProfile = { effectiveOutboundIPs: [{ id }] };
+      body.properties.networkProfile = { loadBalancerSku: 'standard', loadBalancerProfile };
+      return undefined;
+    });
+    const synth = (egressAddresses: string[]) =>
+      workspace.synth((stack) => {
+        const cluster = declareAksCluster(stack, 'aks');
+        const ranges = ['20.50.0.0/24'];
+        new AksAuthorizedIpRanges(stack, 'access', {
+          cluster,
+          ranges,
+          egressAddresses,
+          timing: 'after-create',
+        });
+        if (egressAddresses.length === 0) return;
+        const pools = { cluster, name: 'edge', zones: ['1'], vmSize: 'Standard_D4s_v5' };
+        new ZonalNodePoolSet(stack, 'edge', { ...pools, createBeforeDestroy: true });
+      });
+    synth([]);
+    await workspace.apply();
+    leaveThrough(arm, '20.60.0.4');
+    synth(['20.60.0.4']);
+    await workspace.apply();
+    expect(liveRanges(arm)).toEqual(['20.50.0.0/24', '20.60.0.4/32', '20.80.0.1/32']);
+    const { code, warnings } = await workspace.plan();
+    expect([code, warnings.filter((text) => text.includes('API server'))]).toEqual([0, []]);
   });
 
   test('takes tokens with either timing, and sends no bad one to Azure', async () => {

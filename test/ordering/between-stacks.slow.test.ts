@@ -189,7 +189,11 @@ test.each(Object.entries(FOUND_BY))('the ranges do not wait for a pool that has 
   const { app, stacks } = stacksOf('platform', 'apps');
   const [platform, apps] = stacks;
   const cluster = declareAksCluster(platform, 'aks');
-  new AksAuthorizedIpRanges(platform, 'access', { cluster, ranges: ['20.50.0.4'] });
+  new AksAuthorizedIpRanges(platform, 'access', {
+    cluster,
+    ranges: ['20.50.0.4'],
+    timing: 'after-create',
+  });
   addPool(platform, cluster, { waitUntilIdle: true });
   addPool(apps, find(apps, cluster), { waitUntilIdle: true });
   expect([orderOf(app), annotationsIn(app, 'warn')]).toEqual([['apps > platform'], []]);

@@ -12,12 +12,14 @@ import { evaluated, expression } from '../../fallback/terraform-text';
 import { annotate } from '../../ordering/annotations';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { suppressOn } from '../../ordering/suppress';
+import { spellingOf } from '../../ordering/token-resolver';
 import type { AksClusterResource } from './cluster-resource';
 import { DeferredRanges, type GivenRanges } from './deferred-ranges';
 import { DriftCheck } from './drift-check';
 import { whyEgressIsUnlisted } from './egress';
 import { isDeferred } from '../shared/checks';
-import { ignoreChanges } from '../shared/lifecycle';
+import { hasCreateBeforeDestroy, poolsByCluster } from '../shared/aks-cluster';
+import { ignoreChanges, keepLifecycle } from '../shared/lifecycle';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
 import { asText, asTexts } from '../shared/tokens';
 
@@ -38,13 +40,13 @@ export interface AksAuthorizedIpRangesProps<
   /**
    * The public addresses that the nodes' traffic leaves from: a firewall's, a NAT gateway's, a
    * prefix for node addresses. They are authorized too. Give `[]` to say that there are none.
-   * @default none, with a warning if the cluster probably has some
+   * @default none. With `'at-create'`, the synthesis fails if the cluster may have some.
    */
   readonly egressAddresses?: readonly string[];
   /**
-   * `'after-create'` sets the ranges once the cluster, its pools and its extensions exist; until then
-   * the API server is open. `'at-create'` sets them on the cluster's resource.
-   * @default 'after-create'
+   * `'at-create'` sets the ranges on the cluster's resource, so the API server is never open.
+   * `'after-create'` creates the cluster open, and sets them before its pools and extensions.
+   * @default 'at-create'
    */
   readonly timing?: 'after-create' | 'at-create';
 }
@@ -58,7 +60,7 @@ const owners = new WeakMap<AksClusterResource, Construct>();
 /**
  * Limits who can reach an AKS cluster's API server, without locking out its nodes while it is created.
  *
- * `timeouts.create` bounds each `'after-create'` update, waiting included: 90m.
+ * `timeouts.create` (90m, waiting included) and `lifecycle` are for the `'after-create'` update.
  */
 export class AksAuthorizedIpRanges extends OrderedConstruct {
   /** The `null_resource` that sets the ranges. There is none with `'at-create'`. */
@@ -66,10 +68,12 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
   /** All that is authorized, egress addresses included, in CIDR form and sorted. May be a token. */
   readonly ranges: string[];
   private readonly cluster: AksClusterResource;
+  /** The cluster's pools in this stack, once it is complete. */
+  private pools: readonly TerraformResource[] = [];
 
   constructor(scope: Construct, id: string, props: AksAuthorizedIpRangesProps<AksClusterResource>) {
     super(scope, id, props);
-    const { timing = 'after-create' } = props;
+    const { timing = 'at-create' } = props;
     if (!TIMINGS.includes(timing)) {
       this.checks.fail('timing', timing, 'Use the literal "after-create" or "at-create".');
     }
@@ -107,8 +111,17 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
           azurerm: props.provider ?? this.cluster.provider,
         }),
       );
+      this.update.lifecycle = this.meta.lifecycle;
+      // A pool with create_before_destroy can wait only for a resource that has it too.
+      keepLifecycle(this.update, () =>
+        this.pools.some(hasCreateBeforeDestroy) ? { create_before_destroy: true } : {},
+      );
       new DriftCheck(this, 'drift', { cluster: this.cluster, update: this.update });
     } else {
+      if (props.lifecycle) {
+        const problem = "The ranges are part of the cluster's resource, so lifecycle has no effect";
+        annotate(this, 'warning', `${problem}. Set it on ${this.cluster.node.path}.`);
+      }
       const waits = [...(this.cluster.dependsOn ?? []), ...prerequisites.map(dependable)];
       if (waits.length > 0) this.cluster.dependsOn = waits;
       suppressOn(
@@ -119,11 +132,12 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
     }
 
     // The cluster can still be changed until synthesis, and must not lose its ranges that way.
-    StackOrdering.of(this).beforePlanning(() => {
+    StackOrdering.of(this).beforePlanning((stack) => {
       this.checkSettings();
+      this.pools = poolsByCluster(stack).get(spellingOf(this, this.cluster.id)) ?? [];
       if (this.update) this.leaveRangesToUpdate();
       else this.setInline();
-      if (props.egressAddresses === undefined && all.length > 0) this.warnOfEgress();
+      if (props.egressAddresses === undefined && all.length > 0) this.reviewEgress();
     });
   }
 
@@ -204,9 +218,19 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
     ignoreChanges(this.cluster, [isDeclared ? `${PROFILE}[0].authorized_ip_ranges` : PROFILE]);
   }
 
-  private warnOfEgress(): void {
-    const reason = whyEgressIsUnlisted(this.cluster);
+  private reviewEgress(): void {
+    const reason = whyEgressIsUnlisted(this.cluster, this.pools);
     if (!reason) return;
+    if (!this.update) {
+      this.checks.fail(
+        'egressAddresses',
+        undefined,
+        `The nodes of ${this.cluster.node.path} may be locked out of the API server: ${reason}. ` +
+          'List the addresses that their traffic leaves from in egressAddresses, or give [] if ' +
+          "the ranges hold them all. Or set timing: 'after-create', which creates the cluster " +
+          'open and closes it afterwards.',
+      );
+    }
     annotate(
       this,
       'warning',

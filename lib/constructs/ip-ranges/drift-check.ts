@@ -1,9 +1,10 @@
 import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
-import { TerraformElement, TerraformResource } from 'cdktf';
+import { TerraformElement } from 'cdktf';
 import type { Construct } from 'constructs';
 import { evaluated, expression } from '../../fallback/terraform-text';
 import { addressOf } from '../../ordering/stack-reader';
 import { TokenResolver } from '../../ordering/token-resolver';
+import { RunStamp } from '../shared/run-stamp';
 import type { AksClusterResource } from './cluster-resource';
 import { normalizedInTerraform } from './deferred-ranges';
 
@@ -13,16 +14,13 @@ export interface DriftCheckProps {
   readonly update: NullResource;
 }
 
-const THIS_RUN = '${plantimestamp()}';
-
 /**
  * A `check` block that warns when the refreshed cluster's ranges are not those of the code. It keeps
  * quiet in the run that sets them, whose refresh came too early. A data source would see them in
  * time, but in the block it leaves no plan empty, and outside it stores the cluster's credentials twice.
  */
 export class DriftCheck extends TerraformElement {
-  /** Its `input` tells the run in which the ranges were last set. */
-  private readonly lastSet: TerraformResource;
+  private readonly lastSet: RunStamp;
 
   constructor(
     scope: Construct,
@@ -30,12 +28,7 @@ export class DriftCheck extends TerraformElement {
     private readonly props: DriftCheckProps,
   ) {
     super(scope, id);
-    this.lastSet = new TerraformResource(this, 'last-set', {
-      terraformResourceType: 'terraform_data',
-      lifecycle: { ignoreChanges: ['input'] },
-    });
-    this.lastSet.addOverride('input', THIS_RUN);
-    this.lastSet.addOverride('triggers_replace', props.update.id);
+    this.lastSet = new RunStamp(this, 'last-set', () => props.update.id);
 
     // CDKTF's HCL output drops every kind of block that it does not know.
     const stack = this.cdktfStack;
@@ -69,12 +62,18 @@ export class DriftCheck extends TerraformElement {
     const ranges = normalizedInTerraform(expression`try(sort(${attribute}), [])`);
     const live = expression`join(",", ${ranges})`;
     const wanted = update.getStringAttribute('triggers.ranges');
-    const setAt = this.lastSet.getStringAttribute('input');
+    const listed = expression`compact(split(",", ${wanted}))`;
+    const isComplete = expression`length(setsubtract(${listed}, ${ranges})) == 0`;
+    // The update adds the cluster's outbound addresses, which only Azure knows.
+    const others = expression`setsubtract(${ranges}, ${listed})`;
+    const outbound = evaluated(
+      `\${length(flatten([for p in ${addressOf(cluster)}.network_profile : [p.load_balancer_profile[*].effective_outbound_ips, p.nat_gateway_profile[*].effective_outbound_ips]]))}`,
+    );
     const message =
       'The API server of %s admits %s, but the code authorizes %s. ' +
       `To restore the ranges, apply with -replace=${addressOf(update)}`;
     return {
-      condition: expression`${live} == ${wanted} || ${setAt} == ${evaluated(THIS_RUN)}`,
+      condition: expression`(${isComplete} && length(${others}) <= ${outbound}) || ${this.lastSet.isNew}`,
       error_message: expression`format(${message}, ${cluster.name}, coalesce(${live}, "every address"), coalesce(${wanted}, "every address"))`,
     };
   }

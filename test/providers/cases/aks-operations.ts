@@ -69,7 +69,7 @@ export const aksOperations: Case[] = [
       [`${POOL}.pool`]: inCluster,
       'null_resource.ranges': task('aks-authorized-ip-ranges', 'cluster_id'),
     },
-    repair: ['ranges -> pool'],
+    repair: ['pool -> ranges'],
     nearMisses: { "another cluster's pool": { pool: { kubernetes_cluster_id: other } } },
   },
   afterWait('a pool', POOL, inCluster, 'wait-until-idle'),

@@ -3,6 +3,11 @@ import { isObject } from '../inputs';
 import { API_VERSIONS, pathOf, type ResourceId } from './resource-id';
 import { isSettled, type ResourceManager } from './resource-manager';
 
+interface OutboundProfile {
+  /** Public IP addresses and prefixes. */
+  readonly effectiveOutboundIPs?: readonly { readonly id: string }[] | null;
+}
+
 /** The few fields that the tasks read. A write sends back all the others untouched. */
 export interface AksCluster {
   readonly eTag?: string;
@@ -10,6 +15,10 @@ export interface AksCluster {
   readonly properties?: {
     readonly provisioningState?: string;
     readonly agentPoolProfiles?: readonly { name: string; provisioningState?: string | null }[];
+    readonly networkProfile?: {
+      readonly loadBalancerProfile?: OutboundProfile | null;
+      readonly natGatewayProfile?: OutboundProfile | null;
+    } | null;
     readonly apiServerAccessProfile?: {
       readonly authorizedIPRanges?: readonly string[] | null;
       readonly enablePrivateCluster?: boolean;

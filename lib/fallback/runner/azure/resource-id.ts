@@ -33,5 +33,6 @@ export const API_VERSIONS = {
   aks: '2025-10-01',
   extensions: '2024-11-01',
   kusto: '2024-04-13',
+  network: '2024-05-01',
   providers: '2021-04-01',
 };

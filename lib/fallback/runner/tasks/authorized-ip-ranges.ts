@@ -1,10 +1,11 @@
-import { readIdleCluster, writable } from '../azure/aks';
+import { type AksCluster, readIdleCluster, writable } from '../azure/aks';
 import { converge } from '../azure/converge';
+import { Refusal } from '../azure/refusals';
 import { API_VERSIONS, parseResourceId, pathOf } from '../azure/resource-id';
 import { hasSucceeded, ResourceManager } from '../azure/resource-manager';
 import { Permanent } from '../errors';
 import { durationInput, listInput, textInput } from '../inputs';
-import { normalizeRanges, problemWithRanges } from '../ip-ranges';
+import { LOAD_BALANCER_ONLY, normalizeRanges, problemWithRanges } from '../ip-ranges';
 import { print } from '../output';
 import { Deadline } from '../retry';
 
@@ -17,7 +18,6 @@ export async function run(): Promise<void> {
   if (problem) {
     throw new Permanent(problem, 'Correct the ranges and apply again. The cluster is unchanged.');
   }
-  const ranges = normalizeRanges(given);
   const deadline = new Deadline(durationInput('timeout'));
   const arm = new ResourceManager(cluster.subscription, deadline);
   const goal = {
@@ -31,6 +31,8 @@ export async function run(): Promise<void> {
   const reconcile = `"az resource update --ids ${cluster.id}"`;
   let hasWritten = false;
   let lastState = '';
+  let outbound: string[] | undefined;
+  let ranges = normalizeRanges(given);
   await converge(arm, goal, async () => {
     const live = await readIdleCluster(arm, cluster);
     const { apiServerAccessProfile: profile, provisioningState } = live.properties;
@@ -39,6 +41,10 @@ export async function run(): Promise<void> {
         `Cluster ${cluster.name} is private, and AKS has authorized ranges only for public ones.`,
         'Remove AksAuthorizedIpRanges from this cluster.',
       );
+    }
+    if (!isOpened && !given.includes(LOAD_BALANCER_ONLY)) {
+      outbound ??= await outboundRangesOf(arm, live);
+      ranges = normalizeRanges([...given, ...outbound]);
     }
     const matches = normalizeRanges(profile?.authorizedIPRanges ?? []).join() === ranges.join();
     if (matches) {
@@ -69,4 +75,35 @@ export async function run(): Promise<void> {
           `last operation ended as ${lastState}. If that one was setting the ranges, they may not ` +
           `be in force: run ${reconcile}.`,
   );
+}
+
+interface PublicAddress {
+  readonly properties?: { readonly ipAddress?: string; readonly ipPrefix?: string } | null;
+}
+
+/**
+ * The IPv4 addresses of the cluster's load balancer or managed NAT gateway. AKS promises to admit
+ * the former by itself only where the cluster is created with ranges.
+ */
+async function outboundRangesOf(arm: ResourceManager, cluster: AksCluster): Promise<string[]> {
+  const { loadBalancerProfile, natGatewayProfile } = cluster.properties?.networkProfile ?? {};
+  const exits = [loadBalancerProfile, natGatewayProfile].flatMap(
+    (profile) => profile?.effectiveOutboundIPs ?? [],
+  );
+  const ranges: string[] = [];
+  for (const { id } of exits) {
+    try {
+      const { properties } = await arm.read<PublicAddress>(pathOf(id, API_VERSIONS.network));
+      const range = properties?.ipAddress ?? properties?.ipPrefix;
+      if (range && !range.includes(':')) ranges.push(range);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // To stop here would leave a new cluster open.
+      print(
+        `Warning: the outbound address ${id} could not be read, so it is authorized only if ` +
+          `egressAddresses lists it. ${error.message}`,
+      );
+    }
+  }
+  return ranges;
 }

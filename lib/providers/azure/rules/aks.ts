@@ -156,7 +156,7 @@ export const aksRules: readonly Rule[] = [
       'exit status=51',
     ],
     remedy:
-      "Add the address of the nodes' firewall or NAT gateway to the ranges, or suppress this finding if they hold it. Or put api_server_access_profile under ignore_changes and set the ranges afterwards: with an azapi_update_resource that depends on the pools, or in a CDKTF app with AksAuthorizedIpRanges.",
+      "Add the public address of the nodes' firewall or NAT gateway to the ranges, or suppress this finding if they hold it. If the address exists only once the cluster does, apply without authorized_ip_ranges, then add them with that address and apply again. In a CDKTF app, use AksAuthorizedIpRanges.",
     reports: [...azurerm(9604, 9342), 'Azure/AKS#1972'],
     checks: [
       afterCreate({

@@ -1,20 +1,20 @@
 // Where the constructs' null_resource fallbacks stand. Anchors are named after these IDs.
-import { mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
+import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
 import { fallback, is, onlyIf } from '../../shared/selectors';
 import { clusterOf, clusterOfPool, extensionGate, pools } from './aks-operations';
 import { kustoWriters } from './kusto';
 
-const rangesLast: Rule = {
+const rangesFirst: Rule = {
+  // The ranges go first, to admit a new pool's egress address. Users' suppressions hold the ID.
   id: 'aks-authorized-ranges-last',
   severity: 'warning',
   cause:
     'Setting the ranges rewrites the cluster, which conflicts with pool and extension operations.',
-  remedy: 'Make the update depend on every pool and extension of its cluster.',
+  remedy: 'Make every pool and extension of the cluster depend on the update.',
   checks: [
-    mustFollow({
-      dependents: { null_resource: fallback('aks-authorized-ip-ranges', 'cluster_id') },
-      prerequisites: { ...pools, azurerm_kubernetes_cluster_extension: clusterOf },
-      reverseIsSafe: true,
+    keepsApart({
+      later: { ...pools, azurerm_kubernetes_cluster_extension: clusterOf },
+      earlier: { null_resource: fallback('aks-authorized-ip-ranges', 'cluster_id') },
     }),
   ],
 };
@@ -58,4 +58,4 @@ const approvalsTakeTurns: Rule = {
   checks: [takesTurns({ members: { null_resource: fallback('approve-connection', 'target_id') } })],
 };
 
-export const fallbackRules: readonly Rule[] = [rangesLast, idleFirst, approvalsTakeTurns];
+export const fallbackRules: readonly Rule[] = [rangesFirst, idleFirst, approvalsTakeTurns];
