@@ -103,14 +103,12 @@ function orderNeeds(
   if (!check.shareLock && !isAdvice)
     observe(reviewDoubts(groups, given, (a, b) => a.waits !== b.waits));
   const byGate = groupBy(groups, ({ matches }) => isSeenByGate(matcher, check, matches));
-  return [...byGate].flatMap(([gateHelps, some]) =>
-    requirements(some, partyOf).map((requirement) => ({
-      check,
-      isAdvice,
-      gateHelps,
-      gaps: gapsIn(requirement, check, given, options),
-    })),
-  );
+  return [...byGate].map(([gateHelps, some]) => ({
+    check,
+    isAdvice,
+    gateHelps,
+    gaps: requirements(some, partyOf).flatMap((each) => gapsIn(each, check, given, options)),
+  }));
 }
 
 function queueNeed({ check, isAdvice, matcher, given, observe }: Subject<QueueCheck>): QueueNeed {

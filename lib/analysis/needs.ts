@@ -23,7 +23,7 @@ export interface Origin<C extends CompiledCheck = CompiledCheck> {
   readonly isAdvice: boolean;
 }
 
-/** Some resources that must all follow the same others. */
+/** What the dependents of one check lack. */
 export interface OrderNeed extends Origin<OrderCheck> {
   readonly gateHelps: boolean;
   readonly gaps: readonly Gap[];

@@ -96,9 +96,9 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
     const all = [...within, ...between.flatMap((verdicts) => verdicts[kind])].map((finding) =>
       placed(finding, estates),
     );
-    return (input.kind === 'repository' ? onceForEachModule(all) : all).sort(
-      (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
-    );
+    return (
+      input.kind === 'repository' || input.kind === 'folder' ? onceForEachModule(all) : all
+    ).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   };
   const [hazards, undecided] = [gather('findings'), gather('undecided')];
 

@@ -53,6 +53,4 @@ export interface Provider extends Identity {
 /** The providers taken together, which is how the analysis gets them. */
 export interface Providers extends Identity, Pick<Provider, 'equivalents' | 'safeguardsOf'> {
   readonly enclosing: NonNullable<Provider['enclosing']>;
-  /** The one identity that state format 1 had for all providers. Anchors are named by it. */
-  readonly format1: Identity;
 }

@@ -153,7 +153,7 @@ export interface MustFollowProps extends CheckProps {
   readonly remedyIfCreatesFirst?: string;
   /**
    * The dependents of a module that lack the same edges share one finding.
-   * @default false
+   * @default true
    */
   readonly sharesFinding?: boolean;
   /**

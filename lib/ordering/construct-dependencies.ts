@@ -3,7 +3,7 @@ import type { IConstruct } from 'constructs';
 import { append } from '../terraform/collections';
 import { constructDependency } from '../hazards/own-rules';
 import { mustFollow, type Rule } from '../hazards/rule';
-import { providers } from '../providers';
+import { uniqueWithin } from '../providers/shared/identity';
 import { annotate } from './annotations';
 import { resourcesIn } from './stack-reader';
 import type { Survey } from './survey';
@@ -33,7 +33,7 @@ export function constructDependencies(stacks: readonly TerraformStack[], survey:
     dependents: { '*': (resource) => dependents.get(survey.constructOf(resource)) },
     prerequisites: { '*': (resource) => prerequisites.get(survey.constructOf(resource)) },
   });
-  return [{ ...constructDependency, checks: [check], identity: providers.format1 }];
+  return [{ ...constructDependency, checks: [check], identity: uniqueWithin() }];
 }
 
 /** When one construct holds the other, the outer one stands for the rest of its resources. */

@@ -1,6 +1,6 @@
 import type { TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { providers } from '../providers';
+import { azureIdentity } from '../providers/azure/identity';
 import { spellingOf } from '../terraform/values';
 import { append, groupBy } from '../terraform/collections';
 import { inFormat1 } from '../repair/format-1';
@@ -33,7 +33,7 @@ export function queueRule(declarations: readonly QueueDeclaration[], survey: Sur
   }
   return {
     ...operationQueue,
-    identity: providers.format1,
+    identity: azureIdentity,
     checks: [...parentsByConcurrency].map(([concurrency, parents]) =>
       takesTurns({
         members: { '*': (resource) => parents.get(survey.constructOf(resource)) },

@@ -5,7 +5,7 @@ import { providerNameOf } from '../terraform/addresses';
 import { auth0 } from './auth0';
 import { aws } from './aws';
 import { azure, azureConstructRules } from './azure';
-import { format1Identity } from './azure/identity';
+import { azureIdentity } from './azure/identity';
 import { azuread } from './azuread';
 import { consul } from './consul';
 import { parentNamedByText } from './general/parent-named-by-text';
@@ -40,9 +40,17 @@ const byName = new Map(
   knownProviders.flatMap((provider) => provider.names.map((name) => [name, provider])),
 );
 
-/** Any other provider's parents are compared as the fallbacks' are, which name Azure's. */
+/** Any other provider's parents are compared as text, in any letter case. Azure's IDs stay Azure's. */
+const ofOtherProviders: Identity = {
+  computed: () => undefined,
+  parentOf(selected, resource) {
+    if (/\/subscriptions\//i.test(selected)) return azureIdentity.parentOf(selected, resource);
+    return { key: selected.toLowerCase(), name: selected, realm: [] };
+  },
+};
+
 function identityOf(type: string): Identity {
-  return byName.get(providerNameOf(type)) ?? format1Identity;
+  return byName.get(providerNameOf(type)) ?? ofOtherProviders;
 }
 
 export const providers: Providers = {
@@ -53,7 +61,6 @@ export const providers: Providers = {
   ),
   safeguardsOf: (resource) => byName.get(providerNameOf(resource.type))?.safeguardsOf?.(resource),
   enclosing: (id, type) => byName.get(providerNameOf(type))?.enclosing?.(id, type),
-  format1: format1Identity,
 };
 
 /** Kinds of hazard that no one provider owns. */

@@ -21,24 +21,32 @@ export interface Following extends Pick<
 /** Adds the edges that are safe to add, and reports each that the estate lacked. */
 export function follow(gaps: readonly Gap[], how: Following): Observation[] {
   const lacks = gaps.flatMap((gap) => close(gap, how));
-  return [...groupBy(lacks, (lack) => subjectOf(lack, how)).values()].map((same) =>
-    describe(
-      namesIn(same.flatMap(({ late }) => late)),
-      same.flatMap(({ verdicts }) => verdicts),
-      how,
-    ),
+  const byBlock = joined(lacks, ({ late, verdicts }) =>
+    String([late[0]?.block, verdicts.slice(0, 1).map(reasonOf)]),
+  );
+  return joined(byBlock, (lack) => subjectOf(lack, how)).map(({ late, verdicts }) =>
+    describe(namesIn(late), verdicts, how),
   );
 }
 
-/** Equal for the lacks that share a finding: those of one block, or those that the same edges repair. */
-function subjectOf({ late, verdicts }: Lack, { sharesFinding }: Following): string {
+function joined(lacks: readonly Lack[], keyOf: (lack: Lack) => unknown): Lack[] {
+  return [...groupBy(lacks, keyOf).values()].map((same) => ({
+    late: same.flatMap(({ late }) => late),
+    verdicts: same.flatMap(({ verdicts }) => verdicts),
+  }));
+}
+
+/** Blocks share a finding if the same edges repair them all, or if they lack the same prerequisites. */
+function subjectOf(lack: Lack, { sharesFinding = true }: Following): unknown {
+  const { verdicts } = lack;
   const [first] = verdicts;
-  if (!first) return '';
-  if (sharesFinding)
-    return String([moduleOf(first.dependent), reasonOf(first), ...awaitedIn(verdicts)]);
-  const isElsewhere = verdicts.every(({ edge, dependent }) => edge && !touches(edge, dependent));
-  if (isElsewhere) return String(verdicts.map(({ edge }) => [edge?.resource, edge?.waitsFor]));
-  return String([late[0]?.block, reasonOf(first)]);
+  if (verdicts.every(({ edge, dependent }) => edge && !touches(edge, dependent)))
+    return String(
+      sortedUnique(verdicts.map(({ edge }) => String([edge?.resource, edge?.waitsFor]))),
+    );
+  if (!first || !sharesFinding) return lack;
+  const awaited = sortedUnique(verdicts.map(({ prerequisite }) => prerequisite.block));
+  return String([moduleOf(first.dependent), reasonOf(first), ...awaited]);
 }
 
 function close({ dependents, met, missing }: Gap, how: Following): Lack[] {

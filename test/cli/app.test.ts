@@ -45,7 +45,7 @@ test('stacks that share a parent are found, with their construct paths', () => {
   expect(safeOrder('graph', outdir, '--format', 'dot').stdout).toContain(
     '\\nThey take turns on telemetry. A Kusto cluster',
   );
-  expect(safeOrder('fix', outdir, '--out', 'x').stderr).toContain('SafeOrdering.applyTo');
+  expect(safeOrder('fix', outdir).stderr).toContain('SafeOrdering.applyTo');
 });
 
 test('stacks that are ordered are clean, by hand or by SafeOrdering', () => {

@@ -4,6 +4,9 @@ import pinned from '../../promises/anchors.json';
 import pinnedLater from '../../promises/anchors-dacddd4.json';
 import { plan } from '../../lib/repair/plan';
 import { builtInRules, constructRules } from '../../lib/providers';
+import { ID_FORMATS } from '../../lib/providers/azure/id-formats';
+import { FORMATTED_TYPES } from '../../lib/repair/format-1/identity';
+import { digest } from '../../lib/terraform/symbols';
 import { inventoryOf } from '../providers/review';
 
 function anchorsOf(document, id: string) {
@@ -23,4 +26,8 @@ test.each(pinned.spellings)('spelling %# of a parent keeps its anchor', ({ resou
   const { surroundings } = pinned;
   const document = { ...surroundings, resource: { ...surroundings.resource, ...resource } };
   expect(anchorsOf(document, 'kusto-cluster-writes')).toEqual(anchors);
+});
+
+test('the formats of the IDs that name anchors stay as they are', () => {
+  expect(digest(JSON.stringify([...FORMATTED_TYPES].map((type) => ID_FORMATS[type])))).toBe('c328a1e0');
 });

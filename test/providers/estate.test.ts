@@ -7,10 +7,7 @@ const documentFor = (version: string) => documentOf({ ...azurerm(version), ...es
 const reported = (document) =>
   review(document).findings.map(({ rule, resources }) => `${rule} ${labelOf(resources[0])}`);
 
-const PEERINGS = [
-  'vnet-peering-during-subnet-writes toHub',
-  'vnet-peering-during-subnet-writes toSpoke',
-];
+const PEERINGS = ['vnet-peering-during-subnet-writes toHub'];
 
 test.each([
   ['4.55.0', PEERINGS],

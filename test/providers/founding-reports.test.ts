@@ -79,8 +79,7 @@ test('MAAS: both instances start before the machine is ready, and fix orders the
   const of = (id: string) =>
     findings.filter(({ rule }) => rule === id).map((each) => each.resources);
   expect(of('maas-machine-before-instance')).toEqual([
-    ['maas_instance.any', 'maas_machine.rack1'],
-    ['maas_instance.named', 'maas_machine.rack1'],
+    ['maas_instance.any', 'maas_instance.named', 'maas_machine.rack1'],
   ]);
   expect(of('maas-bare-metal-timeouts')).toEqual([
     ['maas_instance.any', 'maas_instance.named', 'maas_machine.rack1'],

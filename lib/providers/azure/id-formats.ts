@@ -1,4 +1,4 @@
-export type IdFormats = Readonly<Record<string, string | readonly string[]>>;
+type IdFormats = Readonly<Record<string, string | readonly string[]>>;
 
 const SUBSCRIPTION = '/subscriptions/{subscription}';
 
@@ -20,9 +20,6 @@ const SITE = inGroup('Web/sites');
 /**
  * How a resource or data source spells its ID, with arguments in braces. Of several formats, the
  * first whose arguments are set applies. The ID of any other type is known by reference only.
- *
- * Anchors are named after these IDs: changing or adding the entry of a queue's parent renames them.
- * That is why the usual targets of private endpoints are here, even where no rule names them.
  */
 export const ID_FORMATS: IdFormats = {
   azurerm_subscription: ['/subscriptions/{subscription_id}', SUBSCRIPTION],
@@ -65,6 +62,7 @@ export const ID_FORMATS: IdFormats = {
   azurerm_disk_access: inGroup('Compute/diskAccesses'),
   azurerm_disk_encryption_set: inGroup('Compute/diskEncryptionSets'),
   azurerm_kubernetes_cluster: inGroup('ContainerService/managedClusters'),
+  azurerm_kubernetes_cluster_node_pool: '{kubernetes_cluster_id}/agentPools/{name}',
   azurerm_linux_virtual_machine: VIRTUAL_MACHINE,
   azurerm_managed_disk: inGroup('Compute/disks'),
   azurerm_virtual_desktop_host_pool: inGroup('DesktopVirtualization/hostPools'),
@@ -94,6 +92,7 @@ export const ID_FORMATS: IdFormats = {
   azurerm_cosmosdb_mongo_database: `${inGroup('DocumentDB/databaseAccounts', 'account_name')}/mongodbDatabases/{name}`,
   azurerm_managed_redis: inGroup('Cache/redisEnterprise'),
   azurerm_mongo_cluster: inGroup('DocumentDB/mongoClusters'),
+  azurerm_mssql_database: '{server_id}/databases/{name}',
   azurerm_mssql_managed_instance: inGroup('Sql/managedInstances'),
   azurerm_mssql_server: inGroup('Sql/servers'),
   azurerm_mysql_flexible_server: inGroup('DBforMySQL/flexibleServers'),
@@ -143,10 +142,4 @@ export const ID_FORMATS: IdFormats = {
   azurerm_monitor_workspace: inGroup('Monitor/accounts'),
   azurerm_recovery_services_vault: inGroup('RecoveryServices/vaults'),
   azurerm_user_assigned_identity: inGroup('ManagedIdentity/userAssignedIdentities'),
-};
-
-/** Formats that no anchor is named after, to which entries can be added freely. */
-export const FURTHER_ID_FORMATS: IdFormats = {
-  azurerm_kubernetes_cluster_node_pool: '{kubernetes_cluster_id}/agentPools/{name}',
-  azurerm_mssql_database: '{server_id}/databases/{name}',
 };

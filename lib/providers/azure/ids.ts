@@ -1,39 +1,31 @@
-import { FURTHER_ID_FORMATS, ID_FORMATS, type IdFormats } from './id-formats';
+import { ID_FORMATS } from './id-formats';
 import { doubtfulSymbol, isDoubtful, isSymbolic } from '../../terraform/symbols';
 
 /** Stands for a subscription that the configuration leaves to the environment. */
 export const ANY_SUBSCRIPTION = '*';
 
-type Formatter = (
-  type: string,
-  argument: (name: string) => string | undefined,
-) => string | undefined;
-
-function formatterOf(table: IdFormats): Formatter {
-  // Each format is split into literal text and, at the odd positions, argument names.
-  const byType = new Map(
-    Object.entries(table).map(([type, formats]) => [
-      type,
-      [formats].flat().map((format) => format.split(/[{}]/)),
-    ]),
-  );
-  return (type, argument) => {
-    for (const format of byType.get(type) ?? []) {
-      const pieces = format.map((piece, index) => (index % 2 === 0 ? piece : argument(piece)));
-      if (!pieces.includes(undefined)) return pieces.join('');
-    }
-    return undefined;
-  };
-}
+/** Each format is split into literal text and, at the odd positions, argument names. */
+const FORMATS = new Map(
+  Object.entries(ID_FORMATS).map(([type, formats]) => [
+    type,
+    [formats].flat().map((format) => format.split(/[{}]/)),
+  ]),
+);
 
 /**
  * Builds the ID of a `type` from its arguments, so that a reference, a literal ID and a name with a
  * resource group come out the same. Returns nothing if the type or an argument is unknown.
  */
-export const formatId = formatterOf(ID_FORMATS);
-
-/** The same for the types that name no anchor. */
-export const formatFurtherId = formatterOf(FURTHER_ID_FORMATS);
+export function formatId(
+  type: string,
+  argument: (name: string) => string | undefined,
+): string | undefined {
+  for (const format of FORMATS.get(type) ?? []) {
+    const pieces = format.map((piece, index) => (index % 2 === 0 ? piece : argument(piece)));
+    if (!pieces.includes(undefined)) return pieces.join('');
+  }
+  return undefined;
+}
 
 /**
  * The ID of the top-level resource that encloses another: `enclosingId(subnetId, 'virtualNetworks')`.
@@ -57,7 +49,7 @@ export function enclosingId(id: string | undefined, collection: string): string 
 
 /** The same for a resource type, whose ID format gives the collection. */
 export function enclosingOfType(id: string, type: string): string | undefined {
-  const collection = [ID_FORMATS[type] ?? FURTHER_ID_FORMATS[type]].flat()[0]?.split('/').at(-2);
+  const collection = [ID_FORMATS[type]].flat()[0]?.split('/').at(-2);
   if (collection === undefined) throw new Error(`The format of the ID of ${type} is not known.`);
   return enclosingId(id, collection);
 }

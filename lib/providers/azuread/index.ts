@@ -1,6 +1,6 @@
 import type { Provider } from '../../hazards/provider';
 import { keepsApart, type Rule } from '../../hazards/rule';
-import { format1Identity } from '../azure/identity';
+import { azureIdentity } from '../azure/identity';
 import { byId, each } from '../shared/selectors';
 
 const group = byId('group_id');
@@ -31,6 +31,6 @@ const groupPolicyAndSchedules: Rule = {
 export const azuread: Provider = {
   names: ['azuread'],
   computed: () => undefined,
-  parentOf: format1Identity.parentOf,
+  parentOf: azureIdentity.parentOf,
   rules: [groupPolicyAndSchedules],
 };

@@ -127,7 +127,6 @@ export const parentNamedByText: Rule = {
       dependents: { '*': unawaitedParents },
       prerequisites: { '*': keyOf },
       reverseIsSafe: true,
-      sharesFinding: true,
     }),
   ],
 };

@@ -43,7 +43,6 @@ const webhookBeforeCharts: Rule = {
         ),
       },
       reverseIsSafe: true,
-      sharesFinding: true,
     }),
   ],
 };

@@ -1,5 +1,5 @@
 import type { Provider } from '../../hazards/provider';
-import { format1Identity } from '../azure/identity';
+import { azureIdentity } from '../azure/identity';
 import { maasConstructRules } from './constructs';
 import { maasRules } from './rules';
 
@@ -7,6 +7,6 @@ import { maasRules } from './rules';
 export const maas: Provider = {
   names: ['maas'],
   computed: () => undefined,
-  parentOf: format1Identity.parentOf,
+  parentOf: azureIdentity.parentOf,
   rules: [...new Set([...maasRules, ...maasConstructRules])],
 };

@@ -1,6 +1,6 @@
 // How state format 1 spelled values. Anchors in users' state are named after these spellings, so
 // nothing here may be improved: it folds names, literals and a few casts, and digests the text of the rest.
-import type { Block, Computed, Estate } from '../../terraform/estate';
+import type { Block, Estate } from '../../terraform/estate';
 import { isList, isObject, type Json, property, textOf } from '../../terraform/json';
 import { blocksIn, literalIn, nameOf } from '../../terraform/modules/module';
 import { CROSS_STACK_INPUT } from '../../terraform/modules/resource-values';
@@ -15,6 +15,7 @@ import { Secrets } from '../../terraform/secrets';
 import { fromSpelling, type Value } from '../../terraform/values';
 import { asReference } from '../../terraform/syntax/references';
 import type { Body, Expression } from '../../terraform/syntax/tree';
+import { format1Identity } from './identity';
 
 /** What `each` and `count` mean in one instance of a block. */
 export interface Repeat {
@@ -45,7 +46,6 @@ export class Folding {
 
   constructor(
     private readonly estate: Estate,
-    private readonly computed: Computed,
     private readonly stackNamed: (name: string) => Folding | undefined,
   ) {}
 
@@ -108,7 +108,10 @@ export class Folding {
     };
     const name = typeof first === 'string' ? first : String(first.index);
     const computed = () =>
-      this.computed(block.type, name, { argument, setting: (key) => this.setting(block, key) });
+      format1Identity.computed(block.type, name, {
+        argument,
+        setting: (key) => this.setting(block, key),
+      });
     const value =
       name === 'name' ? argument(name) : (descend(this.member(site, name), rest) ?? computed());
     // A declared resource is one definite thing, even if its name is computed.

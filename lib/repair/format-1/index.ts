@@ -6,6 +6,7 @@ import { isSymbolic } from '../../terraform/symbols';
 import { parseTemplate } from '../../terraform/syntax/templates';
 import { Inventory } from '../../hazards/inventory';
 import { Folding, type Site, valueOf } from './folding';
+import { format1Identity } from './identity';
 
 const ANY_KEY = '«each.key»';
 const AT_MOST_ONE = /\?\s*[01]\s*:\s*[01]\s*\)?\s*\}$/;
@@ -28,16 +29,16 @@ export function inFormat1(stack: Inventory): Format1Reading {
 function readingOf(stack: Inventory): { inventory: Inventory; folding: Folding } {
   let reading = readings.get(stack);
   if (!reading) {
-    const { format1, safeguardsOf, enclosing } = stack.providers;
+    const { safeguardsOf, enclosing } = stack.providers;
     const neighbour = (name: string) => {
       const other = stack.stackNamed(name);
       return other && readingOf(other);
     };
-    const folding = new Folding(stack.estate, format1.computed, (name) => neighbour(name)?.folding);
+    const folding = new Folding(stack.estate, (name) => neighbour(name)?.folding);
     const estate = foldedEstate(stack.estate, folding);
     const inventory = new Inventory(
       estate,
-      { ...format1, format1, safeguardsOf, enclosing },
+      { ...format1Identity, safeguardsOf, enclosing },
       (name) => neighbour(name)?.inventory,
     );
     readings.set(stack, (reading = { inventory, folding }));

@@ -86,7 +86,6 @@ export const networkingRules: readonly Rule[] = [
     ],
     checks: [
       mustFollow({
-        sharesFinding: true,
         dependents: {
           aws_route: onlyIf(retriesBriefly, attachmentOfRoute),
           aws_route_table: onlyIf(retriesBriefly, (table) =>

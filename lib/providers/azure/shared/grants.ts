@@ -94,7 +94,7 @@ export function needsDeployerGrant(
       type,
       (resource) => accessOf(resource, selected(target, resource)),
     ]);
-    const props = { oneIsEnough: true, sharesFinding: note !== undefined, versions, note };
+    const props = { oneIsEnough: true, versions, note };
     return needsGrant(Object.fromEntries(dependents), grants, props);
   };
   const isDecided = (resource: Resource, ids: Ids) =>

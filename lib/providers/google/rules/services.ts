@@ -110,7 +110,6 @@ const followsService = (selector: Selector) =>
     prerequisites: enablers,
     reverseIsSafe: true,
     oneIsEnough: true,
-    sharesFinding: true,
   });
 
 export const serviceRules: readonly Rule[] = [
