@@ -1,4 +1,4 @@
-import type { PlacedFinding } from '../../lib/cli/review';
+import type { PlacedFinding } from '../../lib/review/review';
 import { run } from '../../lib/cli/run';
 
 /** The errors and warnings of `safe-order check`, or why it could not read the folder. */

@@ -1,6 +1,6 @@
 // How many errors and warnings are real.
 import { resolve } from 'node:path';
-import type { PlacedFinding } from '../../lib/cli/review';
+import type { PlacedFinding } from '../../lib/review/review';
 import { blockAddressOf } from '../../lib/terraform/addresses';
 import { groupBy, sortedUnique } from '../../lib/terraform/collections';
 import { alarmsIn } from './check';

@@ -2,7 +2,7 @@
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { PlacedFinding } from '../../lib/cli/review';
+import type { PlacedFinding } from '../../lib/review/review';
 import { ModuleReader, realPath } from '../../lib/sources/module-reader';
 import { filesUnder } from '../../lib/sources/repository';
 import { InputError } from '../../lib/terraform/input-error';

@@ -1,5 +1,5 @@
 import { sortedBy } from '../terraform/collections';
-import type { Finding, Verdicts } from './plan';
+import type { Finding, Verdicts } from './verdicts';
 import type { Rule, Severity } from '../hazards/rule';
 
 const MAX_LISTED = 4;

@@ -1,6 +1,6 @@
 import type { TerraformResource } from 'cdktf';
 import { operationQueue } from '../hazards/own-rules';
-import type { Finding, Verdicts } from '../analysis/plan';
+import type { Finding, Verdicts } from '../analysis/verdicts';
 import type { Resource } from '../hazards/resource';
 import type { CompiledCheck } from '../hazards/hazard';
 import type { Rule } from '../hazards/rule';

@@ -1,5 +1,5 @@
 import type { TerraformStack } from 'cdktf';
-import type { Verdicts } from '../analysis/plan';
+import type { Verdicts } from '../analysis/verdicts';
 import type { PlanOptions } from '../repair/plan';
 import type { Rule } from '../hazards/rule';
 import type { Survey } from './survey';

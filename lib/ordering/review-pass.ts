@@ -1,6 +1,6 @@
 import type { TerraformStack } from 'cdktf';
 import { isAtLeast } from '../analysis/findings';
-import type { Finding, Verdicts } from '../analysis/plan';
+import type { Finding, Verdicts } from '../analysis/verdicts';
 import type { Rule, Severity } from '../hazards/rule';
 import { annotate, describeFinding, locate } from './annotations';
 import { constructDependencies } from './construct-dependencies';

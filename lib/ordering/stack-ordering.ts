@@ -3,7 +3,7 @@ import { Construct, type IConstruct } from 'constructs';
 import type { Plan } from '../repair/edits';
 import { plan } from '../repair/plan';
 import { isOrderCheck } from '../hazards/hazard';
-import { suppressionsInUse } from '../analysis/suppressions';
+import { suppressionsInUse } from '../review/driver';
 import type { Block, Estate } from '../terraform/estate';
 import { warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';

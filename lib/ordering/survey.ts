@@ -4,7 +4,7 @@ import { providers } from '../providers';
 import { ModuleReader } from '../sources/module-reader';
 import { blockAddressOf } from '../terraform/addresses';
 import { Inventory, remoteStateName } from '../hazards/inventory';
-import type { Finding } from '../analysis/plan';
+import type { Finding } from '../analysis/verdicts';
 import type { Resource } from '../hazards/resource';
 import { estateOfStack } from './stack-estate';
 import type { StackReading } from './stack-reader';

@@ -2,7 +2,7 @@ import { analyseStacks, type SharedOrder, type SharedQueue } from '../analysis/b
 import { Findings, listed } from '../analysis/findings';
 import { gapsIn } from '../analysis/gaps';
 import { namesOf, stackParty } from '../analysis/party';
-import type { Verdicts } from '../analysis/plan';
+import type { Verdicts } from '../analysis/verdicts';
 import { requirements } from '../analysis/requirements';
 import { stackOf } from '../analysis/stack-parents';
 import type { Inventory } from '../hazards/inventory';

@@ -1,6 +1,6 @@
 import { groupBy } from '../terraform/collections';
 import type { JsonObject } from '../terraform/json';
-import type { Verdicts } from '../analysis/plan';
+import type { Verdicts } from '../analysis/verdicts';
 import type { Operation } from '../hazards/rule';
 
 /** One resource waits for another, and why. */

@@ -1,4 +1,4 @@
-import type { Finding, Verdicts } from '../analysis/plan';
+import type { Finding, Verdicts } from '../analysis/verdicts';
 import type { Estate } from '../terraform/estate';
 import type { FileSyntax } from '../terraform/syntax/tree';
 

@@ -4,8 +4,8 @@ import { openInput } from '../open-input';
 import { jsonReport } from '../report/json';
 import { sarifReport } from '../report/sarif';
 import { textReport } from '../report/text';
-import { review } from '../review';
-import { parseIgnore } from '../suppressions';
+import { review } from '../../review/review';
+import { parseIgnore } from '../../review/ignores';
 import { printable } from '../terminal';
 import {
   type Command,

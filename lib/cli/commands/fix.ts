@@ -13,8 +13,8 @@ import type { FileSyntax } from '../../terraform/syntax/tree';
 import { openInput, variablesIn } from '../open-input';
 import { unifiedDiff } from '../report/diff';
 import { describeEdits, repairReport } from '../report/repair';
-import { type Review, review } from '../review';
-import { parseIgnore } from '../suppressions';
+import { type Review, review } from '../../review/review';
+import { parseIgnore } from '../../review/ignores';
 import { counted, type Terminal } from '../terminal';
 import { type Command, EXIT, INPUT_HELP, INPUT_OPTIONS, type Options, required } from './command';
 

@@ -5,8 +5,8 @@ import { dot } from '../drawing/dot';
 import { mermaid } from '../drawing/mermaid';
 import { svg } from '../drawing/svg';
 import { openInput } from '../open-input';
-import { review } from '../review';
-import { parseIgnore } from '../suppressions';
+import { review } from '../../review/review';
+import { parseIgnore } from '../../review/ignores';
 import { paragraph } from '../terminal';
 import { writeFile } from '../../sources/editing/write-file';
 import {

@@ -6,7 +6,7 @@ import { isMap } from '../../terraform/values';
 import { Order } from '../../repair/order';
 import type { Plan, Queue, Wait } from '../../repair/edits';
 import { reportedRules } from '../catalogue';
-import type { Review } from '../review';
+import type { Review } from '../../review/review';
 
 /** One queue, or one set of waits. Time runs down its rows, and a row's members run side by side. */
 export interface Panel {

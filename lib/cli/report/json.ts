@@ -1,5 +1,5 @@
 import { withoutCiCommands } from '../../terraform/log-text';
-import type { Review } from '../review';
+import type { Review } from '../../review/review';
 
 export function jsonReport({
   findings,

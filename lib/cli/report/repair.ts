@@ -1,7 +1,7 @@
 import { listed } from '../../analysis/findings';
 import { type Edit, ofKind } from '../../repair/source/edit';
 import type { Repaired } from '../../sources/editing/repair-input';
-import type { Review } from '../review';
+import type { Review } from '../../review/review';
 import { counted, paragraph } from '../terminal';
 import { findingsAndNotes } from './text';
 

@@ -4,8 +4,8 @@ import { pathToFileURL } from 'node:url';
 import { plannerRules } from '../../hazards/own-rules';
 import type { Rule, Severity } from '../../hazards/rule';
 import { urlOfReport } from '../catalogue';
-import type { Located, PlacedFinding } from '../places';
-import type { Review } from '../review';
+import type { Located, PlacedFinding } from '../../review/places';
+import type { Review } from '../../review/review';
 import { version } from '../version';
 import { jsonText } from './json';
 

@@ -3,8 +3,8 @@ import type { Input } from '../../sources/input';
 import { blockAddressOf } from '../../terraform/addresses';
 import { groupBy, sortedUnique } from '../../terraform/collections';
 import { formatPosition } from '../../terraform/syntax/source-file';
-import type { Place, PlacedFinding } from '../places';
-import type { Review } from '../review';
+import type { Place, PlacedFinding } from '../../review/places';
+import type { Review } from '../../review/review';
 import { counted, paragraph, printable } from '../terminal';
 
 const MAX_RESOURCES = 10;

@@ -1,7 +1,7 @@
 // Replacements that come only from a data source which the plan could not read yet.
 import { Findings, listed } from '../../analysis/findings';
 import { lateRead } from '../../hazards/own-rules';
-import type { Verdicts } from '../../analysis/plan';
+import type { Verdicts } from '../../analysis/verdicts';
 import { groupBy } from '../../terraform/collections';
 import type { Block } from '../../terraform/estate';
 import { referredToBy } from '../../terraform/modules/dependencies';

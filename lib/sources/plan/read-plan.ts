@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { listed } from '../../analysis/findings';
-import type { Finding } from '../../analysis/plan';
+import type { Finding } from '../../analysis/verdicts';
 import { groupBy, sortedUnique } from '../../terraform/collections';
 import type { Block, Estate, Instance } from '../../terraform/estate';
 import type { JsonObject } from '../../terraform/json';

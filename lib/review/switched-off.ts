@@ -1,6 +1,6 @@
 // Defaults switch many blocks off. Where the real inputs are not seen, those may switch them on.
 import { Inventory } from '../hazards/inventory';
-import type { Finding } from '../analysis/plan';
+import type { Finding } from '../analysis/verdicts';
 import type { Plan } from '../repair/edits';
 import { plan, type PlanOptions } from '../repair/plan';
 import { type CompiledCheck, isOrderCheck } from '../hazards/hazard';

@@ -1,7 +1,7 @@
 // A suppression that has outlived its hazard would hide the next one. It is a note and no error,
 // since one command or one file of settings may serve several configurations.
-import type { Finding } from '../analysis/plan';
-import { isAuditable } from '../analysis/suppressions';
+import type { Finding } from '../analysis/verdicts';
+import { isAuditable } from './driver';
 import type { Ignore } from '../sources/settings';
 import { blockAddressOf } from '../terraform/addresses';
 import { groupBy } from '../terraform/collections';
@@ -17,7 +17,7 @@ import {
   resourcesOf,
   type Ruled,
   ruleIdsIn,
-} from './suppressions';
+} from './ignores';
 
 /** What some rules would report if nothing suppressed them. */
 type Spared = (rules: ReadonlySet<string>) => readonly Finding[];

@@ -1,7 +1,7 @@
 import { blockAddressOf } from '../terraform/addresses';
 import type { Inventory } from '../hazards/inventory';
 import { plannerRules } from '../hazards/own-rules';
-import type { Finding } from './plan';
+import type { Finding } from '../analysis/verdicts';
 import { plan } from '../repair/plan';
 import type { Rule } from '../hazards/rule';
 import { planStacks } from '../repair/between-stacks';

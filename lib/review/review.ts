@@ -1,12 +1,12 @@
 import { isAnchor } from '../repair/anchor-shapes';
 import { SEVERITIES } from '../analysis/findings';
 import { Inventory } from '../hazards/inventory';
-import type { Verdicts } from '../analysis/plan';
+import type { Verdicts } from '../analysis/verdicts';
 import type { Plan } from '../repair/edits';
 import { plan, type PlanOptions } from '../repair/plan';
 import type { Rule } from '../hazards/rule';
 import { planStacks } from '../repair/between-stacks';
-import { findingsDespiteSuppressions } from '../analysis/suppressions';
+import { findingsDespiteSuppressions } from './driver';
 import { builtInRules, catalogue, providers } from '../providers/index';
 import type { Input, Stack } from '../sources/input';
 import { findSettings, type Ignore, NO_SETTINGS, type Settings } from '../sources/settings';
@@ -16,13 +16,7 @@ import { adviceNotes, noteOnProviders, undecidedNotes } from './notes';
 import { placed, type PlacedFinding } from './places';
 import { onceForEachModule } from './shared-hazards';
 import { notesOnStale } from './stale-suppressions';
-import {
-  covers,
-  type Ignored,
-  refuseUnknownRules,
-  type Ruled,
-  summarizeIgnored,
-} from './suppressions';
+import { covers, type Ignored, refuseUnknownRules, type Ruled, summarizeIgnored } from './ignores';
 import { type SwitchedOn, switchedOn, withSwitchedOff } from './switched-off';
 
 /** All that the planner has to say about an input. */
