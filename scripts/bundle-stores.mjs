@@ -12,11 +12,18 @@ const { metafile } = await build({
   target: 'node20',
   mainFields: ['module', 'main'],
   external: ['pg-native'],
+  // The storage client reads this, which CommonJS lacks.
+  define: { 'import.meta.url': 'bundleUrl' },
   minify: true,
   // The Azure libraries tell their errors apart by name.
   keepNames: true,
   legalComments: 'none',
-  banner: { js: `// Licences of bundled code: ${NOTICES}` },
+  banner: {
+    js: [
+      `'use strict'; // Licences of bundled code: ${NOTICES}`,
+      "const bundleUrl = require('node:url').pathToFileURL(__filename).href;",
+    ].join('\n'),
+  },
   metafile: true,
 });
 

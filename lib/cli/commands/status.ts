@@ -21,7 +21,7 @@ Options:
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
       throw new InputError(`${folder} is not a folder. Name a root module, or leave it out.`);
     const { readStore } = await import('../../gate/locks/open.js');
-    const { store, places } = await readStore(process.env, findSettings(folder) as object);
+    const { store, places } = await readStore(process.env, findSettings(folder));
     const queues = queuesOf(places);
     terminal.out(isJson ? asJson(store, queues) : asText(store, queues));
     return EXIT.clean;

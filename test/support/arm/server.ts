@@ -46,11 +46,10 @@ export interface LoopbackServer {
 
 const LOOPBACK = '127.0.0.1';
 
-/** Serves HTTPS on a free loopback port, under a certificate made for this server alone. */
-export async function listen(
-  handle: (request: ArmRequest) => Promise<Reply>,
-): Promise<LoopbackServer> {
-  const { private: key, cert } = await generate([{ name: 'commonName', value: 'stand-in' }], {
+export async function loopbackCertificate(
+  name = 'stand-in',
+): Promise<{ key: string; cert: string }> {
+  const { private: key, cert } = await generate([{ name: 'commonName', value: name }], {
     keyType: 'ec',
     algorithm: 'sha256',
     notBeforeDate: new Date(Date.now() - 60_000),
@@ -65,6 +64,14 @@ export async function listen(
       },
     ],
   });
+  return { key, cert };
+}
+
+/** Serves HTTPS on a free loopback port, under a certificate made for this server alone. */
+export async function listen(
+  handle: (request: ArmRequest) => Promise<Reply>,
+): Promise<LoopbackServer> {
+  const { key, cert } = await loopbackCertificate();
   // Closing an idle connection races with a client that is about to reuse it.
   const server = createServer({ key, cert, keepAliveTimeout: 0 }, (incoming, response) => {
     read(incoming)

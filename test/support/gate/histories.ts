@@ -38,3 +38,6 @@ export function violationsIn(history: readonly Operation[]): Operation[] {
     return !mayRunTogether(running.flatMap(({ needs }) => needs));
   });
 }
+
+/** One clock for all processes of this machine, in milliseconds. */
+export const now = () => Number(process.hrtime.bigint() / 1_000n) / 1_000;

@@ -38,7 +38,8 @@ export function azuriteProgram(): string {
   return join(home, 'node_modules/azurite/dist/src/blob/main.js');
 }
 
-export async function startAzurite(): Promise<LockServer & { container: ContainerClient }> {
+/** Serves the account `team`, and keeps nothing on disk. */
+export async function runAzurite(...more: string[]) {
   const [port, key] = [await freePort(), randomBytes(32).toString('base64')];
   const flags = [
     '--disableTelemetry',
@@ -46,7 +47,7 @@ export async function startAzurite(): Promise<LockServer & { container: Containe
     '--skipApiVersionCheck',
     '--silent',
   ];
-  const args = [azuriteProgram(), '--blobHost=127.0.0.1', `--blobPort=${port}`, ...flags];
+  const args = [azuriteProgram(), '--blobHost=127.0.0.1', `--blobPort=${port}`, ...flags, ...more];
   const server = spawn(process.execPath, args, { env: { AZURITE_ACCOUNTS: `team:${key}` } });
   const stopped = once(server, 'exit');
   let output = '';
@@ -56,7 +57,15 @@ export async function startAzurite(): Promise<LockServer & { container: Containe
     () => output.includes('successfully listens'),
     () => `Azurite, which says: ${output}`,
   );
+  const stop = async () => {
+    server.kill('SIGKILL');
+    await stopped;
+  };
+  return { port, key, stop };
+}
 
+export async function startAzurite(): Promise<LockServer & { container: ContainerClient }> {
+  const { port, key, stop } = await runAzurite();
   const credential = new StorageSharedKeyCredential('team', key);
   const container = new ContainerClient(`http://127.0.0.1:${port}/team/locks`, credential);
   await container.create();
@@ -78,10 +87,7 @@ export async function startAzurite(): Promise<LockServer & { container: Containe
     async revoke() {
       for (const blob of await blobs()) await blob.getBlobLeaseClient().breakLease(0);
     },
-    async stop() {
-      server.kill('SIGKILL');
-      await stopped;
-    },
+    stop,
   };
 }
 

@@ -20,6 +20,8 @@ const REMEDIES: Readonly<Record<string, string>> = {
   ContainerNotFound: 'Create the container, or correct its name.',
   AuthorizationPermissionMismatch:
     'Grant the role Storage Blob Data Contributor on the container, or give the SAS the permissions rwdl.',
+  AuthorizationFailure:
+    "Check that the account's firewall admits this machine, and the SAS if the URL has one.",
   AuthenticationFailed: 'If the URL has a SAS, check that it is whole and has not expired.',
 };
 
