@@ -1,5 +1,6 @@
 export type { FluxConfigurationProps } from './constructs/flux/flux-configuration';
 export { FluxExtension, type FluxExtensionProps } from './constructs/flux/flux-extension';
+export { type ExistingFluxProps, FluxInstallation } from './constructs/flux/flux-installation';
 export type { ForceDeleteProps } from './constructs/flux/force-delete-guard';
 export {
   AksAuthorizedIpRanges,

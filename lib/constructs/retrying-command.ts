@@ -5,6 +5,7 @@ import { FallbackTask, type Inputs, storedTrigger } from '../fallback/fallback-t
 import { evaluated, expression } from '../fallback/terraform-text';
 import { holdsToken } from '../ordering/token-markers';
 import { TokenResolver } from '../ordering/token-resolver';
+import { guardAddress } from './shared/address-guard';
 import { asText, asTexts } from './shared/tokens';
 import { OrderedConstruct, type OrderedConstructProps } from './shared/ordered-construct';
 
@@ -102,6 +103,13 @@ export class RetryingCommand extends OrderedConstruct {
       }),
     );
     this.resource.provider = provider;
+    this.resource.lifecycle = this.meta.lifecycle;
+    if (!onDestroy) return;
+    // Terraform forgets a destroy provisioner along with the old address.
+    guardAddress(this.resource, {
+      identity: [expression`${onCreate.command_line}`, destroyCommand],
+      loss: 'run the command again without undoing the earlier run',
+    });
   }
 
   /** What `dependsOn` reads. */

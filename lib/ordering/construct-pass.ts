@@ -15,7 +15,7 @@ export class ConstructPass implements Pass {
   readonly claimed = new Set<TerraformResource>();
   readonly queues: QueueDeclaration[] = [];
 
-  request({ survey, betweenStacks }: Site): PlanRequest {
+  request({ survey, betweenStacks, isGated }: Site): PlanRequest {
     const rules: Rule[] = this.claimed.size > 0 ? [...constructRules] : [];
     if (this.queues.length > 0) rules.push(queueRule(this.queues, survey));
     const isEnforced = (resource: Resource, rule: Rule) => {
@@ -23,7 +23,8 @@ export class ConstructPass implements Pass {
       const construct = survey.constructOf(resource);
       return construct !== undefined && this.claimed.has(construct);
     };
-    return { rules, isEnforced, overrulesSuppression: betweenStacks ? undefined : isPromised };
+    const overrulesSuppression = betweenStacks ? undefined : isPromised;
+    return { rules, isEnforced, overrulesSuppression, gate: isGated };
   }
 
   report(
@@ -39,7 +40,9 @@ export class ConstructPass implements Pass {
         `${site.stack.node.path} cannot be ordered:\n${errors.map(describe).join('\n')}`,
       );
     }
-    const left = findings.filter(({ repairable }) => !repairable || !isRepaired);
+    const left = findings.filter(
+      ({ repairable, covered }) => !covered && !(repairable && isRepaired),
+    );
     // Advice on a provider's lock is for resources that no construct has ordered.
     const warnings = advice.filter(({ severity }) => severity !== 'info');
     for (const finding of [...left, ...warnings, ...undecided].filter(isHeard)) {

@@ -9,6 +9,8 @@ export interface Site {
   readonly survey: Survey;
   readonly stack: TerraformStack;
   readonly betweenStacks: boolean;
+  /** Whether the app says that this stack is applied through the gate. */
+  readonly isGated: boolean;
 }
 
 export interface PlanRequest extends PlanOptions {

@@ -25,7 +25,7 @@ export class ReviewPass implements Pass {
   constructor(
     private readonly rules: readonly Rule[],
     readonly repairs: boolean,
-    private readonly gate: boolean,
+    readonly gate: boolean,
   ) {}
 
   get findings(): OrderingFinding[] {

@@ -52,6 +52,11 @@ export class StackOrdering {
     apps.set(root, this.app);
   }
 
+  /** Whether a `SafeOrdering` says that the stack is applied through the gate. */
+  get isGated(): boolean {
+    return reviewsOf(this.stack).some(({ gate }) => gate);
+  }
+
   /** Has the stack ordered when it is synthesized. */
   activate(): void {
     this.isPlanned = false;
@@ -117,7 +122,7 @@ export class StackOrdering {
     const reading = survey.readingOf(stack);
     const writer = (this.writer = new StackWriter(home, reading, reading.inventory.estate));
     const passes = this.isActive ? [app.constructPass, ...this.reviews] : [...this.reviews];
-    const site = { survey, stack, betweenStacks: false };
+    const site = { survey, stack, betweenStacks: false, isGated: this.isGated };
     const plans: Plan[] = [];
 
     const { inventory } = reading;

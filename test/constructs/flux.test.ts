@@ -137,3 +137,20 @@ test('a pool that the user has wait for Flux keeps that order', () => {
   expect(set.resources.map((pool) => waits(pool, flux.resources[0]))).not.toContain(false);
   expect(annotationsIn(stack, 'warn')).toEqual([]);
 });
+
+test("fromExisting adds configurations in a tenant's stack, which follows the extension's", () => {
+  const { app, stack: tenant } = newStack(undefined, 'a-tenant');
+  const { stack: platform } = newStack(app, 'platform');
+  const cluster = { id: aksClusterId('shared') };
+  const { extension } = new FluxExtension(platform, 'flux', { cluster, version: '1.17.0' });
+  const existing = FluxExtension.fromExisting(tenant, 'flux', { cluster });
+  const configuration = existing.addConfiguration('shop', PLATFORM);
+
+  expect(existing.resources).toEqual([configuration]);
+  expect(synthesize(tenant).body(configuration)).toMatchObject({
+    name: 'shop',
+    timeouts: { delete: '90m' },
+  });
+  expect(tenant.dependencies).toEqual([platform]);
+  expect(synthesize(platform).body(extension).lifecycle.ignore_changes).toContain('version');
+});

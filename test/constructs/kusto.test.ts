@@ -3,7 +3,8 @@ import { KustoClusterCustomerManagedKey } from '@cdktf/provider-azurerm/lib/kust
 import { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/kusto-cluster-managed-private-endpoint';
 import { KustoScript } from '@cdktf/provider-azurerm/lib/kusto-script';
 import { AzurermProvider } from '@cdktf/provider-azurerm/lib/provider';
-import { KustoManagedEndpointSet } from 'cdktf-safe-order';
+import { TerraformIterator } from 'cdktf';
+import { KustoManagedEndpointSet, SafeOrdering } from 'cdktf-safe-order';
 import { declareKustoCluster, kustoClusterId, resourceId, storageAccountId } from '../support';
 import { addressOf, annotationsIn, newStack, step, synthesize, variable } from '../support/stacks';
 
@@ -229,4 +230,55 @@ describe('a number token inside a string', () => {
     );
     expect(synthesize(stack).takeTurns(members)).toBe(true);
   });
+});
+
+describe('an iterator', () => {
+  function looped(isPassed: boolean, gate: boolean) {
+    const { app, stack } = newStack();
+    SafeOrdering.applyTo(app, { gate });
+    const forEach = TerraformIterator.fromList(variable(stack).listValue);
+    const set = new KustoManagedEndpointSet(stack, 'set', { cluster });
+    const endpoint = set.addStorageAccount(
+      'to',
+      { id: forEach.value },
+      isPassed ? { forEach } : {},
+    );
+    return { stack, body: synthesize(stack).body(endpoint) };
+  }
+
+  test('becomes for_each where the gate applies the stack, with no warning', () => {
+    const { stack, body } = looped(true, true);
+    expect(body).toMatchObject({
+      for_each: '${toset(var.value)}',
+      name: 'to-${basename(each.key)}',
+    });
+    expect(annotationsIn(stack, 'warn')).toEqual([]);
+  });
+
+  test('is refused elsewhere', () => {
+    expect(() => looped(true, false)).toThrow('test/set/to: forEach needs the gate.');
+  });
+
+  test.each([true, false])('is refused without forEach (gate: %s)', (gate) => {
+    expect(() => looped(false, gate)).toThrow('It comes from an iterator: pass that as forEach.');
+  });
+});
+
+test.each([
+  ['its attributes', ({ name, resourceGroupName }) => ({ name, resourceGroupName }), true],
+  [
+    'the same text',
+    (own) => ({ name: 'east', resourceGroupName: own.resourceGroupNameInput }),
+    true,
+  ],
+  ['another group', () => ({ name: 'east', resourceGroupName: 'other' }), false],
+])('an endpoint names a cluster of the stack by %s', (_, refer, isReplaced) => {
+  const { stack } = newStack();
+  const set = new KustoManagedEndpointSet(stack, 'set', {
+    cluster: refer(declareKustoCluster(stack, 'east')),
+  });
+  const endpoint = set.addStorageAccount('raw', account());
+  expect(synthesize(stack).body(endpoint).lifecycle.replace_triggered_by).toEqual(
+    isReplaced ? ['azurerm_kusto_cluster.east.id'] : undefined,
+  );
 });

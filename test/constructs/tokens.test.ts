@@ -131,7 +131,7 @@ test('a hand-written ${…} is evaluated, except in the props that the pages cal
     );
   expect(argumentsWith(/"\$\{var/)).toEqual([
     ['vm_size'],
-    ['version'],
+    ['lifecycle', 'version'],
     ['name'],
     ['group_id', 'private_link_resource_id'],
   ]);

@@ -88,12 +88,16 @@ describeE2e('forceDeleteAfter', () => {
   });
 
   test('guards a replacement, and a removal in two steps', async () => {
-    const { arm, workspace, fluxId, applied, neverEndDeletes, forced } = await site();
+    const { arm, workspace, fluxId, synth, applied, neverEndDeletes, forced } = await site();
     await applied(guarded);
 
     // A delete that ends in time is never forced.
     const pinned = { forceDeleteAfter: '30s', version: '1.17.0' };
-    expect(await applied(pinned)).toEqual(['delete flux', 'create flux']);
+    synth(pinned);
+    const [replace] = /-replace=[\w.]+\w/.exec((await workspace.tryApply()).flat) ?? [];
+    arm.clearHistory();
+    await workspace.apply({ args: [String(replace)] });
+    expect(arm.history()).toEqual(['delete flux', 'create flux']);
     expect(forced()).toEqual([]);
 
     neverEndDeletes();

@@ -11,6 +11,7 @@ import {
   storageAccountId,
   testbed,
 } from '../support/e2e';
+import { removeLifecycles } from '../support/unguarded';
 
 describeE2e('renamedFrom', () => {
   test('keeps every resource through a new ID and a new scope', async () => {
@@ -49,6 +50,7 @@ describeE2e('renamedFrom', () => {
 
     // The control.
     synth('', '-new');
+    removeLifecycles(workspace);
     expect(changesIn(await workspace.plan())).toContain(
       'delete azurerm_kubernetes_cluster_node_pool.apps_zone-1',
     );

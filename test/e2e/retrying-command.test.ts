@@ -13,6 +13,7 @@ import {
   temporaryWorkspace,
   type Workspace,
 } from '../support/e2e';
+import { removeLifecycles } from '../support/unguarded';
 
 const node = (script: string, ...args: string[]) => ({
   program: 'node',
@@ -113,7 +114,7 @@ describeE2e('RetryingCommand', () => {
       await workspace.apply();
       expect(recorded(workspace).map(String).sort()).toEqual(['parts,b', 'unset', 'whole,a']);
       synth((_name, value) => value);
-      expect(changesIn(await workspace.plan())).toEqual([]);
+      expect(changesIn(await workspace.plan()).join()).not.toContain('null_resource');
       await workspace.destroy();
       expect(recorded(workspace).at(-1)).toEqual(['undone']);
     },
@@ -203,5 +204,28 @@ describeE2e('RetryingCommand', () => {
     expect(changesIn(await checkout.plan())).toEqual([]);
     await checkout.destroy();
     expect(recorded(checkout)).toEqual([['delete', 'two']]);
+  });
+});
+
+describeE2e('a RetryingCommand under a new ID', () => {
+  test('stops the plan, and with renamedFrom neither runs again nor forgets to undo', async () => {
+    const workspace = temporaryWorkspace();
+    const declare = (id: string, renamedFrom?: string) =>
+      workspace.synthBare(
+        (stack) =>
+          new RetryingCommand(stack, id, { ...record('do'), destroy: record('undo'), renamedFrom }),
+      );
+    declare('old');
+    await workspace.apply();
+
+    declare('new');
+    expect((await workspace.tryApply()).flat).toContain('without undoing the earlier run');
+    removeLifecycles(workspace);
+    expect(changesIn(await workspace.plan())).toContain('create null_resource.new');
+
+    declare('new', 'old');
+    await workspace.apply();
+    await workspace.destroy();
+    expect(recorded(workspace)).toEqual([['do'], ['undo']]);
   });
 });

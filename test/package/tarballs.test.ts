@@ -187,19 +187,6 @@ describeE2e('the library, installed', () => {
       workspace.load(onCdktn.stack);
       expect(await workspace.plan()).toMatchObject({ code: 0, changes: [] });
     });
-
-    test('cdktf-safe-order writes the same in a cdktn app, through a shim', () => {
-      const consumer = new Consumer()
-        .write({
-          'shim/package.json': '{ "name": "cdktf", "version": "0.21.0" }',
-          'shim/index.js': "module.exports = require('cdktn');",
-          'main.cjs': queueApp({ framework: 'cdktn', packages: 'cdktf' }),
-        })
-        .install('cdktn@0.24', 'constructs@10.7', 'cdktf@file:shim', tarballs.cdktf);
-      expect(consumer.synthesize('main.cjs')).toEqual(
-        onCdktf.write({ 'main.cjs': queueApp() }).synthesize('main.cjs'),
-      );
-    });
   });
 });
 

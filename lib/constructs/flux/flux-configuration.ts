@@ -2,6 +2,8 @@ import type { KubernetesFluxConfigurationConfig } from '@cdktf/provider-azurerm/
 import type { ITerraformDependable, TerraformMetaArguments } from 'cdktf';
 import type { AdoptionProps } from '../shared/adoption';
 import { type Checks, isDeferred, type Timeouts } from '../shared/checks';
+import type { Lifecycle } from '../shared/lifecycle';
+import type { KeyRenamingProps } from '../shared/renaming';
 
 /**
  * Props of `addConfiguration`: the arguments of `azurerm_kubernetes_flux_configuration`, with one of
@@ -10,13 +12,14 @@ import { type Checks, isDeferred, type Timeouts } from '../shared/checks';
 export interface FluxConfigurationProps
   extends
     AdoptionProps,
+    KeyRenamingProps,
     Omit<
       KubernetesFluxConfigurationConfig,
       keyof TerraformMetaArguments | 'id' | 'clusterId' | 'name' | 'timeouts'
     > {
   /**
    * Its name in Azure. A change replaces it, which can prune its workloads.
-   * @default its key; an adopted configuration keeps the name that it has
+   * @default its key; a configuration that exists keeps the name that it has
    */
   readonly name?: string;
   /**
@@ -29,6 +32,11 @@ export interface FluxConfigurationProps
    * @default the extension's
    */
   readonly timeouts?: Timeouts;
+  /**
+   * Lifecycle settings for this configuration.
+   * @default the extension's `preventDestroy`
+   */
+  readonly lifecycle?: Lifecycle;
 }
 
 const SOURCES = ['gitRepository', 'bucket', 'blobStorage'] as const;

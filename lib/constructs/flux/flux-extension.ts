@@ -1,17 +1,15 @@
 import type { KubernetesClusterExtension } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-extension';
-import type { KubernetesFluxConfiguration } from '@cdktf/provider-azurerm/lib/kubernetes-flux-configuration';
-import type { TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
-import { checkConfiguration, type FluxConfigurationProps } from './flux-configuration';
-import { ForceDeleteGuard, type ForceDeleteProps } from './force-delete-guard';
-import { IdleGate, type WaitUntilIdleProps } from '../shared/idle-gate';
-import { adopt, adoptedName, type AdoptionProps, checkAdoption } from '../shared/adoption';
+import { adoptedName, type AdoptionProps, checkAdoption } from '../shared/adoption';
+import type { AksCluster } from '../shared/aks-cluster';
 import { azurerm } from '../shared/azurerm';
-import { AKS_CLUSTER, type AksCluster, clusterIdOf } from '../shared/aks-cluster';
-import { isDeferred, isStated, type Timeouts } from '../shared/checks';
-import { ignoreChanges } from '../shared/lifecycle';
+import { isDeferred, isStated } from '../shared/checks';
+import { IdleGate, type WaitUntilIdleProps } from '../shared/idle-gate';
 import { literals } from '../shared/literal-text';
-import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
+import type { OrderedConstructProps } from '../shared/ordered-construct';
+import { type ExistingFluxProps, FluxInstallation, ON_CLUSTER } from './flux-installation';
+import { ForceDeleteGuard, type ForceDeleteProps } from './force-delete-guard';
+import { guardAgainstReinstall } from './reinstall-guard';
 
 /** Props of `FluxExtension`. */
 export interface FluxExtensionProps
@@ -19,12 +17,13 @@ export interface FluxExtensionProps
   /** The cluster to install Flux on. It needs a managed identity. */
   readonly cluster: AksCluster;
   /**
-   * The extension's name in Azure. A change reinstalls Flux.
-   * @default 'flux'; an adopted extension keeps the name that it has
+   * The extension's name in Azure. A change reinstalls Flux, or stops the plan if it has configurations.
+   * @default 'flux'; an extension that exists keeps the name that it has
    */
   readonly name?: string;
   /**
-   * Pins the version, which turns automatic upgrades off. A change reinstalls Flux.
+   * Pins the version, which turns automatic upgrades off. The provider reinstalls Flux for a
+   * change, so with configurations the plan stops and names the command that upgrades it in place.
    * @default the latest, upgraded automatically
    */
   readonly version?: string;
@@ -55,27 +54,22 @@ export interface FluxExtensionProps
   readonly configurationProtectedSettings?: Readonly<Record<string, string>>;
 }
 
-const ON_CLUSTER = `${AKS_CLUSTER}/providers/Microsoft.KubernetesConfiguration`;
-const DEFAULT_TIMEOUTS = { create: '90m', update: '90m', delete: '90m' };
-
 /**
  * The Flux extension of an AKS cluster, and its configurations. It is installed after every pool of
  * the cluster, takes turns with other extensions, and is removed while nodes still run. Each
  * operation has 90 minutes.
  */
-export class FluxExtension extends OrderedConstruct {
+export class FluxExtension extends FluxInstallation {
   /** The extension's resource. */
   readonly extension: KubernetesClusterExtension;
-  private readonly clusterId: string;
-  private readonly timeouts: Timeouts;
-  private readonly isUninstalled: boolean;
-  private readonly configurationsByKey = new Map<string, KubernetesFluxConfiguration>();
+
+  /** Stands for a Flux that another stack or team has installed, so that configurations can be added. */
+  static fromExisting(scope: Construct, id: string, props: ExistingFluxProps): FluxInstallation {
+    return new FluxInstallation(scope, id, props);
+  }
 
   constructor(scope: Construct, id: string, props: FluxExtensionProps) {
     super(scope, id, props);
-    this.clusterId = clusterIdOf(this.checks, props.cluster);
-    this.timeouts = this.checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
-    this.isUninstalled = this.checks.flag('uninstall', props.uninstall) ?? false;
     this.checkExtension(props);
 
     this.extension = new (azurerm(this).KubernetesClusterExtension)(this, 'extension', {
@@ -97,51 +91,8 @@ export class FluxExtension extends OrderedConstruct {
       timeouts: this.timeouts,
     });
     this.node.defaultChild = this.manage(this.extension, props);
+    guardAgainstReinstall(this.extension, props.name !== undefined);
     this.addFallbacks(props);
-  }
-
-  /** The configurations by key. */
-  get configurations(): Readonly<Record<string, KubernetesFluxConfiguration>> {
-    return Object.fromEntries(this.configurationsByKey);
-  }
-
-  /** Adds a source for Flux to reconcile. The key is part of its Terraform address. */
-  addConfiguration(key: string, props: FluxConfigurationProps): KubernetesFluxConfiguration {
-    const { checks } = this;
-    const { dependsOn, timeouts, movedFrom, importId, ...settings } = checks.required(
-      'props',
-      props,
-    );
-    const adoption = { movedFrom, importId };
-    if (this.configurationsByKey.has(checks.key('key', key))) {
-      checks.fail('key', key, 'The extension already has that configuration: choose another key.');
-    }
-    const { KubernetesFluxConfiguration } = azurerm(this);
-    checkAdoption(checks, KubernetesFluxConfiguration.tfResourceType, adoption);
-    const name =
-      adoptedName(checks, `${ON_CLUSTER}/fluxConfigurations`, adoption, props.name) ?? key;
-    checkConfiguration(checks, name, props);
-
-    const configuration = new KubernetesFluxConfiguration(this, `configuration-${key}`, {
-      ...literals(settings),
-      name,
-      clusterId: this.clusterId,
-      timeouts: checks.timeouts(timeouts, this.timeouts),
-      provider: this.meta.provider,
-      dependsOn: this.withinStack(dependsOn),
-    });
-    this.configurationsByKey.set(key, configuration);
-    return this.manage(configuration, props);
-  }
-
-  private manage<R extends TerraformResource>(
-    resource: R,
-    props: AdoptionProps & { readonly name?: string },
-  ): R {
-    if (this.isUninstalled) resource.count = 0;
-    else adopt(resource, props);
-    if (props.name === undefined) ignoreChanges(resource, ['name']);
-    return this.track(resource);
   }
 
   private addFallbacks({ forceDeleteAfter: after, waitUntilIdle }: FluxExtensionProps): void {

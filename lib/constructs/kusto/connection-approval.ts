@@ -1,9 +1,12 @@
 import type { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/kusto-cluster-managed-private-endpoint';
 import { FallbackTask } from '../../fallback/fallback-task';
 import { evaluated, exactText, expression } from '../../fallback/terraform-text';
+import { addressOf } from '../../ordering/stack-reader';
+import { ignoreChanges } from '../shared/lifecycle';
 
 /** The connection shows within moments of the endpoint, so a longer wait only hides a mistake. */
 const TIMEOUT = '20m';
+const MARKER = '[[]safe-order:[0-9a-f]+[]]';
 
 export interface ConnectionApprovalProps {
   readonly clusterId: string;
@@ -23,14 +26,26 @@ export class ConnectionApproval extends FallbackTask<'approve-connection'> {
     const identity = `${evaluated(props.clusterId)}/${evaluated(props.name)}`;
     const marker = expression`format("[safe-order:%s]", substr(sha256(lower(${identity})), 0, 16))`;
     const target_id = evaluated(props.targetResourceId);
+    const attribute = (name: string) =>
+      endpoint.forEach
+        ? evaluated(`\${${addressOf(endpoint)}[each.key].${name}}`)
+        : endpoint.getStringAttribute(name);
     super(endpoint, '@approval', {
       task: 'approve-connection',
       // The ID is unknown in a plan that replaces the endpoint, which reruns the task.
-      triggers: { target_id, endpoint_id: endpoint.id },
-      onCreate: { target_id, marker, timeout: TIMEOUT },
+      triggers: { target_id, endpoint_id: attribute('id') },
+      onCreate: {
+        target_id,
+        // A renamed or adopted endpoint was requested under another marker, or under none.
+        marker: expression`try(regex(${MARKER}, ${attribute('request_message')}), "")`,
+        timeout: TIMEOUT,
+      },
       azurerm: endpoint.provider,
     });
+    this.forEach = endpoint.forEach;
     // The marker leads, in case a service cuts the message short.
     endpoint.requestMessage = exactText([marker, props.requestMessage].filter(Boolean).join(' '));
+    // The connection keeps the message of its request, so the endpoint must too.
+    ignoreChanges(endpoint, ['request_message']);
   }
 }

@@ -1,6 +1,8 @@
 import type { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/kusto-cluster-managed-private-endpoint';
 import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
 import type { Construct } from 'constructs';
+import { StackOrdering } from '../../ordering/stack-ordering';
+import { addressOf } from '../../ordering/stack-reader';
 import { spellingOf } from '../../ordering/token-resolver';
 import type {
   KustoClusterReference,
@@ -11,19 +13,23 @@ import type {
 } from './props';
 import { ConnectionApproval } from './connection-approval';
 import { IdleGate } from '../shared/idle-gate';
-import { kustoClusterId } from './kusto-cluster-id';
-import { adopt, adoptedName, checkAdoption } from '../shared/adoption';
+import { checkCluster, clusterAddress, kustoClusterId } from './kusto-cluster';
+import { checkLoop, defaultName } from './loops';
+import { adopt, adoptedName, checkAdoption, isAdopted } from '../shared/adoption';
 import { azurerm } from '../shared/azurerm';
 import type { Timeouts } from '../shared/checks';
-import { ignoreChanges } from '../shared/lifecycle';
+import { held } from '../shared/held-argument';
+import { ignoreChanges, keepLifecycle, replaceWith } from '../shared/lifecycle';
 import { literal } from '../shared/literal-text';
 import { OrderedConstruct } from '../shared/ordered-construct';
+import { addFormerId } from '../shared/renaming';
 import { asText } from '../shared/tokens';
 
 interface Member {
   readonly endpoint: KustoClusterManagedPrivateEndpoint;
   readonly approval?: NullResource;
   readonly props: KustoEndpointProps;
+  readonly name: string;
   /** The set added it for a `dfs` endpoint. */
   readonly isCompanion: boolean;
 }
@@ -41,7 +47,9 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
   private readonly timeouts: Timeouts;
   private readonly members = new Map<string, Member>();
   private readonly keysByName = new Map<string, string>();
+  private readonly heirs = new Set<Member>();
   private hasCompanions = false;
+  private clusterAddress?: string;
 
   constructor(
     scope: Construct,
@@ -50,23 +58,16 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
   ) {
     super(scope, id, props, { findsClusterByName: true });
     const { checks } = this;
-    const { name, resourceGroupName } = checks.required('cluster', props.cluster);
-    this.cluster = {
-      name: checks.matches(
-        'cluster.name',
-        name,
-        /^[a-z][a-z0-9-]{3,21}$/,
-        'Use 4 to 22 lower-case letters, digits or hyphens, starting with a letter.',
-      ),
-      resourceGroupName: checks.matches(
-        'cluster.resourceGroupName',
-        resourceGroupName,
-        /^[\p{L}\p{N}_().-]{1,90}$/u,
-        "Use the name of the cluster's resource group.",
-      ),
-    };
+    this.cluster = checkCluster(checks, props.cluster);
     this.timeouts = checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
     checks.flag('approve', props.approve);
+    StackOrdering.of(this).beforePlanning(() => {
+      this.clusterAddress = clusterAddress(this, this.cluster, this.meta.provider);
+      for (const member of this.members.values()) {
+        checkLoop(member.endpoint, member.props);
+        this.handOverCompanion(member);
+      }
+    });
     if (!checks.flag('waitUntilIdle', props.waitUntilIdle)) return;
     this.track(
       new IdleGate(this, {
@@ -120,7 +121,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
   addEndpoint(key: string, props: KustoEndpointProps): KustoClusterManagedPrivateEndpoint {
     props = this.checkEndpoint(key, this.checks.required('props', props));
     const { targetResourceId, groupId, region, requestMessage, approve, bringBlob = true } = props;
-    const name = adoptedName(this.checks, ENDPOINT, props, props.name) ?? key;
+    const name = adoptedName(this.checks, ENDPOINT, props, props.name) ?? defaultName(key, props);
     const blob = groupId === 'dfs' || this.hasCompanions ? this.blobTo(props) : undefined;
     const replaced = groupId === 'blob' && blob?.isCompanion ? blob.endpoint.node.id : undefined;
     const needsBlob = groupId === 'dfs' && bringBlob && !blob;
@@ -129,7 +130,17 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
 
     if (replaced !== undefined) this.remove(replaced);
     if (needsBlob) {
-      const companion = { targetResourceId, groupId: 'blob', region, requestMessage, approve };
+      const { forEach, renamedFrom: formerKey } = props;
+      const renamedFrom = formerKey && `${formerKey}-blob`;
+      const companion = {
+        targetResourceId,
+        groupId: 'blob',
+        region,
+        requestMessage,
+        approve,
+        forEach,
+        renamedFrom,
+      };
       this.declare(`${key}-blob`, `${name}-blob`, companion, true);
       this.hasCompanions = true;
     }
@@ -140,6 +151,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     const message = asText(props.requestMessage ?? this.props.requestMessage);
     const endpoint = new (azurerm(this).KustoClusterManagedPrivateEndpoint)(this, key, {
       ...this.meta,
+      forEach: props.forEach,
       name,
       clusterName: this.cluster.name,
       resourceGroupName: this.cluster.resourceGroupName,
@@ -149,7 +161,10 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
       requestMessage: message ? literal(message) : undefined,
       timeouts: this.timeouts,
     });
+    if (props.renamedFrom !== undefined) addFormerId(endpoint, props.renamedFrom);
     adopt(endpoint, props);
+    replaceWith(endpoint, () => this.clusterAddress);
+    // An endpoint that was adopted or renamed keeps these, also once the code no longer says so.
     ignoreChanges(endpoint, [
       ...(props.name === undefined ? ['name'] : []),
       ...(props.region === undefined ? ['private_link_resource_region'] : []),
@@ -163,7 +178,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
           requestMessage: message,
         })
       : undefined;
-    this.members.set(key, { endpoint, approval, props: { ...props, name }, isCompanion });
+    this.members.set(key, { endpoint, approval, props, name, isCompanion });
     this.keysByName.set(name.toLowerCase(), key);
     this.track(endpoint);
     if (approval) this.track(approval);
@@ -178,16 +193,36 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     const member = this.members.get(key);
     if (!member) return;
     this.members.delete(key);
-    this.keysByName.delete(member.props.name?.toLowerCase() ?? '');
+    this.keysByName.delete(member.name.toLowerCase());
     this.discard(member.endpoint);
   }
 
-  private blobTo({ targetResourceId }: KustoEndpointProps): Member | undefined {
+  private blobTo({ targetResourceId, forEach }: KustoEndpointProps): Member | undefined {
     const target = spellingOf(this, targetResourceId);
     return [...this.members.values()].find(
       ({ props }) =>
-        props.groupId === 'blob' && spellingOf(this, props.targetResourceId) === target,
+        props.groupId === 'blob' &&
+        props.forEach === forEach &&
+        spellingOf(this, props.targetResourceId) === target,
     );
+  }
+
+  /** A `dfs` endpoint may have brought a live `blob` one before the set had its own, which takes it over. */
+  private handOverCompanion({ endpoint, props }: Member): void {
+    const key = `${endpoint.node.id}-blob`;
+    if (props.groupId !== 'dfs' || props.bringBlob === false || this.members.has(key)) return;
+    const heir = this.blobTo(props);
+    if (!heir || heir.isCompanion || isAdopted(heir.props) || this.heirs.has(heir)) return;
+    this.heirs.add(heir);
+    addFormerId(heir.endpoint, key);
+    const remedy =
+      `The change would delete the blob endpoint that ${endpoint.node.path} needs. Omit the prop ` +
+      `to keep that one, or plan with -replace=${addressOf(heir.endpoint)}.`;
+    const stated = { name: heir.props.name, private_link_resource_region: heir.props.region };
+    for (const [argument, value] of Object.entries(stated)) {
+      if (value === undefined) continue;
+      keepLifecycle(heir.endpoint, held(heir.endpoint, argument, asText(value), remedy));
+    }
   }
 
   private idOf(prop: string, target: { readonly id: string }, type: string): string {
@@ -197,6 +232,13 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
   private checkEndpoint(key: string, props: KustoEndpointProps): KustoEndpointProps {
     const { checks } = this;
     checks.key('key', key);
+    if (props.renamedFrom !== undefined) checks.key('renamedFrom', props.renamedFrom);
+    if (props.forEach && props.importId !== undefined)
+      checks.fail(
+        'importId',
+        props.importId,
+        'It names one endpoint, and forEach declares several.',
+      );
     checks.flag('approve', props.approve);
     checks.flag('bringBlob', props.bringBlob);
     const targetResourceId = checks.resourceId('targetResourceId', props.targetResourceId);

@@ -1,3 +1,5 @@
+import type { ITerraformIterator } from 'cdktf';
+import type { KeyRenamingProps } from '../shared/renaming';
 import type { WaitUntilIdleProps } from '../shared/idle-gate';
 import type { AdoptionProps } from '../shared/adoption';
 import type { OrderedConstructProps } from '../shared/ordered-construct';
@@ -26,15 +28,21 @@ export interface KustoManagedEndpointSetProps extends OrderedConstructProps, Wai
 }
 
 /** What can be said of any endpoint. */
-export interface KustoEndpointOptions extends AdoptionProps {
+export interface KustoEndpointOptions extends AdoptionProps, KeyRenamingProps {
+  /**
+   * Declares an endpoint for each of the iterator's values, named `KEY-` and the last part of its
+   * key. They take turns only through the gate, so it needs a `SafeOrdering` with `gate: true`.
+   * @default one endpoint
+   */
+  readonly forEach?: ITerraformIterator;
   /**
    * Its name in Azure. A change replaces the endpoint.
-   * @default its key; an adopted endpoint keeps the name that it has
+   * @default its key; an endpoint that exists keeps the name that it has
    */
   readonly name?: string;
   /**
    * The target's region. A change replaces the endpoint.
-   * @default unset; an adopted endpoint keeps the one that it has
+   * @default unset; an endpoint that exists keeps the one that it has
    */
   readonly region?: string;
   /**
@@ -53,7 +61,7 @@ export interface KustoEndpointOptions extends AdoptionProps {
 export interface KustoStorageEndpointOptions extends KustoEndpointOptions {
   /**
    * The storage service. `dfs` needs a `blob` endpoint too, and brings one with the key `KEY-blob`
-   * unless the set has its own to that account.
+   * unless the set has its own to that account. One that is added later takes it over.
    * @default 'blob'
    */
   readonly groupId?: string;

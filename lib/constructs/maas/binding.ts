@@ -1,8 +1,7 @@
-import { Aspects, Fn, type TerraformMetaArguments, TerraformResource, Token } from 'cdktf';
+import { Fn, type TerraformMetaArguments, TerraformResource, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { StackOrdering } from '../../ordering/stack-ordering';
-import { argumentsOf } from '../../ordering/stack-reader';
-import { ignoreChanges } from '../shared/lifecycle';
+import { keepLifecycle } from '../shared/lifecycle';
 import { PROVIDER_NAME, warnOfHarmfulReleases } from './releases';
 
 /** Arguments under their Terraform names. An object is a block, and a list of objects is several. */
@@ -22,21 +21,12 @@ export abstract class MaasResource extends TerraformResource {
       terraformResourceType: type,
       terraformGeneratorMetadata: { providerName: PROVIDER_NAME },
     });
-    StackOrdering.of(this).claim(this);
-    Aspects.of(this).add({
-      visit: (node) => {
-        if (node !== this) return;
-        warnOfHarmfulReleases(this.cdktfStack);
-        ignoreChanges(this, this.defaultsToIgnore?.(argumentsOf(this)) ?? []);
-      },
-    });
+    const ordering = StackOrdering.of(this);
+    ordering.claim(this);
+    ordering.beforePlanning(warnOfHarmfulReleases);
+    // With no settings too, this has the user's own written correctly in HCL.
+    keepLifecycle(this, {});
   }
-
-  /**
-   * @internal The paths at which the provider would put a default of its own over a live value.
-   * @param stated the arguments at synthesis, overrides included
-   */
-  protected defaultsToIgnore?(stated: Arguments): readonly string[];
 
   /** @internal A set cannot be indexed, so it is read as a list. */
   protected getSetAttribute(name: string): string[] {
@@ -52,20 +42,6 @@ export abstract class MaasResource extends TerraformResource {
   /** @internal */
   protected override synthesizeHclAttributes(): Arguments {
     return forHcl(this.arguments);
-  }
-
-  /** @internal CDKTF would put the references in `lifecycle` in quotes. */
-  override toHclTerraform(): unknown {
-    const fragment = super.toHclTerraform() as {
-      resource?: Record<string, Record<string, { lifecycle?: Record<string, unknown> }>>;
-    };
-    const { lifecycle = {} } =
-      fragment.resource?.[this.terraformResourceType]?.[this.friendlyUniqueId] ?? {};
-    for (const name of ['ignore_changes', 'replace_triggered_by']) {
-      const references = lifecycle[name];
-      if (Array.isArray(references)) lifecycle[name] = `[${references.join(', ')}]`;
-    }
-    return fragment;
   }
 }
 

@@ -65,9 +65,9 @@ export interface MaasDeploymentProps {
    */
   readonly networkInterfaces?: readonly MaasNetworkInterface[] | IResolvable;
   /**
-   * Leaves a deployed server alone when the props that select and install it change. They still
-   * apply when it is replaced. Set this before you remove `movedFrom` or `importId`.
-   * @default true for an instance that is adopted, otherwise false
+   * Leaves a deployed server alone when `deploy`, `networkInterfaces` or `machine` changes. They
+   * still apply when it is replaced.
+   * @default true while the instance has `movedFrom` or `importId`, otherwise false
    */
   readonly keepDeployment?: boolean;
 }

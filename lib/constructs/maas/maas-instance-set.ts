@@ -10,8 +10,12 @@ import {
 } from './deployment';
 import { listOf, spelled } from './input';
 import { INSTANCE_TYPE, instanceTimeouts, MaasInstance } from './maas-instance';
+import { deploymentDigest } from './redeployment';
 
-/** The props of `MaasInstanceSet`. A machine must meet every constraint that is set. */
+/**
+ * The props of `MaasInstanceSet`. A machine must meet every constraint that is set when MAAS picks
+ * it. A later change to one leaves the deployed servers alone.
+ */
 export interface MaasInstanceSetProps extends MaasDeploymentProps, OrderedConstructProps {
   /** How many servers to deploy; not a token. Lowering it releases the last ones. */
   readonly count: number;
@@ -77,6 +81,7 @@ export class MaasInstanceSet extends OrderedConstruct {
       ...deploymentArguments(checks, props),
       timeouts: instanceTimeouts(checks, props.timeouts),
     };
+    const digest = deploymentDigest(undefined, props, instanceArguments);
     const interfaces: readonly MaasNetworkInterface[] = Array.isArray(props.networkInterfaces)
       ? props.networkInterfaces
       : [];
@@ -91,6 +96,7 @@ export class MaasInstanceSet extends OrderedConstruct {
         new MaasInstance(this, String(index), {
           ...this.meta,
           arguments: instanceArguments,
+          digest,
           adoption,
           keepDeployment,
         }),

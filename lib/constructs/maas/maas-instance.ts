@@ -2,8 +2,9 @@ import type { TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
 import { adopt, type AdoptionProps, isAdopted } from '../shared/adoption';
 import type { Checks, Timeouts } from '../shared/checks';
+import { ignoreChanges } from '../shared/lifecycle';
+import { replaceOnChange, StoredValue } from '../shared/stored-value';
 import { type Arguments, MaasResource } from './binding';
-import { allocatesByArchitecture } from './releases';
 
 export const INSTANCE_TYPE = 'maas_instance';
 
@@ -13,6 +14,8 @@ const REDEPLOYING_BLOCKS = ['allocate_params', 'deploy_params', 'network_interfa
 /** @internal What a construct has checked already. */
 export interface InstanceConfig extends TerraformMetaArguments {
   readonly arguments: Arguments;
+  /** From `deploymentDigest`. */
+  readonly digest: string;
   readonly adoption: AdoptionProps;
   readonly keepDeployment: boolean | undefined;
 }
@@ -23,7 +26,7 @@ export function instanceTimeouts(checks: Checks, given: Timeouts | undefined): T
 
 /** A `maas_instance`: one deployed server of a `MaasMachineInstance` or a `MaasInstanceSet`. */
 export class MaasInstance extends MaasResource {
-  /** Whether changes to the props that select and install the server are ignored. */
+  /** Whether a change to `deploy`, `networkInterfaces` or `machine` leaves the server alone. */
   readonly keepsDeployment: boolean;
 
   /** @internal */
@@ -31,17 +34,11 @@ export class MaasInstance extends MaasResource {
     super(scope, id, INSTANCE_TYPE, config);
     this.arguments = config.arguments;
     this.keepsDeployment = config.keepDeployment ?? isAdopted(config.adoption);
-    if (this.keepsDeployment) this.lifecycle = { ignoreChanges: [...REDEPLOYING_BLOCKS] };
     adopt(this, config.adoption);
-  }
-
-  /** @internal Releases 2.7.0 and 2.7.1 stored an architecture that nobody had asked for. */
-  protected override defaultsToIgnore({ allocate_params }: Arguments): string[] {
-    const [allocation] = [allocate_params].flat() as (Arguments | undefined)[];
-    const isExposed = allocation && allocation.architecture === undefined && !this.keepsDeployment;
-    return isExposed && allocatesByArchitecture(this.cdktfStack)
-      ? ['allocate_params[0].architecture']
-      : [];
+    // An adopted server's state differs from its props for good, so only a change to those counts.
+    ignoreChanges(this, REDEPLOYING_BLOCKS);
+    const deployment = new StoredValue(this, '@deployment', () => ({ input: config.digest }));
+    if (!this.keepsDeployment) replaceOnChange(this, deployment);
   }
 
   /** The system ID of its machine. It is known once the server is deployed. */

@@ -1,11 +1,15 @@
 import { dependable, type ITerraformDependable, Token } from 'cdktf';
 import type { Construct } from 'constructs';
+import { guardAddress } from '../shared/address-guard';
 import { type AdoptionProps, checkAdoption, isAdopted } from '../shared/adoption';
+import { replaceWith } from '../shared/lifecycle';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
+import { referredResource } from '../shared/parent';
 import { deploymentArguments, type MaasDeploymentProps } from './deployment';
 import { HIDDEN, spelled } from './input';
 import { INSTANCE_TYPE, instanceTimeouts, MaasInstance } from './maas-instance';
 import { MACHINE_TYPE, type MaasEnrolment, MaasMachine } from './maas-machine';
+import { deploymentDigest } from './redeployment';
 
 /** A machine that is enrolled elsewhere: a resource, a data source, `{ id }` or `{ hostname }`. */
 export type MaasMachineReference =
@@ -70,7 +74,8 @@ const ENROLMENT_PROPS: readonly (keyof MaasEnrolment)[] = [
 
 /**
  * One particular server, deployed once it is commissioned and its interfaces, disks and tags are
- * set up. Servers do not wait for each other, and renaming one does not redeploy it.
+ * set up. Servers do not wait for each other. A new `hostname` does not redeploy one; a new
+ * construct ID needs `renamedFrom`, and stops the plan without it.
  *
  * Commissioning and deployment each get `timeouts.create`, and release gets `timeouts.delete`. Both
  * default to 60 minutes.
@@ -95,6 +100,7 @@ export class MaasMachineInstance extends OrderedConstruct {
         new MaasMachine(this, 'machine', {
           ...props,
           lifecycle: undefined,
+          renamedFrom: undefined,
           dependsOn: this.meta.dependsOn,
           provider: this.meta.provider,
           movedFrom: adoption.machine.movedFrom,
@@ -109,21 +115,19 @@ export class MaasMachineInstance extends OrderedConstruct {
     this.instance = this.track(
       new MaasInstance(this, 'instance', {
         ...this.meta,
-        // Beside a system ID the host name selects nothing, and must not redeploy when it changes.
-        lifecycle:
-          target.id && target.hostname
-            ? { ignoreChanges: ['allocate_params[0].hostname'] }
-            : undefined,
         arguments: { allocate_params: allocation, ...deployment, timeouts },
+        digest: deploymentDigest(this.machineId, props, deployment),
         adoption: adoption.instance,
         keepDeployment: props.keepDeployment,
       }),
     );
-    if (this.machine && this.instance.keepsDeployment) {
-      // The ignored system ID can no longer tell the instance that its machine was enrolled anew.
-      const replaceTriggeredBy = [`${dependable(this.machine)}.id`];
-      this.instance.lifecycle = { ...this.instance.lifecycle, replaceTriggeredBy };
-    }
+    replaceWith(this.instance, () => referredResource(this, MACHINE_TYPE, this.machineId));
+    if (this.machine) return;
+    guardAddress(this.instance, {
+      identity: this.machineId,
+      loss: 'release and wipe the server',
+      movedFrom: adoption.instance.movedFrom,
+    });
   }
 
   /** What `dependsOn` reads: the deployed server. */

@@ -1,9 +1,12 @@
 import type { IResolvable, TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
+import { guardAddress } from '../shared/address-guard';
 import { adopt, type AdoptionProps, checkAdoption } from '../shared/adoption';
 import { Checks } from '../shared/checks';
+import { keepLifecycle } from '../shared/lifecycle';
+import { followRenaming, type RenamingProps } from '../shared/renaming';
 import { asText } from '../shared/tokens';
-import { type Arguments, MaasResource } from './binding';
+import { MaasResource } from './binding';
 import { spelled, withCanonicalMac } from './input';
 import {
   type MaasPowerParameters,
@@ -60,7 +63,8 @@ export interface MaasEnrolment {
 }
 
 /** The props of `MaasMachine`. `importId` takes a system ID, a host name or a MAC address. */
-export interface MaasMachineProps extends MaasEnrolment, AdoptionProps, TerraformMetaArguments {
+export interface MaasMachineProps
+  extends MaasEnrolment, AdoptionProps, RenamingProps, TerraformMetaArguments {
   /**
    * How long commissioning may take.
    * @default 60 minutes
@@ -97,11 +101,16 @@ export class MaasMachine extends MaasResource {
       timeouts: checks.timeouts(props.timeouts, { create: '60m' }, ['create']),
     };
     adopt(this, props);
-  }
-
-  /** @internal The provider would rewrite an imported arm64 machine as amd64. */
-  protected override defaultsToIgnore({ architecture }: Arguments): string[] {
-    return architecture === undefined ? ['architecture'] : [];
+    followRenaming(this, checks, props);
+    guardAddress(this, {
+      identity: this.arguments.pxe_mac_address,
+      loss: 'delete the machine from MAAS, and wipe the server on it',
+      movedFrom: props.movedFrom,
+    });
+    // The provider would rewrite an imported arm64 machine as amd64.
+    keepLifecycle(this, ({ architecture }) =>
+      architecture === undefined ? { ignore_changes: ['architecture'] } : {},
+    );
   }
 
   /** The system ID. It is known once the machine is ready. */

@@ -40,9 +40,9 @@ export interface MaasProviderProps {
    */
   readonly alias?: string;
   /**
-   * The releases of `canonical/maas` to accept. Avoid 2.7, which can wipe servers and delete
-   * machines. Those from 2.3 to 2.6 work; earlier ones wait 30 minutes at most.
-   * @default '>= 2.8.0, < 3.0.0'
+   * The releases of `canonical/maas` to accept. Those from 2.3 to 2.6 work too. 2.7 can delete
+   * machines, and later ones than 2.8 may forget a server that is in rescue mode.
+   * @default '~> 2.8.0'
    */
   readonly version?: string;
 }

@@ -1,13 +1,15 @@
 import type { TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
+import { guardAddress } from '../shared/address-guard';
 import { adopt, type AdoptionProps, checkAdoption } from '../shared/adoption';
 import { Checks } from '../shared/checks';
 import { literal } from '../shared/literal-text';
+import { followRenaming, type RenamingProps } from '../shared/renaming';
 import { MaasResource } from './binding';
 import { listOf, spelled } from './input';
 
 /** The props of `MaasTag`. `importId` takes the tag's name. */
-export interface MaasTagProps extends AdoptionProps, TerraformMetaArguments {
+export interface MaasTagProps extends AdoptionProps, RenamingProps, TerraformMetaArguments {
   /** Letters, digits, `-` and `_`. */
   readonly name: string;
   /**
@@ -60,6 +62,12 @@ export class MaasTag extends MaasResource {
       comment: comment && literal(comment),
     };
     adopt(this, props);
+    followRenaming(this, checks, props);
+    guardAddress(this, {
+      identity: name,
+      loss: 'delete the tag from all its machines',
+      movedFrom: props.movedFrom,
+    });
   }
 
   /** The tag's name. */

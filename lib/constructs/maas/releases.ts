@@ -1,47 +1,43 @@
 // What the releases of canonical/maas that a stack accepts mean for its servers.
 import type { TerraformStack } from 'cdktf';
 import { annotate } from '../../ordering/annotations';
-import { type Allowed, allowedBy, ordinal } from '../../terraform/version-constraints';
+import { allowedBy, ordinal } from '../../terraform/version-constraints';
 
 export const PROVIDER_NAME = 'maas';
 
-/**
- * State from 2.7.0 or 2.7.1 is safe only while `allocate_params[0].architecture` is ignored, and
- * Terraform refuses that path for a release before 2.7. No one range can therefore span both sides.
- */
-export const DEFAULT_RELEASES = '>= 2.8.0, < 3.0.0';
+export const DEFAULT_RELEASES = '~> 2.8.0';
 
-const FIRST_WITH_ARCHITECTURE = '2.7.0';
 const HARMFUL = ['2.7.0', '2.7.1', '2.7.2'];
+/** The earliest that can have canonical/terraform-provider-maas#454, which was merged after 2.8. */
+const FIRST_TO_FORGET = '2.9.0';
 
 interface Requirements {
   readonly terraform?: { required_providers?: Record<string, { version?: string } | undefined> };
 }
 
-const releasesByStack = new WeakMap<TerraformStack, Allowed>();
-
-/** Whether every release that the stack accepts can allocate by architecture. */
-export function allocatesByArchitecture(stack: TerraformStack): boolean {
-  return releasesOf(stack).oldest >= ordinal(FIRST_WITH_ARCHITECTURE);
-}
-
 export function warnOfHarmfulReleases(stack: TerraformStack): void {
-  const admitted = HARMFUL.filter(releasesOf(stack).has);
-  if (admitted.length === 0) return;
-  annotate(
-    stack,
-    'warning',
-    `The version of the MAAS provider admits ${admitted.join(', ')}. In 2.7 a failed enrolment deletes ` +
-      'the machine that has the same MAC address, and a move to or from 2.7.0 or 2.7.1 can plan to ' +
-      `wipe servers. Use "${DEFAULT_RELEASES}", or "~> 2.6.0" if no server was deployed by 2.7.`,
-  );
-}
-
-/** Read once, since finding the providers walks the whole stack. */
-function releasesOf(stack: TerraformStack): Allowed {
-  const releases = releasesByStack.get(stack) ?? allowedBy(constraintOf(stack));
-  releasesByStack.set(stack, releases);
-  return releases;
+  const releases = allowedBy(constraintOf(stack));
+  const warn = (versions: string, hazard: string) => {
+    const remedy = `Use "${DEFAULT_RELEASES}", or "~> 2.6.0" if no server was deployed by a later one.`;
+    annotate(
+      stack,
+      'warning',
+      `The version of the MAAS provider admits ${versions}. ${hazard} ${remedy}`,
+    );
+  };
+  const harmful = HARMFUL.filter(releases.has);
+  if (harmful.length > 0)
+    warn(
+      harmful.join(', '),
+      'In 2.7 a failed enrolment deletes the machine that has the same MAC address.',
+    );
+  if (releases.newest >= ordinal(FIRST_TO_FORGET)) {
+    warn(
+      `${FIRST_TO_FORGET} or later`,
+      'Those may drop a server from the state while it is in rescue mode or otherwise not Deployed, ' +
+        'without releasing it. A set then takes another machine, and a particular server fails with 409 Conflict.',
+    );
+  }
 }
 
 /** As CDKTF merges them: the last provider wins, and an override wins over that. */

@@ -39,7 +39,14 @@ export function followRenaming(owner: Construct, checks: Checks, props: Renaming
 
 /** Moves the resources in a construct from where they were under another ID, or a `/path`. */
 export function addFormerId(owner: Construct, formerId: string): void {
-  (renamingOf(owner) ?? new Renaming(owner)).formerIds.push(formerId);
+  (renamingOf(owner) ?? new Renaming(owner)).formerIds.add(formerId);
+}
+
+/** Every former ID that the code states for a construct and its scopes, with how deep each lies. */
+export function formerIdsOf({ node }: IConstruct): string[] {
+  return node.scopes.flatMap((scope, depth) =>
+    [...(renamingOf(scope)?.formerIds ?? [])].map((id) => `${depth} ${id}`),
+  );
 }
 
 /**
@@ -80,7 +87,7 @@ export function reference(address: string, forHcl: boolean): unknown {
 }
 
 class Renaming extends TerraformElement {
-  readonly formerIds: string[] = [];
+  readonly formerIds = new Set<string>();
 
   constructor(private readonly owner: Construct) {
     super(owner, ID);

@@ -10,8 +10,14 @@ import { schemaViolations } from './schema';
 import { dell, handWritten, maasStack, synth } from './stacks';
 
 const IGNORE_ALL = ['allocate_params', 'deploy_params', 'network_interfaces'];
-const ARCHITECTURE = 'allocate_params[0].architecture';
-const IGNORE_WHEN_PINNED = ['allocate_params[0].hostname', ARCHITECTURE];
+const redeployedBy = (...triggers: string[]) => ({
+  ignore_changes: IGNORE_ALL,
+  replace_triggered_by: triggers,
+});
+const [DEPLOYMENT, MACHINE] = [
+  'terraform_data.a_instance_deployment.input',
+  'maas_machine.a_machine.id',
+];
 
 /** Reads every attribute that a binding offers. */
 function outputGetters(stack: TerraformStack, resource: object): void {
@@ -130,7 +136,7 @@ describe('MaasMachineInstance', () => {
       system_id: '${maas_machine.a_machine.id}',
       hostname: '${maas_machine.a_machine.hostname}',
     });
-    expect(instance.lifecycle).toEqual({ ignore_changes: IGNORE_WHEN_PINNED });
+    expect(instance.lifecycle).toEqual(redeployedBy(DEPLOYMENT, MACHINE));
     expect(instance.deploy_params).toBeUndefined();
   });
 
@@ -172,7 +178,7 @@ describe('MaasMachineInstance', () => {
     const { machine, instance } = declared({ machine: known });
     expect(machine).toBeUndefined();
     expect(instance.allocate_params).toEqual(allocation);
-    expect(instance.lifecycle).toEqual({ ignore_changes: [ARCHITECTURE] });
+    expect(instance.lifecycle).toEqual(redeployedBy(DEPLOYMENT));
   });
 
   test('takes overrides on top of its arguments, without keeping them', () => {
@@ -211,7 +217,7 @@ describe('MaasMachineInstance', () => {
     test('deploys an imported machine like any other', () => {
       const { instance, imports } = declared({ ...dell(1), importId: { machine: 'dell1' } });
       expect(imports).toEqual([{ id: 'dell1', to: 'maas_machine.a_machine' }]);
-      expect(instance.lifecycle).toEqual({ ignore_changes: IGNORE_WHEN_PINNED });
+      expect(instance.lifecycle).toEqual(redeployedBy(DEPLOYMENT, MACHINE));
     });
 
     test('takes one address for the instance on a known machine', () => {
@@ -228,7 +234,9 @@ describe('MaasMachineInstance', () => {
       expect(moved).toEqual([{ from: 'maas_instance.old[0]', to: 'maas_instance.s_0' }]);
       expect(imports).toEqual([{ id: 'dell1', to: 'maas_machine.m' }]);
       expect(resource.maas_instance.s_0.lifecycle).toEqual({ ignore_changes: IGNORE_ALL });
-      expect(resource.maas_instance.s_1.lifecycle).toBeUndefined();
+      expect(resource.maas_instance.s_1.lifecycle).toEqual(
+        redeployedBy('terraform_data.s_1_deployment.input'),
+      );
     });
   });
 });

@@ -3,50 +3,32 @@ import { MaasInstanceSet, MaasMachine, MaasProvider } from 'cdktf-safe-order';
 import { annotationsIn } from '../../support/stacks';
 import { dell, maasStack, synth } from './stacks';
 
-const ARCHITECTURE = { ignore_changes: ['allocate_params[0].architecture'] };
-
-function declared(version?: string, adjust?: (stack: TerraformStack, instance) => void) {
+function warningsFor(version?: string, adjust?: (stack: TerraformStack) => void) {
   const stack = new TerraformStack(Testing.app(), 'site');
-  const [instance] = new MaasInstanceSet(stack, 's', { count: 2, pool: 'web' }).instances;
+  new MaasInstanceSet(stack, 's', { count: 2, pool: 'web' });
   new MaasProvider(stack, 'maas', { version });
-  adjust?.(stack, instance);
-  const { lifecycle } = synth(stack).resource.maas_instance.s_0;
-  return { lifecycle, warnings: annotationsIn(stack, 'warn') };
+  adjust?.(stack);
+  synth(stack);
+  return annotationsIn(stack, 'warn').map((warning) => /admits (.*?)\. [A-Z]/.exec(warning)?.[1]);
 }
 
 test.each([
-  [undefined, ARCHITECTURE, undefined],
-  ['~> 2.8', ARCHITECTURE, undefined],
-  ['2.7.1', ARCHITECTURE, '2.7.1'],
-  ['> 2.7.1, < 3', ARCHITECTURE, '2.7.2'],
-  // Terraform refuses to ignore an argument that the provider lacks.
-  ['2.4.0', undefined, undefined],
-  ['~> 2.6.0', undefined, undefined],
-  ['>= 2.3.0, < 2.7.0', undefined, undefined],
-  ['~>2.0', undefined, '2.7.0, 2.7.1, 2.7.2'],
-  ['>= 2.3.0, != 2.7.0, != 2.7.1', undefined, '2.7.2'],
-])(
-  'with the version %s an instance has %j, and %s are warned of',
-  (version, lifecycle, harmful) => {
-    expect(declared(version)).toEqual({
-      lifecycle,
-      warnings: harmful ? [expect.stringContaining(`admits ${harmful}. In 2.7`)] : [],
-    });
-  },
-);
-
-test("an override of the stack's version counts", () => {
-  const { lifecycle } = declared(undefined, (stack) =>
-    stack.addOverride('terraform.required_providers.maas.version', '2.6.0'),
-  );
-  expect(lifecycle).toBeUndefined();
+  [undefined, []],
+  ['2.4.0', []],
+  ['~> 2.6.0', []],
+  ['>= 2.3.0, < 2.7.0', []],
+  ['2.7.1', ['2.7.1']],
+  ['~> 2.8', ['2.9.0 or later']],
+  ['> 2.7.1, < 2.9', ['2.7.2']],
+  ['~>2.0', ['2.7.0, 2.7.1, 2.7.2', '2.9.0 or later']],
+])('with the version %s, %j are warned of', (version, harmful) => {
+  expect(warningsFor(version)).toEqual(harmful);
 });
 
-test('an architecture that an override states is not ignored', () => {
-  const { lifecycle } = declared(undefined, (_, instance) =>
-    instance.addOverride('allocate_params.architecture', 'arm64/generic'),
-  );
-  expect(lifecycle).toBeUndefined();
+test("an override of the stack's version counts", () => {
+  const override = (stack) =>
+    stack.addOverride('terraform.required_providers.maas.version', '2.7.0');
+  expect(warningsFor(undefined, override)).toEqual(['2.7.0']);
 });
 
 test.each([

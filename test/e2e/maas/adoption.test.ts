@@ -2,6 +2,7 @@ import type { TerraformStack } from 'cdktf';
 import { MaasInstanceSet, MaasMachineInstance } from 'cdktf-safe-order';
 import { dell, handWritten } from '../../constructs/maas/stacks';
 import { describeE2e } from '../../support/e2e';
+import { removeLifecycles } from '../../support/unguarded';
 import { type Site, startSite } from './site';
 
 function byHand(stack: TerraformStack): void {
@@ -49,7 +50,8 @@ describeE2e('adopting MAAS servers', () => {
   });
 
   test('control: with the changes not ignored, adoption redeploys every server', async () => {
-    declareConstructs(ADOPTION, false);
+    declareConstructs(ADOPTION);
+    removeLifecycles(site.workspace);
     expect(await replaced()).toEqual(INSTANCES);
   });
 
@@ -57,15 +59,17 @@ describeE2e('adopting MAAS servers', () => {
     declareConstructs(ADOPTION);
     await site.workspace.apply();
     expect(site.maas.log).toEqual(logBefore);
-    expect(site.workspace.state().resources).toHaveLength(5);
+    const names = site.workspace.state().resources.map(({ name }) => name);
+    expect(names.filter((name) => /^(machine|instance)_/.test(name))).toHaveLength(5);
   });
 
-  test('keepDeployment takes the place of movedFrom and importId', async () => {
-    declareConstructs({}, true);
+  test('movedFrom and importId can then be removed', async () => {
+    declareConstructs({});
     expect(await site.changes()).toEqual({});
   });
 
   test('an adopted server is still redeployed when its machine is enrolled anew', async () => {
+    declareConstructs({}, true);
     expect(await replaced('-replace=terraform_data.machine_moved_machine')).toEqual([
       'instance_moved_instance',
       'machine_moved_machine',

@@ -2,6 +2,7 @@ import type { TerraformStack } from 'cdktf';
 import { MaasInstanceSet, MaasMachineInstance } from 'cdktf-safe-order';
 import { dell } from '../../constructs/maas/stacks';
 import { describeE2e } from '../../support/e2e';
+import { removeLifecycles } from '../../support/unguarded';
 import { type Site, startSite } from './site';
 
 describeE2e('an architecture that only the state has', () => {
@@ -30,12 +31,8 @@ describeE2e('an architecture that only the state has', () => {
   });
 
   test('control: not ignored, it wipes the servers and rewrites the machine', async () => {
-    site.declare((stack) => {
-      const { server, set } = declare(stack);
-      for (const resource of [...server.resources, ...set.resources]) {
-        resource.addOverride('lifecycle.ignore_changes', undefined);
-      }
-    });
+    site.declare((stack) => declare(stack));
+    removeLifecycles(site.workspace);
     expect(await site.changes()).toEqual({
       machine_a_machine: 'update',
       instance_a_instance: 'replace',

@@ -1,6 +1,7 @@
 import { MaasInstanceSet, MaasMachine, MaasMachineInstance, MaasTag } from 'cdktf-safe-order';
 import { dell, handWritten } from '../../constructs/maas/stacks';
 import { describeE2e } from '../../support/e2e';
+import { removeLifecycles } from '../../support/unguarded';
 import { AWKWARD, awkwardPower, POWER_RECEIVED, type Site, startSite } from './site';
 
 describeE2e('MAAS by hand', () => {
@@ -27,7 +28,7 @@ describeE2e('MAAS by hand', () => {
 describeE2e('MAAS through the constructs', () => {
   let site: Site;
 
-  function declareRack(firstName: string, change?: (server: MaasMachineInstance) => void) {
+  function declareRack(firstName: string) {
     site.declare((stack) => {
       const first = new MaasMachineInstance(stack, 'first', {
         ...dell(1),
@@ -35,7 +36,6 @@ describeE2e('MAAS through the constructs', () => {
         powerParameters: awkwardPower(stack),
         deploy: { userData: AWKWARD },
       });
-      change?.(first);
       handWritten(stack, 'maas_block_device.data', { machine: first.machineId });
       new MaasTag(stack, 'edge', { name: 'edge', machines: [first.machineId] });
 
@@ -85,7 +85,8 @@ describeE2e('MAAS through the constructs', () => {
   });
 
   test('control: without ignore_changes a rename redeploys', async () => {
-    declareRack('web1', ({ instance }) => (instance.lifecycle = undefined));
+    declareRack('web1');
+    removeLifecycles(site.workspace);
     expect(await site.changes()).toMatchObject({ instance_first_instance: 'replace' });
   });
 

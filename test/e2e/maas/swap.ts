@@ -15,13 +15,14 @@ const REPORT = `
 /** Terraform JSON in which `maas_TYPE.NAME` is `terraform_data.TYPE_NAME`. */
 export function swapMaasTypes(json: string): object {
   const { resource, variable, moved, import: imports } = JSON.parse(renameReferences(json));
-  const swapped = Object.entries<object>(resource).flatMap(([type, named]) =>
+  const { terraform_data: ours, ...maas } = resource;
+  const swapped = Object.entries<object>(maas).flatMap(([type, named]) =>
     Object.entries(named).map(([name, body]) => [
       `${type.replace('maas_', '')}_${name}`,
       swap(type, body),
     ]),
   );
-  const terraform_data = Object.fromEntries(swapped);
+  const terraform_data = { ...ours, ...Object.fromEntries(swapped) };
   return { resource: { terraform_data }, variable, moved, import: imports };
 }
 
@@ -35,7 +36,7 @@ function renameReferences(json: string): string {
 
 function swap(type: string, body): object {
   const { depends_on, lifecycle, ...values } = body;
-  for (const name of ['//', 'timeouts']) Reflect.deleteProperty(values, name);
+  for (const name of ['//', 'timeouts', 'dynamic']) Reflect.deleteProperty(values, name);
   // The provider holds a block as a list, and ignore_changes indexes it.
   values.allocate_params &&= [{ architecture: null, ...values.allocate_params }];
   if (type === 'maas_machine') values.architecture ??= 'amd64/generic';

@@ -32,7 +32,8 @@ interface ResourceProvider {
 /** Approves the one connection on the target whose description carries our marker. */
 export async function run(): Promise<void> {
   const target = parseResourceId(textInput('target_id'));
-  const marker = textInput('marker');
+  // An endpoint that was requested before `approve` was turned on has none.
+  const marker = textInput('marker', '');
   const deadline = new Deadline(durationInput('timeout'));
   const arm = new ResourceManager(target.subscription, deadline);
   const collection = `${target.id}/privateEndpointConnections`;
@@ -49,6 +50,10 @@ export async function run(): Promise<void> {
   await converge(arm, goal, async (wasRefused) => {
     apiVersion ??= await newestApiVersion(arm, target);
     const connections = await arm.list<Connection>(pathOf(collection, apiVersion));
+    if (marker === '') {
+      refuseIfPending(connections, target);
+      return undefined;
+    }
     const { name, status, description, state } = findOurs(connections, marker, target);
     if (status === 'Disconnected' && ++reads < READS_FOR_A_SUCCESSOR) {
       throw new Transient(`Only ${name} carries the marker so far, and it is Disconnected.`);
@@ -75,7 +80,24 @@ export async function run(): Promise<void> {
       },
     };
   });
-  print(`Connection ${marker} on ${target.name} is approved.`);
+  print(
+    marker === ''
+      ? `The endpoint was requested without a marker, and ${target.name} has no such request pending.`
+      : `Connection ${marker} on ${target.name} is approved.`,
+  );
+}
+
+function refuseIfPending(connections: readonly Connection[], target: ResourceId): void {
+  const pending = connections.filter(({ properties }) => {
+    const { status, description } = properties?.privateLinkServiceConnectionState ?? {};
+    return status === 'Pending' && !description?.includes('[safe-order:');
+  });
+  if (pending.length === 0) return;
+  const names = pending.map(({ id }) => parseResourceId(id).name).join(', ');
+  throw new Permanent(
+    `The endpoint was requested without a marker, so its connection cannot be told from others. Pending on ${target.name}: ${names}.`,
+    "If one is the endpoint's, approve it by hand and apply again. Otherwise give the endpoint `approve: false`.",
+  );
 }
 
 function findOurs(connections: readonly Connection[], marker: string, target: ResourceId) {
