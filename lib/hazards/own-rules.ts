@@ -54,6 +54,16 @@ export const lateRead: Rule = {
   checks: [],
 };
 
+export const unmovedObject: Rule = {
+  id: 'renamed-without-moved',
+  severity: 'error',
+  cause:
+    'Terraform knows an object by its address alone. It loses whatever the old one holds, and runs the delete and the create at once, so the create can fail or be undone.',
+  remedy:
+    'Add a `moved` block from the old address to the new one. On a construct, set `renamedFrom`.',
+  checks: [],
+};
+
 /** Anchors are named after this ID. */
 export const operationQueue: Rule = {
   id: 'operation-queue',
@@ -80,4 +90,5 @@ export const plannerRules: readonly Rule[] = [
   observedAnchor,
   spreadingAnchor,
   lateRead,
+  unmovedObject,
 ];

@@ -55,6 +55,9 @@ class Planner {
 
   plan(rules: readonly Rule[]): Plan {
     const { order, findings, options } = this;
+    // A user's rule may cover the type of the anchors, which must not join the queues that they lead.
+    const ignores = (rule: string, address: string) =>
+      isAnchor(address) || options.ignores?.(rule, address) === true;
     const cycle = order.cycle();
     if (cycle) {
       const problem = `These wait for each other in a cycle: ${cycle.join(' -> ')}.`;
@@ -65,7 +68,7 @@ class Planner {
         repairable: false,
         state: 'contradiction',
       });
-    } else this.repair(analyse(this.inventory, rules, order.given, options));
+    } else this.repair(analyse(this.inventory, rules, order.given, { ...options, ignores }));
 
     const waits = options.findingsOnly ? [] : order.waits();
     this.warnOfUnreadModules(waits);

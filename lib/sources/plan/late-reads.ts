@@ -1,23 +1,21 @@
 // Replacements that come only from a data source which the plan could not read yet.
-import { Findings, listed } from '../../analysis/findings';
+import { type Findings, listed } from '../../analysis/findings';
 import { lateRead } from '../../hazards/own-rules';
-import type { Verdicts } from '../../analysis/verdicts';
 import { groupBy } from '../../terraform/collections';
 import type { Block } from '../../terraform/estate';
 import { referredToBy } from '../../terraform/modules/dependencies';
 import type { Calls } from '../../terraform/modules/estate-builder';
 import type { PlannedResource } from './modules';
-import { PLAN } from './planned-values';
 import { childOf, holdsUnknown } from './traversal';
 
 const WAITS = 'read_because_dependency_pending';
 
-export function reviewLateReads(
+export function reportLateReads(
   calls: Calls,
   blocks: ReadonlyMap<string, Block>,
   resources: readonly PlannedResource[],
-): Verdicts {
-  const findings = new Findings([PLAN]);
+  findings: Findings,
+): void {
   const late = groupBy(
     resources.filter(({ reason }) => reason === WAITS),
     ({ blockAddress }) => blockAddress,
@@ -77,5 +75,4 @@ export function reviewLateReads(
       });
     }
   }
-  return findings.verdicts();
 }

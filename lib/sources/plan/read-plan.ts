@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { listed } from '../../analysis/findings';
+import { Findings, listed } from '../../analysis/findings';
 import type { Finding } from '../../analysis/verdicts';
 import { groupBy, sortedUnique } from '../../terraform/collections';
 import type { Block, Estate, Instance } from '../../terraform/estate';
@@ -10,13 +10,14 @@ import type { ModuleReader } from '../module-reader';
 import { ownFilesOf } from '../source-stack';
 import { applyOrder } from './apply-order';
 import { configuredCalls } from './configuration';
-import { reviewLateReads } from './late-reads';
+import { reportLateReads } from './late-reads';
 import { type ModuleInstance, type PlannedResource, readModules } from './modules';
 import { Origins } from './origins';
 import { type OwnSource, ownSourceIn } from './own-source';
 import { PlannedInstance } from './planned-instance';
 import { PLAN, PlannedValues } from './planned-values';
 import { ProviderConfigurations } from './provider-configurations';
+import { reportRenamings } from './renamings';
 import { PlanSecrets } from './secrets';
 import { childOf, keyOf, referencesIn, type Step } from './traversal';
 
@@ -69,6 +70,17 @@ export function readPlan(
     conceal: (text) => secrets.conceal(source?.estate.conceal(text) ?? text),
   };
 
+  const findings = new Findings([PLAN]);
+  reportLateReads(calls, declared, resources, findings);
+  reportRenamings(
+    resources,
+    (resource, name) => {
+      const setting = values.providers.settingOf(resource, name);
+      return typeof setting === 'string' ? setting : undefined;
+    },
+    findings,
+  );
+
   const byAddress = new Map(resources.map((resource) => [resource.address, resource]));
   return {
     estate,
@@ -79,7 +91,7 @@ export function readPlan(
     get notes() {
       return [...notes, ...noteOnLocals(sortedUnique(values.hiddenLocals))];
     },
-    verdicts: reviewLateReads(calls, declared, resources),
+    verdicts: findings.verdicts(),
     reword(finding, isUndecided) {
       const directly = 'refer to the parent directly, and not through a computed key';
       if (isUndecided)

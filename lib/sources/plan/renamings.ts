@@ -1,0 +1,96 @@
+// Tells the user what to write so that Terraform moves an object, and does not delete and create it.
+import { type Findings, listed } from '../../analysis/findings';
+import { unmovedObject } from '../../hazards/own-rules';
+import { instanceSuffix, parseAddress } from '../../terraform/addresses';
+import { groupBy } from '../../terraform/collections';
+import type { PlannedResource } from './modules';
+import { isReplacement, type Pair, sameObjectsIn, type SettingOf } from './same-objects';
+
+const SHIFTED =
+  'Its index or key has shifted onto another object. Give each object a key of its own with for_each, and write a `moved` block for each.';
+
+/** CDKTF joins the IDs of a construct's path, and ends them with a hash. */
+const LOGICAL_ID = /^(.+)_[0-9A-F]{8}$/;
+
+/** One renaming is one finding, however many objects it moves. */
+export function reportRenamings(
+  resources: readonly PlannedResource[],
+  settingOf: SettingOf,
+  findings: Findings,
+): void {
+  const pairs = sameObjectsIn(resources, settingOf);
+  if (pairs.length === 0) return;
+  const managed = resources.filter(({ isData }) => !isData);
+  const held = (some: PlannedResource[]) =>
+    new Set(some.flatMap(({ address }) => holdersOf(address)));
+  const staying = held(managed.filter(({ action }) => action !== 'delete'));
+  const existing = held(managed.filter((each) => each.action !== 'create' || isReplacement(each)));
+
+  /** The largest module or block that has moved as a whole. */
+  const blockFor = ({ deleted, created }: Pair) => {
+    const targets = holdersOf(created.address).filter((to) => !existing.has(to));
+    const wholes = holdersOf(deleted.address)
+      .filter((from) => !staying.has(from))
+      .flatMap((from) =>
+        targets.flatMap((to) =>
+          to + deleted.address.slice(from.length) === created.address ? { from, to } : [],
+        ),
+      );
+    const [{ from, to } = { from: deleted.address, to: created.address }] = wholes;
+    return `a \`moved\` block with from = ${from} and to = ${to}`;
+  };
+  const remedyFor = (pair: Pair) => {
+    if (isReplacement(pair.created)) return SHIFTED;
+    const former = formerIdOf(pair);
+    return former === undefined
+      ? `Add ${blockFor(pair)}.`
+      : `Give the construct or key that was renamed \`renamedFrom: '${former}'\`. A resource of your own takes \`moveFromId\` with its old address.`;
+  };
+
+  for (const [remedy, same] of groupBy(pairs, remedyFor)) {
+    const isCertain = same.some(({ hasOneId }) => hasOneId);
+    const what = isCertain ? 'the same object' : 'one with the same arguments';
+    const changes = same.map(
+      ({ deleted, created }) => `${deleted.address} (as ${created.address})`,
+    );
+    findings.add(unmovedObject, {
+      resources: [
+        ...same.map(({ created }) => created.address),
+        ...same.map(({ deleted }) => deleted.address),
+      ],
+      problem: `The plan deletes an object and creates ${what} under another address: ${listed(changes)}.`,
+      remedy,
+      severity: isCertain ? 'error' : 'warning',
+      repairable: false,
+    });
+  }
+}
+
+/** `module.a`, `module.a["x"]`, `module.a["x"].b.c` and `module.a["x"].b.c[0]`, for the last of these. */
+function holdersOf(address: string): string[] {
+  const { modules, local, key } = parseAddress(address);
+  const steps = [
+    ...modules.map((step) => ({ ...step, name: `module.${step.name}` })),
+    { name: local, key },
+  ];
+  let prefix = '';
+  return steps.flatMap((step) => {
+    const [block, instance] = [prefix + step.name, prefix + step.name + instanceSuffix(step.key)];
+    prefix = `${instance}.`;
+    return [block, instance];
+  });
+}
+
+/** The ID that a construct had, or its path if it has changed its scope. */
+function formerIdOf({ deleted, created }: Pair): string | undefined {
+  const [old, next] = [deleted, created].map(({ address }) =>
+    LOGICAL_ID.exec(parseAddress(address).name)?.[1]?.split('_'),
+  );
+  if (!old || !next || String(old) === String(next)) return undefined;
+  while (old.length > 1 && next.length > 1 && old.at(-1) === next.at(-1)) {
+    old.pop();
+    next.pop();
+  }
+  const hasOneScope = String(old.slice(0, -1)) === String(next.slice(0, -1));
+  return hasOneScope ? old.at(-1) : `/${old.join('/')}`;
+}
