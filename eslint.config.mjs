@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 const core = ['repair', 'analysis', 'providers', 'hazards', 'terraform'];
-const layers = ['constructs', 'ordering', 'fallback', 'cli', 'gate', 'sources', ...core];
+const layers = ['constructs', 'ordering', 'fallback', 'cli', 'gate', 'review', 'sources', ...core];
 const cdktf = {
   regex: '^(cdktf|constructs|@cdktf/.*)$',
   message: 'This layer works on plain data and must load without CDKTF.',

@@ -63,7 +63,7 @@ function unguarded(group: ParentGroup<SidedMatch>, check: OrderCheck) {
 
 export function isSeenByGate(matcher: Matcher, check: OrderCheck, matches: readonly SidedMatch[]) {
   return (
-    check.firmness === 'either-way' &&
+    !check.isDirected &&
     matches.every((match) => matcher.isSeenByGate(match, sideOf(check, match.waits)))
   );
 }

@@ -19,7 +19,7 @@ import type { Parent } from './provider';
 import type { Resource } from './resource';
 import type { Check, Conditions, Operation, ParentSources, Rule, Selector } from './rule';
 import { safeguardsOf } from './safeguards';
-import { selectorOf } from './selectors';
+import { pathsIn, selectorOf } from './selectors';
 import { runsOn } from './versions';
 
 const compiled = new WeakMap<Rule, Hazard>();
@@ -40,7 +40,7 @@ class CompiledRule implements Hazard {
   readonly twoStep: TwoStepCheck[] = [];
   readonly unique: UniqueCheck[] = [];
   readonly checks: CompiledCheck[] = [];
-  private readonly selections: Selection[] = [];
+  readonly selections: Selection[] = [];
   private matcher?: ErrorMatcher;
 
   constructor(readonly rule: Rule) {
@@ -56,7 +56,9 @@ class CompiledRule implements Hazard {
   }
 
   get failingTypes(): string[] {
-    const awaited = this.directed.map(({ prerequisites }) => prerequisites);
+    const awaited = this.orders.flatMap(({ firmness, prerequisites }) =>
+      firmness === 'either-way' ? [] : prerequisites,
+    );
     return typesIn(this.selections.filter((selection) => !awaited.includes(selection)));
   }
 
@@ -100,18 +102,16 @@ class CompiledRule implements Hazard {
     );
   }
 
-  private get directed(): OrderCheck[] {
-    return this.orders.filter(({ firmness }) => firmness !== 'either-way');
-  }
-
   private links(side: 'dependents' | 'prerequisites', resource: Resource): Link[] {
-    return this.directed.flatMap((check) =>
-      this.parentsIn(check[side], resource).map((parent) => ({
-        key: `${check.lockName} ${parent.key}`,
-        parent,
-        check,
-      })),
-    );
+    return this.orders
+      .filter(({ isDirected }) => isDirected)
+      .flatMap((check) =>
+        this.parentsIn(check[side], resource).map((parent) => ({
+          key: `${check.lockName} ${parent.key}`,
+          parent,
+          check,
+        })),
+      );
   }
 
   private parentsIn(selection: Selection, resource: Resource): Parent[] {
@@ -168,6 +168,7 @@ class CompiledRule implements Hazard {
           isPromised: rule.severity === 'error',
           repair: ADDS_EDGE,
           lockName: lockName(`after ${position}`),
+          isDirected: true,
           firmness: reverseIsSafe ? ('needed-unless-reversed' as const) : ('needed' as const),
           ...{ oneIsEnough, remedyIfCreatesFirst, sharesFinding, shareLock },
         };
@@ -175,12 +176,13 @@ class CompiledRule implements Hazard {
         return;
       }
       case 'keeps-apart': {
-        const { later, earlier, shareLock } = check;
+        const { later, earlier, shareLock, inOrder = false } = check;
         const firmness = 'either-way' as const;
         const order = {
           ...base,
           repair: ADDS_EDGE,
           lockName: lockName('apart'),
+          isDirected: inOrder,
           firmness,
           shareLock,
         };
@@ -216,6 +218,7 @@ function selectionOf(table: ParentSources, check: CompiledCheck, on?: string): S
   return {
     check,
     types: [...selectors.keys()],
+    pathsOf: (type) => pathsIn(table[type] ?? []),
     covers: (resource) =>
       selectorFor(resource) !== undefined &&
       // No release of the particular provider has cured anything for a generic resource.

@@ -17,6 +17,7 @@ export interface Hazard {
 
   /** All of the five lists below. */
   readonly checks: readonly CompiledCheck[];
+  readonly selections: readonly Selection[];
   readonly queues: readonly QueueCheck[];
   readonly orders: readonly OrderCheck[];
   readonly timeouts: readonly TimeoutCheck[];
@@ -60,6 +61,8 @@ export interface Selection {
   readonly check: CompiledCheck;
   /** `*` stands for every type that is not listed. */
   readonly types: readonly string[];
+  /** The arguments that name a type's parent, where the rule gives them as data. */
+  readonly pathsOf: (type: string) => readonly string[];
   /** Whether the check is about the resource's type, in the version of its provider. */
   covers(resource: Resource): boolean;
   /** Empty if the resource is not selected. A mere condition names the resource's own address. */
@@ -104,6 +107,8 @@ export interface OrderCheck
   readonly dependents: Selection;
   readonly prerequisites: Selection;
   readonly firmness: Firmness;
+  /** False if it is enough that the sides never overlap, whichever comes first. */
+  readonly isDirected: boolean;
   /** With `either-way`, the name of its lock. Otherwise it only differs from that of any other check. */
   readonly lockName: string;
 }

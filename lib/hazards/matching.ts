@@ -4,12 +4,14 @@ import type { Inventory } from './inventory';
 import { groupByParent, type Match, type ParentGroup } from './parents';
 import { Resource } from './resource';
 import type { Rule } from './rule';
+import { type Ignore, isSuppressed } from './suppressions';
 
 export interface MatchOptions {
   /** Marks the resources of constructs. Only their parents then count, and are always ordered. */
   readonly isEnforced?: (resource: Resource, rule: Rule) => boolean;
-  /** Suppressions from outside the source, which may name a single instance. */
-  readonly ignores?: (rule: string, address: string) => boolean;
+  readonly ignoresIn?: (stack: string) => readonly Ignore[];
+  /** The addresses that no rule is about. */
+  readonly leavesOut?: (address: string) => boolean;
   /** Whether a check takes in the resources that suppress its rule. */
   readonly overrulesSuppression?: (check: CompiledCheck) => boolean;
 }
@@ -78,13 +80,14 @@ export class Matcher {
       .filter((resource) => this.applies(selection.check, resource) && selection.covers(resource));
   }
 
-  private applies(check: CompiledCheck, { instance }: Resource): boolean {
+  private applies(check: CompiledCheck, { instance, inventory }: Resource): boolean {
     const { rule, options } = this;
+    if (options.leavesOut?.(instance.address)) return false;
     if (instance.action && !check.actions.includes(instance.action)) return false;
-    const isSuppressed =
-      instance.block.suppressions?.has(rule.id) === true ||
-      options.ignores?.(rule.id, instance.address);
-    return !isSuppressed || options.overrulesSuppression?.(check) === true;
+    return (
+      !isSuppressed(rule.id, instance, options.ignoresIn?.(inventory.name)) ||
+      options.overrulesSuppression?.(check) === true
+    );
   }
 }
 

@@ -167,6 +167,11 @@ export interface KeepsApartProps extends CheckProps, Pick<MustFollowProps, 'shar
   /** The repair puts these second, where it has the choice. */
   readonly later: ParentSources;
   readonly earlier: ParentSources;
+  /**
+   * The later ones also need the earlier ones to exist, so the gate keeps this order.
+   * @default false: whichever is ready goes first
+   */
+  readonly inOrder?: boolean;
 }
 
 export interface NeedsTimeoutProps extends CheckProps {

@@ -14,6 +14,12 @@ export function selectorOf(source: ParentSource, on?: string): Selector {
   return (resource) => ids(resource).map((id) => resource.inventory.providers.enclosing(id, on));
 }
 
+/** The arguments that a source reads. A function cannot be seen into. */
+export function pathsIn(source: ParentSource): readonly string[] {
+  if (typeof source === 'function') return [];
+  return (isPaths(source) ? [source] : Object.values<Paths>(source)).flat();
+}
+
 type Paths = string | readonly string[];
 
 function isPaths(source: ParentSource): source is Paths {

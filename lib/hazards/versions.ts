@@ -21,6 +21,18 @@ export function runsOn({ type, inventory }: Resource, range: VersionRange): bool
   return picksVersionIn(allowed ?? property(ASSUMED_VERSIONS, provider), range);
 }
 
+/** In words, the version that `runsOn` goes by. */
+export function assumedVersion(provider: string, constraints: string | undefined): string {
+  if (constraints !== undefined) return `the newest that "${constraints}" allows`;
+  return property(ASSUMED_VERSIONS, provider) ?? 'at its newest';
+}
+
+/** Whether the constraints allow versions on both sides of an end of the range. */
+export function turnsOnVersion(constraints: string | undefined, { from, before }: VersionRange) {
+  const { oldest, newest } = allowedBy(constraints ?? '');
+  return [from, before].some((end) => end && ordinal(end) > oldest && ordinal(end) <= newest);
+}
+
 /** The same versions in the fewest ranges, the earliest first. */
 export function mergedRanges(ranges: readonly VersionRange[]): VersionRange[] {
   const start = ({ from = '0' }: VersionRange) => ordinal(from);

@@ -1,9 +1,6 @@
 import { App, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import type { PlanOptions } from '../repair/plan';
-import { isOrderCheck } from '../hazards/hazard';
-import type { Rule } from '../hazards/rule';
-import { planStacks } from '../repair/between-stacks';
+import { runBetween } from '../review/driver';
 import { annotate } from './annotations';
 import { ConstructPass } from './construct-pass';
 import type { Pass, Site } from './pass';
@@ -41,16 +38,12 @@ export class AppOrdering {
   orderStacks(pass: Pass, later: readonly Pass[], site: Site): void {
     const { survey } = site;
     if (survey.stacks.length < 2 || this.finishedPasses.has(pass)) return;
-    const { rules, ...options } = pass.request(site);
+    const run = pass.request(site);
     this.finishedPasses.add(pass);
-    if (rules.length === 0) return;
+    if (run.rules.length === 0) return;
 
-    const planWith = (some: readonly Rule[], how?: PlanOptions) =>
-      planStacks(survey.inventories(), survey.dependencies(), some, how);
-    const reserved = later.flatMap(
-      (other) => planWith(other.request(site).rules, { only: isOrderCheck }).waits,
-    );
-    const { waits, ...verdicts } = planWith(rules, { ...options, reserved });
+    const laterRules = later.map((other) => other.request(site).rules);
+    const { waits, ...verdicts } = runBetween(survey, run, laterRules);
     const isRepaired =
       pass.repairs && String(this.root.node.tryGetContext(ORDER_STACKS)) !== 'false';
     pass.report(verdicts, site, isRepaired);

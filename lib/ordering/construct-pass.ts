@@ -6,7 +6,8 @@ import type { CompiledCheck } from '../hazards/hazard';
 import type { Rule } from '../hazards/rule';
 import { constructRules } from '../providers';
 import { annotate, describeFinding, locate } from './annotations';
-import type { Pass, PlanRequest, Site } from './pass';
+import type { Run } from '../review/driver';
+import type { Pass, Site } from './pass';
 import { type QueueDeclaration, queueRule } from './queue-rule';
 
 /** Keeps the promise of the constructs and of `OperationQueue`: order with no further call. */
@@ -15,7 +16,7 @@ export class ConstructPass implements Pass {
   readonly claimed = new Set<TerraformResource>();
   readonly queues: QueueDeclaration[] = [];
 
-  request({ survey, betweenStacks, isGated }: Site): PlanRequest {
+  request({ survey, betweenStacks, isGated }: Site): Run {
     const rules: Rule[] = this.claimed.size > 0 ? [...constructRules] : [];
     if (this.queues.length > 0) rules.push(queueRule(this.queues, survey));
     const isEnforced = (resource: Resource, rule: Rule) => {

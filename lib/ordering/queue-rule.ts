@@ -10,6 +10,7 @@ import { comparableId } from '../providers/azure/ids';
 import { symbol, withoutDoubt } from '../terraform/symbols';
 import { resourcesIn } from './stack-reader';
 import type { Survey } from './survey';
+import { splitAtTokens } from './token-markers';
 import { TokenResolver } from './token-resolver';
 
 /** What a user has said of one `OperationQueue`. */
@@ -45,9 +46,15 @@ export function queueRule(declarations: readonly QueueDeclaration[], survey: Sur
 
 /** A key means something only within its stack, and every spelling of it is one queue. */
 function parentOf({ stack, key }: QueueDeclaration, survey: Survey): string {
-  const resolved = new TokenResolver(stack).resolve(key);
+  const tokens = new TokenResolver(stack);
+  // Only the tokens in a key are expressions: its own `${` and `%{` stay text.
+  const template = splitAtTokens(key)
+    .map((part, at) =>
+      at % 2 === 1 ? (tokens.resolve(part) as string) : part.replace(/[$%]/g, '${"$&"}'),
+    )
+    .join('');
   const { estate } = inFormat1(survey.readingOf(stack).inventory).inventory;
-  const text = spellingOf(typeof resolved === 'string' ? estate.evaluate(resolved) : key) ?? key;
+  const text = spellingOf(estate.evaluate(template)) ?? key;
   return comparableId(`${symbol(stack.node.path, 'queue')}/${withoutDoubt(text)}`);
 }
 

@@ -4,7 +4,8 @@ import type { Finding, Verdicts } from '../analysis/verdicts';
 import type { Rule, Severity } from '../hazards/rule';
 import { annotate, describeFinding, locate } from './annotations';
 import { constructDependencies } from './construct-dependencies';
-import type { Pass, PlanRequest, Site } from './pass';
+import type { Run } from '../review/driver';
+import type { Pass, Site } from './pass';
 import { SuppressionList } from './suppression-list';
 
 /** A finding of `SafeOrdering`. */
@@ -32,7 +33,7 @@ export class ReviewPass implements Pass {
     return [...this.reports.values()].flat();
   }
 
-  request({ survey, stack, betweenStacks }: Site): PlanRequest {
+  request({ survey, stack, betweenStacks }: Site): Run {
     const rules = betweenStacks && !this.spansStacks ? [] : this.rules;
     const stacks = betweenStacks ? survey.stacks : [stack];
     return {

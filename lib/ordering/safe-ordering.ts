@@ -3,10 +3,9 @@ import type { IConstruct } from 'constructs';
 import { SEVERITIES } from '../analysis/findings';
 import { appRules, plannerRules } from '../hazards/own-rules';
 import type { Rule, Severity } from '../hazards/rule';
-import { builtInRules } from '../providers';
+import { catalogue } from '../providers';
 import { handDownFromApp } from './app-aspects';
 import { checkAspectsRun } from './framework';
-import { RESERVED_IDS } from './reserved-ids';
 import { type OrderingFinding, ReviewPass } from './review-pass';
 import { StackOrdering } from './stack-ordering';
 import type { Suppression } from './suppression-list';
@@ -25,7 +24,7 @@ export interface SafeOrderingProps {
    */
   readonly failOn?: Severity;
   /**
-   * Rules of your own, for any provider.
+   * Rules of your own, for any provider. One with the ID of a built-in rule takes its place.
    * @default only the built-in rules
    */
   readonly rules?: readonly Rule[];
@@ -59,12 +58,12 @@ export class SafeOrdering implements IAspect {
   constructor(props: SafeOrderingProps = {}) {
     const ownIds = new Set<string>();
     for (const { id } of props.rules ?? []) {
-      if (typeof id !== 'string' || id === '' || ownIds.has(id) || RESERVED_IDS.has(id)) {
+      if (typeof id !== 'string' || id === '' || ownIds.has(id)) {
         throw refusal("a rule's id", id, 'Give each rule an ID that no other has.');
       }
       ownIds.add(id);
     }
-    const rules = [...builtInRules.filter(({ id }) => !ownIds.has(id)), ...(props.rules ?? [])];
+    const { rules } = catalogue.with(props.rules ?? []);
     this.ruleIds = new Set([...rules, ...plannerRules, ...appRules].map(({ id }) => id));
     if (props.failOn !== undefined && !SEVERITIES.includes(props.failOn)) {
       throw refusal('failOn', props.failOn, `Use one of ${SEVERITIES.join(', ')}.`);

@@ -1,9 +1,7 @@
 import { Aspects, type IAspect, type TerraformResource, TerraformStack } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
 import type { Plan } from '../repair/edits';
-import { plan } from '../repair/plan';
-import { isOrderCheck } from '../hazards/hazard';
-import { suppressionsInUse } from '../review/driver';
+import { runWithin, sparedIn } from '../review/driver';
 import type { Block, Estate } from '../terraform/estate';
 import { warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';
@@ -128,13 +126,12 @@ export class StackOrdering {
     const { inventory } = reading;
     for (const [index, pass] of passes.entries()) {
       const later = passes.slice(index + 1).filter(({ repairs }) => repairs);
-      const shared = { after: [...plans], canEdit: isInStack };
-      const reserved = later.flatMap(
-        (other) =>
-          plan(inventory, other.request(site).rules, { ...shared, only: isOrderCheck }).waits,
+      const run = { ...pass.request(site), after: [...plans], canEdit: isInStack };
+      const result = runWithin(
+        inventory,
+        run,
+        later.map((other) => other.request(site).rules),
       );
-      const { rules, ...options } = pass.request(site);
-      const result = plan(inventory, rules, { ...options, ...shared, reserved });
       pass.report(result, site, pass.repairs);
       app.orderStacks(pass, later, { ...site, betweenStacks: true });
       if (!pass.repairs) continue;
@@ -155,11 +152,14 @@ export class StackOrdering {
     const own = survey.stacks.filter((each) => reviewsOf(each).includes(pass));
     if (pass.suppressions.entries.length === 0 || own.at(-1) !== stack) return;
     const everywhere = { ...site, betweenStacks: true };
-    const rules = [site, everywhere].flatMap((where) => pass.request(where).rules);
-    const isInUse = suppressionsInUse(survey.inventories(), survey.dependencies(), [
-      ...new Set([...rules, ...this.app.constructPass.request(site).rules]),
-    ]);
-    pass.suppressions.warnOfUnused(own, stack, isInUse);
+    const ids = new Set(pass.suppressions.entries.map(({ rule }) => rule));
+    const runs = [
+      pass.request(site),
+      pass.request(everywhere),
+      this.app.constructPass.request(site),
+    ];
+    const rules = new Set(runs.flatMap((run) => run.rules).filter(({ id }) => ids.has(id)));
+    pass.suppressions.warnOfUnused(own, stack, sparedIn(survey, [...rules]));
   }
 }
 

@@ -1,5 +1,6 @@
 import { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
+import type { Spared } from '../review/driver';
 import { annotate } from './annotations';
 import { addressOf, resourcesIn } from './stack-reader';
 import { suppressOn } from './suppress';
@@ -17,9 +18,6 @@ export interface Suppression {
   readonly scope?: IConstruct;
 }
 
-/** Whether suppressing a rule on a block of a stack spares it anything. */
-export type IsInUse = (stack: string, block: string, rule: string) => boolean;
-
 /** The suppressions of one `SafeOrdering`. */
 export class SuppressionList {
   readonly entries: Suppression[] = [];
@@ -31,12 +29,15 @@ export class SuppressionList {
   }
 
   /** One that has outlived its hazard would hide the next one. */
-  warnOfUnused(stacks: readonly TerraformStack[], home: TerraformStack, isInUse: IsInUse): void {
+  warnOfUnused(stacks: readonly TerraformStack[], home: TerraformStack, spared: Spared): void {
     for (const { rule, scope } of this.entries) {
+      const named = spared(rule)?.map(({ stack, block }) => `${stack} ${block?.address ?? ''}`);
+      if (!named) continue;
+      const wouldBeReported = new Set(named);
       const isUsed = (scope ? [scope] : stacks)
         .flatMap(resourcesIn)
         .some((resource) =>
-          isInUse(TerraformStack.of(resource).node.path, addressOf(resource), rule),
+          wouldBeReported.has(`${TerraformStack.of(resource).node.path} ${addressOf(resource)}`),
         );
       if (isUsed) continue;
       const where = scope ? ` at ${scope.node.path}` : '';

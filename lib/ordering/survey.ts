@@ -6,11 +6,13 @@ import { blockAddressOf } from '../terraform/addresses';
 import { Inventory, remoteStateName } from '../hazards/inventory';
 import type { Finding } from '../analysis/verdicts';
 import type { Resource } from '../hazards/resource';
+import { isSuppressed } from '../hazards/suppressions';
+import { type Deployment, namedIn } from '../review/driver';
 import { estateOfStack } from './stack-estate';
 import type { StackReading } from './stack-reader';
 
 /** The stacks of an app during one synthesis. Each is read when it is first needed. */
-export class Survey {
+export class Survey implements Deployment {
   readonly stacks: readonly TerraformStack[];
   private readonly stacksByName = new Map<string, TerraformStack>();
   private readonly modules = new ModuleReader();
@@ -61,11 +63,9 @@ export class Survey {
     return new Map(this.stacks.map((stack) => [pathOf(stack), stack.dependencies.map(pathOf)]));
   }
 
-  isSuppressed({ rule, resources, stacks }: Finding): boolean {
-    return stacks.some((name) => {
-      const blocks = this.inventoryNamed(name)?.estate.blocks;
-      return resources.some((at) => blocks?.get(blockAddressOf(at))?.suppressions?.has(rule));
-    });
+  isSuppressed(finding: Finding): boolean {
+    const named = namedIn(finding, (name) => this.inventoryNamed(name));
+    return named.some((resource) => isSuppressed(finding.rule, resource));
   }
 
   constructOf({ inventory, address }: Resource): TerraformResource | undefined {

@@ -4,6 +4,7 @@ import { type Analysis, asReported, type OrderNeed, type Origin } from '../analy
 import type { Inventory } from '../hazards/inventory';
 import { dependencyCycle, edgeIntoUnreadModule } from '../hazards/own-rules';
 import type { Rule } from '../hazards/rule';
+import { isSuppressed } from '../hazards/suppressions';
 import { sortedBy } from '../terraform/collections';
 import { isAnchor } from './anchor-shapes';
 import { Anchors } from './anchors';
@@ -56,8 +57,7 @@ class Planner {
   plan(rules: readonly Rule[]): Plan {
     const { order, findings, options } = this;
     // A user's rule may cover the type of the anchors, which must not join the queues that they lead.
-    const ignores = (rule: string, address: string) =>
-      isAnchor(address) || options.ignores?.(rule, address) === true;
+    const how = { ...options, leavesOut: isAnchor };
     const cycle = order.cycle();
     if (cycle) {
       const problem = `These wait for each other in a cycle: ${cycle.join(' -> ')}.`;
@@ -68,7 +68,7 @@ class Planner {
         repairable: false,
         state: 'contradiction',
       });
-    } else this.repair(analyse(this.inventory, rules, order.given, { ...options, ignores }));
+    } else this.repair(analyse(this.inventory, rules, order.given, how));
 
     const waits = options.findingsOnly ? [] : order.waits();
     this.warnOfUnreadModules(waits);
@@ -111,9 +111,10 @@ class Planner {
       this.findings.add(origin.check.rule, asReported(origin, observation));
   }
 
-  private isSuppressed({ id }: Rule, block: string): boolean {
-    const marks = this.inventory.estate.blocks.get(block)?.suppressions;
-    return marks?.has(id) === true || this.options.ignores?.(id, block) === true;
+  private isSuppressed({ id }: Rule, address: string): boolean {
+    const { name, estate } = this.inventory;
+    const block = estate.blocks.get(address);
+    return isSuppressed(id, { address, block }, this.options.ignoresIn?.(name));
   }
 
   private warnOfUnreadModules(waits: readonly Wait[]): void {

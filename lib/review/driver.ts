@@ -1,47 +1,89 @@
-import { blockAddressOf } from '../terraform/addresses';
+// Runs rules over root modules. The command and the Aspect both come through here.
+import type { Finding } from '../analysis/verdicts';
+import { isOrderCheck } from '../hazards/hazard';
 import type { Inventory } from '../hazards/inventory';
 import { plannerRules } from '../hazards/own-rules';
-import type { Finding } from '../analysis/verdicts';
-import { plan } from '../repair/plan';
 import type { Rule } from '../hazards/rule';
-import { planStacks } from '../repair/between-stacks';
+import type { Addressed } from '../hazards/suppressions';
+import { planStacks, type StackPlan } from '../repair/between-stacks';
+import type { Plan } from '../repair/edits';
+import { plan, type PlanOptions } from '../repair/plan';
+import { blockAddressOf } from '../terraform/addresses';
+import { groupBy } from '../terraform/collections';
 
-/** What these rules would report if nothing suppressed them. */
-export function findingsDespiteSuppressions(
-  inventories: readonly Inventory[],
-  dependencies: ReadonlyMap<string, readonly string[]>,
-  rules: readonly Rule[],
-): Finding[] {
-  if (rules.length === 0) return [];
-  const options = { findingsOnly: true, overrulesSuppression: () => true };
-  return [
-    ...inventories.map((inventory) => plan(inventory, rules, options)),
-    planStacks(inventories, dependencies, inventories.length > 1 ? rules : [], options),
+/** Root modules that can be applied at the same time, such as the stacks of an app. */
+export interface Deployment {
+  inventories(): readonly Inventory[];
+  /** For each by name, those that are applied before it. */
+  dependencies(): ReadonlyMap<string, readonly string[]>;
+}
+
+/** Some rules, and how to run them. */
+export interface Run extends Omit<PlanOptions, 'reserved'> {
+  readonly rules: readonly Rule[];
+}
+
+/** @param later the rules of runs still to come, for whose edges this one leaves room */
+export function runWithin(
+  inventory: Inventory,
+  { rules, ...options }: Run,
+  later: readonly (readonly Rule[])[] = [],
+): Plan {
+  const { after, canEdit } = options;
+  const reserved = later.flatMap(
+    (theirs) => plan(inventory, theirs, { after, canEdit, only: isOrderCheck }).waits,
+  );
+  return plan(inventory, rules, { ...options, reserved });
+}
+
+export function runBetween(
+  deployment: Deployment,
+  { rules, ...options }: Run,
+  later: readonly (readonly Rule[])[] = [],
+): StackPlan {
+  const planWith = (some: readonly Rule[], how: PlanOptions) =>
+    planStacks(deployment.inventories(), deployment.dependencies(), some, how);
+  const reserved = later.flatMap((theirs) => planWith(theirs, { only: isOrderCheck }).waits);
+  return planWith(rules, { ...options, reserved });
+}
+
+/** A resource that a finding names. */
+export interface Named extends Addressed {
+  readonly stack: string;
+}
+
+export function namedIn(
+  { resources, stacks }: Finding,
+  inventoryNamed: (stack: string) => Inventory | undefined,
+): Named[] {
+  return stacks.flatMap((stack) => {
+    const blocks = inventoryNamed(stack)?.estate.blocks;
+    return resources.map((address) => ({
+      stack,
+      address,
+      block: blocks?.get(blockAddressOf(address)),
+    }));
+  });
+}
+
+/**
+ * The resources that a rule would report if nothing suppressed it. A suppression that covers none of
+ * them has outlived its hazard, and would hide the next one. Returns nothing where that cannot be told.
+ */
+export type Spared = (rule: string) => readonly Named[] | undefined;
+
+export function sparedIn(deployment: Deployment, rules: readonly Rule[]): Spared {
+  const inventories = rules.length > 0 ? deployment.inventories() : [];
+  const byName = new Map(inventories.map((inventory) => [inventory.name, inventory]));
+  const run = { rules, findingsOnly: true, overrulesSuppression: () => true };
+  const findings = [
+    ...inventories.map((inventory) => runWithin(inventory, run)),
+    ...(inventories.length > 1 ? [runBetween(deployment, run)] : []),
   ].flatMap(({ findings, undecided, advice }) => [...findings, ...undecided, ...advice]);
-}
-
-/** The planner's own remarks follow from the edits of other rules, so their use cannot be told. */
-export function isAuditable(rule: string): boolean {
-  return !plannerRules.some(({ id }) => id === rule);
-}
-
-/** Tells whether suppressing a rule on a block spares it anything. */
-export function suppressionsInUse(
-  inventories: readonly Inventory[],
-  dependencies: ReadonlyMap<string, readonly string[]>,
-  rules: readonly Rule[],
-): (stack: string, block: string, rule: string) => boolean {
-  const ids = new Set(
-    inventories.flatMap(({ estate }) =>
-      [...estate.blocks.values()].flatMap(({ suppressions }) => [...(suppressions?.keys() ?? [])]),
-    ),
-  );
-  const suppressed = rules.filter(({ id }) => ids.has(id));
-  const used = new Set(
-    findingsDespiteSuppressions(inventories, dependencies, suppressed).flatMap(
-      ({ rule, stacks, resources }) =>
-        stacks.flatMap((stack) => resources.map((at) => `${stack} ${blockAddressOf(at)} ${rule}`)),
-    ),
-  );
-  return (stack, block, rule) => used.has(`${stack} ${block} ${rule}`) || !isAuditable(rule);
+  const byRule = groupBy(findings, ({ rule }) => rule);
+  return (rule) =>
+    // These follow from the edits of other rules.
+    plannerRules.some(({ id }) => id === rule)
+      ? undefined
+      : (byRule.get(rule) ?? []).flatMap((each) => namedIn(each, (name) => byName.get(name)));
 }

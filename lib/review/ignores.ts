@@ -1,26 +1,18 @@
-// Suppressions on the command line, in safe-order.json and in the source.
+// Reads, checks and sums up the suppressions of a review.
 import { plannerRules } from '../hazards/own-rules';
-import type { Rule } from '../hazards/rule';
+import { covers, type Ignore } from '../hazards/suppressions';
 import type { Stack } from '../sources/input';
-import type { Ignore } from '../sources/settings';
 import { didYouMean } from '../sources/suggestions';
 import { blockAddressOf } from '../terraform/addresses';
 import { groupBy } from '../terraform/collections';
-import type { Block } from '../terraform/estate';
 import { InputError } from '../terraform/input-error';
+import { resourcesOf, type Subject } from './subjects';
 
 /** The resources on which one rule is suppressed for one reason. */
 export interface Ignored {
   readonly rule: string;
   readonly reason: string;
   readonly resourceCount: number;
-}
-
-/** A stack, with the rules and the ignores that hold for it. */
-export interface Ruled {
-  readonly stack: Stack;
-  readonly rules: readonly Rule[];
-  readonly ignores: readonly Ignore[];
 }
 
 // An instance's key is quoted, and may hold any character.
@@ -43,17 +35,7 @@ export function parseIgnore(text: string): Ignore {
   };
 }
 
-/** An address without keys covers every instance. */
-export function covers({ address }: Pick<Ignore, 'address'>, instance: string): boolean {
-  return (
-    address === undefined ||
-    [instance, blockAddressOf(instance)].some(
-      (name) => name.startsWith(address) && /^[.[]?$/.test(name.charAt(address.length)),
-    )
-  );
-}
-
-export function refuseUnknownRules(stacks: readonly Ruled[]): void {
+export function refuseUnknownRules(stacks: readonly Subject[]): void {
   const ids = ruleIdsIn(stacks);
   for (const { rule, origin } of new Set(stacks.flatMap(({ ignores }) => ignores))) {
     if (!ids.includes(rule))
@@ -63,7 +45,7 @@ export function refuseUnknownRules(stacks: readonly Ruled[]): void {
   }
 }
 
-export function summarizeIgnored(stacks: readonly Ruled[]): Ignored[] {
+export function summarizeIgnored(stacks: readonly Subject[]): Ignored[] {
   const all = stacks.flatMap(({ stack, ignores }) => [
     ...resourcesOf(stack).flatMap(({ suppressions }) =>
       Array.from(suppressions ?? [], ([rule, reason]) => ({ rule, reason })),
@@ -89,13 +71,11 @@ export function coveredBy(ignore: Ignore, stack: Stack): string[] {
     .filter((block) => covers({ address }, block));
 }
 
-export function resourcesOf({ estate }: Stack): Block[] {
-  return [...estate.blocks.values()].filter(({ kind }) => kind === 'resource');
-}
-
-export function ruleIdsIn(stacks: readonly Ruled[]): string[] {
+export function ruleIdsIn(stacks: readonly Subject[]): string[] {
   return [
-    ...new Set([...stacks.flatMap(({ rules }) => rules), ...plannerRules].map(({ id }) => id)),
+    ...new Set(
+      [...stacks.flatMap(({ catalogue }) => catalogue.rules), ...plannerRules].map(({ id }) => id),
+    ),
   ];
 }
 

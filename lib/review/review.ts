@@ -1,26 +1,33 @@
-import { isAnchor } from '../repair/anchor-shapes';
 import { SEVERITIES } from '../analysis/findings';
-import { Inventory } from '../hazards/inventory';
 import type { Verdicts } from '../analysis/verdicts';
-import type { Plan } from '../repair/edits';
-import { plan, type PlanOptions } from '../repair/plan';
 import type { Rule } from '../hazards/rule';
-import { planStacks } from '../repair/between-stacks';
-import { findingsDespiteSuppressions } from './driver';
-import { builtInRules, catalogue, providers } from '../providers/index';
-import type { Input, Stack } from '../sources/input';
-import { findSettings, type Ignore, NO_SETTINGS, type Settings } from '../sources/settings';
-import { blockAddressOf } from '../terraform/addresses';
+import { type Ignore, isSuppressed } from '../hazards/suppressions';
+import { isAnchor } from '../repair/anchor-shapes';
+import type { Plan } from '../repair/edits';
+import type { Input } from '../sources/input';
+import { sortedUnique } from '../terraform/collections';
 import type { Estate } from '../terraform/estate';
-import { adviceNotes, noteOnProviders, undecidedNotes } from './notes';
+import {
+  type Deployment,
+  namedIn,
+  type Run,
+  runBetween,
+  runWithin,
+  type Spared,
+  sparedIn,
+} from './driver';
+import { type Ignored, refuseUnknownRules, summarizeIgnored } from './ignores';
+import { adviceNotes, undecidedNotes } from './notes';
 import { placed, type PlacedFinding } from './places';
 import { onceForEachModule } from './shared-hazards';
 import { notesOnStale } from './stale-suppressions';
-import { covers, type Ignored, refuseUnknownRules, type Ruled, summarizeIgnored } from './ignores';
+import { type Subject, subjectsOf } from './subjects';
 import { type SwitchedOn, switchedOn, withSwitchedOff } from './switched-off';
+import { notesOnOwnIds, notesOnUnjudged, notesOnVersions } from './unjudged';
 
-/** All that the planner has to say about an input. */
+/** All that there is to say about an input. */
 export interface Review {
+  /** With any folder whose settings could not be read among its errors. */
   readonly input: Input;
   /** The built-in ones, and those of the settings. */
   readonly rules: readonly Rule[];
@@ -34,72 +41,67 @@ export interface Review {
   readonly undecided: readonly PlacedFinding[];
   readonly ignored: readonly Ignored[];
   readonly notes: readonly string[];
+  /** Whether a note names resources that no rule has judged. */
+  readonly isPartial: boolean;
 }
 
 /**
- * - `findings`: no edit is planned.
- * - `reported`: the edits for what fails a check. Only anchors that are there are planned.
+ * Which edits are planned.
+ *
+ * - `findings`: none.
+ * - `reported`: those for what fails a check. Only anchors that are there are kept up to date.
  * - `anchored`: every queue is chained and anchored too.
- * - `all`: precautions as well.
+ * - `all`: those for advice as well.
  */
 export type Extent = 'findings' | 'reported' | 'anchored' | 'all';
 
-interface Subject extends Ruled {
-  readonly settings: Settings;
-  readonly inventory: Inventory;
+interface Reviewed extends Subject {
+  readonly run: Run;
+  readonly plan: Plan;
   readonly switchedOn?: SwitchedOn;
 }
 
 export function review(input: Input, ignores: readonly Ignore[], extent: Extent = 'all'): Review {
   const subjects = subjectsOf(input, ignores);
   refuseUnknownRules(subjects);
-  const plans = subjects.map((subject) => {
-    const { stack, inventory, rules, switchedOn } = subject;
-    const options = optionsFor(subject, extent);
-    const planned = plan(inventory, rules, options);
+  const byName = new Map(subjects.map((subject) => [subject.inventory.name, subject]));
+  const ignoresIn = (stack: string) => byName.get(stack)?.ignores ?? [];
+
+  const reviewed = subjects.map((subject): Reviewed => {
+    const run = { ...runFor(subject, extent), ignoresIn };
+    const other = switchedOn(subject.stack);
+    const plan = runWithin(subject.inventory, run);
     return {
-      estate: stack.estate,
-      plan: switchedOn ? withSwitchedOff(planned, switchedOn, rules, options) : planned,
+      ...subject,
+      run,
+      switchedOn: other,
+      plan: other ? withSwitchedOff(plan, other, run) : plan,
     };
   });
-
-  // Only the stacks of an app are deployed together.
-  const together = input.kind === 'app' ? [subjects] : subjects.map((subject) => [subject]);
-  const between = together.flatMap((group) =>
-    group[0] && group.length > 1
-      ? planStacks(...stacksOf(group), group[0].rules, optionsFor(group[0], extent))
-      : [],
+  const groups = appliedTogether(input, reviewed);
+  const between = groups.flatMap((group) =>
+    group[0] && group.length > 1 ? runBetween(deploymentOf(group), group[0].run) : [],
   );
-  const spared = (ids: ReadonlySet<string>) =>
-    together.flatMap((group) => {
-      const rules = group[0]?.rules.filter(({ id }) => ids.has(id)) ?? [];
-      const [inventories, dependencies] = stacksOf(group);
-      const others = group.flatMap(({ switchedOn }) => switchedOn?.inventory ?? []);
-      return [inventories, others].flatMap((some) =>
-        findingsDespiteSuppressions(some, dependencies, rules),
-      );
-    });
 
-  const estates = new Map(plans.map(({ estate }) => [estate.name, estate]));
+  const estates = new Map(subjects.map(({ stack: { estate } }) => [estate.name, estate]));
   const gather = (kind: keyof Verdicts) => {
-    const within = subjects.flatMap(({ stack, ignores: own }, at) =>
-      [...(plans[at]?.plan[kind] ?? []), ...unsuppressed(stack, own, kind)].map(
-        (finding) => stack.reword?.(finding, kind === 'undecided') ?? finding,
-      ),
+    const all = [
+      ...reviewed.flatMap((each) => verdictsOf(each, kind)),
+      ...between.flatMap((verdicts) => verdicts[kind]),
+    ].map((finding) => placed(finding, estates));
+    const hasModules = input.kind === 'repository' || input.kind === 'folder';
+    return (hasModules ? onceForEachModule(all) : all).sort(
+      (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
     );
-    const all = [...within, ...between.flatMap((verdicts) => verdicts[kind])].map((finding) =>
-      placed(finding, estates),
-    );
-    return (
-      input.kind === 'repository' || input.kind === 'folder' ? onceForEachModule(all) : all
-    ).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   };
   const [hazards, undecided] = [gather('findings'), gather('undecided')];
+  const unjudged = notesOnUnjudged(input, subjects);
+  const errors = sortedUnique(subjects.flatMap(({ error }) => error ?? []));
 
   return {
-    input,
-    rules: [...new Set([...builtInRules, ...subjects.flatMap(({ settings }) => settings.rules)])],
-    plans,
+    input: errors.length > 0 ? { ...input, errors: [...(input.errors ?? []), ...errors] } : input,
+    rules: [...new Set(subjects.flatMap(({ rules }) => rules))],
+    plans: reviewed.map(({ stack: { estate }, plan }) => ({ estate, plan })),
     stackWaits: between.flatMap(({ waits }) => waits),
     findings: hazards.filter(({ covered }) => !covered),
     covered: hazards.filter(({ covered }) => covered),
@@ -110,44 +112,24 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
         ...undecidedNotes(undecided),
         ...adviceNotes(gather('advice').filter(({ covered }) => !covered)),
         ...input.stacks.flatMap(({ notes }) => notes),
-        ...noteOnProviders(
-          subjects.map(({ stack, settings }) => ({
-            estate: stack.estate,
-            ownRules: settings.rules,
-          })),
+        ...unjudged,
+        ...notesOnVersions(subjects),
+        ...notesOnOwnIds(subjects),
+        // In a plan, most hazards are at rest.
+        ...notesOnStale(subjects, (ids) =>
+          input.kind === 'plan' ? () => undefined : sparedAmong(groups, ids),
         ),
-        ...notesOnStale(subjects, input.kind === 'plan' ? undefined : spared),
       ]),
     ],
+    isPartial: unjudged.length > 0,
   };
 }
 
-function subjectsOf({ stacks }: Input, ignores: readonly Ignore[]): Subject[] {
-  const inventories = Inventory.ofStacks(
-    stacks.map(({ estate }) => estate),
-    providers,
-  );
-  const byPath = new Map<string | undefined, Settings>();
-  return stacks.flatMap((stack, at) => {
-    const own = findSettings(stack.folder);
-    const found = own === NO_SETTINGS ? findSettings('.') : own;
-    const settings = byPath.get(found.path) ?? found;
-    byPath.set(found.path, settings);
-    const inventory = inventories[at];
-    const rules = catalogue.with(settings.rules).rules;
-    const all = [...ignores, ...settings.ignore];
-    return inventory
-      ? { stack, inventory, settings, rules, ignores: all, switchedOn: switchedOn(stack) }
-      : [];
-  });
-}
-
-function optionsFor({ stack, settings, ignores }: Subject, extent: Extent): PlanOptions {
+function runFor({ stack, settings, rules }: Subject, extent: Extent): Run {
   const onlyReported = extent === 'reported';
   return {
+    rules,
     gate: settings.gate,
-    ignores: (rule, address) =>
-      ignores.some((ignore) => ignore.rule === rule && covers(ignore, address)),
     // CDKTF copies a stack's local modules, and SafeOrdering edits none.
     canEdit: ({ module }) => !stack.isSynthesized || module === '',
     only: ({ isAdvice }) => !isAdvice || extent === 'findings' || extent === 'all',
@@ -157,19 +139,37 @@ function optionsFor({ stack, settings, ignores }: Subject, extent: Extent): Plan
   };
 }
 
-function stacksOf(group: readonly Subject[]) {
-  const dependencies = new Map(group.map(({ stack }) => [stack.estate.name, stack.dependencies]));
-  return [group.map(({ inventory }) => inventory), dependencies] as const;
+function appliedTogether({ kind }: Input, all: readonly Reviewed[]): (readonly Reviewed[])[] {
+  return kind === 'app' ? [all] : all.map((one) => [one]);
 }
 
-function unsuppressed(
-  { verdicts, estate }: Stack,
-  ignores: readonly Ignore[],
-  kind: keyof Verdicts,
-) {
-  return (verdicts?.[kind] ?? []).filter(
-    ({ rule, resources: [address = ''] }) =>
-      !estate.blocks.get(blockAddressOf(address))?.suppressions?.has(rule) &&
-      !ignores.some((ignore) => ignore.rule === rule && covers(ignore, address)),
+function deploymentOf(group: readonly Subject[]): Deployment {
+  return {
+    inventories: () => group.map(({ inventory }) => inventory),
+    dependencies: () => new Map(group.map(({ stack }) => [stack.estate.name, stack.dependencies])),
+  };
+}
+
+/** What the rules found, and what the input shows by itself. */
+function verdictsOf({ stack, inventory, ignores, plan }: Reviewed, kind: keyof Verdicts) {
+  const own = (stack.verdicts?.[kind] ?? []).filter((finding) => {
+    const [first] = namedIn(finding, () => inventory);
+    return !first || !isSuppressed(finding.rule, first, ignores);
+  });
+  return [...plan[kind], ...own].map(
+    (finding) => stack.reword?.(finding, kind === 'undecided') ?? finding,
   );
+}
+
+/** A suppression is in use too if it spares a block that other inputs switch on. */
+function sparedAmong(groups: readonly (readonly Reviewed[])[], ids: ReadonlySet<string>): Spared {
+  const all = groups.flatMap((group) => {
+    const rules = group[0]?.rules.filter(({ id }) => ids.has(id)) ?? [];
+    const deployment = deploymentOf(group);
+    const others = group.flatMap((each) => each.switchedOn?.inventory ?? []);
+    return [deployment, { ...deployment, inventories: () => others }].map((each) =>
+      sparedIn(each, rules),
+    );
+  });
+  return (rule) => all[0]?.(rule) && all.flatMap((spared) => spared(rule) ?? []);
 }

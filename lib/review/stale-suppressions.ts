@@ -1,34 +1,18 @@
 // A suppression that has outlived its hazard would hide the next one. It is a note and no error,
 // since one command or one file of settings may serve several configurations.
-import type { Finding } from '../analysis/verdicts';
-import { isAuditable } from './driver';
-import type { Ignore } from '../sources/settings';
-import { blockAddressOf } from '../terraform/addresses';
-import { groupBy } from '../terraform/collections';
+import { covers, type Ignore } from '../hazards/suppressions';
 import type { Block } from '../terraform/estate';
 import { type Marker, markersAbove, markersIn } from '../terraform/suppressions';
 import type { FileSyntax } from '../terraform/syntax/tree';
+import type { Spared } from './driver';
+import { coveredBy, IGNORE_FLAG, noSuchRule, ruleIdsIn } from './ignores';
 import { lineageOf } from './places';
-import {
-  coveredBy,
-  covers,
-  IGNORE_FLAG,
-  noSuchRule,
-  resourcesOf,
-  type Ruled,
-  ruleIdsIn,
-} from './ignores';
+import { resourcesOf, type Subject } from './subjects';
 
-/** What some rules would report if nothing suppressed them. */
-type Spared = (rules: ReadonlySet<string>) => readonly Finding[];
-
-/** The resources that a rule would report; nothing where that cannot be told. */
-type HitsOf = (
-  rule: string,
-) => readonly { address: string; block: Block | undefined }[] | undefined;
-
-/** @param spared absent for a plan, in which most hazards are at rest */
-export function notesOnStale(stacks: readonly Ruled[], spared?: Spared): string[] {
+export function notesOnStale(
+  stacks: readonly Subject[],
+  sparedBy: (rules: ReadonlySet<string>) => Spared,
+): string[] {
   const ignores = [...new Set(stacks.flatMap((each) => each.ignores))];
   const files = [...new Set(stacks.flatMap(({ stack }) => stack.files))];
   const remarks = remarksIn(stacks);
@@ -37,49 +21,37 @@ export function notesOnStale(stacks: readonly Ruled[], spared?: Spared): string[
   );
   if (rules.size === 0) return [];
 
-  const hitsOf = spared ? hitsIn(spared(rules), stacks) : () => undefined;
+  const spared = sparedBy(rules);
   const reported = new Map(
-    [...rules].map((rule) => [rule, new Set(hitsOf(rule)?.map(({ block }) => block))]),
+    [...rules].map((rule) => {
+      const named = spared(rule);
+      return [rule, named && new Set(named.map(({ block }) => block))];
+    }),
   );
   const used = new Set(
     [...reported].flatMap(([rule, blocks]) =>
-      [...blocks].flatMap(markersOn).filter((marker) => marker.rule === rule),
+      [...(blocks ?? [])].flatMap(markersOn).filter((marker) => marker.rule === rule),
     ),
   );
-  const isStale = (marker: Marker) => hitsOf(marker.rule) !== undefined && !used.has(marker);
+  const isStale = (marker: Marker) => reported.get(marker.rule) !== undefined && !used.has(marker);
   const ids = ruleIdsIn(stacks);
   return [
-    ...ignores.flatMap((ignore) => noteOnIgnore(ignore, stacks, hitsOf)),
+    ...ignores.flatMap((ignore) => noteOnIgnore(ignore, stacks, spared)),
     ...files.flatMap((file) => notesOnMarkers(file, ids, isStale)),
     ...remarks
-      .filter(({ rule, block }) => hitsOf(rule) && !reported.get(rule)?.has(block))
+      .filter(({ rule, block }) => reported.get(rule)?.has(block) === false)
       .map(({ rule, block }) => `The suppression of ${rule} on ${block.address} matches nothing.`),
   ];
 }
 
-function hitsIn(findings: readonly Finding[], stacks: readonly Ruled[]): HitsOf {
-  const blocks = new Map(stacks.map(({ stack: { estate } }) => [estate.name, estate.blocks]));
-  const hits = findings.flatMap(({ rule, stacks: names, resources }) =>
-    resources.flatMap((address) =>
-      names.map((name) => ({
-        rule,
-        address,
-        block: blocks.get(name)?.get(blockAddressOf(address)),
-      })),
-    ),
-  );
-  const byRule = groupBy(hits, ({ rule }) => rule);
-  return (rule) => (isAuditable(rule) ? (byRule.get(rule) ?? []) : undefined);
-}
-
-function noteOnIgnore(ignore: Ignore, stacks: readonly Ruled[], hitsOf: HitsOf): string[] {
+function noteOnIgnore(ignore: Ignore, stacks: readonly Subject[], spared: Spared): string[] {
   const { rule, address, origin } = ignore;
   const lead = origin === IGNORE_FLAG ? origin : `${origin}: The ignore of`;
   const name = `${lead} ${rule}${address ? `@${address}` : ''}`;
   if (address !== undefined && stacks.every(({ stack }) => coveredBy(ignore, stack).length === 0))
     return [`${name} covers no resource.`];
   // A finding may name a whole block, of which the ignore names one instance.
-  const isUsed = hitsOf(rule)?.some(
+  const isUsed = spared(rule)?.some(
     (hit) => covers(ignore, hit.address) || covers(hit, address ?? ''),
   );
   return isUsed === false ? [`${name} matches nothing.`] : [];
@@ -104,7 +76,7 @@ function notesOnMarkers(
 }
 
 /** Those in the `"//"` of hand-written JSON. `SafeOrdering` audits the ones that it writes. */
-function remarksIn(stacks: readonly Ruled[]): { block: Block; rule: string }[] {
+function remarksIn(stacks: readonly Subject[]): { block: Block; rule: string }[] {
   return stacks
     .filter(({ stack }) => !stack.isSynthesized)
     .flatMap(({ stack }) => resourcesOf(stack))

@@ -2,13 +2,12 @@
 import { Inventory } from '../hazards/inventory';
 import type { Finding } from '../analysis/verdicts';
 import type { Plan } from '../repair/edits';
-import { plan, type PlanOptions } from '../repair/plan';
 import { type CompiledCheck, isOrderCheck } from '../hazards/hazard';
-import type { Rule } from '../hazards/rule';
 import { providers } from '../providers/index';
 import type { Stack } from '../sources/input';
 import { blockAddressOf } from '../terraform/addresses';
 import { unlessRefused } from '../terraform/input-error';
+import { type Run, runWithin } from './driver';
 
 const TO_DECIDE = 'To check it with the real inputs, use --var-file, or check a caller.';
 
@@ -28,17 +27,12 @@ export function switchedOn(stack: Stack): SwitchedOn | undefined {
  * Adds the hazards of those blocks to a plan. A missing edge is a fault for whoever switches the
  * block on, so it is a warning with a repair. The rest turn on the values too, and are undecided.
  */
-export function withSwitchedOff(
-  planned: Plan,
-  { inventory, off }: SwitchedOn,
-  rules: readonly Rule[],
-  options: PlanOptions,
-): Plan {
+export function withSwitchedOff(planned: Plan, { inventory, off }: SwitchedOn, run: Run): Plan {
   const planOf = (orders: boolean) => {
     const only = (check: CompiledCheck) =>
-      isOrderCheck(check) === orders && (options.only?.(check) ?? true);
+      isOrderCheck(check) === orders && (run.only?.(check) ?? true);
     return unlessRefused(() =>
-      plan(inventory, rules, { ...options, after: [planned], concerning: off, only }),
+      runWithin(inventory, { ...run, after: [planned], concerning: off, only }),
     );
   };
   const conditional = (other: Plan | undefined) =>
@@ -51,7 +45,7 @@ export function withSwitchedOff(
   const known = new Set([...planned.findings, ...planned.undecided].map(subjectOf));
 
   const directed = planOf(true);
-  const others = options.findingsOnly ? planOf(false) : undefined;
+  const others = run.findingsOnly ? planOf(false) : undefined;
   return {
     ...planned,
     waits: [...planned.waits, ...(directed?.waits ?? [])],

@@ -4,6 +4,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { findNodeAtLocation, type JSONPath, type Node, parseTree } from 'jsonc-parser';
 import { safeParse } from 'valibot';
 import { mustFollow, type ParentSources, type Rule, takesTurns } from '../hazards/rule';
+import type { Ignore } from '../hazards/suppressions';
 import { InputError } from '../terraform/input-error';
 import type { SourceFile } from '../terraform/syntax/source-file';
 import { onFile } from './file-errors';
@@ -13,16 +14,6 @@ import { readFile } from './read-file';
 import { type RuleEntry, type SettingsFile, settingsSchema } from './settings-schema';
 
 export const SETTINGS_FILE = 'safe-order.json';
-
-/** A decision to live with a hazard. The resources that it covers are neither reported nor repaired. */
-export interface Ignore {
-  readonly rule: string;
-  readonly reason: string;
-  /** A resource, a block with all its instances, or a module. Absent: everything. */
-  readonly address?: string;
-  /** Where it was written, for messages. */
-  readonly origin: string;
-}
 
 export interface Settings extends Readonly<
   Omit<SettingsFile, '$schema' | 'retryFor' | 'lockTimeout' | 'ignore' | 'rules'>

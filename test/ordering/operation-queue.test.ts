@@ -47,6 +47,22 @@ test('concurrency makes that many chains', () => {
   expect(edgesIn(stack)).toEqual(['c > a', 'd > b', 'e > c']);
 });
 
+test.each([
+  ['${"a"}', 'a'],
+  ['%{ if true }a%{ endif }', 'a'],
+  ['$${a}', '${a}'],
+  ['${', '%{'],
+])('the key %s is text, and names another queue than %s', (one, other) => {
+  const { stack } = newStack();
+  const [a, b, c] = [one, one, other].map((key, n) => {
+    const member = step(stack, `m${n}`);
+    OperationQueue.of(stack, key).add(member);
+    return member;
+  });
+  const output = synthesize(stack);
+  expect([output.takeTurns([a, b]), output.areIndependent(b, c)]).toEqual([true, true]);
+});
+
 test('two reads of one ID are one queue, and other keys are other queues', () => {
   const { stack } = newStack();
   const parent = declareKustoCluster(stack, 'east');

@@ -175,9 +175,18 @@ test.each([
   [{ failOn: 'always' }, 'failOn is "always"'],
   [{ suppress: [{ rule: 'kusto', reason: 'Fine.' }] }, 'the rule to suppress is "kusto"'],
   [{ suppress: [{ rule, reason: ' ' }] }, 'Say why it is safe here'],
-  [{ rules: [kustoClusterWrites] }, 'Give each rule an ID that no other has'],
+  [{ rules: [kustoClusterWrites, kustoClusterWrites] }, 'Give each rule an ID that no other has'],
 ])('bad props %# are refused', (props, message) => {
   expect(() => new SafeOrdering(props)).toThrow(message);
+});
+
+test('a rule with the ID of a built-in one takes its place', () => {
+  const { stack } = newStack();
+  for (const name of 'ab') endpoint(stack, name);
+  const ordering = new SafeOrdering({ rules: [{ ...kustoClusterWrites, severity: 'warning' }] });
+  Aspects.of(stack).add(ordering);
+  synthesize(stack);
+  expect(ordering.findings).toMatchObject([{ rule, severity: 'warning' }]);
 });
 
 describe('added to the app as an Aspect', () => {

@@ -63,7 +63,7 @@ nothing written.`,
       repairReport(repaired, done, terminal.columns),
     );
 
-    const isClean = repaired.left.findings.length === 0 && !input.errors?.length;
+    const isClean = repaired.left.findings.length === 0 && !repaired.left.input.errors?.length;
     return isClean ? EXIT.clean : EXIT.findings;
   },
 };

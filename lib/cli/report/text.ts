@@ -95,7 +95,7 @@ function linesOf(place: Place, next: Place | undefined): string[] {
   ];
 }
 
-function summarize({ findings, covered, undecided, input }: Review): string {
+function summarize({ findings, covered, undecided, input, isPartial }: Review): string {
   const hazards = findings.filter((finding) => !undecided.includes(finding));
   const counts = [
     ...SEVERITIES.flatMap((severity) => {
@@ -108,7 +108,8 @@ function summarize({ findings, covered, undecided, input }: Review): string {
   const unread = input.errors?.length
     ? ` ${counted(input.errors.length, 'folder')} could not be read.`
     : '';
-  return `${counts.join(', ') || 'No ordering hazards'} in ${describeScope(input)}.${unread}`;
+  const partial = isPartial ? ' Not everything was checked: see the notes.' : '';
+  return `${counts.join(', ') || 'No ordering hazards'} in ${describeScope(input)}.${unread}${partial}`;
 }
 
 function describeScope({ kind, stacks }: Input): string {

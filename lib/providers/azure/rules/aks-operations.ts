@@ -72,6 +72,7 @@ const extensionsAfterPools: Rule = {
     keepsApart({
       later: { azurerm_kubernetes_cluster_extension: clusterOf, null_resource: extensionGate },
       earlier: pools,
+      inOrder: true,
     }),
   ],
 };

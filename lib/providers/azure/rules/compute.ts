@@ -139,6 +139,7 @@ export const computeRules: readonly Rule[] = [
         prerequisites: { azurerm_lb_rule: byId('probe_id') },
       }),
       keepsApart({
+        inOrder: true,
         later: each(
           [...SCALE_SETS, 'azurerm_orchestrated_virtual_machine_scale_set'],
           byId(BACKEND_POOLS),

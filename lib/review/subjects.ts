@@ -1,0 +1,56 @@
+import type { Catalogue } from '../hazards/catalogue';
+import { Inventory } from '../hazards/inventory';
+import type { Rule } from '../hazards/rule';
+import type { Ignore } from '../hazards/suppressions';
+import { catalogue, providers } from '../providers/index';
+import type { Input, Stack } from '../sources/input';
+import { findSettings, NO_SETTINGS, type Settings } from '../sources/settings';
+import type { Block } from '../terraform/estate';
+import { InputError } from '../terraform/input-error';
+
+/** A root module under review, with the settings that hold for it. */
+export interface Subject {
+  readonly stack: Stack;
+  readonly inventory: Inventory;
+  readonly settings: Settings;
+  readonly catalogue: Catalogue;
+  readonly rules: readonly Rule[];
+  /** Those of the command line and of the settings. */
+  readonly ignores: readonly Ignore[];
+  /** Why its settings could not be read. No rule then applies, but `fix` still sees what it calls. */
+  readonly error?: string;
+}
+
+export function subjectsOf({ kind, stacks }: Input, ignores: readonly Ignore[]): Subject[] {
+  const inventories = Inventory.ofStacks(
+    stacks.map(({ estate }) => estate),
+    providers,
+  );
+  const byPath = new Map<string | undefined, Settings>();
+  const settingsOf = ({ folder }: Stack): Pick<Subject, 'settings' | 'error'> => {
+    try {
+      const own = findSettings(folder);
+      const found = own === NO_SETTINGS ? findSettings('.') : own;
+      const settings = byPath.get(found.path) ?? found;
+      byPath.set(found.path, settings);
+      return { settings };
+    } catch (error) {
+      if (kind !== 'repository' || !(error instanceof InputError)) throw error;
+      return { settings: NO_SETTINGS, error: error.message };
+    }
+  };
+  return stacks.flatMap((stack, at) => {
+    const { settings, error } = settingsOf(stack);
+    const inventory = inventories[at];
+    const own = catalogue.with(settings.rules);
+    const rules = error === undefined ? own.rules : [];
+    const all = [...ignores, ...settings.ignore];
+    return inventory
+      ? { stack, inventory, settings, catalogue: own, rules, ignores: all, error }
+      : [];
+  });
+}
+
+export function resourcesOf({ estate }: Stack): Block[] {
+  return [...estate.blocks.values()].filter(({ kind }) => kind === 'resource');
+}

@@ -1,0 +1,125 @@
+// What a review could not judge, so that a clean result is not taken for more than it is.
+import { listed } from '../analysis/findings';
+import { hazardOf } from '../hazards/compile';
+import type { Hazard } from '../hazards/hazard';
+import type { Inventory } from '../hazards/inventory';
+import type { Rule } from '../hazards/rule';
+import { assumedVersion, turnsOnVersion } from '../hazards/versions';
+import { catalogue } from '../providers/index';
+import type { Input } from '../sources/input';
+import { readInput } from '../sources/read-input';
+import { didYouMean } from '../sources/suggestions';
+import { providerNameOf } from '../terraform/addresses';
+import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
+import { unlessRefused } from '../terraform/input-error';
+import { property } from '../terraform/json';
+import { resourcesOf, type Subject } from './subjects';
+
+/** These reach no service, so they have no hazards to know. */
+const UTILITIES = new Set([
+  ...['archive', 'azurecaf', 'cloudinit', 'external', 'local', 'modtm'],
+  ...['null', 'random', 'terraform', 'time', 'tls'],
+]);
+
+export function notesOnUnjudged(input: Input, subjects: readonly Subject[]): string[] {
+  return [
+    ...providersWithoutRules(subjects),
+    ...rootModulesBelow(input),
+    ...[...groupBy(subjects, ({ settings }) => settings)].flatMap(([{ path = '', rules }, own]) =>
+      unmatchedIn(
+        rules,
+        own.map(({ inventory }) => inventory),
+      ).map((note) => `${path}: ${note}`),
+    ),
+  ];
+}
+
+function providersWithoutRules(subjects: readonly Subject[]): string[] {
+  const types = subjects.flatMap(({ stack, catalogue }) =>
+    resourcesOf(stack)
+      .map(({ type }) => providerNameOf(type))
+      .filter((name) => !UTILITIES.has(name) && !catalogue.knows(name)),
+  );
+  const names = sortedBy(groupBy(types, String), ([name]) => name).map(
+    ([name, { length }]) => `${name} (${length} ${length === 1 ? 'resource' : 'resources'})`,
+  );
+  if (names.length === 0) return [];
+  const [noun, whose] = names.length > 1 ? ['providers', 'their'] : ['provider', 'its'];
+  return [
+    `There are no rules for the ${noun} ${names.join(', ')}, so ${whose} resources were not checked. safe-order.json takes rules of your own.`,
+  ];
+}
+
+/** A folder with no resources is mostly the top of a repository, and was not what the user meant. */
+function rootModulesBelow({ kind, path, stacks }: Input): string[] {
+  if (kind !== 'folder' || stacks.some((stack) => resourcesOf(stack).length > 0)) return [];
+  const below = (unlessRefused(() => readInput(path, { recursive: true }))?.stacks ?? [])
+    .map(({ folder }) => folder)
+    .filter((folder) => folder !== path);
+  if (below.length === 0) return [];
+  return [
+    `${path} has no resources, and the root modules below it were not checked: ${listed(sortedUnique(below))}. Add --recursive.`,
+  ];
+}
+
+/** The types and attributes in users' rules that nothing has. A typing error would turn a rule off. */
+export function unmatchedIn(rules: readonly Rule[], inventories: readonly Inventory[]): string[] {
+  if (rules.length === 0) return [];
+  const blocks = inventories.flatMap(({ estate }) => [...estate.blocks.values()]);
+  const present = sortedUnique(
+    blocks.filter(({ kind }) => kind === 'resource').map(({ type }) => type),
+  );
+  const faultsOf = (type: string, paths: readonly string[]) => {
+    const resources = inventories.flatMap((inventory) => inventory.resources(type));
+    if (resources.length === 0)
+      return type === '*' || present.includes(type)
+        ? []
+        : [`names the type ${type}, which no resource here has.${didYouMean(type, present)}`];
+    const names = () => sortedUnique(resources.flatMap(({ instance }) => [...instance.names()]));
+    return paths
+      .filter((path) => path !== 'id' && !resources.some((resource) => resource.has(path)))
+      .map((path) => `reads ${path}, which no ${type} here sets.${didYouMean(path, names())}`);
+  };
+  return rules.flatMap((rule) =>
+    hazardOf(rule)
+      .selections.flatMap(({ types, pathsOf }) =>
+        types.flatMap((type) => faultsOf(type, pathsOf(type))),
+      )
+      .map((fault) => `The rule ${rule.id} ${fault}`),
+  );
+}
+
+export function notesOnOwnIds(subjects: readonly Subject[]): string[] {
+  return subjects.flatMap(({ settings: { path = '', rules } }) =>
+    rules
+      .filter(({ id }) => catalogue.find(id))
+      .map(
+        ({ id }) =>
+          `${path}: The rule ${id} takes the place of the built-in one. To have both, rename it.`,
+      ),
+  );
+}
+
+/** Says which version was assumed, wherever another that the constraints allow has other hazards. */
+export function notesOnVersions(subjects: readonly Subject[]): string[] {
+  const assumptions = subjects.flatMap(({ stack, catalogue }) => {
+    const { name, providerVersions } = stack.estate;
+    return sortedUnique(resourcesOf(stack).map(({ type }) => type)).flatMap((type) => {
+      const provider = providerNameOf(type);
+      const allowed = property(providerVersions, provider);
+      const matters = ({ selections }: Hazard) =>
+        selections.some(
+          ({ types, check: { versions } }) =>
+            versions && types.includes(type) && turnsOnVersion(allowed, versions),
+        );
+      return catalogue.about(type).some(matters)
+        ? { name, version: `${provider} is ${assumedVersion(provider, allowed)}` }
+        : [];
+    });
+  });
+  return [...groupBy(assumptions, ({ version }) => version)].map(([version, same]) => {
+    const where =
+      subjects.length > 1 ? ` in ${listed(sortedUnique(same.map(({ name }) => name)))}` : '';
+    return `No lock file gives the provider's version${where}, so the check assumed that ${version}. Other versions have other hazards: run \`terraform init\` first, or pin the version.`;
+  });
+}
