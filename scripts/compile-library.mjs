@@ -7,7 +7,7 @@ const EXCUSE = '// @ts-ignore: without this optional peer, only its own types ar
 const { config } = ts.readConfigFile('tsconfig.build.json', ts.sys.readFile);
 const { options } = ts.parseJsonConfigFileContent(config, ts.sys, process.cwd());
 const host = ts.createCompilerHost(options);
-const program = ts.createProgram(['lib/index.ts'], options, host);
+const program = ts.createProgram(['lib/index.ts', 'lib/testing/index.ts'], options, host);
 
 const errors = ts.getPreEmitDiagnostics(program);
 if (errors.length > 0) throw new Error(ts.formatDiagnostics(errors, host));

@@ -7,7 +7,7 @@ import type { DependencyGraph } from '../terraform/dependency-graph';
 import { type AnalysisOptions, checksOf, ordersOf } from './analyse';
 import { type Contention, contentions } from './contention';
 import { isSeenByGate, meetings, type SidedMatch } from './requirements';
-import { type SharedParent, splitByCreator } from './stack-parents';
+import { namesakesIn, type SharedParent, splitByCreator } from './stack-parents';
 
 /** What one check finds on a parent that several stacks share. */
 type Shared<C, G> = SharedParent<G> & { readonly check: C; readonly gateHelps: boolean };
@@ -21,6 +21,7 @@ export function analyseStacks(
   given: DependencyGraph,
   options: AnalysisOptions,
 ): { orders: SharedOrder[]; queues: SharedQueue[] } {
+  const namesakes = namesakesIn(inventories);
   const shared = <C extends CompiledCheck, G extends ParentGroup>(
     check: C,
     find: (matcher: Matcher, check: C) => G[],
@@ -29,7 +30,7 @@ export function analyseStacks(
     const matcher = new Matcher(inventories, check.rule, options);
     if (check.isAdvice && !matcher.enforcing) return [];
     return find(matcher, check)
-      .flatMap((group) => splitByCreator(group, inventories, given))
+      .flatMap((group) => splitByCreator(group, inventories, given, namesakes))
       .map((parent) => ({ ...parent, check, gateHelps: isSeen(matcher, parent) }));
   };
   return {

@@ -13,13 +13,14 @@ const BYTES_PER_ENTRY = 16;
 
 const said = new WeakMap<IConstruct, Set<string>>();
 
-/** Annotates once, however often the stack is synthesized. */
-export function annotate(scope: IConstruct, level: 'info' | 'warning', message: string): void {
+/** Annotates once, however often the stack is synthesized. Returns whether it was new. */
+export function annotate(scope: IConstruct, level: 'info' | 'warning', message: string): boolean {
   const messages = said.get(scope) ?? new Set();
-  if (messages.has(message)) return;
+  if (messages.has(message)) return false;
   said.set(scope, messages.add(message));
   if (level === 'info') Annotations.of(scope).addInfo(message);
   else Annotations.of(scope).addWarning(message);
+  return true;
 }
 
 /** The construct paths of a finding, and the construct to annotate with it. */

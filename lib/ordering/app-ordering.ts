@@ -1,9 +1,9 @@
-import { App, type TerraformStack } from 'cdktf';
+import type { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { runBetween } from '../review/driver';
-import { annotate } from './annotations';
 import { ConstructPass } from './construct-pass';
 import type { Pass, Site } from './pass';
+import { manifestEntryOf, StackDependencies } from './stack-dependencies';
 import type { StackReading } from './stack-reader';
 import { Survey } from './survey';
 
@@ -14,6 +14,8 @@ const ORDER_STACKS = 'safe-order:orderStacks';
 export class AppOrdering {
   readonly constructPass = new ConstructPass();
   private survey?: Survey;
+  private previous?: { stack: TerraformStack; annotations?: object };
+  private readonly dependencies = new StackDependencies();
   private readonly plannedStacks = new Set<TerraformStack>();
   private readonly finishedPasses = new Set<Pass>();
 
@@ -22,14 +24,16 @@ export class AppOrdering {
     private readonly read: (stack: TerraformStack) => StackReading,
   ) {}
 
-  /** CDKTF does not say when a synthesis starts. A stack that comes round again shows it. */
+  /** The stacks are read once in each synthesis. */
   surveyFor(stack: TerraformStack): Survey {
-    if (!this.survey?.stacks.includes(stack) || this.plannedStacks.has(stack)) {
+    if (!this.survey?.stacks.includes(stack) || this.startsSynthesis(stack)) {
+      this.dependencies.takeBack();
       this.survey = new Survey(this.root, this.read);
       this.plannedStacks.clear();
       this.finishedPasses.clear();
     }
     this.plannedStacks.add(stack);
+    this.previous = { stack, annotations: manifestEntryOf(stack)?.annotations };
     this.survey.forget(stack);
     return this.survey;
   }
@@ -50,15 +54,21 @@ export class AppOrdering {
     for (const { resource, waitsFor, rule, reason, added } of waits) {
       const [later, earlier] = [survey.stackNamed(resource), survey.stackNamed(waitsFor)];
       if (!isRepaired || !added || !later || !earlier) continue;
-      this.addDependency(later, earlier);
-      annotate(site.stack, 'info', `[${rule}] Stack ${resource} waits for ${waitsFor}: ${reason}`);
+      this.dependencies.add(
+        later,
+        earlier,
+        `[${rule}] Stack ${resource} waits for ${waitsFor}: ${reason}`,
+      );
     }
   }
 
-  private addDependency(later: TerraformStack, earlier: TerraformStack): void {
-    later.addDependency(earlier);
-    // The manifest copies a stack's dependencies when it is synthesized, which may have happened.
-    const entry = App.isApp(this.root) ? this.root.manifest.stacks[later.node.id] : undefined;
-    entry?.dependencies.push(earlier.node.path);
+  /**
+   * CDKTF does not say when a synthesis starts. One goes on only if this stack has not had its turn
+   * and the previous one was written to the manifest, which `Testing.synth` does not do.
+   */
+  private startsSynthesis(stack: TerraformStack): boolean {
+    const { previous } = this;
+    if (!previous || this.plannedStacks.has(stack)) return true;
+    return manifestEntryOf(previous.stack)?.annotations === previous.annotations;
   }
 }

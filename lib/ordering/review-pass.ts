@@ -27,6 +27,7 @@ export class ReviewPass implements Pass {
     private readonly rules: readonly Rule[],
     readonly repairs: boolean,
     readonly gate: boolean,
+    private readonly failOn?: Severity,
   ) {}
 
   get findings(): OrderingFinding[] {
@@ -64,6 +65,15 @@ export class ReviewPass implements Pass {
     const report = [...findings, ...undecided].map(announce);
     advice.forEach(announce);
     this.reports.set(site.betweenStacks ? undefined : site.stack, report);
+  }
+
+  /** It throws, since `Testing.synth` would skip a validation. */
+  enforce(stack: TerraformStack): void {
+    const failures = this.failOn ? this.failures(stack, this.failOn) : [];
+    if (failures.length === 0) return;
+    throw new Error(
+      `${stack.node.path} has findings, and SafeOrdering has failOn: '${String(this.failOn)}':\n${failures.join('\n')}`,
+    );
   }
 
   /** What is left in a stack, at or above a severity. */

@@ -1,4 +1,4 @@
-import { type App, Aspects, type IAspect, TerraformStack } from 'cdktf';
+import { type App, Aspects, type IAspect, TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { SEVERITIES } from '../analysis/findings';
 import { appRules, plannerRules } from '../hazards/own-rules';
@@ -8,7 +8,10 @@ import { handDownFromApp } from './app-aspects';
 import { checkAspectsRun } from './framework';
 import { type OrderingFinding, ReviewPass } from './review-pass';
 import { StackOrdering } from './stack-ordering';
+import { suppressOn } from './suppress';
 import type { Suppression } from './suppression-list';
+
+const COPY_THE_ID = 'Copy the ID in brackets from the finding.';
 
 /** Props of `SafeOrdering`. */
 export interface SafeOrderingProps {
@@ -50,9 +53,19 @@ export class SafeOrdering implements IAspect {
     return ordering;
   }
 
+  /**
+   * Accepts a hazard in one construct, in every app that uses it: for the author of a shared
+   * construct. It needs no `SafeOrdering`, and draws no warning where it matches nothing.
+   */
+  static suppress(scope: IConstruct, { rule, reason }: Omit<Suppression, 'scope'>): void {
+    if (typeof rule !== 'string' || rule === '')
+      throw refusal('the rule to suppress', rule, COPY_THE_ID);
+    checkReason(rule, reason);
+    suppressWithin(scope, rule, reason);
+  }
+
   private readonly pass: ReviewPass;
   private readonly ruleIds: ReadonlySet<string>;
-  private readonly failOn?: Severity;
   private readonly stacks = new Set<TerraformStack>();
 
   constructor(props: SafeOrderingProps = {}) {
@@ -68,8 +81,7 @@ export class SafeOrdering implements IAspect {
     if (props.failOn !== undefined && !SEVERITIES.includes(props.failOn)) {
       throw refusal('failOn', props.failOn, `Use one of ${SEVERITIES.join(', ')}.`);
     }
-    this.failOn = props.failOn;
-    this.pass = new ReviewPass(rules, props.fix ?? false, props.gate ?? false);
+    this.pass = new ReviewPass(rules, props.fix ?? false, props.gate ?? false, props.failOn);
     for (const suppression of props.suppress ?? []) this.suppress(suppression);
     StackOrdering.enrol(this, this.pass);
     handDownFromApp(this);
@@ -84,11 +96,9 @@ export class SafeOrdering implements IAspect {
   suppress(suppression: Suppression): this {
     const { rule, reason } = suppression;
     if (!this.ruleIds.has(rule)) {
-      throw refusal('the rule to suppress', rule, 'Copy the ID in brackets from the finding.');
+      throw refusal('the rule to suppress', rule, COPY_THE_ID);
     }
-    if (typeof reason !== 'string' || reason.trim() === '') {
-      throw refusal(`the reason to suppress ${rule}`, reason, 'Say why it is safe here.');
-    }
+    checkReason(rule, reason);
     this.pass.suppressions.entries.push(suppression);
     return this;
   }
@@ -111,9 +121,24 @@ export class SafeOrdering implements IAspect {
     this.stacks.add(stack);
     const outer = stack.node.scopes.slice(0, -1);
     this.pass.spansStacks ||= outer.some((scope) => Aspects.of(scope).all.includes(this));
-    const { failOn } = this;
-    if (failOn) stack.node.addValidation({ validate: () => this.pass.failures(stack, failOn) });
   }
+}
+
+/** Resources may still be added to the scope, so it is marked at synthesis. */
+function suppressWithin(scope: IConstruct, rule: string, reason: string): void {
+  const mark = (node: IConstruct) => {
+    if (TerraformResource.isTerraformResource(node)) suppressOn(node, rule, reason);
+  };
+  Aspects.of(scope).add({ visit: mark });
+  // Another stack may have this one read before its Aspects have run.
+  StackOrdering.of(scope).beforePlanning(() => {
+    scope.node.findAll().forEach(mark);
+  });
+}
+
+function checkReason(rule: string, reason: unknown): void {
+  if (typeof reason !== 'string' || reason.trim() === '')
+    throw refusal(`the reason to suppress ${rule}`, reason, 'Say why it is safe here.');
 }
 
 function refusal(subject: string, value: unknown, remedy: string): Error {

@@ -144,6 +144,7 @@ export class StackOrdering {
     this.plans = plans;
     this.estate = inventory.estate;
     this.isPlanned = true;
+    for (const pass of this.reviews) pass.enforce(stack);
   }
 
   /** Once for each pass, on the turn of its last stack. */
@@ -163,8 +164,11 @@ export class StackOrdering {
   }
 }
 
-function reviewsOf(stack: TerraformStack): ReviewPass[] {
-  return Aspects.of(stack).all.flatMap((aspect) => reviewsByAspect.get(aspect) ?? []);
+/** The passes of the `SafeOrdering`s that visit a stack. */
+export function reviewsOf(stack: TerraformStack, except?: IAspect): ReviewPass[] {
+  return Aspects.of(stack)
+    .all.filter((aspect) => aspect !== except)
+    .flatMap((aspect) => reviewsByAspect.get(aspect) ?? []);
 }
 
 /** What a module holds is not part of the synthesized output. */

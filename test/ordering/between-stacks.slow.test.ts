@@ -6,7 +6,7 @@ import { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/
 import { AzurermProvider } from '@cdktf/provider-azurerm/lib/provider';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { App, TerraformStack } from 'cdktf';
+import { type App, type TerraformStack, Testing } from 'cdktf';
 import {
   AksAuthorizedIpRanges,
   FluxExtension,
@@ -165,6 +165,27 @@ describe.each([
       });
       expect(orderOf(app)).toEqual(expected.sort());
     });
+  });
+
+  test('nor do stacks that declare the same members on a cluster that they look up', () => {
+    inEveryOrder(['prod', 'staging'], (app, ...stacks) => {
+      for (const stack of stacks) {
+        const found = new DataAzurermKubernetesCluster(stack, 'aks', logs);
+        addPool(stack, found, { name: 'apps' });
+        addFlux(stack, found);
+        new KustoManagedEndpointSet(stack, 'links', { cluster: logs }).addStorageAccount('raw', {
+          id: storageAccountId(stack.node.id),
+        });
+      }
+      expect([orderOf(app), annotationsIn(app, 'warn')]).toEqual([[], []]);
+    });
+  });
+
+  test('nor do stacks that could mean either of two clusters', () => {
+    const { app, stacks } = stacksOf('prod-base', 'staging-base', 'prod', 'staging');
+    for (const stack of stacks.slice(0, 2)) declareKustoCluster(stack, 'logs');
+    for (const stack of stacks.slice(2)) addEndpoint(stack, logs);
+    expect(orderOf(app)).toEqual([]);
   });
 
   test('control: stacks that share a cluster take turns', () => {
@@ -351,5 +372,44 @@ describe('a cluster under a provider of another stack', () => {
     const endpoint = addEndpoint(team.stack, cluster, { provider });
     expect(warnings()).toEqual([]);
     expect(synthesize(team.stack).body(endpoint).provider).toBe('azurerm.data');
+  });
+});
+
+describe('a wait between stacks', () => {
+  test.each([
+    ['gitops', 'workers'],
+    ['workers', 'gitops'],
+  ])('is printed under the stack that waits (%s, %s)', (...names) => {
+    const { app } = stacksOf(...names);
+    addFlux(app.node.findChild('gitops'), aks);
+    addPool(app.node.findChild('workers'), aks);
+    app.synth();
+    const { gitops, workers } = app.manifest.stacks;
+    expect([gitops.annotations, workers.annotations]).toMatchObject([
+      [{ constructPath: 'gitops', message: expect.stringContaining('gitops waits for workers') }],
+      [],
+    ]);
+  });
+
+  test.each([0, 1])('survives Testing.synth of stack %i, and follows what is added after', (n) => {
+    const { app, stacks } = stacksOf('a', 'b');
+    SafeOrdering.applyTo(app, { fix: true });
+    for (const stack of stacks) addEndpoint(stack, logs);
+    Testing.synth(stacks[n]);
+    expect(stacks[1].dependencies).toEqual([stacks[0]]);
+    BY_HAND.addFlux(stacks[0], aks);
+    BY_HAND.addPool(stacks[1], aks);
+    Testing.synth(stacks[1 - n]);
+    expect(orderOf(app)).toEqual(['a > b']);
+    expect(orderOf(app)).toEqual(['a > b']);
+  });
+
+  test('stays if the user asks for it too', () => {
+    const { app, stacks } = stacksOf('a', 'b');
+    for (const stack of stacks) addEndpoint(stack, logs);
+    Testing.synth(stacks[0]);
+    stacks[1].addDependency(stacks[0]);
+    stacks[1].node.tryRemoveChild('links');
+    expect(orderOf(app)).toEqual(['b > a']);
   });
 });

@@ -1,9 +1,10 @@
 import { KubernetesClusterExtension } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-extension';
 import { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/kusto-cluster-managed-private-endpoint';
-import { Aspects, TerraformIterator, TerraformLocal, type TerraformStack } from 'cdktf';
+import { Aspects, TerraformIterator, TerraformLocal, type TerraformStack, Testing } from 'cdktf';
 import { KustoManagedEndpointSet, SafeOrdering, takesTurns } from 'cdktf-safe-order';
 import { Construct } from 'constructs';
 import { kustoClusterWrites } from '../../lib/providers/azure/rules/kusto';
+import { safeOrder } from '../cli/harness';
 import { aksClusterId, declareKustoCluster, storageAccountId } from '../support';
 import { annotationsIn, newApp, newStack, step, synthesize, variable } from '../support/stacks';
 
@@ -196,7 +197,9 @@ describe('added to the app as an Aspect', () => {
     const ordering = new SafeOrdering(props);
     Aspects.of(app).add(ordering);
     stacks.push(newStack(new Construct(app, 'stage') as never, 'after').stack);
-    const members = stacks.map((stack) => [endpoint(stack, 'a'), endpoint(stack, 'b')]);
+    const members = stacks.map((stack) =>
+      ['a', 'b'].map((name) => endpoint(stack, name + stack.node.id)),
+    );
     return { app, ordering, stacks, members };
   }
 
@@ -235,4 +238,37 @@ test('two reads of one number in a name are one parent', () => {
   const index = variable(stack);
   for (const name of ['a', 'b']) endpoint(stack, name, { clusterName: `east${index.numberValue}` });
   expect(review(stack).findings).toMatchObject([{ rule }]);
+});
+
+test('failOn fails Testing.synth, which runs no validations', () => {
+  const { stack } = colliding();
+  Aspects.of(stack).add(new SafeOrdering({ failOn: 'error' }));
+  expect(() => Testing.synth(stack)).toThrow(`[${rule}]`);
+});
+
+describe("a shared construct's suppression", () => {
+  function withShared(hasHazard: boolean) {
+    const { app, stack } = newStack();
+    const shared = new Construct(stack, 'shared');
+    SafeOrdering.suppress(shared, { rule, reason: 'One by one.' });
+    const members = (hasHazard ? ['a', 'b'] : ['a']).map((name) => endpoint(shared, name));
+    return { app, stack, members };
+  }
+
+  test.each([true, false])('leaves the app nothing to hear (hazard: %s)', (hasHazard) => {
+    const { stack } = withShared(hasHazard);
+    expect([review(stack).findings, annotationsIn(stack, 'warn')]).toEqual([[], []]);
+  });
+
+  test('covers nothing outside it', () => {
+    const { stack } = withShared(true);
+    for (const name of 'cd') endpoint(stack, name);
+    expect(review(stack).findings).toMatchObject([{ paths: ['test/c', 'test/d'] }]);
+  });
+
+  test('reaches the output without a SafeOrdering, for safe-order check', async () => {
+    const { app } = withShared(true);
+    app.synth();
+    expect(await safeOrder('check', app.outdir)).toMatchObject({ code: 0 });
+  });
 });

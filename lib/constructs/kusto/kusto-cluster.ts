@@ -10,6 +10,12 @@ import type { KustoClusterReference } from './props';
 
 const CLUSTER = 'azurerm_kusto_cluster';
 
+export interface DeclaredCluster {
+  readonly address: string;
+  /** Whether the endpoints wait for it already. */
+  readonly isReferred: boolean;
+}
+
 export function checkCluster(
   checks: Checks,
   cluster: KustoClusterReference,
@@ -47,14 +53,14 @@ export function kustoClusterId(
   return `/subscriptions/${subscriptionId}/resourceGroups/${resourceGroupName}/providers/Microsoft.Kusto/clusters/${name}`;
 }
 
-/** The resource of the stack that the cluster refers to, or that has the same name and group. */
-export function clusterAddress(
+/** The resource of the stack that the cluster refers to, or else that has the same name and group. */
+export function declaredCluster(
   scope: Construct,
   { name, resourceGroupName }: KustoClusterReference,
   provider?: TerraformProvider,
-): string | undefined {
+): DeclaredCluster | undefined {
   const referred = referredResource(scope, CLUSTER, name);
-  if (referred !== undefined) return referred;
+  if (referred !== undefined) return { address: referred, isReferred: true };
   const spell = (values: readonly unknown[]) => spellingOf(scope, values.join('/'));
   const namesake = resourcesIn(TerraformStack.of(scope)).find((resource) => {
     if (resource.terraformResourceType !== CLUSTER || resource.count !== undefined) return false;
@@ -65,5 +71,5 @@ export function clusterAddress(
       spell([stated.name, stated.resource_group_name]) === spell([name, resourceGroupName])
     );
   });
-  return namesake && addressOf(namesake);
+  return namesake && { address: addressOf(namesake), isReferred: false };
 }

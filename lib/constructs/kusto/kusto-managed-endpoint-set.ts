@@ -1,6 +1,7 @@
 import type { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/kusto-cluster-managed-private-endpoint';
 import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
 import type { Construct } from 'constructs';
+import { isObserved } from '../../ordering/observers';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { addressOf } from '../../ordering/stack-reader';
 import { spellingOf } from '../../ordering/token-resolver';
@@ -13,7 +14,12 @@ import type {
 } from './props';
 import { ConnectionApproval } from './connection-approval';
 import { IdleGate } from '../shared/idle-gate';
-import { checkCluster, clusterAddress, kustoClusterId } from './kusto-cluster';
+import {
+  checkCluster,
+  type DeclaredCluster,
+  declaredCluster,
+  kustoClusterId,
+} from './kusto-cluster';
 import { checkLoop, defaultName } from './loops';
 import { adopt, adoptedName, checkAdoption, isAdopted } from '../shared/adoption';
 import { azurerm } from '../shared/azurerm';
@@ -49,7 +55,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
   private readonly keysByName = new Map<string, string>();
   private readonly heirs = new Set<Member>();
   private hasCompanions = false;
-  private clusterAddress?: string;
+  private parent?: DeclaredCluster;
 
   constructor(
     scope: Construct,
@@ -62,7 +68,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     this.timeouts = checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
     checks.flag('approve', props.approve);
     StackOrdering.of(this).beforePlanning(() => {
-      this.clusterAddress = clusterAddress(this, this.cluster, this.meta.provider);
+      this.parent = declaredCluster(this, this.cluster, this.meta.provider);
       for (const member of this.members.values()) {
         checkLoop(member.endpoint, member.props);
         this.handOverCompanion(member);
@@ -163,7 +169,10 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     });
     if (props.renamedFrom !== undefined) addFormerId(endpoint, props.renamedFrom);
     adopt(endpoint, props);
-    replaceWith(endpoint, () => this.clusterAddress);
+    replaceWith(endpoint, () => {
+      const { parent } = this;
+      return parent && (parent.isReferred || !isObserved(endpoint)) ? parent.address : undefined;
+    });
     // An endpoint that was adopted or renamed keeps these, also once the code no longer says so.
     ignoreChanges(endpoint, [
       ...(props.name === undefined ? ['name'] : []),

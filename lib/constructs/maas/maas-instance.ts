@@ -3,8 +3,9 @@ import type { Construct } from 'constructs';
 import { adopt, type AdoptionProps, isAdopted } from '../shared/adoption';
 import type { Checks, Timeouts } from '../shared/checks';
 import { ignoreChanges } from '../shared/lifecycle';
-import { replaceOnChange, StoredValue } from '../shared/stored-value';
+import { StoredValue } from '../shared/stored-value';
 import { type Arguments, MaasResource } from './binding';
+import { redeployOnChange } from './redeployment';
 
 export const INSTANCE_TYPE = 'maas_instance';
 
@@ -38,7 +39,7 @@ export class MaasInstance extends MaasResource {
     // An adopted server's state differs from its props for good, so only a change to those counts.
     ignoreChanges(this, REDEPLOYING_BLOCKS);
     const deployment = new StoredValue(this, '@deployment', () => ({ input: config.digest }));
-    if (!this.keepsDeployment) replaceOnChange(this, deployment);
+    if (!this.keepsDeployment) redeployOnChange(this, deployment, config.digest);
   }
 
   /** The system ID of its machine. It is known once the server is deployed. */

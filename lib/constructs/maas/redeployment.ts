@@ -1,7 +1,40 @@
-import { Token } from 'cdktf';
+import { type TerraformResource, Token } from 'cdktf';
 import { evaluated, expression, type Value } from '../../fallback/terraform-text';
+import { isObserved } from '../../ordering/observers';
+import { addressOf } from '../../ordering/stack-reader';
+import { keepLifecycle } from '../shared/lifecycle';
+import type { StoredValue } from '../shared/stored-value';
 import type { Arguments } from './binding';
 import type { MaasDeploymentProps } from './deployment';
+
+/**
+ * Redeploys a server when its digest differs from that of the previous apply, and so never in the
+ * first. That makes the server wait for the stored digest. Where a data source would notice, the
+ * digest follows the server instead, and a change stops the plan.
+ */
+export function redeployOnChange(
+  instance: TerraformResource,
+  stored: StoredValue,
+  digest: string,
+): void {
+  keepLifecycle(instance, () =>
+    isObserved(instance) ? {} : { replace_triggered_by: [`${addressOf(stored)}.input`] },
+  );
+  keepLifecycle(stored, () => {
+    if (!isObserved(instance)) return {};
+    const message =
+      `${instance.node.path}: deploy, networkInterfaces or machine has changed. To redeploy the ` +
+      `server, which wipes it, plan with -replace=${addressOf(instance)} -replace=${addressOf(stored)}. ` +
+      'To leave it alone, set keepDeployment.';
+    return {
+      ignore_changes: ['input'],
+      replace_triggered_by: [`${addressOf(instance)}.id`],
+      postcondition: [
+        { condition: expression`self.input == ${digest}`, error_message: expression`${message}` },
+      ],
+    };
+  });
+}
 
 /**
  * A digest of all whose change redeploys a server. It is in users' state, and any other result for

@@ -1,14 +1,13 @@
 // Terraform knows a resource by its address, so under a new construct ID or key it deletes the old
 // object while it creates the new one. Where the two are the same thing, the create fails and the
 // delete goes through. A guard is named after the thing and remembers the address that it had.
+import { createHash } from 'node:crypto';
 import type { TerraformResource, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
 import { expression } from '../../fallback/terraform-text';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { addressOf } from '../../ordering/stack-reader';
 import { TokenResolver } from '../../ordering/token-resolver';
-import { groupBy } from '../../terraform/collections';
-import { digest } from '../../terraform/symbols';
 import { keepLifecycle } from './lifecycle';
 import { formerIdsOf } from './renaming';
 import { StoredValue } from './stored-value';
@@ -37,16 +36,15 @@ function declareGuards(stack: TerraformStack): void {
   stack.node.tryRemoveChild(HOME);
   const home = new Construct(stack, HOME);
   const tokens = new TokenResolver(stack);
-  const single = [...(guardedByStack.get(stack) ?? [])].filter(
-    ([{ count, forEach }]) => count === undefined && !forEach,
-  );
-  const byName = groupBy(single, ([{ terraformResourceType: type }, { identity }]) => {
-    return `address_guard_${digest(type + JSON.stringify(tokens.resolve(identity)))}`;
-  });
-  for (const [name, [only, ...twins]] of byName) {
-    // Two that look alike cannot be told apart after a renaming either.
-    if (only && twins.length === 0) declareGuard(home, name, ...only);
+  const byName = new Map<string, [TerraformResource, Guarded] | undefined>();
+  for (const [resource, guarded] of guardedByStack.get(stack) ?? []) {
+    if (resource.count !== undefined || resource.forEach) continue;
+    const identity = JSON.stringify(tokens.resolve(guarded.identity));
+    const name = `address_guard_${digest(resource.terraformResourceType + identity)}`;
+    // Two that look alike could not be told apart after a renaming, so neither gets a guard.
+    byName.set(name, byName.has(name) ? undefined : [resource, guarded]);
   }
+  for (const [name, only] of byName) if (only) declareGuard(home, name, ...only);
 }
 
 function declareGuard(
@@ -76,4 +74,8 @@ function declareGuard(
       },
     ],
   });
+}
+
+function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 8);
 }

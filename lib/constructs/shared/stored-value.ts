@@ -1,7 +1,5 @@
 import { TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
-import { addressOf } from '../../ordering/stack-reader';
-import { keepLifecycle } from './lifecycle';
 
 type Values = Readonly<Partial<Record<'input' | 'triggers_replace', string>>>;
 
@@ -26,13 +24,4 @@ export class StoredValue extends TerraformResource {
   protected override synthesizeHclAttributes(): Values {
     return { ...this.values() };
   }
-}
-
-/**
- * Replaces a resource when a value differs from that of the previous apply, and so never in the
- * first. With `ignore_changes`, that makes an argument count only once the user changes it, whatever
- * an adopted resource has in its place.
- */
-export function replaceOnChange(resource: TerraformResource, value: StoredValue): void {
-  keepLifecycle(resource, () => ({ replace_triggered_by: [`${addressOf(value)}.input`] }));
 }

@@ -1,4 +1,4 @@
-import { TerraformIterator, TerraformVariable, Token } from 'cdktf';
+import { TerraformHclModule, TerraformIterator, TerraformVariable, Token } from 'cdktf';
 import { MaasInstanceSet, MaasMachineInstance, MaasTag } from 'cdktf-safe-order';
 import { dell } from '../../constructs/maas/stacks';
 import { describeE2e } from '../../support/e2e';
@@ -107,5 +107,36 @@ describeE2e('later edits to MAAS servers', () => {
       ({ name }) => name === 'instance_a2_instance',
     ).instances;
     expect(attributes.triggers_replace.value.deploy_params).toEqual({ distro_series: 'plucky' });
+  });
+});
+
+describeE2e('a MAAS server that a data source observes', () => {
+  test('gains no new prerequisite, so a new image stops the plan and names -replace', async () => {
+    const site = await startSite();
+    site.maas.seed('8xk2mw', 'dell2');
+    const declare = (distroSeries: string) =>
+      site.declare((stack) => {
+        const server = new MaasMachineInstance(stack, 'a', {
+          machine: { id: '8xk2mw' },
+          deploy: { distroSeries },
+        });
+        new TerraformHclModule(stack, 'kubernetes', {
+          source: 'example/unread/module',
+          dependsOn: [server],
+        });
+      });
+    declare('noble');
+    await site.workspace.apply();
+    const { resources } = site.workspace.state();
+    expect(
+      resources.find(({ name }) => name === 'instance_a_instance').instances[0].dependencies,
+    ).toBeUndefined();
+
+    declare('plucky');
+    const replace = (await site.workspace.tryApply()).flat.match(/-replace=[\w.]+\w/g) ?? [];
+    expect(await site.changes(...replace)).toEqual({
+      a_instance_deployment: 'replace',
+      instance_a_instance: 'replace',
+    });
   });
 });
