@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { format, resolveConfig } from 'prettier';
 import { benchKusto } from './kusto';
 import { benchLanes } from './lanes';
+import { benchLocks } from './locks';
 import { type Row, table } from './report';
 import { benchSource } from './source';
 import { benchStartUp } from './start-up';
@@ -31,6 +32,7 @@ const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
   },
   lanes: benchLanes,
   gate: benchGate,
+  locks: benchLocks,
   source: () => benchSource(values.repository),
   synthesis: benchSynthesis,
   'start-up': benchStartUp,

@@ -3,6 +3,7 @@
 import * as v from 'valibot';
 import { millisecondsIn } from '../terraform/durations';
 import { didYouMean } from './suggestions';
+import { problemWithLocksSetting } from './store-url';
 
 const RULE_ID = /^[A-Za-z0-9][\w.-]*$/;
 const RESOURCE_TYPE = /^[A-Za-z_][\w-]*$/;
@@ -45,7 +46,14 @@ export function settingsSchema() {
     ),
     locks: optional(
       // A password may be in it by mistake, so the value is never quoted.
-      v.pipe(v.string('is no URL.'), v.regex(NOT_BLANK, 'is empty. Give a URL, or leave it out.')),
+      v.pipe(
+        v.string('is no URL.'),
+        v.check(
+          (url) => !problemWithLocksSetting(url),
+          ({ input }) => problemWithLocksSetting(input) ?? '',
+        ),
+        v.regex(/^\s*(https?|postgres(ql)?):\/\//, 'must start with https:// or postgres://.'),
+      ),
       'The store through which applies on several machines take turns: the URL of an Azure blob container, or postgres://… without a password.',
     ),
     lockTimeout: optional(duration(), 'For how long a change waits for another apply.'),

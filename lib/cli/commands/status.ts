@@ -52,9 +52,9 @@ function asText(store: string | undefined, queues: readonly Queue[]): string {
   const lines = queues.flatMap(({ rule, parent, places }) => [
     '',
     `${rule}, parent ${parent}`,
-    ...Array.from(places, ({ owner, ticket: { state, since, address } }) => {
+    ...Array.from(places, ({ owner, ticket: { state, since, change } }) => {
       const time = formatDuration(Math.max(0, Date.now() - since));
-      return `  ${state} for ${time}: ${address ? `${address} in ` : ''}${describeOwner(owner)}`;
+      return `  ${state} for ${time}: ${change} in ${describeOwner(owner)}`;
     }),
   ]);
   const title =
@@ -67,8 +67,8 @@ function asJson(store: string | undefined, queues: readonly Queue[]): string {
     rule,
     parent,
     changes: Array.from(places, ({ owner: { folder, host, pid, job }, ticket }) => {
-      const { state, since, address } = ticket;
-      return { state, since: new Date(since), address, folder, host, pid, job };
+      const { state, since, change } = ticket;
+      return { state, since: new Date(since), change, folder, host, pid, job };
     }),
   }));
   return `${JSON.stringify({ store: store ?? null, queues: described }, null, 2)}\n`;

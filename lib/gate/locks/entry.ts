@@ -19,7 +19,8 @@ const ticket = v.object({
   state: v.picklist(['waiting', 'holding']),
   /** When it got this state, by its own machine's clock. Only for people. */
   since: v.number(),
-  address: v.optional(v.string()),
+  /** Its address, or its action and type. */
+  change: v.string(),
   holds: v.array(
     v.object({
       key: v.string(),

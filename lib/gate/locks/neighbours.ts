@@ -23,7 +23,8 @@ export interface NeighboursProps {
 /** A change that wants its parents. */
 export interface Request {
   readonly claims: readonly Claim[];
-  readonly address?: string;
+  /** What the store calls it. Its address may become known while it waits. */
+  readonly name: () => string;
   /** Called once for each apply that it has to wait for. */
   readonly onWait: (claim: Claim, apply: Owner) => void;
   readonly onTurn: () => void;
@@ -76,11 +77,10 @@ export class Neighbours {
 
   /** Returns a function that ends the turn, or the wait for it. */
   request(request: Request): () => void {
-    const { address, claims } = request;
-    const holds = claims.map(publicHold);
+    const holds = request.claims.map(publicHold);
     const place: OurPlace = {
       owner: this.props.owner,
-      ticket: { number: UNNUMBERED, state: 'waiting', since: Date.now(), address, holds },
+      ticket: { number: UNNUMBERED, state: 'waiting', since: Date.now(), change: '', holds },
       request,
       waitedFor: new Set(),
       arrival: performance.now(),
@@ -201,7 +201,11 @@ export class Neighbours {
   }
 
   private async publish(): Promise<void> {
-    await this.presence.publish(this.numbered().map(({ ticket }) => ticket));
+    const tickets = this.numbered().map(({ ticket, request }) => ({
+      ...ticket,
+      change: request.name(),
+    }));
+    await this.presence.publish(tickets);
     this.reliesOnEntry = [...this.places].some(({ hasTurn }) => hasTurn);
   }
 

@@ -5,7 +5,7 @@ import { inOrder, parseEntry, type Place, placesIn } from './entry';
 import { Neighbours } from './neighbours';
 import { ownerOf } from './owner';
 import type { Store } from './store';
-import { type StoreUrl, storeUrlOf } from './store-url';
+import { type StoreUrl, storeUrlOf } from '../../sources/store-url';
 import { MachineStore } from './stores/machine';
 
 export interface LockSettings {

@@ -4,9 +4,8 @@ import { describeOwner } from '../locks/owner';
 
 /** A call that wants to run. */
 export interface Applicant {
-  /** For people. */
+  /** For people. The lock store gets it or the address, so neither may hold a value. */
   readonly label: string;
-  /** For `safe-order status`. It goes to the lock store. */
   readonly address?: string;
   /** It runs on the first lane on which it can have all its claims. */
   readonly claimsByLane: readonly (readonly Claim[])[];
@@ -118,7 +117,7 @@ export class Scheduler {
   private askNeighbours(applicant: Applicant, turn: Turn, claims: readonly Claim[]): () => void {
     return this.neighbours.request({
       claims,
-      address: applicant.address,
+      name: () => applicant.address ?? applicant.label,
       onWait: (claim, apply) => {
         const label = `another apply (${describeOwner(apply)})`;
         applicant.onWait?.({ claim, holder: { label }, isAnotherApply: true });

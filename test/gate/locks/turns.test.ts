@@ -153,7 +153,7 @@ test('realms tell parents apart, and the store gets neither them nor a name', ()
     const within = (realm, onWait?) => {
       const parent = { key: 'hidden', name: 'hidden' };
       return {
-        label: 'hidden',
+        label: '',
         claimsByLane: [[{ ...claimOf('a'), parent, realm: [realm] }]],
         onWait,
       };

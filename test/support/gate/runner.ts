@@ -7,7 +7,7 @@ import fc from 'fast-check';
 import { Neighbours } from '../../../lib/gate/locks/neighbours';
 import { openShared } from '../../../lib/gate/locks/open';
 import { ownerOf } from '../../../lib/gate/locks/owner';
-import { storeUrlOf } from '../../../lib/gate/locks/store-url';
+import { storeUrlOf } from '../../../lib/sources/store-url';
 import { MachineStore } from '../../../lib/gate/locks/stores/machine';
 import { RUN_FOLDER_PREFIX } from '../../../lib/gate/run-folder';
 import { Scheduler } from '../../../lib/gate/schedule/scheduler';

@@ -23,6 +23,7 @@ const IS_ALIVE = `case
 const UNDEFINED_TABLE = '42P01';
 const REMEDIES: Readonly<Record<string, string>> = {
   '28P01': 'Check the password in PGPASSWORD or in the URL.',
+  '28000': 'Check the user, and add ?sslmode=verify-full to the URL if the server requires TLS.',
   '42501': `The role must be able to create the table ${TABLE}, or to read and write it.`,
   '25006': 'Name the primary server, not a replica.',
 };
@@ -119,6 +120,8 @@ export class PostgresStore implements Store {
     const url = new URL(this.props.url);
     // `sslmode` then means what it means to psql and to Terraform's backend.
     url.searchParams.set('uselibpqcompat', 'true');
+    const { PGSSLMODE } = process.env;
+    if (PGSSLMODE && !url.searchParams.has('sslmode')) url.searchParams.set('sslmode', PGSSLMODE);
     const client = new Client({
       connectionString: url.href,
       fallback_application_name: 'safe-order',

@@ -1,9 +1,11 @@
-import { ownerOf } from '../../../lib/gate/locks/owner';
-import { storeUrlOf } from '../../../lib/gate/locks/store-url';
+import { parseSettings } from '../../lib/sources/settings';
+import { storeUrlOf } from '../../lib/sources/store-url';
+import { SourceFile } from '../../lib/terraform/syntax/source-file';
 
 const BLOB = 'https://team.blob.core.windows.net/locks';
 const fromVariable = (url) => storeUrlOf({ SAFE_ORDER_LOCKS: url });
-const fromFile = (url) => storeUrlOf({}, url);
+const fromFile = (locks) =>
+  parseSettings(new SourceFile('safe-order.json', JSON.stringify({ locks })));
 
 test('the variable wins over the file, unless it is empty', () => {
   expect(storeUrlOf({ SAFE_ORDER_LOCKS: 'postgres://db/x\n' }, BLOB).kind).toBe('postgres');
@@ -17,7 +19,7 @@ test.each([
   ['postgres://db/locks?password=hunter2', 'postgres://db/locks'],
 ])('%s is fine in the variable, and refused in the file', (url, name) => {
   expect(fromVariable(url).name).toBe(name);
-  expect(() => fromFile(url)).toThrow(/^(?!.*hunter2).*holds a secret/);
+  expect(() => fromFile(url)).toThrow(/^safe-order.json:1:(?!.*hunter2).*holds a secret/);
 });
 
 test.each([
@@ -37,25 +39,4 @@ test('only the variable can send an Azure token to another host', () => {
   const url = 'https://team.blob.stack.example/locks';
   expect(fromVariable(url).kind).toBe('azure-blob');
   expect(() => fromFile(url)).toThrow('not Azure Blob Storage');
-});
-
-test.each([
-  [
-    { GITHUB_SERVER_URL: 'https://git.example', GITHUB_REPOSITORY: 'a/b', GITHUB_RUN_ID: '7' },
-    'https://git.example/a/b/actions/runs/7',
-  ],
-  [
-    {
-      SYSTEM_COLLECTIONURI: 'https://ado.example/a/',
-      SYSTEM_TEAMPROJECTID: 'b',
-      BUILD_BUILDID: '7',
-    },
-    'https://ado.example/a/b/_build/results?buildId=7',
-  ],
-  [{ BUILD_URL: 'https://me:hunter2@ci.example/job/7/' }, 'https://ci.example/job/7/'],
-])('an apply names its Terragrunt unit and its job', (env, job) => {
-  expect(ownerOf('/live/prod/.terragrunt-cache/a/b/aks', env)).toMatchObject({
-    folder: '/live/prod',
-    job,
-  });
 });
