@@ -3,13 +3,12 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { catalogue } from '../providers';
 import { findSettings } from '../sources/settings';
-import type { Estate } from '../terraform/estate';
 import { Dispatcher } from './dispatcher';
 import { type Invocation, parseInvocation } from './engine/invocation';
 import { Janitor } from './engine/janitor';
 import type { Engine } from './engine/locate';
 import { NestedEngines } from './engine/nested';
-import type { EngineProcess } from './engine/processes';
+import { type EngineProcess, isBusy, runsProvisioner } from './engine/processes';
 import { reattachment, withReattachments } from './engine/reattach';
 import { EngineRun, type Exit } from './engine/run';
 import { departureFrom } from './engine/wrapper';
@@ -109,7 +108,6 @@ async function standBetween(
       .some(({ checks, failingTypes }) => checks.length > 0 && failingTypes.includes(type));
   const plan = new PlanSource({
     name: engine.name,
-    configuration,
     runFolder,
     janitor,
     providers: gatesAll ? providers : undefined,
@@ -118,22 +116,14 @@ async function standBetween(
   plan.follow(command);
 
   const slots = invocation.parallelism;
-  const mayWait = (estate: Estate) =>
-    configuration.types
-      .filter(matters)
-      .flatMap((type) => estate.instances(type))
-      .reduce(
-        (sum, { action, repetition }) => sum + (action === 'none' ? 0 : repetition ? 100 : 1),
-        0,
-      );
   const further = gatesAll
-    ? await furtherSlots({ invocation, configuration, plan, matters, mayWait })
+    ? await furtherSlots({ invocation, configuration, plan, matters, rules })
     : 0;
   const raised = further > 0 ? given.invocation.withParallelism(slots + further) : undefined;
   const engineSlots = raised ? slots + further : slots;
 
   const versions = Object.fromEntries(gated.map(({ name, version }) => [name, version]));
-  const rulebook = new Rulebook(rules.rules, versions, Math.min(lanes, slots));
+  const rulebook = new Rulebook(rules, versions, Math.min(lanes, slots));
   const journal = new Journal({ ...given, plan });
   const neighbours = await joinNeighbours({
     ...settings,
@@ -141,12 +131,18 @@ async function standBetween(
     env: engine.env,
     folder: invocation.folder,
   });
-  const dispatcher = new Dispatcher({ slots, retryForMs, rulebook, neighbours, journal });
+  let run: EngineRun | undefined;
+  const dispatcher = new Dispatcher({
+    ...settings,
+    ...{ slots, engineSlots, retryForMs, rulebook, plan, neighbours, journal },
+    source: () => configuration.estate,
+    isEngineAtWork: (pid = run?.engine()?.pid) =>
+      pid !== undefined && (isBusy(pid) || runsProvisioner(pid)),
+  });
   const nested = new NestedEngines(
     runFolder,
     configuration.mayHaveProvisioners && providers.length > 0,
   );
-  let run: EngineRun | undefined;
   const proxy = new Proxy({
     dispatcher,
     plan,

@@ -1,11 +1,9 @@
 import { blockAddressOf } from '../terraform/addresses';
-import { formatDuration } from '../terraform/durations';
 import { InputError } from '../terraform/input-error';
 import type { Claim } from './locks/claim';
 import type { PlanSource } from './plan/plan-source';
 import type { Change } from './plugin/messages';
 import { explainFullDisk } from './run-folder';
-import type { Retry } from './schedule/retries';
 import type { Obstacle } from './schedule/scheduler';
 import { type History, type Span, summaryOf } from './summary';
 
@@ -23,9 +21,11 @@ export interface Entry {
   /** Absent until the plan is known, and where it does not tell. */
   readonly address?: string;
   readonly onWait: (obstacle: Obstacle) => void;
+  /** It waits for a prerequisite. */
+  readonly onHold: (address: string, rule: string) => void;
   readonly onStart: () => void;
   readonly onEnd: (hasSucceeded: boolean) => void;
-  readonly onTransientError: (retry: Retry) => void;
+  readonly onRetry: () => void;
 }
 
 export interface JournalProps {
@@ -44,6 +44,7 @@ export class Journal {
   private readonly parentNumbers = new Map<string, number>();
   /** The changes whose sensitive values the plan has not seen yet. */
   private readonly unseen: Change[] = [];
+  private readonly advice = new Map<string, object>();
   private printed = Promise.resolve();
 
   constructor(private readonly props: JournalProps) {}
@@ -72,6 +73,10 @@ export class Journal {
         const parent = () => this.parentOf(change, claim);
         this.say(() => `${label} waits for ${holder.label} on ${parent()} (${claim.rule}).`);
       },
+      onHold: (address, rule) => {
+        history.wasHeld = true;
+        this.say(`${label} waits for ${address}, which must come first (${rule}).`);
+      },
       onStart() {
         isRunning = true;
         close('waited');
@@ -80,11 +85,7 @@ export class Journal {
         if (isRunning) close(hasSucceeded ? 'succeeded' : 'failed');
         isRunning = false;
       },
-      onTransientError: ({ error, pauseMs }) => {
-        if (pauseMs > 0) history.retries++;
-        const next = pauseMs > 0 ? `Retrying in ${formatDuration(pauseMs)}` : 'retryFor has ended';
-        this.say(`${label} met "${error}". ${next}.`);
-      },
+      onRetry: () => history.retries++,
     };
   }
 
@@ -102,6 +103,11 @@ export class Journal {
 
   /** A provider's words without sensitive values. Nothing if no plan tells which those are. */
   readonly conceal = (text: string): string | undefined => this.planWithSecrets()?.conceal(text);
+
+  /** Keeps a rule for `safe-order.json` until the summary. It replaces one with the same ID. */
+  advise(rule: { readonly id: string; readonly [kind: string]: unknown }): void {
+    this.advice.set(rule.id, rule);
+  }
 
   failed(error: unknown): void {
     const outcome = 'Running calls will finish and be recorded, and no other will start.';
@@ -124,6 +130,13 @@ export class Journal {
     await this.printed;
     for (const line of summaryOf([...this.histories.values()]))
       this.props.say(this.withAddresses(line));
+    if (this.advice.size === 0) return;
+    this.props.say(
+      'So that the next apply does not fail first, add this to "rules" in safe-order.json. It is a guess from what the changes had in common:',
+      Array.from(this.advice.values(), (rule) => `  ${JSON.stringify(rule)}`)
+        .join(',\n')
+        .split('\n'),
+    );
   }
 
   async tracks(): Promise<Track[]> {

@@ -2,35 +2,35 @@
 // the user's -parallelism. Each further slot could also run a provisioner, or hold a result that is
 // not in the state yet. This file keeps both within the user's limit.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Estate } from '../terraform/estate';
+import type { Catalogue } from '../hazards/catalogue';
 import type { Configuration } from './engine/configuration';
 import type { Invocation } from './engine/invocation';
 import { CAN_INSPECT, isBusy } from './engine/processes';
 import type { PlanSource } from './plan/plan-source';
+import { mayWaitInPlan, mayWaitInSource } from './schedule/may-wait';
 
 export interface SlotProps {
   readonly invocation: Invocation;
   readonly configuration: Configuration;
   readonly plan: PlanSource;
   readonly matters: (type: string) => boolean;
-  /** How many of an estate's changes can wait in the gate. */
-  readonly mayWait: (estate: Estate) => number;
+  readonly rules: Catalogue;
 }
 
 const POLL_MS = 3;
 
 /** The engine's limit is fixed when it starts, so without a saved plan the source decides. */
 export async function furtherSlots(props: SlotProps): Promise<number> {
-  const { invocation, configuration, plan, matters, mayWait } = props;
+  const { invocation, configuration, plan, matters, rules } = props;
   const isSerial = invocation.parallelism === 1;
   if (isSerial || !CAN_INSPECT || !configuration.types.some(matters)) return 0;
   if (invocation.savedPlan === undefined) {
     const estate = configuration.mayHaveProvisioners ? undefined : configuration.estate;
-    return estate ? mayWait(estate) : 0;
+    return estate ? mayWaitInSource(estate, configuration.types, rules) : 0;
   }
   const known = await plan.load();
   return known && !known.runsProvisioners && !configuration.mayRunRemovedProvisioners
-    ? mayWait(known.estate)
+    ? mayWaitInPlan(known, rules)
     : 0;
 }
 

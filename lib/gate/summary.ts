@@ -19,6 +19,7 @@ export interface History {
   readonly claim?: Claim;
   readonly spans: Span[];
   hasWaited?: boolean;
+  wasHeld?: boolean;
   retries: number;
 }
 
@@ -33,10 +34,12 @@ export function summaryOf(all: readonly History[]): string[] {
   const waited = all.filter(({ hasWaited }) => hasWaited).sort((a, b) => waitOf(b) - waitOf(a));
   const [longest] = waited;
   const retries = all.reduce((sum, each) => sum + each.retries, 0);
+  const held = all.filter(({ wasHeld }) => wasHeld).length;
   const unstarted = all.filter(({ spans }) => spans.length === 0).length;
   const parts = [
     counted(all.length, 'change', 'changes'),
     `${waited.length} waited for a turn`,
+    ...(held > 0 ? [`${held} for a prerequisite`] : []),
     counted(retries, 'retry', 'retries'),
     ...(unstarted > 0 ? [`${unstarted} not started`] : []),
   ];

@@ -66,6 +66,13 @@ export function outcomeIsUnknown(message: string): boolean {
   );
 }
 
+/** Whether an error that often passes gives a reason for which it will not. */
+export function isLasting(message: string): boolean {
+  return /\b(is|are) in (an? |the )?["']?failed["']? (provisioning )?state/.test(
+    flattened(message),
+  );
+}
+
 const OTHER_CAUSES =
   /quota|already ?exists|\bAuthorizationFailed|RequestDisallowedByPolicy|ExpiredToken|TokenExpired|no identity-based policy|explicit deny/i;
 

@@ -1,6 +1,6 @@
 import { hinders } from '../../lib/gate/locks/claim';
 import { Rulebook } from '../../lib/gate/schedule/rulebook';
-import { builtInRules } from '../../lib/providers';
+import { builtInRules, catalogue } from '../../lib/providers';
 import { parseSettings } from '../../lib/sources/settings';
 import { SourceFile } from '../../lib/terraform/syntax/source-file';
 import { change, dynamic, UNKNOWN } from './requests';
@@ -29,7 +29,7 @@ const subnetRemoval = change('azurerm_subnet', inNetwork('old'), null);
 /** Whether the second change must wait for the first on every lane. */
 function waits(first, second, { lanes = 1, version = '4.74.0', rules = [], settings = [] } = {}) {
   const own = parseSettings(new SourceFile('safe-order.json', JSON.stringify({ rules }))).rules;
-  const rulebook = new Rulebook([...builtInRules, ...own], { azurerm: version }, lanes);
+  const rulebook = new Rulebook(catalogue.with(own), { azurerm: version }, lanes);
   const [held, wanted] = [first, second].map(
     (each, at) =>
       rulebook.judge(each, { id: 'default', settings: new Map(Object.entries(settings[at] ?? {})) })
@@ -87,15 +87,15 @@ test.each([
   expect(waits(first, second, options)).toBe(false);
 });
 
-const judge = (each) =>
-  new Rulebook(builtInRules, {}, 2).judge(each, { id: '', settings: new Map() });
+const judge = (each) => new Rulebook(catalogue, {}, 2).judge(each, { id: '', settings: new Map() });
 
-test("a rule's errors hold for its types, and those of a rule without checks for all", () => {
+test("a rule's errors hold for its types, and those of a rule without checks for its provider's", () => {
   const other = create('azurerm_other', {});
-  expect(judge(endpoint('east')).retryOn).toContain('ServiceIsInMaintenance');
-  expect(judge(azapiEndpoint).retryOn).toContain('ServiceIsInMaintenance');
-  expect(judge(other).retryOn).not.toContain('ServiceIsInMaintenance');
-  expect(judge(other).retryOn).toContain('AnotherOperationInProgress');
+  const passes = (each, error) => judge(each).transientIn(error) === error;
+  expect(passes(endpoint('east'), 'ServiceIsInMaintenance')).toBe(true);
+  expect(passes(azapiEndpoint, 'ServiceIsInMaintenance')).toBe(true);
+  expect(passes(other, 'ServiceIsInMaintenance')).toBe(false);
+  expect(passes(other, 'AnotherOperationInProgress')).toBe(true);
 });
 
 test('no built-in rule fails on a resource whose values are missing or odd', () => {

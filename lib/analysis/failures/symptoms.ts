@@ -49,3 +49,8 @@ export function signIn(text: string): Sign | undefined {
   }
   return undefined;
 }
+
+/** Whether the service has refused for lack of a permission, whatever else the error says. */
+export function isDenial(text: string): boolean {
+  return signIn(text)?.symptom === 'denied' || /(?<![\w-])40[13](?![\w-])|forbidden/i.test(text);
+}

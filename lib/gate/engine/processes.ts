@@ -35,9 +35,7 @@ export function engineBelow(ancestor: number): EngineProcess | undefined {
   for (const pid of family) {
     const executable = executableOf(pid);
     if (executable && isEngine(executable)) return unlessGone(() => inspect(pid, executable));
-    parents ??= readdirSync('/proc')
-      .filter((name) => /^\d+$/.test(name))
-      .map((name) => [Number(name), Number(statusAt(`/proc/${name}`)[1])] as const);
+    parents ??= parentage();
     family.push(...parents.flatMap(([child, parent]) => (parent === pid ? [child] : [])));
   }
   return undefined;
@@ -52,6 +50,22 @@ export function isRunning(pid: number): boolean {
 export function isBusy(pid: number): boolean {
   const threads = unlessGone(() => readdirSync(`/proc/${pid}/task`)) ?? [];
   return threads.some((id) => /[RD]/.test(statusAt(`/proc/${pid}/task/${id}`)[0] ?? ''));
+}
+
+/** Whether an engine has a child that is no provider. Only a `local-exec` starts one. */
+export function runsProvisioner(pid: number): boolean {
+  const isCommand = (child: number) =>
+    unlessGone(() => readFileSync(`/proc/${child}/cmdline`, 'latin1'))?.match(
+      /^(?![^\0]*terraform-provider-)./s,
+    );
+  return parentage().some(([child, parent]) => parent === pid && isCommand(child));
+}
+
+/** Each process with its parent. */
+function parentage(): (readonly [number, number])[] {
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map((name) => [Number(name), Number(statusAt(`/proc/${name}`)[1])] as const);
 }
 
 function inspect(pid: number, executable: string): EngineProcess | undefined {

@@ -21,10 +21,14 @@ export interface Claim extends Hold {
 }
 
 export function hinders(held: Hold, wanted: Hold): boolean {
-  const isElsewhere = held.realm.some((part, at) => {
-    const other = wanted.realm[at] ?? ANY_REALM;
+  const isAlly = held.side !== undefined && held.side === wanted.side;
+  return held.key === wanted.key && !areApart(held.realm, wanted.realm) && !isAlly;
+}
+
+/** Whether some part of two realms is stated for both, and differs. */
+export function areApart(realm: readonly string[], otherRealm: readonly string[]): boolean {
+  return realm.some((part, at) => {
+    const other = otherRealm[at] ?? ANY_REALM;
     return part !== other && part !== ANY_REALM && other !== ANY_REALM;
   });
-  const isAlly = held.side !== undefined && held.side === wanted.side;
-  return held.key === wanted.key && !isElsewhere && !isAlly;
 }

@@ -14,10 +14,10 @@ import { ChangeIndex, type PlannedChange, plannedChangeIn } from './change-index
 export interface KnownPlan {
   /** Every instance with its pending action, and what waits for what. */
   readonly estate: Estate;
-  /** The source alone, which also has the arguments of what is being deleted. */
-  readonly source?: Estate;
   /** Whether a resource that is created or deleted has a provisioner. */
   readonly runsProvisioners: boolean;
+  /** Such an instance has the action `create`. */
+  readonly isReplaced: (instance: Instance) => boolean;
   /**
    * The instances that a request may be for: several if they differ only in values that the plan
    * does not know. A replacement is found for both its delete and its create.
@@ -30,11 +30,7 @@ export interface KnownPlan {
 }
 
 /** @param document is the output of `show -json`, and `folder` the root module that it was made from. */
-export function knownPlan(
-  document: JsonObject,
-  folder: string,
-  source?: () => Estate | undefined,
-): KnownPlan {
+export function knownPlan(document: JsonObject, folder: string): KnownPlan {
   const secrets = new PlanSecrets(document);
   // With no secrets of its own, the estate spells each address as the engine prints it.
   const { estate } = readPlan(document, folder, new ModuleReader(), new PlanSecrets({}));
@@ -55,12 +51,19 @@ export function knownPlan(
       for (const value of markedIn(states.at(-1), marks)) secrets.add(value);
   };
 
+  const replaced = new Set(
+    objectsIn(document.resource_changes)
+      .filter(({ change }) =>
+        ['create', 'delete'].every((action) =>
+          stringsIn(childOf(change, 'actions')).includes(action),
+        ),
+      )
+      .map(({ address }) => textOf(address)),
+  );
   const known = new WeakMap<Change, readonly Instance[]>();
   return {
     estate: { ...estate, instances: instancesOf, conceal: (text) => secrets.conceal(text) },
-    get source() {
-      return source?.();
-    },
+    isReplaced: ({ address }) => replaced.has(address),
     runsProvisioners: runsProvisioners(document),
     candidatesFor(change) {
       const cached = known.get(change);

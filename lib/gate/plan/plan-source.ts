@@ -5,7 +5,7 @@ import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { isObject, type JsonObject } from '../../terraform/json';
-import { canBeReadAgain, type Configuration } from '../engine/configuration';
+import { canBeReadAgain } from '../engine/configuration';
 import {
   type Command,
   type EngineName,
@@ -25,7 +25,6 @@ import { Replay } from './replay';
 
 export interface PlanSourceProps {
   readonly name: EngineName;
-  readonly configuration: Configuration;
   readonly runFolder: string;
   readonly janitor: Janitor;
   /** Absent if some provider is not gated: a second plan would then call its service again. */
@@ -97,7 +96,7 @@ export class PlanSource {
     const document = await (savedPlan === undefined
       ? this.planAgain(command, invocation)
       : this.show(command, invocation, savedPlan));
-    return document && knownPlan(document, folder, () => this.props.configuration.estate);
+    return document && knownPlan(document, folder);
   }
 
   private async planAgain(

@@ -111,7 +111,7 @@ export function withErrors(reply: Reply | undefined, errors: readonly Diagnostic
   return success(Buffer.concat([reply ? messageOf(reply) : NOTHING, ...added]));
 }
 
-function isNull(dynamicValue: Buffer): boolean {
+export function isNull(dynamicValue: Buffer): boolean {
   const packed = bytesAt(dynamicValue, DYNAMIC_VALUE.msgpack);
   if (packed.length > 0) return packed[0] === MSGPACK_NULL;
   return ['', 'null'].includes(bytesAt(dynamicValue, DYNAMIC_VALUE.json).toString().trim());
@@ -126,7 +126,7 @@ const keyDecoder = {
       .replace('__proto__', 'proto'),
 };
 
-function attributesOf(dynamicValue: Buffer): Attributes {
+export function attributesOf(dynamicValue: Buffer): Attributes {
   return mapOf(decode(bytesAt(dynamicValue, DYNAMIC_VALUE.msgpack), { keyDecoder }) ?? {});
 }
 

@@ -20,6 +20,10 @@ export class ProviderPool {
     return this.launch.executable;
   }
 
+  get env(): Environment {
+    return this.launch.env;
+  }
+
   /** From now on, processes get this environment. A spare one that has another is ended. */
   adopt(env: Environment): void {
     if (stated(env) === stated(this.launch.env)) return;

@@ -16,9 +16,11 @@ export interface LoneResource {
   readonly settings: Attributes;
 }
 
+/** @param typesSought collects the types in which rules have looked for a neighbour. */
 export function inventoryOf(
   resource: LoneResource,
   providerVersions: Readonly<Record<string, string>>,
+  typesSought: Set<string>,
 ): Inventory {
   const instance = instanceOf(resource);
   return new Inventory(
@@ -27,7 +29,10 @@ export function inventoryOf(
       blocks: new Map([[instance.address, instance.block]]),
       order: new DependencyGraph(),
       providerVersions,
-      instances: (type) => (type === instance.type || type === '*' ? [instance] : []),
+      instances: (type) => {
+        typesSought.add(type);
+        return type === instance.type || type === '*' ? [instance] : [];
+      },
       evaluate: () => undefined,
       output: () => undefined,
       conceal: (text) => text,

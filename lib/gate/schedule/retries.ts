@@ -1,70 +1,113 @@
+// Sends a change again after a pause, for as long as its error is one that passes with time.
+import { isLasting, namesAnotherCause } from '../../hazards/errors';
+import { formatDuration } from '../../terraform/durations';
 import { type Reply, STATUS } from '../plugin/grpc';
-import { type Change, type Diagnostic, errorsIn } from '../plugin/messages';
-import { returnsState, withErrors } from '../plugin/messages';
+import { type Diagnostic, errorsIn, withErrors } from '../plugin/messages';
+import type { Delivery } from './delivery';
+import type { Safety } from './safety';
 
-export interface Retry {
-  /** The text in `retryOn` that the error has. */
-  readonly error: string;
-  /** 0 once the time for retries is over. */
-  readonly pauseMs: number;
+/** Why an error is expected to pass. */
+interface Hope {
+  /** For people, after the change's name. */
+  readonly reason: string;
+  /** The latest time for another try. */
+  readonly until: number;
+  /** No rule knows the error. It has only said so itself. */
+  readonly isGuess?: boolean;
+}
+
+export interface RetryProps {
+  readonly safety: Safety;
+  readonly retryForMs: number;
+  /** Whether to follow an error's own advice to try again, where no rule knows it. */
+  readonly followsAdvice: boolean;
+  /** The latest grant of this apply that a change comes after. */
+  readonly grantBefore: (delivery: Delivery, error: string) => Promise<Delivery | undefined>;
+}
+
+/** It is empty if the error is not one that passes with time. */
+export interface Verdict {
+  readonly reason?: string;
+  readonly pauseMs?: number;
+  /** Why there is no further try, although the error is of that kind. */
+  readonly ending?: string;
 }
 
 const FIRST_PAUSE_MS = 1_000;
 const LONGEST_PAUSE_MS = 30_000;
-/** A provider that gave up waiting quotes the last error that it saw, and its work may go on. */
-const OUTCOME_UNKNOWN = /context deadline exceeded|context cancell?ed|timeout while waiting/;
+const GRANT_LAG_MS = 5 * 60_000;
+const ADVISED_TRIES = 4;
+const ADVISES_WAITING =
+  /\b(try|retry)( \w+){0,3} (again|later|after|shortly)\b|please (retry|wait)|wait (for|until) .{0,60}(finish|complete)|too ?many ?requests|rate ?limit|throttl/i;
 
-const comparable = (text: string) => text.replace(/\s+/g, ' ').toLowerCase();
-
-/** The tries of one change. */
+/** The timed tries of one change. */
 export class Retries {
-  private readonly refusals: Reply[] = [];
-  private deadline?: number;
+  /** Whether it was sent again on the error's own advice. */
+  hasGuessed = false;
+  private count = 0;
+  private firstFailedAt?: number;
 
   constructor(
-    private readonly change: Pick<Change, 'action'>,
-    private readonly retryOn: readonly string[],
-    private readonly retryForMs: number,
+    private readonly delivery: Delivery,
+    private readonly props: RetryProps,
   ) {}
 
-  /** Returns nothing unless the change has failed so that it is safe to send again. */
-  after(reply: Reply, now = performance.now()): Retry | undefined {
-    const error = this.transientErrorIn(reply);
-    if (error === undefined) return undefined;
-    this.deadline ??= now + this.retryForMs;
-    const longest = Math.min(FIRST_PAUSE_MS * 2 ** this.refusals.length, LONGEST_PAUSE_MS);
-    this.refusals.push(reply);
+  /** Decides what follows a clean failure. */
+  async after(reply: Reply, now = performance.now()): Promise<Verdict> {
+    const { delivery, props } = this;
+    const start = (this.firstFailedAt ??= now);
+    const hopes = await Promise.all(
+      delivery.errorsIn(reply).map((error) => this.hopeIn(error, start)),
+    );
+    const [hope] = hopes;
+    if (!hope || hopes.includes(undefined)) return {};
+
+    const { reason, until, isGuess = false } = hope;
+    const end = (ending: string) => (isGuess ? {} : { reason, ending });
+    const deadline = start + props.retryForMs;
+    if (now >= deadline) return end('retryFor has ended.');
+    if (now >= until)
+      return end(`That was ${formatDuration(GRANT_LAG_MS)} ago, so the error lasts.`);
+    const objection = await props.safety.objection(delivery, reply, true);
+    if (objection) return end(`It is not sent again, since ${objection}.`);
+
+    this.hasGuessed ||= isGuess;
+    const longest = Math.min(FIRST_PAUSE_MS * 2 ** this.count++, LONGEST_PAUSE_MS);
     // It varies, so that changes which have failed together part.
     const pause = longest * (0.5 + Math.random() / 2);
-    return { error, pauseMs: Math.max(0, Math.min(pause, this.deadline - now)) };
+    return { reason, pauseMs: Math.min(pause, until - now, deadline - now) };
   }
 
-  /** The reply for the engine, with the first error too if the last try has failed differently. */
-  conclusion(last: Reply): Reply {
-    const unanswered = { summary: last.reason || 'The provider did not answer.', detail: '' };
-    const outcome =
-      last.status === STATUS.ok ? last : withErrors(this.refusals.at(-1), [unanswered]);
-    const errors = errorsIn(outcome);
-    const [first] = this.refusals;
-    if (!first || errors.length === 0) return outcome;
+  private async hopeIn(error: string, start: number): Promise<Hope | undefined> {
+    const { delivery, props } = this;
+    if (isLasting(error)) return undefined;
+    const text = delivery.ruling.transientIn(error);
+    if (text !== undefined) return { reason: `met "${text}"`, until: Infinity };
 
-    const isNew = (error: Diagnostic) =>
-      !errors.some(({ summary, detail }) => summary === error.summary && detail === error.detail);
-    const earlier = errorsIn(first)
-      .filter(isNew)
-      .map(({ summary, detail }) => ({ summary: `At the first try: ${summary}`, detail }));
-    return withErrors(outcome, earlier);
-  }
+    const grant = await props.grantBefore(delivery, error);
+    const until = (grant?.lastTry?.end ?? -Infinity) + GRANT_LAG_MS;
+    if (grant && until > start) return { reason: `was denied soon after ${grant.label}`, until };
 
-  private transientErrorIn(reply: Reply): string | undefined {
-    if (reply.status !== STATUS.ok) return undefined;
-    // The engine must learn of what a failed create has made, or nothing would ever remove it.
-    if (this.change.action === 'create' && returnsState(reply)) return undefined;
-    const matches = errorsIn(reply).map(({ summary, detail }) => {
-      const message = comparable(`${summary} ${detail}`);
-      if (OUTCOME_UNKNOWN.test(message)) return undefined;
-      return this.retryOn.find((text) => message.includes(comparable(text)));
-    });
-    return matches.includes(undefined) ? undefined : matches[0];
+    const mayFollow =
+      props.followsAdvice && delivery.action !== 'update' && !namesAnotherCause(error);
+    return mayFollow && this.count < ADVISED_TRIES && ADVISES_WAITING.test(error)
+      ? { reason: 'was told to try again', until: Infinity, isGuess: true }
+      : undefined;
   }
+}
+
+/** The reply for the engine, with the first error too if the last try has failed differently. */
+export function conclusion(earlier: readonly Reply[], last: Reply): Reply {
+  const unanswered = { summary: last.reason || 'The provider did not answer.', detail: '' };
+  const outcome = last.status === STATUS.ok ? last : withErrors(earlier.at(-1), [unanswered]);
+  const errors = errorsIn(outcome);
+  const [first] = earlier;
+  if (!first || errors.length === 0) return outcome;
+
+  const isNew = (error: Diagnostic) =>
+    !errors.some(({ summary, detail }) => summary === error.summary && detail === error.detail);
+  const firstErrors = errorsIn(first)
+    .filter(isNew)
+    .map(({ summary, detail }) => ({ summary: `At the first try: ${summary}`, detail }));
+  return withErrors(outcome, firstErrors);
 }

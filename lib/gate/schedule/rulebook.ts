@@ -1,15 +1,17 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { Inventory } from '../../hazards/inventory';
 import type { Catalogue } from '../../hazards/catalogue';
-import type { Claim as HazardClaim } from '../../hazards/hazard';
+import type { Claim as HazardClaim, Hazard } from '../../hazards/hazard';
 import type { Resource } from '../../hazards/resource';
-import type { Rule } from '../../hazards/rule';
-import { catalogue, providers } from '../../providers';
+import { ANY_REALM } from '../../hazards/provider';
+import { providers } from '../../providers';
 import { laneAlias } from '../../providers/azure/rules/aks-node-pools';
 import { providerNameOf } from '../../terraform/addresses';
+import { millisecondsIn } from '../../terraform/durations';
 import { isSymbolic } from '../../terraform/symbols';
 import type { Attributes, Change } from '../plugin/messages';
 import type { Claim } from '../locks/claim';
+import { scalarsIn } from './delivery';
 import { inventoryOf } from './lone-estate';
 
 /** The provider configuration through which a change goes. */
@@ -22,31 +24,34 @@ export interface Via {
 export interface Ruling {
   /** What it must hold while it runs: one list for each lane on which it may. */
   readonly claimsByLane: readonly (readonly Claim[])[];
-  /** The texts of the errors after which it may be sent again. */
-  readonly retryOn: readonly string[];
+  /** The same with claims that only the plan shows. */
+  readonly claimsWith: (planned: readonly HazardClaim[]) => readonly (readonly Claim[])[];
+  /** Whether a rule says more of it once the plan is known. */
+  readonly needsPlan: boolean;
+  /** The timeout that it needs, unless the user has chosen one. */
+  readonly timeoutMs?: number;
+  /** The text by which a rule says that an error of this change passes with time. */
+  readonly transientIn: (error: string) => string | undefined;
 }
 
-/** A claim that may be on a lock within one provider process, and so differs by lane. */
-type Need = Claim & { readonly isPerProcess?: boolean };
+type Need = Omit<HazardClaim, 'side'> & Pick<Claim, 'side'>;
 
 /** Applies the rules of `check` to one change at a time. */
 export class Rulebook {
   private readonly run = randomUUID();
-  private readonly catalogue: Catalogue;
   private count = 0;
   /** The members that each parent has had so far, until they are known to contend. */
   private readonly members = new Map<string, Map<string, Resource> | 'contend'>();
 
   constructor(
-    rules: readonly Rule[],
+    readonly catalogue: Catalogue,
     private readonly providerVersions: Readonly<Record<string, string>>,
     private readonly lanes: number,
-  ) {
-    this.catalogue = catalogue.with(rules.filter((rule) => !catalogue.rules.includes(rule)));
-  }
+  ) {}
 
   judge(change: Change, via: Via): Ruling {
-    const resources = this.inventoriesOf(change, via).flatMap((inventory) =>
+    const typesSought = new Set<string>();
+    const resources = this.inventoriesOf(change, via, typesSought).flatMap((inventory) =>
       inventory.resources(change.type).flatMap((resource) => {
         const type = providers.equivalents?.[change.type]?.(resource.instance)?.type;
         return [resource, ...(type === undefined ? [] : inventory.resources(type))];
@@ -54,30 +59,73 @@ export class Rulebook {
     );
     const types = [change.type, ...resources.map(({ type }) => type)];
     const hazards = this.catalogue.about(...types);
-    const needs = hazards.flatMap((hazard) =>
-      resources.flatMap((each) => hazard.claims(each).map((claim) => this.needOf(claim, each))),
+    typesSought.clear();
+    const own = hazards.flatMap((hazard) =>
+      resources.flatMap((each) => hazard.claims(each).map((claim) => this.contested(claim, each))),
     );
-    const lanes = needs.some(({ isPerProcess }) => isPerProcess) ? this.lanes : 1;
+    const timeouts = hazards
+      .flatMap((hazard) => resources.map((each) => hazard.timeoutsOf(each)[change.action]))
+      .flatMap((duration) => millisecondsIn(duration ?? '') ?? []);
+    const claimsByLane = this.byLane(own, via);
     return {
-      claimsByLane: Array.from({ length: lanes }, (_, lane) =>
-        needs.map(({ isPerProcess, key, realm, ...need }) => ({
-          ...need,
-          key: digest(isPerProcess ? `${key} ${via.id} ${lane}` : key),
-          realm,
-        })),
-      ),
-      retryOn: hazards
-        .filter(
-          ({ failingTypes }) =>
-            failingTypes.length === 0 ||
-            ['*', ...types].some((type) => failingTypes.includes(type)),
-        )
-        .flatMap(({ errors }) => errors.transient),
+      claimsByLane,
+      claimsWith: (planned) =>
+        planned.length === 0
+          ? claimsByLane
+          : this.byLane([...own, ...planned.map((claim) => this.planned(claim))], via),
+      needsPlan:
+        typesSought.size > 0 || hazards.some((hazard) => this.mayHold(hazard, change, types)),
+      timeoutMs: timeouts.length > 0 ? Math.max(...timeouts) : undefined,
+      transientIn: (error) => this.transientIn(error, change, types),
     };
   }
 
+  /** Whether a change may have to wait for another under a hazard. A delete waits in reverse. */
+  private mayHold(hazard: Hazard, { action, type }: Change, types: readonly string[]): boolean {
+    const isAbout = (listed: string) =>
+      listed === '*' ? this.catalogue.isInScope(hazard, type) : types.includes(listed);
+    return hazard.orders.some(
+      (check) =>
+        check.isDirected &&
+        check[action === 'delete' ? 'prerequisites' : 'dependents'].types.some(isAbout),
+    );
+  }
+
+  /** An error quotes the resource's name, and a name such as `ServerBusy-alert` says nothing of it. */
+  private transientIn(error: string, change: Change, types: readonly string[]): string | undefined {
+    const find = (text: string) => this.catalogue.transientIn(text, ...types);
+    const names = change.states.flatMap((state) => [...scalarsIn(state).values()]).filter(find);
+    return find(names.reduce((text, name) => text.replaceAll(name, ''), error));
+  }
+
+  private byLane(needs: readonly Need[], via: Via): Claim[][] {
+    const lanes = needs.some(({ isPerProcess }) => isPerProcess) ? this.lanes : 1;
+    return Array.from({ length: lanes }, (_, lane) =>
+      needs.map(({ lock, parent: { key, name, realm }, capacity, rule, side, isPerProcess }) => ({
+        key: digest(isPerProcess ? `${lock} ${key} ${via.id} ${lane}` : `${lock} ${key}`),
+        parent: { key: `${key} ${realm.join(' ')}`, name: isSymbolic(name) ? '' : name },
+        ...{ realm, capacity, rule, side, isPerProcess },
+      })),
+    );
+  }
+
+  /** What the plan does not know is spelled alike in another apply, where it means something else. */
+  private planned(claim: HazardClaim): Need {
+    const { key, realm } = claim.parent;
+    const parent = {
+      ...claim.parent,
+      key: isSymbolic(key) ? `${key} ${this.run}` : key,
+      realm: realm.map((part) => (isSymbolic(part) ? ANY_REALM : part)),
+    };
+    return { ...claim, parent };
+  }
+
   /** One for each state: an update may take a resource from one parent to another. */
-  private inventoriesOf(change: Change, { id, settings }: Via): Inventory[] {
+  private inventoriesOf(
+    change: Change,
+    { id, settings }: Via,
+    typesSought: Set<string>,
+  ): Inventory[] {
     const { type } = change;
     const number = ++this.count;
     // Rules know a lane by its alias. No two changes are sure to get the same one.
@@ -88,31 +136,22 @@ export class Rulebook {
       provider: `provider.${providerNameOf(type)}.${alias}`,
       settings,
     };
-    return change.states.map((state) => inventoryOf({ ...resource, state }, this.providerVersions));
-  }
-
-  private needOf({ lock, parent, contend, ...claim }: HazardClaim, resource: Resource): Need {
-    const { name, realm } = parent;
-    const key = `${lock} ${parent.key}`;
-    return {
-      ...claim,
-      key,
-      realm,
-      parent: { key: `${parent.key} ${realm.join(' ')}`, name: isSymbolic(name) ? '' : name },
-      side: this.contend(contend, key, resource) ? claim.side : this.run,
-    };
+    return change.states.map((state) =>
+      inventoryOf({ ...resource, state }, this.providerVersions, typesSought),
+    );
   }
 
   /**
    * Members that do not contend still hold their parent, as one side: a later member may turn out
    * to contend with them, and what another apply does is unknown.
    */
-  private contend(when: HazardClaim['contend'], key: string, resource: Resource): boolean {
+  private contested(claim: HazardClaim, resource: Resource): Need {
+    const key = `${claim.lock} ${claim.parent.key}`;
     const members = this.members.get(key) ?? new Map<string, Resource>();
-    if (!when || members === 'contend') return true;
-    const doContend = when([...members.set(resource.address, resource).values()]);
+    if (!claim.contend || members === 'contend') return claim;
+    const doContend = claim.contend([...members.set(resource.address, resource).values()]);
     this.members.set(key, doContend ? 'contend' : members);
-    return doContend;
+    return doContend ? claim : { ...claim, side: this.run };
   }
 }
 

@@ -72,7 +72,7 @@ describeWithTools('turns', () => {
 });
 
 describeWithTools('retries', () => {
-  const RETRY = { rules: [{ retryOn: [BUSY] }] };
+  const RETRY = { rules: [{ retryOn: [BUSY] }], repeatableUpdates: [LABEL] };
   /** Refuses the writes with these errors, in turn. */
   function refuse(service, ...errors) {
     service.handle = ({ method }) => method !== 'GET' && errors.shift();
@@ -87,7 +87,7 @@ describeWithTools('retries', () => {
       write(text);
       refuse(service, BUSY);
       expect((await workspace.apply()).stderr).toMatch(
-        /met "ProjectIsBusy". Retrying in 1s\.\n.*1 retry/,
+        /met "ProjectIsBusy". Retrying in 1s\.\n  .*409 .*ProjectIsBusy.*\n.*1 retry/,
       );
     }
     expect(service.writes.map(({ method }) => method).join()).toBe(

@@ -1,0 +1,89 @@
+// The further parts of a change and its reply, which the gate reads only for some changes.
+import { decode, encode, ExtData } from '@msgpack/msgpack';
+import { type Call, framed, messageOf, type Reply, STATUS, success } from './grpc';
+import { type Attributes, attributesOf, errorsIn, isNull } from './messages';
+import { allBytesAt, bytesAt, encodeField } from './protobuf';
+
+const CHANGE = { type: 1, prior: 2, planned: 3, config: 4, private: 5, meta: 6, identity: 7 };
+const OUTCOME = { state: 1, private: 2, identity: 5 };
+const READ = { type: 1, state: 2, private: 3, meta: 4, identity: 6 };
+const FOUND = { state: 1, diagnostics: 2, private: 3, identity: 5 };
+const MSGPACK = 1;
+
+/** What the user has written. It is empty for a delete. */
+export function configurationIn(change: Call): Attributes {
+  return valuesAt(change, CHANGE.config) ?? new Map();
+}
+
+/** The state that a change or a read has returned. */
+export function stateIn(reply: Reply): Attributes | undefined {
+  return valuesAt(reply, OUTCOME.state);
+}
+
+export function hasReadFailed(reply: Reply): boolean {
+  return reply.status !== STATUS.ok || errorsIn(reply, FOUND.diagnostics).length > 0;
+}
+
+/** A request to read the object that a change has left, or with no reply the one that it found. */
+export function readRequest(change: Call, outcome?: Reply): Call {
+  const object = outcome
+    ? [
+        copy(outcome, OUTCOME.state, READ.state),
+        copy(outcome, OUTCOME.private, READ.private),
+        copy(outcome, OUTCOME.identity, READ.identity),
+      ]
+    : [
+        copy(change, CHANGE.prior, READ.state),
+        copy(change, CHANGE.private, READ.private),
+        copy(change, CHANGE.identity, READ.identity),
+      ];
+  const rest = [copy(change, CHANGE.type, READ.type), copy(change, CHANGE.meta, READ.meta)];
+  return {
+    path: change.path.replace(/\w+$/, 'ReadResource'),
+    body: framed(Buffer.concat([...rest, ...object])),
+  };
+}
+
+/** The reply that a create would have had, if it had made an object with this ID and nothing computed. */
+export function presumedOutcome(create: Call, id: string): Reply {
+  const planned = decode(bytesAt(bytesAt(messageOf(create), CHANGE.planned), MSGPACK)) as object;
+  const known = Object.entries(planned).map(([name, value]: [string, unknown]) => [
+    name,
+    value instanceof ExtData ? null : value,
+  ]);
+  const state = encodeField(MSGPACK, encode({ ...Object.fromEntries(known), id }));
+  const kept = copy(create, CHANGE.private, OUTCOME.private);
+  return success(Buffer.concat([encodeField(OUTCOME.state, state), kept]));
+}
+
+/** The reply to a read, as a reply to the change that has made the object. */
+export function asOutcome(found: Reply): Reply {
+  const fields = (['state', 'private', 'identity'] as const).map((name) =>
+    copy(found, FOUND[name], OUTCOME[name]),
+  );
+  return success(Buffer.concat(fields));
+}
+
+/** The bytes that a provider keeps in the state for itself. */
+export function privateIn(message: Call | Reply): Buffer {
+  return bytesAt(messageOf(message), privateFieldOf(message));
+}
+
+/** Of two values for one field, the later counts. */
+export function withPrivate<T extends Call | Reply>(message: T, bytes: string): T {
+  const field = encodeField(privateFieldOf(message), bytes);
+  return { ...message, body: framed(Buffer.concat([messageOf(message), field])) };
+}
+
+function privateFieldOf(message: Call | Reply): number {
+  return 'path' in message ? CHANGE.private : OUTCOME.private;
+}
+
+function valuesAt(message: Call | Reply, field: number): Attributes | undefined {
+  const value = bytesAt(messageOf(message), field);
+  return isNull(value) ? undefined : attributesOf(value);
+}
+
+function copy(source: Call | Reply, from: number, to: number): Buffer {
+  return Buffer.concat(allBytesAt(messageOf(source), from).map((value) => encodeField(to, value)));
+}

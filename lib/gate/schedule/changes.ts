@@ -1,0 +1,146 @@
+// The life of a change in the gate: it waits for its prerequisites and its turn, runs, and after a
+// failure that may pass is sent again.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { REPEATABLE_UPDATES } from '../../providers/sending-again';
+import { formatDuration } from '../../terraform/durations';
+import type { Estate } from '../../terraform/estate';
+import type { Journal } from '../journal';
+import type { PlanSource } from '../plan/plan-source';
+import type { Call, Caller, Reply } from '../plugin/grpc';
+import { changeIn } from '../plugin/messages';
+import type { ProviderInstance } from '../plugin/provider-instance';
+import { Courier } from './courier';
+import { Delivery } from './delivery';
+import { History } from './history';
+import { Holds } from './holds';
+import { quotation } from './quotation';
+import { conclusion, Retries } from './retries';
+import type { Rulebook } from './rulebook';
+import { Safety } from './safety';
+import type { Scheduler } from './scheduler';
+import { SecondTries } from './second-try';
+import { timeoutFor } from './timeouts';
+import { Traffic, type TrafficProps } from './traffic';
+
+export interface ChangesProps extends Omit<TrafficProps, 'isMoreToCome' | 'onOverdue'> {
+  readonly retryForMs: number;
+  readonly secondTry: boolean;
+  /** The user's own, beside those that are built in. */
+  readonly repeatableUpdates: readonly string[];
+  readonly rulebook: Rulebook;
+  readonly plan: Pick<PlanSource, 'load' | 'known'>;
+  readonly source: () => Estate | undefined;
+  readonly scheduler: Scheduler;
+  readonly journal: Journal;
+  /** Is called if a write that the engine has recorded turns out to be lost. */
+  readonly onLoss: () => void;
+}
+
+export class Changes {
+  private readonly history: History;
+  private readonly traffic: Traffic;
+  private readonly courier: Courier;
+  private readonly safety: Safety;
+  private readonly holds: Holds;
+  private readonly secondTries: SecondTries;
+
+  constructor(private readonly props: ChangesProps) {
+    const { plan, rulebook, journal } = props;
+    const history = (this.history = new History(plan));
+    const traffic = (this.traffic = new Traffic({
+      ...props,
+      isMoreToCome: () => this.holds.isMoreToCome(),
+      onOverdue: () => {
+        this.holds.giveUpOnOverdue();
+      },
+    }));
+    const courier = (this.courier = new Courier(props.scheduler, props.halted, (delivery) => {
+      const learnt = this.secondTries.claimsOf(delivery);
+      const lanes = delivery.ruling.claimsWith(this.holds.claimsOf(delivery));
+      return lanes.map((claims) => [...claims, ...learnt]);
+    }));
+    const repeatable = [...REPEATABLE_UPDATES, ...props.repeatableUpdates];
+    const safety = (this.safety = new Safety(history, courier, repeatable));
+    const { catalogue } = rulebook;
+    this.holds = new Holds({ plan, catalogue, history, traffic, say: journal.say });
+    this.secondTries = new SecondTries({ ...props, courier, history, safety, traffic });
+  }
+
+  /** For a call that changes nothing. It too keeps away from a change that runs alone. */
+  passBetween(instance: ProviderInstance, call: Call, caller: Caller): Promise<void> {
+    return this.traffic.attend(async () => {
+      await caller.answer(await this.courier.pass(instance, call, caller));
+    });
+  }
+
+  deliver(instance: ProviderInstance, call: Call, caller: Caller): Promise<void> {
+    const { rulebook, journal, plan, source } = this.props;
+    const change = changeIn(call);
+    const ruling = rulebook.judge(change, instance);
+    const entry = journal.open(change, ruling.claimsByLane[0] ?? []);
+    const delivery = new Delivery(change, call, instance, entry, ruling);
+    this.history.add(delivery);
+    return this.traffic.attend(async () => {
+      try {
+        if (ruling.needsPlan) await plan.load();
+        delivery.timeoutMs = await timeoutFor(delivery, source, plan.load);
+        await this.holds.wait(delivery);
+        await this.sendUntilDone(delivery, caller);
+      } finally {
+        delivery.end();
+      }
+    });
+  }
+
+  private async sendUntilDone(delivery: Delivery, caller: Caller): Promise<void> {
+    const { courier, safety, secondTries, holds } = this;
+    const { halted, retryForMs, secondTry } = this.props;
+    const { grantBefore } = holds;
+    const retries = new Retries(delivery, {
+      safety,
+      retryForMs,
+      grantBefore,
+      followsAdvice: secondTry,
+    });
+    const failures: Reply[] = [];
+    const answer = (reply: Reply) => caller.answer(conclusion(failures, reply));
+
+    for (;;) {
+      const { reply, endTurn } = await courier.send(delivery, caller);
+      const [first] = failures;
+      if (first && delivery.hasSucceeded && retries.hasGuessed)
+        secondTries.learnFrom(delivery, first);
+      const mayRecover = !halted.aborted && safety.isCleanFailure(delivery, reply);
+      if (!mayRecover && !secondTries.isRacing(delivery)) {
+        // The next change starts only when the engine has this result, and a kill cannot lose it.
+        return answer(reply).finally(endTurn);
+      }
+      endTurn();
+      await secondTries.readBackAfter(delivery);
+      if (!mayRecover) return answer(reply);
+
+      const { reason, pauseMs, ending } = await retries.after(reply);
+      const words = failures.length === 0 && pauseMs ? this.quote(delivery, reply) : undefined;
+      const next = pauseMs ? `Retrying in ${formatDuration(pauseMs)}.` : ending;
+      if (reason && next) this.props.journal.say(`${delivery.label} ${reason}. ${next}`, words);
+      if (!pauseMs) {
+        // Where a rule knows the error, a second try would only get round `retryFor` or an objection.
+        if (!secondTry || ending || !secondTries.mayHelp(delivery, reply)) return answer(reply);
+        return secondTries.attempt(
+          { delivery, caller, failure: reply, words: this.quote(delivery, reply) },
+          (second) => {
+            if (second) failures.push(reply);
+            return answer(second ?? reply);
+          },
+        );
+      }
+      failures.push(reply);
+      delivery.entry.onRetry();
+      await sleep(pauseMs, undefined, { signal: halted }).catch(() => undefined);
+    }
+  }
+
+  private quote(delivery: Delivery, reply: Reply): () => string[] {
+    return () => quotation(delivery, reply, this.props.journal.conceal);
+  }
+}

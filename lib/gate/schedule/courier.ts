@@ -1,0 +1,89 @@
+import type { Claim } from '../locks/claim';
+import { hasReadFailed, readRequest } from '../plugin/change-messages';
+import { type Call, type Caller, failure, type Reply, STATUS } from '../plugin/grpc';
+import type { ProviderInstance, Send } from '../plugin/provider-instance';
+import type { Delivery, Try } from './delivery';
+import type { Scheduler } from './scheduler';
+import { lengthened } from './timeouts';
+
+/** A reply, and the turn in which it came. */
+export interface Sent {
+  readonly reply: Reply;
+  readonly endTurn: () => void;
+}
+
+/** Takes calls to their providers, each in its turn, and notes which changes ran side by side. */
+export class Courier {
+  private readonly running = new Map<Delivery, Try>();
+
+  /** @param claimsOf gives what a change must hold now: one list for each lane on which it may run. */
+  constructor(
+    private readonly scheduler: Pick<Scheduler, 'turnFor'>,
+    private readonly halted: AbortSignal,
+    private readonly claimsOf: (delivery: Delivery) => readonly (readonly Claim[])[],
+  ) {}
+
+  /** Sends a change once. The caller ends the turn. */
+  async send(delivery: Delivery, caller?: Caller): Promise<Sent> {
+    const { entry, instance } = delivery;
+    const claimsByLane = this.claimsOf(delivery);
+    const { call, restore } = lengthened(delivery.call, delivery.action, delivery.timeoutMs);
+    const turn = await this.scheduler.turnFor({
+      label: entry.label,
+      get address() {
+        return entry.address;
+      },
+      onWait: entry.onWait,
+      claimsByLane,
+    });
+    if (!turn) return { reply: this.refusal(), endTurn: () => undefined };
+
+    const reply = await instance.withProcess(
+      call,
+      turn.lane,
+      this.ifStillWanted(caller, (process) =>
+        this.record(delivery, async () => restore(await process.call(call))),
+      ),
+    );
+    return { reply, endTurn: turn.end };
+  }
+
+  /** Passes on a call that needs no turn on a parent, only one of the user's slots. */
+  async pass(instance: ProviderInstance, call: Call, caller?: Caller): Promise<Reply> {
+    const turn = await this.scheduler.turnFor({ label: 'a read', claimsByLane: [[]] });
+    if (!turn) return this.refusal();
+    const send = this.ifStillWanted(caller, (process) => process.call(call, caller?.write));
+    return instance.withProcess(call, 0, send).finally(turn.end);
+  }
+
+  /** Asks for the object that a reply to a change has left, or else the one that the change found. */
+  async read({ instance, call }: Delivery, outcome?: Reply): Promise<Reply | undefined> {
+    const reply = await this.pass(instance, readRequest(call, outcome));
+    return hasReadFailed(reply) ? undefined : reply;
+  }
+
+  private refusal(): Reply {
+    return failure(STATUS.cancelled, `${String(this.halted.reason)}, so this was not started.`);
+  }
+
+  private async record(delivery: Delivery, send: () => Promise<Reply>): Promise<Reply> {
+    const attempt: Try = { start: performance.now(), beside: new Set(this.running.keys()) };
+    for (const other of this.running.values()) other.beside.add(delivery);
+    this.running.set(delivery, attempt);
+    delivery.tries.push(attempt);
+    delivery.entry.onStart();
+    const reply = await send().finally(() => this.running.delete(delivery));
+    Object.assign(attempt, { reply, end: performance.now() });
+    delivery.entry.onEnd(delivery.hasSucceeded);
+    return reply;
+  }
+
+  /**
+   * Looks again at the last moment, since a process may take a while to start. A provider forgets
+   * a request to stop at once, and would run a later call in full.
+   */
+  private ifStillWanted(caller: Caller | undefined, send: Send): Send {
+    return (process) =>
+      this.halted.aborted || caller?.hasLeft ? Promise.resolve(this.refusal()) : send(process);
+  }
+}

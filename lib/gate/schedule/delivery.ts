@@ -1,0 +1,135 @@
+import { isMap, isTuple, spellingOf, type Value } from '../../terraform/values';
+import type { Entry } from '../journal';
+import { configurationIn, stateIn } from '../plugin/change-messages';
+import { type Call, type Reply, STATUS } from '../plugin/grpc';
+import { type Attributes, type Change, errorsIn, returnsState } from '../plugin/messages';
+import type { ProviderInstance } from '../plugin/provider-instance';
+import type { Ruling } from './rulebook';
+
+/** One time that a change was sent to its provider. */
+export interface Try {
+  readonly start: number;
+  /** Both are absent while it runs. */
+  end?: number;
+  reply?: Reply;
+  /** The other changes that ran during any part of it. */
+  readonly beside: Set<Delivery>;
+}
+
+/** The engine fails a create that returns no state and no error. The provider made it, and then did not find it. */
+export const VANISHED = 'The provider did not find the object that it had just created.';
+
+/** One change on its way through the gate, from its arrival to its answer. */
+export class Delivery {
+  readonly tries: Try[] = [];
+  /** The least time that the provider is to give it. */
+  timeoutMs?: number;
+  /** Resolves when the engine has its answer. */
+  readonly ended: Promise<void>;
+  end!: () => void;
+  private written?: Attributes;
+
+  constructor(
+    readonly change: Change,
+    readonly call: Call,
+    readonly instance: ProviderInstance,
+    readonly entry: Entry,
+    readonly ruling: Ruling,
+  ) {
+    this.ended = new Promise((resolve) => (this.end = resolve));
+  }
+
+  get type(): string {
+    return this.change.type;
+  }
+
+  get action(): Change['action'] {
+    return this.change.action;
+  }
+
+  get label(): string {
+    return this.entry.label;
+  }
+
+  get lastTry(): Try | undefined {
+    return this.tries.at(-1);
+  }
+
+  get isRunning(): boolean {
+    return this.lastTry !== undefined && this.lastTry.reply === undefined;
+  }
+
+  get hasSucceeded(): boolean {
+    const reply = this.lastTry?.reply;
+    return reply !== undefined && this.errorsIn(reply).length === 0;
+  }
+
+  /** The object as it is known to exist: before an update or a delete, and after a create. */
+  get object(): Attributes | undefined {
+    if (this.action !== 'create') return this.change.states[0];
+    const reply = this.lastTry?.reply;
+    return reply && stateIn(reply);
+  }
+
+  /** What the user has set. A delete has no configuration, so its state stands in. */
+  get configuration(): Attributes {
+    return (this.written ??= new Map(
+      [...(this.action === 'delete' ? (this.object ?? []) : configurationIn(this.call))].filter(
+        ([name, value]) => name !== 'timeouts' && !isEmpty(value),
+      ),
+    ));
+  }
+
+  /** The texts and numbers that are set, by path: `name`, `allocate_params.hostname`. */
+  get arguments(): ReadonlyMap<string, string> {
+    return scalarsIn(this.configuration);
+  }
+
+  /** The text of each error in a reply to it. */
+  errorsIn(reply: Reply): string[] {
+    if (reply.status !== STATUS.ok) return [reply.reason];
+    const errors = errorsIn(reply).map(({ summary, detail }) => `${summary} ${detail}`.trim());
+    const hasVanished = errors.length === 0 && this.action === 'create' && !returnsState(reply);
+    return hasVanished ? [VANISHED] : errors;
+  }
+
+  /** Whether two readings of its object agree in all that the user has set. */
+  agree(one: Attributes | undefined, other: Attributes | undefined): boolean {
+    if (!one || !other) return one === other;
+    return [...this.configuration.keys()].every(
+      (name) => comparable(one.get(name)) === comparable(other.get(name)),
+    );
+  }
+}
+
+const scalars = new WeakMap<Attributes, ReadonlyMap<string, string>>();
+
+/** It looks into a nested block only if there is just one. */
+export function scalarsIn(attributes: Attributes): ReadonlyMap<string, string> {
+  const found = scalars.get(attributes) ?? new Map(entriesIn(attributes, ''));
+  scalars.set(attributes, found);
+  return found;
+}
+
+function entriesIn(attributes: Attributes, prefix: string): [string, string][] {
+  return [...attributes].flatMap(([name, value]): [string, string][] => {
+    if (isTuple(value) && value.length === 1 && isMap(value[0]))
+      return entriesIn(value[0], `${prefix}${name}.`);
+    const text = typeof value === 'boolean' ? undefined : spellingOf(value);
+    return text ? [[prefix + name, text]] : [];
+  });
+}
+
+function isEmpty(value: Value | undefined): boolean {
+  return comparable(value) === undefined;
+}
+
+/** Providers do not keep null apart from empty, and a set's items come in any order. */
+function comparable(value: Value | undefined): string | undefined {
+  const parts = isMap(value)
+    ? [...value].flatMap(([key, item]) => comparable(item)?.replace(/^/, () => `${key}=`) ?? [])
+    : isTuple(value)
+      ? value.flatMap((item) => comparable(item) ?? [])
+      : [spellingOf(value) ?? ''].filter(Boolean);
+  return parts.length > 0 ? `[${parts.sort().join()}]` : undefined;
+}
