@@ -122,7 +122,7 @@ class CompiledRule implements Hazard {
 
   private add(check: Check, position: number): void {
     const { rule } = this;
-    const { versions, note, on, name } = check;
+    const { versions, note, name } = check;
     const base: CompiledCheck = {
       rule,
       versions,
@@ -138,7 +138,7 @@ class CompiledRule implements Hazard {
       tables: Record<K, ParentSources>,
     ) => {
       const selections = Object.entries<ParentSources>(tables).map(
-        ([key, table]) => [key, selectionOf(table, own, on)] as const,
+        ([key, table]) => [key, selectionOf(table, own)] as const,
       );
       this.selections.push(...selections.map(([, selection]) => selection));
       this.checks.push(own);
@@ -210,9 +210,9 @@ class CompiledRule implements Hazard {
   }
 }
 
-function selectionOf(table: ParentSources, check: CompiledCheck, on?: string): Selection {
+function selectionOf(table: ParentSources, check: CompiledCheck): Selection {
   const selectors = new Map(
-    Object.entries(table).map(([type, source]) => [type, selectorOf(source, on)]),
+    Object.entries(table).map(([type, source]) => [type, selectorOf(source)]),
   );
   const selectorFor = ({ type }: Resource) => selectors.get(type) ?? selectors.get('*');
   return {

@@ -48,16 +48,16 @@ export type Selectors = Readonly<Record<string, Selector>>;
  * How a resource names its parents. Paths lead through nested blocks, and `id` is its own ID.
  *
  * - `'cluster_id'`, or a list of paths: each ID in them.
- * - `{ above: 'database_id' }`: the `on` that encloses each ID in them.
- * - `{ named: 'cluster_name' }`: the `on` of this name, in the resource's own resource group.
+ * - `{ on: 'azurerm_kusto_cluster', above: 'database_id' }`: the resource of that type which encloses each ID.
+ * - `{ on: 'azurerm_kusto_cluster', named: 'cluster_name' }`: the one of this name, in the same resource group.
  * - `{ together: ['database', 'schema'] }`: one parent for each mix of their values.
  * - A function, for whatever else.
  */
 export type ParentSource =
   | string
   | readonly string[]
-  | { readonly above: string | readonly string[] }
-  | { readonly named: string }
+  | { readonly on: string; readonly above: string | readonly string[] }
+  | { readonly on: string; readonly named: string }
   | { readonly together: readonly string[] }
   | Selector;
 
@@ -76,11 +76,6 @@ export interface CheckProps {
    * @default all
    */
   readonly versions?: VersionRange;
-  /**
-   * The resource type of the parent, for `above` and `named`.
-   * @default neither can be used
-   */
-  readonly on?: string;
   /**
    * Tells its lock from those of the rule's other checks. Applies that run at the same time exclude
    * each other by it, so keep it stable.

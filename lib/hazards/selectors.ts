@@ -2,13 +2,11 @@
 import type { Resource } from './resource';
 import type { ParentSource, Selector } from './rule';
 
-/** @param on the parent's resource type, which `above` and `named` need */
-export function selectorOf(source: ParentSource, on?: string): Selector {
+export function selectorOf(source: ParentSource): Selector {
   if (typeof source === 'function') return source;
   if (isPaths(source)) return textsAt(source);
   if ('together' in source) return joined(source.together);
-  if (on === undefined)
-    throw new Error(`${JSON.stringify(source)} needs "on", the resource type of the parent.`);
+  const { on } = source;
   if ('named' in source) return (resource) => resource.idByName(on, source.named);
   const ids = textsAt(source.above);
   return (resource) => ids(resource).map((id) => resource.inventory.providers.enclosing(id, on));
@@ -17,7 +15,9 @@ export function selectorOf(source: ParentSource, on?: string): Selector {
 /** The arguments that a source reads. A function cannot be seen into. */
 export function pathsIn(source: ParentSource): readonly string[] {
   if (typeof source === 'function') return [];
-  return (isPaths(source) ? [source] : Object.values<Paths>(source)).flat();
+  if (isPaths(source)) return [source].flat();
+  if ('together' in source) return source.together;
+  return ['named' in source ? source.named : source.above].flat();
 }
 
 type Paths = string | readonly string[];

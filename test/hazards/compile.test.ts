@@ -18,11 +18,11 @@ const first = (type: string) => inventory.resources(type)[0];
 test('every way to name a parent gives the same claim', () => {
   const members = {
     azurerm_kusto_cluster: 'id',
-    azurerm_kusto_script: { above: 'database_id' },
-    azurerm_kusto_database: { named: 'cluster_name' },
+    azurerm_kusto_script: { on: 'azurerm_kusto_cluster', above: 'database_id' },
+    azurerm_kusto_database: { on: 'azurerm_kusto_cluster', named: 'cluster_name' },
     x_key: (key) => key.text('cluster_id'),
   };
-  const hazard = hazardOf(ruleOf('r', takesTurns({ on: 'azurerm_kusto_cluster', members })));
+  const hazard = hazardOf(ruleOf('r', takesTurns({ members })));
   const claims = Object.keys(members).flatMap((type) => hazard.claims(first(type)));
 
   expect(claims.map(({ lock, parent }) => `${lock} ${parent.key}`)).toEqual(
@@ -65,9 +65,4 @@ test('a check with a note gives advice, and still claims its parent', () => {
   expect(findings).toEqual([]);
   expect(advice).toMatchObject([{ severity: 'info', message: expect.stringContaining('Seldom.') }]);
   expect(hazardOf(rule).claims(first('x_key'))).toHaveLength(1);
-});
-
-test('a parent above or by name needs its type', () => {
-  const rule = ruleOf('r', takesTurns({ members: { x_key: { above: 'cluster_id' } } }));
-  expect(() => hazardOf(rule)).toThrow('needs "on"');
 });

@@ -1,5 +1,6 @@
 import { Inventory } from '../../lib/hazards/inventory';
 import { Resource } from '../../lib/hazards/resource';
+import { selectorOf } from '../../lib/hazards/selectors';
 import { builtInRules } from '../../lib/providers';
 import { PARENTS } from '../../lib/providers/general/name-links';
 import { USERS } from '../../lib/providers/general/replacements';
@@ -67,8 +68,8 @@ export function namesUsed(schema: Schema): { asked: string[]; read: Set<string> 
       );
     const inventory = inventoryOf({ resource: section(''), data: section('data.') });
     for (const [type, selector] of selectors.filter(([each]) => isOwn(each))) {
-      if (typeof selector === 'function')
-        inventory.resources(type).forEach((each) => selector(each));
+      if (selector !== true)
+        inventory.resources(type).forEach((each) => selectorOf(selector)(each));
     }
   }
   const asked = typesAsked();

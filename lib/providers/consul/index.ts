@@ -2,7 +2,7 @@ import type { Provider } from '../../hazards/provider';
 import { type Rule, takesTurns } from '../../hazards/rule';
 import { uniqueWithin } from '../shared/identity';
 import { inTurns } from '../shared/remedies';
-import { byId, each } from '../shared/selectors';
+import { each } from '../shared/selectors';
 
 const attachments: Rule = {
   id: 'consul-attachments',
@@ -15,12 +15,12 @@ const attachments: Rule = {
       members: {
         ...each(
           ['consul_acl_token_policy_attachment', 'consul_acl_token_role_attachment'],
-          byId('token_id'),
+          'token_id',
         ),
-        consul_acl_role_policy_attachment: byId('role_id'),
+        consul_acl_role_policy_attachment: 'role_id',
         ...each(
           ['consul_namespace_policy_attachment', 'consul_namespace_role_attachment'],
-          byId('namespace'),
+          'namespace',
         ),
       },
     }),

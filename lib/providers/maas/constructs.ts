@@ -62,8 +62,8 @@ const uniqueMachines: Rule = {
   checks: [
     mustBeUnique({
       names: {
-        maas_machine: (machine) => machine.text('hostname'),
-        maas_vm_host_machine: (machine) => machine.text('hostname'),
+        maas_machine: 'hostname',
+        maas_vm_host_machine: 'hostname',
       },
     }),
     mustBeUnique({
@@ -85,7 +85,7 @@ const uniqueTags: Rule = {
   severity: 'error',
   cause: 'A tag resource removes its tag from every machine that it does not list.',
   remedy: 'Declare the tag once, with all its machines.',
-  checks: [mustBeUnique({ names: { maas_tag: (tag) => tag.text('name') } })],
+  checks: [mustBeUnique({ names: { maas_tag: 'name' } })],
 };
 
 /** What the MAAS constructs promise, with no further call. */

@@ -1,7 +1,7 @@
 import { append } from '../../terraform/collections';
 import type { Inventory } from '../../hazards/inventory';
 import type { Resource } from '../../hazards/resource';
-import type { Selector, Selectors } from '../../hazards/rule';
+import type { Selector, ParentSources } from '../../hazards/rule';
 import { isSymbolic, textBefore } from '../../terraform/symbols';
 
 // Which machines a MAAS resource means. Two stacks may serve two MAAS servers and use the same
@@ -127,7 +127,7 @@ export const allocationTags: Selector = (instance) =>
 export const declaredTag: Selector = (tag) => [tag.id, tag.attribute('name')].map(tagKey);
 
 /** The resources that make machines, under every key by which others may mean them. */
-export const declaredMachines: Selectors = Object.fromEntries(
+export const declaredMachines: ParentSources = Object.fromEntries(
   MACHINE_TYPES.map((type) => [
     type,
     (machine: Resource) => [...namesOf(machine), ...placesOf(machine)],
@@ -135,7 +135,7 @@ export const declaredMachines: Selectors = Object.fromEntries(
 );
 
 /** The resources that set up a machine's network and storage. */
-export const machineConfiguration: Selectors = Object.fromEntries(
+export const machineConfiguration: ParentSources = Object.fromEntries(
   [
     'maas_block_device',
     'maas_logical_volume',

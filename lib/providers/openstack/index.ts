@@ -2,9 +2,9 @@ import type { Provider } from '../../hazards/provider';
 import { mustFollow, type Rule } from '../../hazards/rule';
 import { uniqueWithin } from '../shared/identity';
 import { lookup } from '../shared/lookup';
-import { byId, itself } from '../shared/selectors';
+import { itself } from '../shared/selectors';
 
-const networksNamed = lookup({ openstack_networking_network_v2: byId('name') });
+const networksNamed = lookup({ openstack_networking_network_v2: 'name' });
 
 const subnetBeforeServer: Rule = {
   id: 'openstack-subnet-before-server',
@@ -23,7 +23,7 @@ const subnetBeforeServer: Rule = {
             .flatMap((name) => networksNamed(server, name).map(itself)),
         ],
       },
-      prerequisites: { openstack_networking_subnet_v2: byId('network_id') },
+      prerequisites: { openstack_networking_subnet_v2: 'network_id' },
       oneIsEnough: true,
     }),
   ],

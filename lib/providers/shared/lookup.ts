@@ -1,7 +1,7 @@
 import { append } from '../../terraform/collections';
 import type { Inventory } from '../../hazards/inventory';
 import type { Resource } from '../../hazards/resource';
-import type { Selector, Selectors } from '../../hazards/rule';
+import type { ParentSource, Selector, ParentSources } from '../../hazards/rule';
 import { leadingSymbol } from '../../terraform/symbols';
 import { selected, waitsFor } from './selectors';
 
@@ -12,7 +12,7 @@ export type Lookup = (from: Resource, key: string | undefined) => readonly Resou
  * For selectors that must look beyond their own resource, such as from a subnet to its route table.
  * The index is built on first use, so that a search per resource stays linear.
  */
-export function lookup(selectors: Selectors): Lookup {
+export function lookup(selectors: ParentSources): Lookup {
   const indexes = new WeakMap<Inventory, Map<string, Resource[]>>();
   const search = (stack: Inventory, key: string) => {
     const index = indexes.get(stack) ?? indexOf(stack, selectors);
@@ -27,7 +27,7 @@ export function lookup(selectors: Selectors): Lookup {
 }
 
 /** One selector for the resources and the data sources of these types. */
-export function withDataSources(types: readonly string[], selector: Selector): Selectors {
+export function withDataSources(types: readonly string[], selector: ParentSource): ParentSources {
   return Object.fromEntries(
     types.flatMap((type) => [type, `data.${type}`]).map((type) => [type, selector]),
   );
@@ -41,7 +41,7 @@ function stacksThatKnow(key: string, own: Inventory): Inventory[] {
   return origin ? [own, origin] : [own];
 }
 
-function indexOf(stack: Inventory, selectors: Selectors): Map<string, Resource[]> {
+function indexOf(stack: Inventory, selectors: ParentSources): Map<string, Resource[]> {
   const index = new Map<string, Resource[]>();
   for (const [type, selector] of Object.entries(selectors)) {
     for (const resource of stack.resources(type)) {
@@ -53,7 +53,7 @@ function indexOf(stack: Inventory, selectors: Selectors): Map<string, Resource[]
 }
 
 /** Where any one prerequisite is enough: selects the parents on which the resource waits for none. */
-export function unlessAfterAny(prerequisites: Selectors, selector: Selector): Selector {
+export function unlessAfterAny(prerequisites: ParentSources, selector: ParentSource): Selector {
   const prerequisitesOf = lookup(prerequisites);
   return (resource) =>
     selected(selector, resource).filter(

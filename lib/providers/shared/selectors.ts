@@ -1,7 +1,8 @@
 import { isAnchor } from '../../repair/anchor-shapes';
 import { minutesIn } from '../../terraform/durations';
 import type { Resource } from '../../hazards/resource';
-import type { Operation, Selector } from '../../hazards/rule';
+import type { Operation, ParentSource, Selector } from '../../hazards/rule';
+import { selectorOf } from '../../hazards/selectors';
 import { parseSymbol } from '../../terraform/symbols';
 
 const DELAYS = ['time_sleep', 'null_resource', 'terraform_data'];
@@ -12,11 +13,11 @@ export function each<T>(types: readonly string[], entry: T): Record<string, T> {
 }
 
 /** What a selector names, as a list. */
-export function selected(selector: Selector, resource: Resource): string[] {
-  return [selector(resource)].flat().filter((parent) => parent !== undefined);
+export function selected(selector: ParentSource, resource: Resource): string[] {
+  return [selectorOf(selector)(resource)].flat().filter((parent) => parent !== undefined);
 }
 
-/** Selects the IDs in these arguments. */
+/** Reads the IDs in these arguments, for a selector that works on with them. */
 export function byId(...paths: string[]): (resource: Resource) => string[] {
   return (resource) => paths.flatMap((path) => resource.texts(path));
 }
@@ -24,8 +25,12 @@ export function byId(...paths: string[]): (resource: Resource) => string[] {
 export const itself = (resource: Resource): string => resource.id;
 
 /** Applies a selector to the resources that meet a condition. */
-export function onlyIf(condition: (resource: Resource) => boolean, selector: Selector): Selector {
-  return (resource) => (condition(resource) ? selector(resource) : undefined);
+export function onlyIf(
+  condition: (resource: Resource) => boolean,
+  selector: ParentSource,
+): Selector {
+  const read = selectorOf(selector);
+  return (resource) => (condition(resource) ? read(resource) : undefined);
 }
 
 /** Whether an argument is one of these values, in any letter case. */

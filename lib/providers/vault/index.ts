@@ -1,7 +1,7 @@
 import type { Provider } from '../../hazards/provider';
 import { type Rule, takesTurns } from '../../hazards/rule';
 import { uniqueWithin } from '../shared/identity';
-import { byId, each } from '../shared/selectors';
+import { each } from '../shared/selectors';
 import { labelled, quickLock } from '../shared/shapes';
 
 const GROUP_LISTS = [
@@ -18,13 +18,13 @@ const sharedLists: Rule = {
   remedy:
     'Send the writes to one list through one provider configuration, or chain them with depends_on. Between applies, run each with `safe-terraform`.',
   checks: [
-    takesTurns({ members: each(GROUP_LISTS, byId('group_id')), lock: quickLock }),
+    takesTurns({ members: each(GROUP_LISTS, 'group_id'), lock: quickLock }),
     takesTurns({
-      members: labelled('policies', { vault_identity_entity_policies: byId('entity_id') }),
+      members: labelled('policies', { vault_identity_entity_policies: 'entity_id' }),
       lock: quickLock,
     }),
     takesTurns({
-      members: labelled('clients', { vault_identity_oidc_key_allowed_client_id: byId('key_name') }),
+      members: labelled('clients', { vault_identity_oidc_key_allowed_client_id: 'key_name' }),
       lock: quickLock,
     }),
   ],

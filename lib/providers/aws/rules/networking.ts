@@ -3,7 +3,7 @@ import { mustFollow, type Rule } from '../../../hazards/rule';
 import { minutesIn } from '../../../terraform/durations';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { aws, reportsIn } from '../../shared/reports';
-import { byId, is, itself, onlyIf, pair } from '../../shared/selectors';
+import { byId, is, onlyIf, pair } from '../../shared/selectors';
 
 const ATTACHMENT = 'aws_ec2_transit_gateway_vpc_attachment';
 
@@ -18,8 +18,8 @@ const functionProxiesAt = lookup({
 /** A function behind a proxy integration writes its own response. */
 const isUsed = (response: Resource) => functionProxiesAt(response, method(response)).length === 0;
 
-const tablesAt = lookup(withDataSources(['aws_route_table'], itself));
-const attachmentsOf = lookup({ [ATTACHMENT]: byId('transit_gateway_id') });
+const tablesAt = lookup(withDataSources(['aws_route_table'], 'id'));
+const attachmentsOf = lookup({ [ATTACHMENT]: 'transit_gateway_id' });
 
 /** Where the table's VPC is not known, a gateway's only attachment is taken to be the one. */
 function attachmentOfRoute(route: Resource): string | undefined {

@@ -21,7 +21,7 @@ import {
   routeTablesOf,
 } from '../shared/networks';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { byId, is, isNew, itself, onlyIf, surelySet, waitsFor } from '../../shared/selectors';
+import { byId, is, isNew, onlyIf, surelySet, waitsFor } from '../../shared/selectors';
 import { byName } from '../shared/selectors';
 import { CLUSTER_BUSY } from '../shared/conflicts';
 
@@ -33,7 +33,7 @@ const RANGES = [
 ];
 const OUTBOUND_TYPE = 'network_profile.outbound_type';
 
-const pools = { azurerm_kubernetes_cluster_node_pool: byId('kubernetes_cluster_id') };
+const pools = { azurerm_kubernetes_cluster_node_pool: 'kubernetes_cluster_id' };
 
 const isCluster = isKind(/^microsoft\.containerservice\/managedclusters$/);
 
@@ -42,9 +42,9 @@ const publicAddressesAt = lookup({
   ...withDataSources(['azurerm_public_ip_prefix'], (prefix) => prefix.attribute('ip_prefix')),
 });
 const exitsThrough = lookup({
-  azurerm_firewall: byId('ip_configuration.public_ip_address_id'),
-  azurerm_nat_gateway_public_ip_association: byId('public_ip_address_id'),
-  azurerm_nat_gateway_public_ip_prefix_association: byId('public_ip_prefix_id'),
+  azurerm_firewall: 'ip_configuration.public_ip_address_id',
+  azurerm_nat_gateway_public_ip_association: 'public_ip_address_id',
+  azurerm_nat_gateway_public_ip_prefix_association: 'public_ip_prefix_id',
 });
 
 /** Whether the ranges refer to the address of a firewall or a NAT gateway. */
@@ -226,8 +226,8 @@ export const aksRules: readonly Rule[] = [
         dependents: egress('userAssignedNATGateway', natGatewaysOf),
         prerequisites: {
           ...bySubnet(NAT_GATEWAY_ASSOCIATION),
-          azurerm_nat_gateway_public_ip_association: byId('nat_gateway_id'),
-          azurerm_nat_gateway_public_ip_prefix_association: byId('nat_gateway_id'),
+          azurerm_nat_gateway_public_ip_association: 'nat_gateway_id',
+          azurerm_nat_gateway_public_ip_prefix_association: 'nat_gateway_id',
         },
       }),
     ],
@@ -248,13 +248,13 @@ export const aksRules: readonly Rule[] = [
       'Azure/terraform-provider-azapi#889',
     ],
     checks: [
-      keepsApart({ later: pools, earlier: { azurerm_kubernetes_cluster: itself } }),
+      keepsApart({ later: pools, earlier: { azurerm_kubernetes_cluster: 'id' } }),
       keepsApart({
         name: 'azapi',
-        later: { azapi_update_resource: byId('resource_id') },
+        later: { azapi_update_resource: 'resource_id' },
         earlier: pools,
       }),
-      takesTurns({ members: { azapi_update_resource: onlyIf(isCluster, byId('resource_id')) } }),
+      takesTurns({ members: { azapi_update_resource: onlyIf(isCluster, 'resource_id') } }),
     ],
   },
 ];

@@ -1,7 +1,7 @@
 import type { Rule } from '../../../hazards/rule';
 import { needsDeployerGrant, roles } from '../shared/grants';
 import { azurerm } from '../../shared/reports';
-import { byId, each } from '../../shared/selectors';
+import { each } from '../../shared/selectors';
 
 export const appConfigurationRules: readonly Rule[] = [
   {
@@ -17,7 +17,7 @@ export const appConfigurationRules: readonly Rule[] = [
       ...needsDeployerGrant(
         each(
           ['azurerm_app_configuration_key', 'azurerm_app_configuration_feature'],
-          byId('configuration_store_id'),
+          'configuration_store_id',
         ),
         roles(/^App Configuration Data Owner$/i),
       ),

@@ -2,14 +2,14 @@ import type { Resource } from '../../../hazards/resource';
 import { mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
 import { inTurns } from '../../shared/remedies';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { byId, each, onlyIf } from '../../shared/selectors';
+import { each, onlyIf } from '../../shared/selectors';
 import { hostOf } from '../ids';
 import { WEB_APPS } from '../shared/types';
 
 /** Retries carry a few apps through; the reports of failures are about plans with many. */
 const MANY_APPS = 10;
 
-const flexApps = { azurerm_function_app_flex_consumption: byId('virtual_network_subnet_id') };
+const flexApps = { azurerm_function_app_flex_consumption: 'virtual_network_subnet_id' };
 
 const recordedHost = (record: Resource) => hostOf(record.text('name'), record.text('zone_name'));
 
@@ -69,7 +69,7 @@ export const appServiceRules: readonly Rule[] = [
     reports: reportsIn('pulumi/pulumi-azure-native', 4461, 4458, 849),
     checks: [
       takesTurns({
-        members: each(WEB_APPS, byId('service_plan_id')),
+        members: each(WEB_APPS, 'service_plan_id'),
         when: (apps) => apps.length >= MANY_APPS,
       }),
     ],

@@ -5,7 +5,7 @@ import { access, ANY_ROLE, ANYWHERE, roles } from '../shared/grants';
 import { lookup } from '../../shared/lookup';
 import { ONLY_ON_DESTROY } from '../../shared/notes';
 import { azurerm } from '../../shared/reports';
-import { byId, each, is, itself, onlyIf, pair } from '../../shared/selectors';
+import { each, is, itself, onlyIf, pair } from '../../shared/selectors';
 
 /** Selects a storage account as one Recovery Services vault knows it. */
 function accountInVault(argument: string) {
@@ -18,7 +18,7 @@ function accountInVault(argument: string) {
 
 const isBackupExtension = is('extension_type', 'Microsoft.DataProtection.Kubernetes');
 const backupExtensionsOf = lookup({
-  azurerm_kubernetes_cluster_extension: onlyIf(isBackupExtension, byId('cluster_id')),
+  azurerm_kubernetes_cluster_extension: onlyIf(isBackupExtension, 'cluster_id'),
 });
 
 /** The vault reads the cluster, the cluster writes snapshots, and its extension writes to storage. */
@@ -89,7 +89,7 @@ export const backupRules: readonly Rule[] = [
           ],
         },
         prerequisites: {
-          azurerm_kubernetes_cluster_extension: onlyIf(isBackupExtension, byId('cluster_id')),
+          azurerm_kubernetes_cluster_extension: onlyIf(isBackupExtension, 'cluster_id'),
           azurerm_kubernetes_cluster_trusted_access_role_binding: (binding) =>
             pair(binding.text('kubernetes_cluster_id'), binding.text('source_resource_id')),
         },
@@ -124,10 +124,10 @@ export const backupRules: readonly Rule[] = [
     reports: ['microsoft/AzureTRE#4664', ...azurerm(17478)],
     checks: [
       mustFollow({
-        dependents: { azurerm_backup_container_storage_account: byId('storage_account_id') },
+        dependents: { azurerm_backup_container_storage_account: 'storage_account_id' },
         prerequisites: each(
           ['azurerm_storage_container', 'azurerm_storage_share'],
-          byId('storage_account_id'),
+          'storage_account_id',
         ),
         reverseIsSafe: true,
         note: ONLY_ON_DESTROY,

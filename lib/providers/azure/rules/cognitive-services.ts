@@ -35,7 +35,7 @@ const latecomers = each(
 const children = { ...lockers, ...latecomers };
 
 const isAccountChild = isKind(/^microsoft\.cognitiveservices\/accounts\/\w+$/);
-const azapiChildren = { azapi_resource: onlyIf(isAccountChild, byId('parent_id')) };
+const azapiChildren = { azapi_resource: onlyIf(isAccountChild, 'parent_id') };
 const azapiChildrenWithoutLocks = {
   azapi_resource: onlyIf((child) => !child.has('locks'), azapiChildren.azapi_resource),
 };

@@ -118,7 +118,7 @@ export const computeRules: readonly Rule[] = [
     ],
     checks: [
       keepsApart({
-        later: each([...MACHINES, 'azurerm_virtual_machine'], byId('network_interface_ids')),
+        later: each([...MACHINES, 'azurerm_virtual_machine'], 'network_interface_ids'),
         earlier: { ...interfaceAssociations, ...interfaceSecurityGroup },
         note: ONLY_ON_DESTROY,
       }),
@@ -135,16 +135,16 @@ export const computeRules: readonly Rule[] = [
     reports: [...azurerm(4398, 4769, 9076), 'pulumi/pulumi-azure#926'],
     checks: [
       mustFollow({
-        dependents: each(SCALE_SETS, byId('health_probe_id')),
-        prerequisites: { azurerm_lb_rule: byId('probe_id') },
+        dependents: each(SCALE_SETS, 'health_probe_id'),
+        prerequisites: { azurerm_lb_rule: 'probe_id' },
       }),
       keepsApart({
         inOrder: true,
         later: each(
           [...SCALE_SETS, 'azurerm_orchestrated_virtual_machine_scale_set'],
-          byId(BACKEND_POOLS),
+          BACKEND_POOLS,
         ),
-        earlier: { azurerm_lb_rule: byId('backend_address_pool_ids') },
+        earlier: { azurerm_lb_rule: 'backend_address_pool_ids' },
       }),
     ],
   },

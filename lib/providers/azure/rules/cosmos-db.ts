@@ -2,17 +2,17 @@ import { keepsApart, type Rule, takesTurns } from '../../../hazards/rule';
 import { UNREPORTED } from '../../shared/notes';
 import { azurerm } from '../../shared/reports';
 import { each } from '../../shared/selectors';
-import { above, byName, endpointTarget } from '../shared/selectors';
+import { endpointTarget } from '../shared/selectors';
 
 const roleWrites = {
-  ...each(
-    ['azurerm_cosmosdb_sql_role_assignment', 'azurerm_cosmosdb_sql_role_definition'],
-    byName('azurerm_cosmosdb_account', 'account_name'),
-  ),
-  ...each(
-    ['azurerm_cosmosdb_mongo_role_definition', 'azurerm_cosmosdb_mongo_user_definition'],
-    above('databaseAccounts', 'cosmos_mongo_database_id'),
-  ),
+  ...each(['azurerm_cosmosdb_sql_role_assignment', 'azurerm_cosmosdb_sql_role_definition'], {
+    on: 'azurerm_cosmosdb_account',
+    named: 'account_name',
+  }),
+  ...each(['azurerm_cosmosdb_mongo_role_definition', 'azurerm_cosmosdb_mongo_user_definition'], {
+    on: 'azurerm_cosmosdb_account',
+    above: 'cosmos_mongo_database_id',
+  }),
 };
 
 export const cosmosDbRules: readonly Rule[] = [

@@ -25,7 +25,7 @@ function inStorage(subscription: Resource, block: string, collection: string, ar
 
 /** 5.0 drops `source_arm_resource_id`. */
 const systemTopicsOf = lookup({
-  azurerm_eventgrid_system_topic: byId('source_resource_id', 'source_arm_resource_id'),
+  azurerm_eventgrid_system_topic: ['source_resource_id', 'source_arm_resource_id'],
 });
 
 /** A subscription on any other resource than a topic delivers through that resource's system topic. */

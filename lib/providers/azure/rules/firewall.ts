@@ -12,12 +12,12 @@ const RULE_GROUP = 'azurerm_firewall_policy_rule_collection_group';
 const policy = byId('firewall_policy_id');
 const ipGroup = byId('ip_group_id');
 const ruleGroupsUsing = lookup({
-  [RULE_GROUP]: byId(
+  [RULE_GROUP]: [
     'application_rule_collection.rule.source_ip_groups',
     'nat_rule_collection.rule.source_ip_groups',
     'network_rule_collection.rule.source_ip_groups',
     'network_rule_collection.rule.destination_ip_groups',
-  ),
+  ],
 });
 
 /** Selects the entries of IP groups by the policies that a change to them reaches. */

@@ -24,10 +24,10 @@ export const frontDoorRules: readonly Rule[] = [
             (route) => !route.has('cdn_frontdoor_origin_ids'),
             originGroup,
           ),
-          azurerm_cdn_frontdoor_rule: byId(
+          azurerm_cdn_frontdoor_rule: [
             'actions.route_configuration_override_action.cdn_frontdoor_origin_group_id',
             'actions.route_configuration_override.origin_group.cdn_frontdoor_origin_group_id',
-          ),
+          ],
         },
         prerequisites: {
           azurerm_cdn_frontdoor_origin: onlyIf(

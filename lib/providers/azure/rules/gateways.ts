@@ -2,8 +2,7 @@ import type { Resource } from '../../../hazards/resource';
 import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
 import { inTurns, LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
-import { byId, each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
-import { above } from '../shared/selectors';
+import { each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
 import { ANOTHER_OPERATION } from '../shared/conflicts';
 
 const HUB_CONNECTION = 'azurerm_virtual_hub_connection';
@@ -33,7 +32,10 @@ export const gatewayRules: readonly Rule[] = [
           azurerm_virtual_network_peering: onlyIf(mayBeTrue('use_remote_gateways'), remote),
         },
         prerequisites: {
-          azurerm_virtual_network_gateway: above('virtualNetworks', 'ip_configuration.subnet_id'),
+          azurerm_virtual_network_gateway: {
+            on: 'azurerm_virtual_network',
+            above: 'ip_configuration.subnet_id',
+          },
         },
       }),
     ],
@@ -76,7 +78,7 @@ export const gatewayRules: readonly Rule[] = [
     reports: azurerm(10582),
     checks: [
       takesTurns({
-        members: { azurerm_virtual_network_gateway_connection: byId('virtual_network_gateway_id') },
+        members: { azurerm_virtual_network_gateway_connection: 'virtual_network_gateway_id' },
       }),
     ],
   },
@@ -91,7 +93,7 @@ export const gatewayRules: readonly Rule[] = [
     reports: ['Azure/Azure-Landing-Zones#4134'],
     checks: [
       takesTurns({
-        members: { azurerm_express_route_connection: byId('express_route_gateway_id') },
+        members: { azurerm_express_route_connection: 'express_route_gateway_id' },
       }),
     ],
   },
@@ -104,13 +106,13 @@ export const gatewayRules: readonly Rule[] = [
     reports: ['Azure/terraform-azurerm-caf-enterprise-scale#1135'],
     checks: [
       keepsApart({
-        later: { [HUB_CONNECTION]: byId('virtual_hub_id') },
+        later: { [HUB_CONNECTION]: 'virtual_hub_id' },
         earlier: {
           ...each(
             ['azurerm_express_route_gateway', 'azurerm_virtual_hub_routing_intent'],
-            byId('virtual_hub_id'),
+            'virtual_hub_id',
           ),
-          azurerm_firewall: byId('virtual_hub.virtual_hub_id'),
+          azurerm_firewall: 'virtual_hub.virtual_hub_id',
         },
       }),
     ],
@@ -132,8 +134,8 @@ export const gatewayRules: readonly Rule[] = [
     checks: [
       takesTurns({
         members: {
-          ...each([HUB_CONNECTION, ...HUB_ROUTING], byId('virtual_hub_id')),
-          [HUB_ROUTE]: above('virtualHubs', 'route_table_id'),
+          ...each([HUB_CONNECTION, ...HUB_ROUTING], 'virtual_hub_id'),
+          [HUB_ROUTE]: { on: 'azurerm_virtual_hub', above: 'route_table_id' },
         },
         lock: {
           minutesEach: 5,

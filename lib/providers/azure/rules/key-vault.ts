@@ -2,7 +2,7 @@ import type { Resource } from '../../../hazards/resource';
 import { mustFollow, type Rule } from '../../../hazards/rule';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
-import { byId, each, is, mayBeFalse, waitsFor } from '../../shared/selectors';
+import { each, is, mayBeFalse, waitsFor } from '../../shared/selectors';
 import { needsDeployerGrant } from '../shared/grants';
 import { zoneLink, zoneLinks } from '../shared/networks';
 import { endpointTarget } from '../shared/selectors';
@@ -83,7 +83,7 @@ export const keyVaultRules: readonly Rule[] = [
       'terraform-linters/tflint-ruleset-azurerm#428',
     ],
     checks: Object.entries(ITEMS).flatMap(([type, right]) =>
-      needsDeployerGrant({ [type]: byId('key_vault_id') }, vaultGrants(right)),
+      needsDeployerGrant({ [type]: 'key_vault_id' }, vaultGrants(right)),
     ),
   },
   {

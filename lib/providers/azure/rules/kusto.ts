@@ -1,15 +1,16 @@
-import { enclosingId } from '../ids';
-import { type Rule, type Selectors, takesTurns } from '../../../hazards/rule';
+import { type Rule, type ParentSources, takesTurns } from '../../../hazards/rule';
 import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 
 /** Everything that puts a Kusto cluster into maintenance. */
 export const kustoWriters = {
-  azurerm_kusto_cluster_managed_private_endpoint: (endpoint) =>
-    endpoint.idByName('azurerm_kusto_cluster', 'cluster_name'),
-  azurerm_kusto_script: (script) => enclosingId(script.text('database_id'), 'clusters'),
-  azurerm_kusto_cluster_customer_managed_key: (key) => key.text('cluster_id'),
-} satisfies Selectors;
+  azurerm_kusto_cluster_managed_private_endpoint: {
+    on: 'azurerm_kusto_cluster',
+    named: 'cluster_name',
+  },
+  azurerm_kusto_script: { on: 'azurerm_kusto_cluster', above: 'database_id' },
+  azurerm_kusto_cluster_customer_managed_key: 'cluster_id',
+} satisfies ParentSources;
 
 export const kustoClusterWrites: Rule = {
   id: 'kusto-cluster-writes',

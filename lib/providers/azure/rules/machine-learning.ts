@@ -1,7 +1,7 @@
 import { type Rule, takesTurns } from '../../../hazards/rule';
 import { inTurns } from '../../shared/remedies';
 import { reportsIn } from '../../shared/reports';
-import { byId, each } from '../../shared/selectors';
+import { each } from '../../shared/selectors';
 
 export const machineLearningRules: readonly Rule[] = [
   {
@@ -19,7 +19,7 @@ export const machineLearningRules: readonly Rule[] = [
             'azurerm_machine_learning_workspace_network_outbound_rule_private_endpoint',
             'azurerm_machine_learning_workspace_network_outbound_rule_service_tag',
           ],
-          byId('workspace_id'),
+          'workspace_id',
         ),
       }),
     ],

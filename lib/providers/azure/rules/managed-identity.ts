@@ -1,7 +1,6 @@
 import { type Rule, takesTurns } from '../../../hazards/rule';
 import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
-import { byId } from '../../shared/selectors';
 import { quickLock } from '../../shared/shapes';
 
 export const managedIdentityRules: readonly Rule[] = [
@@ -20,7 +19,7 @@ export const managedIdentityRules: readonly Rule[] = [
     checks: [
       takesTurns({
         members: {
-          azurerm_federated_identity_credential: byId('user_assigned_identity_id', 'parent_id'),
+          azurerm_federated_identity_credential: ['user_assigned_identity_id', 'parent_id'],
         },
         lock: quickLock,
       }),

@@ -1,7 +1,6 @@
 import { keepsApart, type Rule, takesTurns } from '../../../hazards/rule';
 import { UNREPORTED } from '../../shared/notes';
 import { azurerm } from '../../shared/reports';
-import { byId } from '../../shared/selectors';
 import { byName } from '../shared/selectors';
 
 const server = byName('azurerm_mysql_flexible_server', 'server_name');
@@ -26,7 +25,7 @@ export const mysqlRules: readonly Rule[] = [
         earlier: {
           azurerm_mysql_flexible_database: server,
           azurerm_mysql_flexible_server_firewall_rule: server,
-          azurerm_mysql_flexible_server_active_directory_administrator: byId('server_id'),
+          azurerm_mysql_flexible_server_active_directory_administrator: 'server_id',
         },
       }),
     ],

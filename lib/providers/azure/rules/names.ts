@@ -1,7 +1,7 @@
 import type { Resource } from '../../../hazards/resource';
 import { mustBeUnique, type Rule, type Selector } from '../../../hazards/rule';
 import { clusterOf, clusterOfFlux, clusterOfPool } from './aks-operations';
-import { kustoWriters } from './kusto';
+import { byName } from '../shared/selectors';
 
 /** Selects the names that a resource takes within its parent. */
 function namesWithin(
@@ -24,7 +24,7 @@ const uniqueNames: Rule = {
     mustBeUnique({
       names: {
         azurerm_kusto_cluster_managed_private_endpoint: namesWithin(
-          kustoWriters.azurerm_kusto_cluster_managed_private_endpoint,
+          byName('azurerm_kusto_cluster', 'cluster_name'),
           'name',
         ),
       },

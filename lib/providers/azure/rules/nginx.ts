@@ -1,7 +1,7 @@
 import { type Rule, takesTurns } from '../../../hazards/rule';
 import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
-import { byId, each } from '../../shared/selectors';
+import { each } from '../../shared/selectors';
 import { ANOTHER_OPERATION } from '../shared/conflicts';
 
 export const nginxRules: readonly Rule[] = [
@@ -18,7 +18,7 @@ export const nginxRules: readonly Rule[] = [
       takesTurns({
         members: each(
           ['azurerm_nginx_certificate', 'azurerm_nginx_configuration'],
-          byId('nginx_deployment_id'),
+          'nginx_deployment_id',
         ),
       }),
     ],

@@ -2,7 +2,6 @@ import { mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
 import { inTurns, LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
 import { byId, each, is, onlyIf } from '../../shared/selectors';
-import { byName } from '../shared/selectors';
 import { SERVER_BUSY } from '../shared/conflicts';
 
 const SERVER = 'azurerm_postgresql_flexible_server';
@@ -15,9 +14,12 @@ const children = {
       'azurerm_postgresql_flexible_server_firewall_rule',
       'azurerm_postgresql_flexible_server_backup',
     ],
-    byId('server_id'),
+    'server_id',
   ),
-  azurerm_postgresql_flexible_server_active_directory_administrator: byName(SERVER, 'server_name'),
+  azurerm_postgresql_flexible_server_active_directory_administrator: {
+    on: SERVER,
+    named: 'server_name',
+  },
 };
 const primary = byId('source_server_id');
 const replicas = { [SERVER]: onlyIf(is('create_mode', 'Replica'), primary) };

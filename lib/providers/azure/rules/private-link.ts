@@ -6,7 +6,7 @@ import { processOf } from '../../../hazards/safeguards';
 import { bySubnet, SUBNET_ASSOCIATIONS, zoneLink, zoneLinks } from '../shared/networks';
 import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
-import { byId, each, itself, onlyIf, pair } from '../../shared/selectors';
+import { each, onlyIf, pair } from '../../shared/selectors';
 import { ENDPOINT_RETRIES } from '../shared/conflicts';
 import { endpointTarget } from '../shared/selectors';
 import { FLEXIBLE_SERVERS } from '../shared/types';
@@ -30,7 +30,7 @@ const targetsStorage = (endpoint: Resource) =>
 const targetsOther = (endpoint: Resource) =>
   !targetsStorage(endpoint) && !targetsCosmosDb(endpoint);
 
-const networksAt = lookup({ azurerm_virtual_network: itself });
+const networksAt = lookup({ azurerm_virtual_network: 'id' });
 
 /** Only the link to the server's own network counts, and a network that is made here has no other name. */
 function linkOfServer(server: Resource) {
@@ -104,8 +104,8 @@ export const privateLinkRules: readonly Rule[] = [
     reports: azurerm(21293, 16182, 30197, 28112),
     checks: [
       keepsApart({
-        later: { azurerm_private_endpoint: byId('subnet_id') },
-        earlier: { ...bySubnet(...SUBNET_ASSOCIATIONS), azurerm_subnet: itself },
+        later: { azurerm_private_endpoint: 'subnet_id' },
+        earlier: { ...bySubnet(...SUBNET_ASSOCIATIONS), azurerm_subnet: 'id' },
         versions: { before: ENDPOINT_RETRIES },
       }),
     ],

@@ -1,7 +1,7 @@
 import { type Rule, takesTurns } from '../../../hazards/rule';
 import { LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
-import { byId, each } from '../../shared/selectors';
+import { each } from '../../shared/selectors';
 
 export const redisRules: readonly Rule[] = [
   {
@@ -17,7 +17,7 @@ export const redisRules: readonly Rule[] = [
       takesTurns({
         members: each(
           ['azurerm_redis_cache_access_policy', 'azurerm_redis_cache_access_policy_assignment'],
-          byId('redis_cache_id'),
+          'redis_cache_id',
         ),
         lock: { minutesEach: 2, timeoutMinutes: 5 },
       }),

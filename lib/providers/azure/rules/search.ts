@@ -1,7 +1,6 @@
 import { type Rule, takesTurns } from '../../../hazards/rule';
 import { LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
-import { byId } from '../../shared/selectors';
 
 export const searchRules: readonly Rule[] = [
   {
@@ -14,7 +13,7 @@ export const searchRules: readonly Rule[] = [
     reports: azurerm(28601, 32517, 28766, 29294),
     checks: [
       takesTurns({
-        members: { azurerm_search_shared_private_link_service: byId('search_service_id') },
+        members: { azurerm_search_shared_private_link_service: 'search_service_id' },
         lock: { minutesEach: 7, timeoutMinutes: 60 },
       }),
     ],

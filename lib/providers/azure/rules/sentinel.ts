@@ -1,6 +1,6 @@
 import { mustFollow, type Rule } from '../../../hazards/rule';
 import { azurerm } from '../../shared/reports';
-import { byId, each } from '../../shared/selectors';
+import { each } from '../../shared/selectors';
 
 const ALERT_RULES = [
   'anomaly_built_in',
@@ -55,15 +55,15 @@ export const sentinelRules: readonly Rule[] = [
               'azurerm_sentinel_automation_rule',
               'azurerm_sentinel_watchlist',
             ],
-            byId('log_analytics_workspace_id'),
+            'log_analytics_workspace_id',
           ),
           ...each(
             ['azurerm_sentinel_metadata', 'azurerm_sentinel_threat_intelligence_indicator'],
-            byId('workspace_id'),
+            'workspace_id',
           ),
         },
         prerequisites: {
-          azurerm_sentinel_log_analytics_workspace_onboarding: byId('workspace_id'),
+          azurerm_sentinel_log_analytics_workspace_onboarding: 'workspace_id',
         },
       }),
     ],

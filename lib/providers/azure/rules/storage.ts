@@ -4,7 +4,7 @@ import {
   keepsApart,
   mustFollow,
   type Rule,
-  type Selectors,
+  type ParentSources,
 } from '../../../hazards/rule';
 import { runsOn } from '../../../hazards/versions';
 import { needsDeployerGrant, roles } from '../shared/grants';
@@ -52,7 +52,7 @@ const accountOf = (resource: Resource) => [
 
 const sharesAt = lookup({
   azurerm_storage_share: (share) => [share.id, share.attribute('url')],
-  'data.azurerm_storage_share': itself,
+  'data.azurerm_storage_share': 'id',
 });
 
 function accountOfFile(file: Resource) {
@@ -66,7 +66,7 @@ function accountOfFile(file: Resource) {
 }
 
 /** What the provider writes through the account's own endpoints, where its firewall applies. */
-const contents: Selectors = {
+const contents: ParentSources = {
   ...each(DATA_LAKE, (item: Resource) => namesIn(accountById(item))),
   // With storage_account_id, these go through Resource Manager instead.
   ...each(

@@ -2,14 +2,14 @@ import type { Resource } from '../../../hazards/resource';
 import { mustFollow, type Rule } from '../../../hazards/rule';
 import { lookup } from '../../shared/lookup';
 import { azurerm } from '../../shared/reports';
-import { byId, is, itself, onlyIf } from '../../shared/selectors';
+import { byId, is, onlyIf } from '../../shared/selectors';
 import { above } from '../shared/selectors';
 
 const workspace = byId('synapse_workspace_id');
 const workspaceOfPool = above('workspaces', 'synapse_spark_pool_id');
 
 const privateWorkspacesAt = lookup({
-  azurerm_synapse_workspace: onlyIf(is('public_network_access_enabled', 'false'), itself),
+  azurerm_synapse_workspace: onlyIf(is('public_network_access_enabled', 'false'), 'id'),
 });
 
 /** A firewall rule admits nobody to a workspace that has no public access. */

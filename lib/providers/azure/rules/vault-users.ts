@@ -2,14 +2,14 @@
 import type { Rule, Selector } from '../../../hazards/rule';
 import { lookup } from '../../shared/lookup';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { byId, each, itself, selected } from '../../shared/selectors';
+import { byId, each, selected } from '../../shared/selectors';
 import { needsGrant } from '../../shared/grants';
 import { identitiesByClient } from '../shared/grants';
 import { byName } from '../shared/selectors';
 import { FLEXIBLE_SERVERS } from '../shared/types';
 import { accessToItems, READ_SECRETS, scopeOfItem, USE_KEYS, vaultGrants } from '../shared/vaults';
 
-const serversAt = lookup({ azurerm_mssql_server: itself });
+const serversAt = lookup({ azurerm_mssql_server: 'id' });
 const apiService = byName('azurerm_api_management', 'api_management_name');
 
 /** Selects the grants for a resource that names both a user-assigned identity and an item. */

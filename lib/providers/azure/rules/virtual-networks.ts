@@ -12,7 +12,7 @@ import {
 } from '../shared/networks';
 import { inTurns } from '../../shared/remedies';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { byId, each, is, itself, onlyIf } from '../../shared/selectors';
+import { byId, each, is, onlyIf } from '../../shared/selectors';
 import { above, byName } from '../shared/selectors';
 import { quickLock } from '../../shared/shapes';
 import { ANOTHER_OPERATION } from '../shared/conflicts';
@@ -37,16 +37,16 @@ const BASTION_SUBNET = 'azurebastionsubnet';
 const INSPECTOR_TAGS = ['GatewayManager', 'ApiManagement'];
 const INSPECTOR_PORTS = ['65200-65535', '65503-65534', '3443'];
 const inspectorsOf = lookup({
-  azurerm_api_management: byId(
+  azurerm_api_management: [
     'virtual_network_configuration.subnet_id',
     'additional_location.virtual_network_configuration.subnet_id',
-  ),
-  azurerm_application_gateway: byId('gateway_ip_configuration.subnet_id'),
-  azurerm_bastion_host: byId('ip_configuration.subnet_id'),
-  azurerm_mssql_managed_instance: byId('subnet_id'),
-  azurerm_redis_cache: byId('subnet_id'),
+  ],
+  azurerm_application_gateway: 'gateway_ip_configuration.subnet_id',
+  azurerm_bastion_host: 'ip_configuration.subnet_id',
+  azurerm_mssql_managed_instance: 'subnet_id',
+  azurerm_redis_cache: 'subnet_id',
 });
-const subnetsAt = lookup({ azurerm_subnet: itself });
+const subnetsAt = lookup({ azurerm_subnet: 'id' });
 const rulesOf = lookup(securityRules);
 
 const admitsInspector = (rule: Resource) =>
@@ -125,7 +125,7 @@ export const virtualNetworkRules: readonly Rule[] = [
       takesTurns({
         members: {
           ...subnetWrites,
-          azurerm_virtual_network_dns_servers: byId('virtual_network_id'),
+          azurerm_virtual_network_dns_servers: 'virtual_network_id',
         },
         lock: quickLock,
       }),
@@ -143,7 +143,7 @@ export const virtualNetworkRules: readonly Rule[] = [
     checks: [
       keepsApart({
         later: {
-          azurerm_firewall: above('virtualNetworks', 'ip_configuration.subnet_id'),
+          azurerm_firewall: { on: 'azurerm_virtual_network', above: 'ip_configuration.subnet_id' },
           azurerm_redis_cache: networkOfSubnet,
           azurerm_app_service_virtual_network_swift_connection: networkOfSubnet,
         },
@@ -173,7 +173,7 @@ export const virtualNetworkRules: readonly Rule[] = [
     checks: [
       mustFollow({
         dependents: {
-          [SECURITY_GROUP_ASSOCIATION]: onlyIf(isInspected, byId('network_security_group_id')),
+          [SECURITY_GROUP_ASSOCIATION]: onlyIf(isInspected, 'network_security_group_id'),
         },
         prerequisites: securityRules,
         reverseIsSafe: true,

@@ -1,6 +1,6 @@
 import { enclosingId, nameIn, scopesOf } from '../ids';
 import type { Resource } from '../../../hazards/resource';
-import type { Check, Selector, Selectors } from '../../../hazards/rule';
+import type { Check, Selector, ParentSources } from '../../../hazards/rule';
 import type { VersionRange } from '../../../hazards/versions';
 import { parseAddress, withinModule } from '../../../terraform/addresses';
 import { isSymbolic, parseSymbol, renameSymbols } from '../../../terraform/symbols';
@@ -84,8 +84,8 @@ const clients = lookup(withDataSources([IDENTITY], (identity) => identity.attrib
 
 /** Resources that the deployer writes to the targets, once any one of these grants lets it. */
 export function needsDeployerGrant(
-  targets: Selectors,
-  grants: Selectors,
+  targets: ParentSources,
+  grants: ParentSources,
   versions?: VersionRange,
 ): Check[] {
   const grantsAt = lookup(grants);

@@ -1,9 +1,8 @@
 import { enclosingId } from '../ids';
 import type { Resource } from '../../../hazards/resource';
-import type { Selectors } from '../../../hazards/rule';
+import type { ParentSources } from '../../../hazards/rule';
 import { lookup } from '../../shared/lookup';
 import { byId, each, pair } from '../../shared/selectors';
-import { byName } from './selectors';
 
 export const SECURITY_GROUP_ASSOCIATION = 'azurerm_subnet_network_security_group_association';
 export const ROUTE_TABLE_ASSOCIATION = 'azurerm_subnet_route_table_association';
@@ -15,8 +14,8 @@ export const SUBNET_ASSOCIATIONS = [
 ];
 
 /** Selects associations by their subnet. */
-export function bySubnet(...associations: string[]): Selectors {
-  return each(associations, byId('subnet_id'));
+export function bySubnet(...associations: string[]): ParentSources {
+  return each(associations, 'subnet_id');
 }
 
 /** Finds what an association attaches to a subnet. */
@@ -38,22 +37,22 @@ export const interfaceAssociations = each(
     'azurerm_network_interface_application_security_group_association',
     'azurerm_network_interface_nat_rule_association',
   ],
-  byId('network_interface_id'),
+  'network_interface_id',
 );
 export const interfaceSecurityGroup = {
-  azurerm_network_interface_security_group_association: byId('network_interface_id'),
+  azurerm_network_interface_security_group_association: 'network_interface_id',
 };
 
 /** Selects security rules by their group. */
-export const securityRules: Selectors = {
-  azurerm_network_security_rule: byName(
-    'azurerm_network_security_group',
-    'network_security_group_name',
-  ),
+export const securityRules: ParentSources = {
+  azurerm_network_security_rule: {
+    on: 'azurerm_network_security_group',
+    named: 'network_security_group_name',
+  },
 };
 
 /** Selects the links of a private DNS zone by the zone alone, and by `zoneLink`. */
-export const zoneLinks: Selectors = {
+export const zoneLinks: ParentSources = {
   azurerm_private_dns_zone_virtual_network_link: (link) => {
     const zone =
       link.text('private_dns_zone_id') ??

@@ -1,9 +1,9 @@
 // Who may use what in a Key Vault.
 import type { Resource } from '../../../hazards/resource';
-import type { Selectors } from '../../../hazards/rule';
+import type { ParentSources } from '../../../hazards/rule';
 import { isSymbolic } from '../../../terraform/symbols';
 import { lookup, withDataSources } from '../../shared/lookup';
-import { byId, itself, onlyIf, selected } from '../../shared/selectors';
+import { byId, onlyIf, selected } from '../../shared/selectors';
 import {
   access,
   ANYWHERE,
@@ -33,7 +33,7 @@ export const READ_SECRETS: Right = {
   permissions: /^get$/i,
 };
 
-export const vaultsAt = lookup({ azurerm_key_vault: itself });
+export const vaultsAt = lookup({ azurerm_key_vault: 'id' });
 const deployersPoliciesOf = lookup({
   azurerm_key_vault_access_policy: onlyIf(
     (policy) => holdersBehind(policy, 'object_id').includes(DEPLOYER),
@@ -72,7 +72,7 @@ function mayBeDeployers(policy: Resource, right: Right): boolean {
 }
 
 /** The role assignments and access policies that give a right. */
-export function vaultGrants(right: Right): Selectors {
+export function vaultGrants(right: Right): ParentSources {
   const { azurerm_role_assignment: assigned } = roles(right.roles);
   return {
     azurerm_role_assignment: (assignment) =>

@@ -78,7 +78,7 @@ export const prerequisiteRules: readonly Rule[] = [
     reports: ['terraform-google-modules/terraform-google-kms#39', ...google(10310)],
     checks: [
       mustFollow({
-        dependents: { google_storage_bucket: byId('encryption.default_kms_key_name') },
+        dependents: { google_storage_bucket: 'encryption.default_kms_key_name' },
         prerequisites: grantsToStorage(
           'google_kms_crypto_key',
           'roles/cloudkms.cryptoKeyEncrypterDecrypter',

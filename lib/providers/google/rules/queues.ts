@@ -38,7 +38,7 @@ export const queueRules: readonly Rule[] = [
               'google_apigee_environment',
               'google_apigee_instance',
             ],
-            byId('org_id'),
+            'org_id',
           ),
           google_apigee_instance_attachment: holder('instance_id'),
           google_apigee_envgroup_attachment: holder('envgroup_id'),
@@ -116,7 +116,7 @@ export const queueRules: readonly Rule[] = [
     reports: google(24415),
     checks: [
       takesTurns({
-        members: { google_compute_organization_security_policy_association: byId('policy_id') },
+        members: { google_compute_organization_security_policy_association: 'policy_id' },
       }),
     ],
   },

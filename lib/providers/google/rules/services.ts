@@ -4,7 +4,6 @@ import { blockAddressOf } from '../../../terraform/addresses';
 import { isSymbolic } from '../../../terraform/symbols';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { google } from '../../shared/reports';
-import { byId } from '../../shared/selectors';
 import { agentIn, apiOf, CALLERS_APIS, USUAL_APIS } from '../apis';
 import { projectOf } from '../identity';
 
@@ -30,7 +29,7 @@ const enablers = {
       .map((name) => `${projectOf(enabler.configured)}/services/${name}`),
 };
 const enablersOf = lookup(enablers);
-const createdProjects = lookup({ google_project: byId('project_id') });
+const createdProjects = lookup({ google_project: 'project_id' });
 const projectsByNumber = lookup(
   withDataSources(['google_project'], (project) => project.attribute('number')),
 );
