@@ -1,4 +1,5 @@
 import { describeOn, ENGINE_NAMES } from '../../support/e2e';
+import { Items } from '../../support/gate/items';
 import { LabelService, labelWorkspace } from '../../support/gate/labels';
 import { processesOf } from '../../support/gate/running';
 import { whyNoGateTools } from '../../support/gate/tools';
@@ -44,3 +45,19 @@ export function hold(service, condition = (request) => Boolean(request)) {
 }
 
 export const APPLY = ['apply', '-auto-approve'];
+
+/** An item service with a gated workspace, which last until the test file ends. */
+export async function itemSite(files, options = {}) {
+  const items = await Items.start(options);
+  cleanups.push(() => items.close());
+  await items.declare(typeof files === 'function' ? files(items) : files);
+  return { items, workspace: items.workspace };
+}
+
+/** Keeps open the writes to an item service that meet a condition, until the result is called. */
+export function holdItems(items, condition = (call) => Boolean(call)) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  items.onCall = (call) => call.operation !== 'read' && condition(call) && released;
+  return release;
+}

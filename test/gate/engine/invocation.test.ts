@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { parseInvocation } from '../../lib/gate/engine/invocation';
+import { parseInvocation } from '../../../lib/gate/engine/invocation';
 
 const parse = (line, env = {}) => parseInvocation(line === '' ? [] : line.split(' '), env);
 
@@ -47,3 +47,10 @@ test('TF_DATA_DIR is relative to the folder of -chdir', () => {
     dataFolder: resolve('unit/data'),
   });
 });
+
+test.each(['-chdir unit apply saved', '--chdir=unit apply saved', '--chdir unit apply -- saved'])(
+  '"%s" applies a saved plan in another folder',
+  (line) => {
+    expect(parse(line)).toMatchObject({ folder: resolve('unit'), savedPlan: 'saved' });
+  },
+);
