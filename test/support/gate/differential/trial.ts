@@ -74,11 +74,13 @@ async function applied({ seed, engine, cut, features: given }: Trial, contender:
     const approval = usesSavedPlan ? 'saved' : '-auto-approve';
     const run = new Running(workspace, ['apply', `-parallelism=${parallelism}`, ...args, approval]);
     const cutAt = between(60, 90);
+    let cutting: Promise<void> | undefined;
     items.onCall = async (call) => {
-      if (cut && items.writes.length === cutAt) void cutShort(run, cut);
+      if (cut && items.writes.length === cutAt) cutting = cutShort(run, cut);
       for (const behaviour of behaviours) await behaviour(call);
     };
     const { code } = await run.ended;
+    await cutting;
     const snapshot = () => Array.from(items.stored, (entry) => entry.join('=')).sort();
     // Either engine may be cut off while it rewrites its state, which says nothing about the gate.
     const isTorn = cut && !readFileSync(workspace.stateFile, 'utf8').endsWith('}\n');
