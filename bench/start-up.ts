@@ -56,7 +56,7 @@ export async function benchStartUp(): Promise<Row[]> {
     ratio(
       'Import: library / `cdktf` and bindings',
       [of('library', 'time'), of('prerequisites', 'time')],
-      { atMost: 1.5 },
+      { atMost: 1.2 },
       milliseconds,
     ),
     ratio(

@@ -2,25 +2,10 @@
 import { build, transform } from 'esbuild';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { compact, withoutCodePages } from './bundling.mjs';
 import { NOTICES, writeNotices } from './third-party-notices.mjs';
 
 const commands = Object.values(JSON.parse(readFileSync('package.json', 'utf8')).bin);
-
-// Most of a command's start is spent on parsing it. Names stay, for the sake of stack traces.
-const compact = {
-  platform: 'node',
-  target: 'node20',
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 120,
-};
-
-/** Only UTF-8 and UTF-16 are ever decoded, and the legacy code pages weigh 600 kB. */
-const withoutCodePages = {
-  name: 'without-code-pages',
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /iconv-lite.encodings.[sd]bcs/ }, () => ({ contents: '' })),
-};
 
 /** Few configurations call `yamldecode`, which loads this on demand. */
 const yamlApart = {

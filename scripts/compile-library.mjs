@@ -1,18 +1,67 @@
-// Compiles what lib/index.ts reaches, with its declarations.
+// Writes the library's declarations, and its code as one file: Node takes several times as long to
+// load hundreds of small ones. Each entry point hands out its part, so both share one state.
+import { build } from 'esbuild';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { posix } from 'node:path';
 import ts from 'typescript';
+import { compact, withoutCodePages } from './bundling.mjs';
+import { NOTICES } from './third-party-notices.mjs';
 
+const ENTRIES = ['lib/index.ts', 'lib/testing/index.ts'];
+/** As deep as lib/fallback, which finds the runner from its own folder. */
+const BUNDLE = 'dist/bundle/library.js';
 const OPTIONAL_IMPORT = /^.*['"]@cdktf\/provider-azurerm.*$/gm;
 const EXCUSE = '// @ts-ignore: without this optional peer, only its own types are lost';
 
 const { config } = ts.readConfigFile('tsconfig.build.json', ts.sys.readFile);
 const { options } = ts.parseJsonConfigFileContent(config, ts.sys, process.cwd());
 const host = ts.createCompilerHost(options);
-const program = ts.createProgram(['lib/index.ts', 'lib/testing/index.ts'], options, host);
+const program = ts.createProgram(ENTRIES, { ...options, emitDeclarationOnly: true }, host);
 
 const errors = ts.getPreEmitDiagnostics(program);
 if (errors.length > 0) throw new Error(ts.formatDiagnostics(errors, host));
-
 program.emit(undefined, (file, text) => {
-  const excused = file.endsWith('.d.ts') ? text.replace(OPTIONAL_IMPORT, `${EXCUSE}\n$&`) : text;
-  host.writeFile(file, excused, false);
+  host.writeFile(file, text.replace(OPTIONAL_IMPORT, `${EXCUSE}\n$&`), false);
 });
+
+const { peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+await build({
+  ...compact,
+  stdin: {
+    contents: ENTRIES.map((entry) => `export * from './${entry}';`).join('\n'),
+    resolveDir: '.',
+  },
+  outfile: BUNDLE,
+  bundle: true,
+  // Few configurations call `yamldecode`, which loads its parser on demand.
+  external: [...Object.keys(peerDependencies), 'yaml'],
+  mainFields: ['module', 'main'],
+  plugins: [withoutCodePages],
+  legalComments: 'none',
+  footer: { js: `// Licences of bundled code: dist/${NOTICES}` },
+});
+
+for (const entry of ENTRIES) {
+  const file = entry.replace(/^lib(.*)\.ts$/, 'dist$1.js');
+  const lines = [
+    "'use strict';",
+    "Object.defineProperty(exports, '__esModule', { value: true });",
+    `const library = require('./${posix.relative(posix.dirname(file), BUNDLE)}');`,
+    // Node finds the names for `import` only where they are spelled out.
+    ...(await valuesOf(entry)).map((name) => `exports.${name} = library.${name};`),
+  ];
+  writeFileSync(file, `${lines.join('\n')}\n`);
+}
+
+async function valuesOf(entry) {
+  const { metafile } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    metafile: true,
+    write: false,
+  });
+  return Object.values(metafile.outputs)[0].exports;
+}

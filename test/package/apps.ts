@@ -49,6 +49,22 @@ export const kustoApp = (dialect: Dialect = {}) =>
     Aspects.of(stack).add(new SafeOrdering({ failOn: 'warning' }));`,
   );
 
+/** Its last assertion fails. */
+export const assertingApp = (framework: Framework) =>
+  source(
+    { framework, style: 'import' },
+    {
+      'PACKAGES-safe-order': 'OperationQueue',
+      'PACKAGES-safe-order/testing': 'assertNoFindings, assertWaitsFor',
+    },
+    `const step = (id: string) => new TerraformResource(stack, id, { terraformResourceType: 'terraform_data' });
+    const [a, b] = [step('a'), step('b')];
+    OperationQueue.of(stack, 'steps').add(a, b);
+    assertNoFindings(stack);
+    assertWaitsFor(b, a);
+    assertWaitsFor(a, b);`,
+  );
+
 /** Two queued steps and a command, none of which needs Azure. */
 export const queueApp = (dialect: Dialect = {}) =>
   app(

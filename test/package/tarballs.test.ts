@@ -12,7 +12,7 @@ import {
   temporaryWorkspace,
   testbed,
 } from '../support/e2e';
-import { app, examplesApp, kustoApp, kustoHcl, mistyped, queueApp } from './apps';
+import { app, assertingApp, examplesApp, kustoApp, kustoHcl, mistyped, queueApp } from './apps';
 import { Consumer, filesIn, newFolder, pack } from './consumer';
 
 const tarballs = pack();
@@ -139,6 +139,12 @@ describeE2e('the library, installed', () => {
       const workspace = temporaryWorkspace();
       workspace.load(consumer.stack);
       expect((await workspace.apply()).flat).toContain('Ran 42');
+    });
+
+    test('has the assertions, with their types, on the same state as the library', () => {
+      const consumer = consumerOn(framework).write({ 'asserted.ts': assertingApp(framework) });
+      consumer.compile('asserted.ts');
+      expect(() => consumer.synthesize('asserted.js')).toThrow('main/a comes before main/b.');
     });
 
     test('names the bindings to install when a construct needs them', () => {
