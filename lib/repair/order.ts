@@ -4,6 +4,7 @@ import type { Block, Estate } from '../terraform/estate';
 import type { Party } from '../analysis/party';
 import type { Edge, Wait } from './edits';
 import { isAnchor } from './anchor-shapes';
+import { listAddressOf } from './lists';
 import { Routes } from './routes';
 import { isTofuFile } from './tofu-files';
 import { type Watcher, Watchers } from './watchers';
@@ -117,6 +118,26 @@ export class Order {
       ({ resource, waitsFor }) => this.canEdit(resource) && !this.harmOf(resource, waitsFor),
     );
     return harmless.find((edge) => this.requests.has(keyOf(edge))) ?? harmless[0];
+  }
+
+  /** The same where it takes a new variable in the module of `later`. */
+  edgeThroughVariable(later: Party, earlier: Party): Edge | undefined {
+    const edge = this.routes.throughVariable(later, earlier);
+    return edge && this.canEdit(edge.resource) && !this.harmOf(edge.resource, edge.waitsFor)
+      ? edge
+      : undefined;
+  }
+
+  /** The address of a new local that lists these blocks, for many blocks of native syntax to wait for. */
+  listFor(waiter: string, listed: readonly string[]): string | undefined {
+    const { module = '', declaration } = this.blocks.get(waiter) ?? {};
+    const address = listAddressOf(module, listed);
+    const isLocal = listed.every(
+      (each) => this.blocks.get(each)?.module === module && !this.isTofuOnly(each),
+    );
+    return isLocal && declaration?.file.language === 'hcl' && !this.blocks.has(address)
+      ? address
+      : undefined;
   }
 
   /** What a block's `depends_on` names that is not declared, such as a resource that was deleted. */

@@ -100,9 +100,12 @@ class Planner {
   }
 
   private follow(need: OrderNeed): void {
-    const { check, gaps, gateHelps } = need;
+    const { check, gateHelps } = need;
     const { onlyReported, gate, findingsOnly } = this.options;
     if (onlyReported && gate && gateHelps) return;
+    // The edges that are there already matter only to those who list the whole order.
+    const gaps =
+      findingsOnly || onlyReported ? need.gaps.map((gap) => ({ ...gap, met: [] })) : need.gaps;
     this.report(need, follow(gaps, { ...check, order: this.order, findingsOnly, gateHelps }));
   }
 

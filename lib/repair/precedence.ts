@@ -18,6 +18,9 @@ export interface Following extends Pick<
   readonly gateHelps?: boolean;
 }
 
+/** With fewer blocks on either side, direct edges are easier to read. */
+const WORTH_A_LIST = 10;
+
 /** Adds the edges that are safe to add, and reports each that the estate lacked. */
 export function follow(gaps: readonly Gap[], how: Following): Observation[] {
   const lacks = gaps.flatMap((gap) => close(gap, how));
@@ -60,9 +63,24 @@ function close({ dependents, met, missing }: Gap, how: Following): Lack[] {
   return [...groupBy(dependents, kindOf).values()].flatMap((late) => {
     const [first, ...others] = late as [Party, ...Party[]];
     const verdicts = judge(first, met, missing, how);
-    for (const other of how.findingsOnly ? [] : others) judge(other, met, missing, how);
+    if (!how.findingsOnly && !joinByList(late, verdicts, how))
+      for (const other of others) judge(other, met, missing, how);
     return [...groupBy(verdicts, reasonOf).values()].map((same) => ({ late, verdicts: same }));
   });
+}
+
+/** Returns whether all the dependents now wait, by way of one list, for what the first was given. */
+function joinByList(late: readonly Party[], verdicts: readonly Verdict[], how: Following): boolean {
+  const [first] = late;
+  const targets = sortedUnique(verdicts.flatMap(({ edge }) => edge?.waitsFor ?? []));
+  const waiters = sortedUnique(late.map(blockOf));
+  if (!first || Math.min(waiters.length, targets.length) < WORTH_A_LIST) return false;
+  const isDirect = verdicts.every(({ edge }) => edge?.resource === first.block);
+  const list = isDirect ? how.order.listFor(first.block, targets) : undefined;
+  if (list === undefined) return false;
+  for (const waitsFor of targets) request({ resource: list, waitsFor }, how);
+  for (const resource of waiters) request({ resource, waitsFor: list }, how);
+  return true;
 }
 
 /** Dependents that are alike, and what they lack for one reason. */
@@ -119,7 +137,14 @@ function judge(
     prerequisite,
     ...repairPair(dependent, prerequisite, how),
   }));
-  return how.oneIsEnough ? leastTrouble(verdicts, dependent) : verdicts;
+  return (how.oneIsEnough ? leastTrouble(verdicts, dependent) : verdicts).map((verdict) => {
+    const { obstacle, prerequisite } = verdict;
+    const edge =
+      obstacle?.kind === 'no-site' && how.order.edgeThroughVariable(dependent, prerequisite);
+    if (!edge) return verdict;
+    request(edge, how, isPartial(edge, prerequisite, how));
+    return { dependent, prerequisite, edge };
+  });
 }
 
 function repairPair(
@@ -151,11 +176,13 @@ function leastTrouble(verdicts: readonly Verdict[], { home }: Party): Verdict[] 
 
 function join(later: Party, earlier: Party, how: Following): Edge | undefined {
   const edge = how.order.edgeFor(later, earlier);
-  if (!edge) return undefined;
-  const isPartial =
-    earlier.node !== earlier.block && how.order.hasPath(edge.resource, earlier.block);
-  request(edge, how, isPartial);
+  if (edge) request(edge, how, isPartial(edge, earlier, how));
   return edge;
+}
+
+/** The blocks have a path between them already, which misses this instance. */
+function isPartial({ resource }: Edge, earlier: Party, { order }: Following): boolean {
+  return earlier.node !== earlier.block && order.hasPath(resource, earlier.block);
 }
 
 function request(

@@ -1,10 +1,16 @@
 import type { Party } from '../analysis/party';
-import { type BlockKind, callsLeadingTo, parseAddress } from '../terraform/addresses';
+import {
+  type BlockKind,
+  callsLeadingTo,
+  moduleInstanceOf,
+  parseAddress,
+} from '../terraform/addresses';
 import { groupBy, sortedBy } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
 import type { Block } from '../terraform/estate';
 import { referencesIn } from '../terraform/syntax/references';
 import type { Edge } from './edits';
+import { isTofuFile } from './tofu-files';
 
 /** These only pass a value on. */
 const CARRIERS: readonly BlockKind[] = ['local', 'variable', 'output'];
@@ -47,19 +53,44 @@ export class Routes {
   }
 
   /**
+   * The last resort, since it gives a module a new variable: `later` waits for that variable, and
+   * the call sets it to `earlier`, or to the module that holds `earlier`.
+   */
+  throughVariable(later: Party, earlier: Party): Edge | undefined {
+    const block = this.blocks.get(later.block);
+    const call = block?.caller;
+    const isInTfFile = (each?: Block) =>
+      each?.declaration?.file.language === 'hcl' && !isTofuFile(each.declaration.file);
+    if (!call || ![block, call].every(isInTfFile)) return undefined;
+    const around = moduleInstanceOf(later.home.slice(0, -1));
+    if (!earlier.home.startsWith(around) || earlier.home.startsWith(later.home)) return undefined;
+    const waitsFor =
+      callsLeadingTo(earlier.block)[parseAddress(call.address).modules.length] ?? earlier.block;
+    // Only an ephemeral variable takes a module that has an ephemeral output.
+    const isEphemeral = ({ declaration }: Block) => declaration?.body.attributes.has('ephemeral');
+    return this.outputsOf(`${waitsFor}.`).some(isEphemeral)
+      ? undefined
+      : { resource: later.block, waitsFor };
+  }
+
+  private outputsOf(module: string): readonly Block[] {
+    this.outputs ??= groupBy(
+      [...this.blocks.values()].filter((block) => block.kind === 'output' && block.module !== ''),
+      (output) => output.module,
+    );
+    return this.outputs.get(module) ?? [];
+  }
+
+  /**
    * The outputs that speak of what a resource is attached to, such as the ID of the zone that it
    * links. An edge on any other would hold up readers that have nothing to do with the resource.
    */
   private outputsRelatedTo(address: string): readonly string[] {
     let related = this.related.get(address);
     if (!related) {
-      this.outputs ??= groupBy(
-        [...this.blocks.values()].filter(({ kind, module }) => kind === 'output' && module !== ''),
-        ({ module }) => module,
-      );
       const nearest = this.nearestReadBy(address);
-      const outputs = (this.outputs.get(this.blocks.get(address)?.module ?? '') ?? []).filter(
-        (output) => nearest.some((each) => this.readBy(output.address).has(each)),
+      const outputs = this.outputsOf(this.blocks.get(address)?.module ?? '').filter((output) =>
+        nearest.some((each) => this.readBy(output.address).has(each)),
       );
       related = sortedBy(
         outputs,

@@ -26,9 +26,5 @@ test('is asked for only where the edge can be added', () =>
 
 test('is otherwise asked for once, from the nearest module, for all that lack it', () =>
   expect(findingsWith(service, '')).toMatchObject([
-    {
-      resources: [...LATE, 'google_project_service.api'],
-      repairable: false,
-      remedy: expect.stringContaining('of google_compute_network.a and google_compute_network.b.'),
-    },
+    { resources: [...LATE, 'google_project_service.api'], repairable: true },
   ]));

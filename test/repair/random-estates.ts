@@ -22,6 +22,8 @@ const estate = fc.record({
   sharesQueue: fc.boolean(),
   /** How the call comes to wait for a resource that is later replaced. */
   upstream: fc.constantFrom('input', 'depends_on', 'depends_on later', 'count'),
+  /** Where a resource lies that all members must follow, and that is later replaced. */
+  grant: fc.constantFrom('none', 'none', 'root', 'called', 'sibling'),
   /** What waits for the call, or for a member of the root module. */
   downstream: fc.constantFrom(
     'none',
@@ -40,9 +42,16 @@ export type RandomEstate = Sample<typeof estate>;
 export const randomEstates = (seed: number, numRuns: number) =>
   fc.sample(estate, { seed, numRuns, unbiased: true });
 
+const MEMBERS = { terraform_data: ['input.queue'] };
 const SHARED: Files = {
   'safe-order.json': JSON.stringify({
-    rules: [{ id: 'turns', takesTurns: { terraform_data: ['input.queue'] } }],
+    rules: [
+      { id: 'turns', takesTurns: MEMBERS },
+      {
+        id: 'grants',
+        mustFollow: { dependents: MEMBERS, prerequisites: { null_resource: ['triggers.grant'] } },
+      },
+    ],
   }),
   'reader/main.tf': `data "null_data_source" "this" {}
 resource "null_resource" "this" {
@@ -76,16 +85,19 @@ function memberHcl({ name, createsFirst, fate }: Member, queue: string, before?:
   );
 }
 
-function callHcl(id: string, upstream: RandomEstate['upstream'], isEdited: boolean) {
+function callHcl(id: string, upstream: RandomEstate['upstream']) {
   const base = `null_resource.${id}_base`;
   return block(
     `module "${id}"`,
     `source = "./${id}"`,
     `base = ${upstream === 'input' ? `${base}.id` : '""'}`,
     upstream === 'count' && `count = length([${base}.id])`,
-    (upstream === 'depends_on' || (upstream === 'depends_on later' && isEdited)) &&
-      `depends_on = [${base}]`,
+    upstream === 'depends_on' && `depends_on = [${base}]`,
   );
+}
+
+function grantPathOf({ grant }: RandomEstate, id: string) {
+  return `${{ called: `${id}/`, sibling: `${id}_sibling/` }[grant] ?? ''}${id}_grant.tf`;
 }
 
 export function sourceOf(estates: readonly RandomEstate[]): Files {
@@ -103,7 +115,11 @@ export function sourceOf(estates: readonly RandomEstate[]): Files {
     }
     files[`${id}/main.tf`] = `variable "base" {}\n${bystander('user', 'var.base')}`;
     files[`${id}_base.tf`] = bystander(`${id}_base`, '"not replaced"');
-    files[`${id}_call.tf`] = callHcl(id, each.upstream, false);
+    files[`${id}_call.tf`] = callHcl(id, each.upstream);
+    if (each.grant !== 'none')
+      files[grantPathOf(each, id)] = bystander(`${id}_grant`, `"not replaced", grant = "${id}"`);
+    if (each.grant === 'sibling')
+      files[`${id}_sibling.tf`] = block(`module "${id}_sibling"`, `source = "./${id}_sibling"`);
 
     const lasting = membersOf(each, id)[1].members.findLast(
       ({ fate }) => !['added', 'removed'].includes(fate),
@@ -129,7 +145,9 @@ export function edited(source: Files, estates: readonly RandomEstate[]): Files {
   for (const [at, each] of estates.entries()) {
     const id = `e${at}`;
     change(`${id}_base.tf`, 'not replaced', 'replaced');
-    files[`${id}_call.tf`] = callHcl(id, each.upstream, true);
+    if (each.grant !== 'none') change(grantPathOf(each, id), 'not replaced', 'replaced');
+    if (each.upstream === 'depends_on later')
+      change(`${id}_call.tf`, '\n', `\n  depends_on = [null_resource.${id}_base]\n`);
     for (const { folder, queue, members } of membersOf(each, id)) {
       for (const one of members) {
         const { name, fate } = one;
@@ -159,7 +177,8 @@ export function withEntriesMended(files: Files): Files {
       .join();
     const current = (entry: string) =>
       [entry, entry.replace('.', '.z_')].find(
-        (each) => each.startsWith('module.') || declared.includes(`"${each.replace('.', '" "')}"`),
+        (each) =>
+          /^(module|var)\./.test(each) || declared.includes(`"${each.replace('.', '" "')}"`),
       ) ?? [];
     return text.replace(
       /(?<=depends_on = \[)[^\]]*/g,

@@ -10,7 +10,9 @@ export function describeEdits(edits: readonly Edit[]): string {
   const count = (...kinds: Edit['kind'][]) =>
     edits.filter(({ kind }) => kinds.includes(kind)).length;
   const counts = {
-    edge: count('edge') + ofKind(edits, 'anchor').flatMap(({ edges }) => edges).length,
+    edge: count('edge') + edits.flatMap((edit) => ('edges' in edit ? edit.edges : [])).length,
+    variable: count('variable'),
+    argument: count('argument'),
     anchor: count('anchor', 'anchor-update'),
     timeout: count('timeout'),
     lock: count('lock'),

@@ -1,12 +1,14 @@
-import { dirname } from 'node:path';
+import { parseAddress } from '../../terraform/addresses';
 import { append } from '../../terraform/collections';
 import type { Block } from '../../terraform/estate';
 import type { Expression, FileSyntax } from '../../terraform/syntax/tree';
 import { isAnchor, roleOf, UPDATED } from '../anchor-shapes';
 import type { Anchor, TimeoutEdit } from '../edits';
+import { isList } from '../lists';
 import { isTofuFile } from '../tofu-files';
-import { type Callers, edgesOf, type LocalEdge, type Root } from './callers';
+import { type Callers, edgesOf, type LocalEdge, type Root, type Use } from './callers';
 import type { Addition, Site } from './edit';
+import { type Handover, handoversIn } from './handovers';
 import { edgesAt, membersAt, siteOf } from './sites';
 
 export interface AdditionOptions {
@@ -31,9 +33,14 @@ export class Additions {
     private readonly callers: Callers,
     private readonly options: AdditionOptions,
   ) {
-    this.objections = callers.objectionsTo(roots.flatMap(edgesOf));
+    const handovers = handoversIn(roots, callers);
+    this.objections = callers.objectionsTo([
+      ...roots.flatMap(edgesOf),
+      ...handovers.flatMap(({ edges }) => edges),
+    ]);
     for (const root of roots) this.addToBlocks(root);
     for (const root of roots) this.addEdges(root);
+    for (const handover of handovers) this.handOver(handover);
   }
 
   all(): Addition[] {
@@ -90,7 +97,7 @@ export class Additions {
         membersAt(site).some((old) => !members.has(old) && caller.blocks.has(module + old)),
       );
     if (!dropsOne)
-      this.add(this.listingOf(anchor, site), { kind: 'anchor-update', ...site, anchor });
+      this.add(this.listingOf(anchor, { block }), { kind: 'anchor-update', ...site, anchor });
   }
 
   private addEdges(root: Root): void {
@@ -100,17 +107,54 @@ export class Additions {
       const { from, to, use } = edge;
       const site = siteOf(use.block);
       const unwritten = [from, to].find(
-        (end) => isAnchor(end) && !blocks.has(use.block.module + end),
+        (end) => (isAnchor(end) || isList(end)) && !blocks.has(use.block.module + end),
       );
-      if (!site || (unwritten && !this.options.addsAnchors)) continue;
-      const objection = takesEdges(site)
-        ? this.objections.get(this.callers.idOf(edge))
-        : 'its depends_on is not a list.';
+      if (!site || (unwritten && isAnchor(unwritten) && !this.options.addsAnchors)) continue;
+      const objection = this.objectionTo([edge], site);
       if (objection) this.decline(site, `${from} was not made to wait for ${to}: ${objection}`);
       else if (unwritten) append(ties, use.block.module + unwritten, { ...edge, ...site });
       else this.addEdge(edge, site);
     }
     for (const anchor of root.plan.anchors) this.addAnchor(anchor, ties.get(anchor.address) ?? []);
+    for (const [address, own] of ties) if (isList(address)) this.addList(address, own);
+  }
+
+  private objectionTo(edges: readonly LocalEdge[], site: Site): string | undefined {
+    if (!takesEdges(site)) return 'its depends_on is not a list.';
+    return edges.map((edge) => this.objections.get(this.callers.idOf(edge))).find(Boolean);
+  }
+
+  private handOver({ waiter, from, target, edits, edges }: Handover): void {
+    const objection =
+      edits.size > 0
+        ? this.objectionTo(edges, waiter)
+        : 'the variable that would carry the edge is taken.';
+    if (objection) {
+      this.decline(waiter, `${from} was not made to wait for ${target}: ${objection}`);
+      return;
+    }
+    // An argument without its variable is an error. Edits that may not be made still name their files.
+    const refused = [...edits].filter(([, { file }]) => !this.options.mayEdit(file));
+    for (const [id, edit] of refused.length > 0 ? refused : edits) this.add(id, edit);
+  }
+
+  /** It goes into the file of a block that waits for it, and into a `.tf` file if there is one. */
+  private addList(address: string, ties: readonly Tie[]): void {
+    const waiters = ties.filter(({ to }) => isList(to));
+    const editable = waiters.filter(
+      ({ file }) => file.language === 'hcl' && this.options.mayEdit(file),
+    );
+    const home = editable.find(({ file }) => !isTofuFile(file)) ?? editable[0] ?? waiters[0];
+    const edges = ties.filter(({ from }) => isList(from)).map(({ to }) => to);
+    if (!home || edges.length === 0) return;
+    const { name } = parseAddress(address);
+    this.add(`${this.callers.folderOf(home.use.block)} ${name}`, {
+      kind: 'list',
+      file: home.file,
+      name,
+      edges,
+    });
+    for (const tie of waiters) this.addEdge(tie, tie);
   }
 
   private addEdge(edge: LocalEdge, { file, block }: Site): void {
@@ -125,14 +169,14 @@ export class Additions {
       isTofuFile(file) === (roleOf(planned.address) === 'end');
     const suitable = ties.some(suitsEngines) ? ties.filter(suitsEngines) : ties;
     const home = suitable.find(({ file }) => mayEdit(file)) ?? suitable[0];
-    if (!home || this.edits.has(this.listingOf(planned, home))) return;
+    if (!home || this.edits.has(this.listingOf(planned, home.use))) return;
 
     // What was planned as a root module may be called from another, where create_before_destroy would spread.
     const anchor = this.callers.haveInModule(home.use.block)
       ? { ...planned, ...UPDATED, movedFrom: undefined }
       : planned;
     const { file } = home;
-    this.add(this.listingOf(planned, home), {
+    this.add(this.listingOf(planned, home.use), {
       kind: 'anchor',
       file,
       anchor,
@@ -144,8 +188,8 @@ export class Additions {
   }
 
   /** One anchor serves all callers whose queues have the same members. */
-  private listingOf({ address, value }: Anchor, { file }: Site): string {
-    return `${dirname(this.callers.realPathOf(file))} ${roleOf(address) ?? ''} ${value.members}`;
+  private listingOf({ address, value }: Anchor, { block }: Pick<Use, 'block'>): string {
+    return `${this.callers.folderOf(block)} ${roleOf(address) ?? ''} ${value.members}`;
   }
 
   private add(id: string, edit: Addition): void {

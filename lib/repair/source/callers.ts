@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { append } from '../../terraform/collections';
 import type { Block, Estate } from '../../terraform/estate';
 import type { FileSyntax } from '../../terraform/syntax/tree';
@@ -26,15 +27,17 @@ export interface Use {
 export interface LocalEdge {
   readonly from: string;
   readonly to: string;
-  /** The block that waits or, where that is an anchor yet to be written, the one waited for. */
+  /** The block that waits or, where that is an anchor or a list yet to be written, the one waited for. */
   readonly use: Use;
+  /** It is a side effect of a planned edge, so not even its own root module has tested it. */
+  readonly isUnplanned?: boolean;
 }
 
-/** The edges that a plan adds. */
+/** The edges that a plan adds within a module, or from there to a call. */
 export function edgesOf({ estate, plan }: Root): LocalEdge[] {
   return plan.waits.flatMap(({ resource, waitsFor, added }) => {
     const block = estate.blocks.get(resource) ?? estate.blocks.get(waitsFor);
-    if (!added || !block) return [];
+    if (!added || !block || !waitsFor.startsWith(block.module)) return [];
     const { length } = block.module;
     return {
       from: resource.slice(length),
@@ -68,6 +71,11 @@ export class Callers {
     return `${file ? this.realPathOf(file) : ''} ${localAddressOf(block)}`;
   }
 
+  /** Equal for all blocks of one module's source. */
+  folderOf({ declaration }: Block): string {
+    return declaration ? dirname(this.realPathOf(declaration.file)) : '';
+  }
+
   idOf({ from, to, use }: LocalEdge): string {
     return `${this.keyOf(use.block)} ${from} ${to}`;
   }
@@ -80,13 +88,14 @@ export class Callers {
   /** Why some of these edges must not be written, by their `idOf`. */
   objectionsTo(wanted: readonly LocalEdge[]): Map<string, string> {
     const objections = new Map<string, string>();
-    const isShared = ({ use }: LocalEdge) => this.of(use.block).length > 1;
-    if (!wanted.some(isShared)) return objections;
+    const needsTest = ({ use, isUnplanned = false }: LocalEdge) =>
+      isUnplanned || this.of(use.block).length > 1;
+    if (!wanted.some(needsTest)) return objections;
 
     const edges = [...new Map(wanted.map((edge) => [this.idOf(edge), edge]))];
     const object = () => {
       for (const [id, edge] of edges) {
-        const objection = isShared(edge) && !objections.has(id) && this.objectionTo(edge);
+        const objection = needsTest(edge) && !objections.has(id) && this.objectionTo(edge);
         if (objection) objections.set(id, objection);
       }
     };

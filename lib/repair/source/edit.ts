@@ -21,7 +21,26 @@ export type Addition =
   /** `on` is the expression whose value is locked. */
   | (Site & { readonly kind: 'lock'; readonly on: Span })
   | (Site & { readonly kind: 'anchor-update'; readonly anchor: Anchor })
+  /** An argument of a module call, whose value is a list of `to`. */
+  | (Site & { readonly kind: 'argument'; readonly name: string; readonly to: string })
+  | NewVariable
+  | NewList
   | NewAnchor;
+
+export interface NewVariable {
+  readonly kind: 'variable';
+  readonly file: FileSyntax;
+  readonly name: string;
+  readonly description: string;
+}
+
+/** A local that lists some blocks. */
+export interface NewList {
+  readonly kind: 'list';
+  readonly file: FileSyntax;
+  readonly name: string;
+  readonly edges: readonly string[];
+}
 
 export interface NewAnchor {
   readonly kind: 'anchor';

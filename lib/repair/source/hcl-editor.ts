@@ -1,5 +1,5 @@
 import type { BlockSyntax, FileSyntax, Span } from '../../terraform/syntax/tree';
-import { byBlock, type Edit, type NewAnchor, ofKind } from './edit';
+import { byBlock, type Edit, type NewAnchor, type NewList, type NewVariable, ofKind } from './edit';
 import { Lines } from './hcl-lines';
 import { extendList, type List, shortenList } from './hcl-lists';
 import { deletion, insertion, type Splice, spliced } from './splices';
@@ -18,9 +18,13 @@ export function editHcl(file: FileSyntax, edits: readonly Edit[]): string {
   const edited = spliced(text, splices);
 
   const newline = lines.breakAt(text.length);
-  const anchors = ofKind(edits, 'anchor').flatMap((edit) => ['', ...anchorLines(edit)]);
-  if (anchors.length === 0) return edited;
-  return (edited.endsWith('\n') ? edited : edited + newline) + anchors.join(newline) + newline;
+  const blocks = [
+    ...ofKind(edits, 'variable').map(variableLines),
+    ...ofKind(edits, 'list').map(listLines),
+    ...ofKind(edits, 'anchor').map(anchorLines),
+  ].flatMap((block) => ['', ...block]);
+  if (blocks.length === 0) return edited;
+  return (edited.endsWith('\n') ? edited : edited + newline) + blocks.join(newline) + newline;
 }
 
 function editBlock(lines: Lines, block: BlockSyntax, edits: readonly Edit[]): Splice[] {
@@ -46,6 +50,7 @@ function editBlock(lines: Lines, block: BlockSyntax, edits: readonly Edit[]): Sp
   for (const { entry, to } of ofKind(edits, 'moved-edge')) replace(entry, to);
   for (const { anchor } of ofKind(edits, 'anchor-update'))
     paragraphs.push(set(block, anchor.argument, membersOf(anchor)));
+  for (const { name, to } of ofKind(edits, 'argument')) paragraphs.push([`${name} = [${to}]`]);
   for (const { on } of ofKind(edits, 'lock'))
     paragraphs.push(set(block, 'locks', `[${lines.textOf(on)}]`));
 
@@ -126,6 +131,24 @@ function dependsOnLines(edges: readonly string[]): Paragraph {
   if (edges.length === 1 || line.length < LONGEST_LINE) return [line];
   const entries = edges.map((edge) => `${edge},`);
   return enclosed('depends_on = [', entries, ']');
+}
+
+function variableLines({ name, description }: NewVariable): Paragraph {
+  const body = [`description = "${description}"`, 'type        = any', 'default     = []'];
+  return enclosed(`variable "${name}" {`, body, '}');
+}
+
+function listLines({ name, edges }: NewList): Paragraph {
+  const list = enclosed(
+    `${name} = [`,
+    edges.map((edge) => `${edge},`),
+    ']',
+  );
+  return enclosed(
+    'locals {',
+    ['# Resources name this in their depends_on, to wait for all of these.', ...list],
+    '}',
+  );
 }
 
 function anchorLines({ anchor, edges }: NewAnchor): Paragraph {

@@ -1,0 +1,167 @@
+// Edges between modules, as `fix` writes them.
+import { join } from 'node:path';
+import { check, folder, safeOrder } from '../cli/harness';
+import { contentsOf, hcl, repaired, write } from '../cli/hcl';
+
+const block = (header: string, ...lines: string[]) =>
+  `${header} {\n${lines.map((line) => `  ${line}\n`).join('')}}\n`;
+const call = (name: string, ...lines: string[]) =>
+  block(`module "${name}"`, `source = "./${name}"`, ...lines);
+const output = (name: string, value: string) => block(`output "${name}"`, `value = ${value}`);
+const entriesIn = (text: string) =>
+  Array.from(text.matchAll(/depends_on = \[(.*)\]/g), ([, list]) => list);
+
+const SERVICE = block(
+  'resource "google_project_service" "secrets"',
+  'service = "secretmanager.googleapis.com"',
+);
+const secret = (name: string, ...lines: string[]) =>
+  block(`resource "google_secret_manager_secret" "${name}"`, ...lines);
+
+describe('a resource that needs one in a module', () => {
+  test('waits for that module', () => {
+    const { code, files } = repaired({
+      'main.tf': hcl(call('apis'), secret('a')),
+      'apis/main.tf': SERVICE,
+    });
+    expect([code, entriesIn(files['main.tf']), files['apis/main.tf']]).toEqual([
+      0,
+      ['module.apis'],
+      SERVICE,
+    ]);
+  });
+
+  test('puts no edge on an unrelated output that it reads', () => {
+    const apis = hcl(SERVICE, block('resource "a_b" "c"'), output('label', 'a_b.c.id'));
+    const { files } = repaired({
+      'main.tf': hcl(call('apis'), secret('a', 'secret_id = module.apis.label')),
+      'apis/main.tf': apis,
+    });
+    expect([entriesIn(files['main.tf']), files['apis/main.tf']]).toEqual([['module.apis'], apis]);
+  });
+
+  test('is left alone if the module waits for it', () => {
+    const files = {
+      'main.tf': hcl(call('apis', 'id = google_secret_manager_secret.a.id'), secret('a')),
+      'apis/main.tf': hcl(block('variable "id"'), SERVICE),
+    };
+    expect(repaired(files)).toMatchObject({ code: 1, files });
+  });
+});
+
+describe('resources that read their parent from a module', () => {
+  const ZONE = 'azurerm_private_dns_zone.db';
+  const dns = hcl(
+    block('resource "azurerm_private_dns_zone" "db"', 'name = "db"', 'resource_group_name = "rg"'),
+    block(
+      'resource "azurerm_private_dns_zone_virtual_network_link" "db"',
+      `private_dns_zone_name = ${ZONE}.name`,
+      'resource_group_name = "rg"',
+    ),
+    output('capacity', `${ZONE}.max_number_of_record_sets`),
+    output('zone', `${ZONE}.id`),
+  );
+  const server = (name: string) =>
+    block(
+      `resource "azurerm_postgresql_flexible_server" "${name}"`,
+      'private_dns_zone_id = module.dns.zone',
+      'tags = { a = module.dns.capacity }',
+    );
+  const root = hcl(call('dns'), server('a'), server('b'));
+
+  test('are one finding, which one edge on the output of that parent repairs', () => {
+    const source = { 'main.tf': root, 'dns/main.tf': dns };
+    expect(check(folder(source)).findings).toHaveLength(1);
+    const { files } = repaired(source);
+    expect([files['main.tf'], entriesIn(files['dns/main.tf']).length]).toEqual([root, 1]);
+    expect(files['dns/main.tf']).toMatch(/\.id\n\n {2}depends_on/);
+  });
+
+  test('are one finding for all root modules that share them', () => {
+    const main = block('module "all"', 'source = "../all"');
+    const path = folder({
+      'dev/main.tf': main,
+      'prod/main.tf': main,
+      'all/main.tf': root,
+      'all/dns/main.tf': dns,
+    });
+    expect(check(path, '--recursive').findings).toMatchObject([{ stacks: { length: 2 } }]);
+  });
+});
+
+describe('a resource that needs one outside its module', () => {
+  const source = {
+    'main.tf': hcl(call('apis'), call('app')),
+    'apis/main.tf': SERVICE,
+    'app/main.tf': hcl(secret('a'), secret('b')),
+    'app/variables.tf': block('variable "name"', 'default = ""'),
+  };
+
+  test('waits for a new variable, which the call sets', () => {
+    const { code, files } = repaired(source);
+    expect([code, entriesIn(files['app/main.tf'])]).toEqual([
+      0,
+      ['var.after_apis', 'var.after_apis'],
+    ]);
+    expect(files['app/variables.tf']).toMatch(/variable "after_apis" {[^}]*default += \[\]/);
+    expect(files['main.tf']).toContain('"./app"\n\n  after_apis = [module.apis]\n}');
+  });
+
+  test('uses the variable that an earlier run has added', () => {
+    const { files } = repaired(source);
+    expect(repaired({ ...files, 'app/more.tf': secret('c') }).files).toEqual({
+      ...files,
+      'app/more.tf': secret('c', 'depends_on = [var.after_apis]'),
+    });
+  });
+
+  test("leaves a variable of that name alone if it is the user's", () => {
+    const files = { ...source, 'app/variables.tf': block('variable "after_apis"', 'default = ""') };
+    expect(repaired(files)).toMatchObject({ code: 1, files });
+  });
+
+  test('gets no part of that edit when only one file may change', () => {
+    const path = folder(source);
+    expect(write(join(path, 'main.tf'))).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('variables.tf'),
+    });
+    expect(contentsOf(path)).toEqual(source);
+  });
+
+  test('gets none if another resource that waits for the variable would close a cycle', () => {
+    const { files } = repaired(source);
+    const later = {
+      ...files,
+      'main.tf': hcl(call('apis', 'id = module.app.id'), call('app')),
+      'apis/id.tf': block('variable "id"'),
+      'app/more.tf': hcl(
+        block('resource "a_b" "c"', 'depends_on = [var.after_apis]'),
+        output('id', 'a_b.c.id'),
+      ),
+    };
+    expect(repaired(later)).toMatchObject({
+      code: 1,
+      files: later,
+      stdout: expect.stringContaining('cycle'),
+    });
+  });
+});
+
+test('many resources wait for many by way of one local', () => {
+  const numbered = (count: number, make: (name: string) => string) =>
+    Array.from({ length: count }, (_, at) => make(`n${at}`));
+  const rule = {
+    id: 'ours',
+    mustFollow: { dependents: { x_secret: ['vault'] }, prerequisites: { x_policy: ['vault'] } },
+  };
+  const path = folder({
+    'safe-order.json': { rules: [rule] },
+    'main.tf': hcl(
+      ...numbered(40, (name) => block(`resource "x_policy" "${name}"`, 'vault = "v"')),
+      ...numbered(300, (name) => block(`resource "x_secret" "${name}"`, 'vault = "v"')),
+    ),
+  });
+  expect(write(path).stdout).toContain('Wrote 340 edges');
+  expect(safeOrder('check', path).code).toBe(0);
+});
