@@ -28,10 +28,10 @@ Options:
   },
 };
 
-/** The tickets for one parent under one rule. The store knows the parent only by a digest. */
+/** The tickets for one parent under one rule. Parents are numbered, since the store has no names. */
 interface Queue {
   readonly rule: string;
-  readonly parent: string;
+  readonly parent: number;
   readonly places: Set<Place>;
 }
 
@@ -39,7 +39,7 @@ function queuesOf(places: readonly Place[]): Queue[] {
   const queues = new Map<string, Queue>();
   for (const place of places) {
     for (const { key, rule } of place.ticket.holds) {
-      const queue = queues.get(key) ?? { rule, parent: key.slice(0, 8), places: new Set() };
+      const queue = queues.get(key) ?? { rule, parent: queues.size + 1, places: new Set() };
       queues.set(key, queue);
       queue.places.add(place);
     }

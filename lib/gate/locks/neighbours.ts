@@ -146,10 +146,14 @@ export class Neighbours {
     for (const { ticket } of waiting) ticket.number ||= ++this.lastNumber;
     const candidates: OurPlace[] = [];
     for (const place of waiting.filter((each) => this.places.has(each))) {
-      if (this.mustWait(place, others, (rival) => inOrder(rival, place) < 0)) continue;
-      place.ticket.state = 'holding';
-      place.ticket.since = Date.now();
-      candidates.push(place);
+      const obstacle = this.obstacleTo(place, others, (rival) => inOrder(rival, place) < 0);
+      if (obstacle) {
+        this.onWait(place, obstacle.claim, obstacle.apply);
+      } else {
+        place.ticket.state = 'holding';
+        place.ticket.since = Date.now();
+        candidates.push(place);
+      }
     }
     try {
       await this.publish();
@@ -163,7 +167,7 @@ export class Neighbours {
     // The process may have been suspended since it wrote.
     if (!this.presence.isCertain || this.failed.aborted) return;
     for (const place of candidates.filter((each) => this.places.has(each))) {
-      if (this.mustWait(place, others, ({ ticket }) => ticket.state === 'holding')) {
+      if (this.obstacleTo(place, others, ({ ticket }) => ticket.state === 'holding')) {
         place.ticket.state = 'waiting';
       } else {
         place.hasTurn = this.reliesOnEntry = true;
@@ -172,22 +176,20 @@ export class Neighbours {
     }
   }
 
-  /** Whether the tickets that count leave one of its parents no room. If so, says who is in the way. */
-  private mustWait(
+  /** A parent in which the tickets that count leave no room, and the first apply in the way. */
+  private obstacleTo(
     place: OurPlace,
     others: readonly Place[],
     counts: (rival: Place) => boolean,
-  ): boolean {
+  ): { claim: Claim; apply: Owner } | undefined {
     const ahead = [...others, ...this.numbered()].filter((each) => each !== place && counts(each));
     for (const claim of place.request.claims) {
       const wanted = publicHold(claim);
       const rivals = ahead.filter((rival) => competesFor(rival, wanted));
       const [first] = rivals;
-      if (!first || rivals.length < claim.capacity) continue;
-      this.onWait(place, claim, first.owner);
-      return true;
+      if (first && rivals.length >= claim.capacity) return { claim, apply: first.owner };
     }
-    return false;
+    return undefined;
   }
 
   private onWait({ request, waitedFor, arrival }: OurPlace, claim: Claim, apply: Owner): void {

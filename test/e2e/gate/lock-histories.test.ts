@@ -137,12 +137,13 @@ describeWithTools('histories of eight runners', () => {
       async (seed) => {
         const server = await start();
         const disturb = async (runners) => {
-          const [killed, vanished, paused, ...others] = runners;
-          await disturbBriefly(others, ['pause', 'cut', 'stall', 'cut', 'stall'], seed);
+          const [killed, vanished, paused, isolated, ...others] = runners;
+          await disturbBriefly(runners, ['pause', 'cut', 'stall', 'cut', 'stall'], seed);
 
           // All at once, since each may hold up the others for a whole lease.
           await pauseWhileHolding(paused);
           vanished.link.stall();
+          isolated.link.cut();
           for (const { child } of [killed, vanished]) child.kill('SIGKILL');
           for (const runner of [killed, vanished, paused]) runner.goneAt = now();
           await sleep(LEASE_MS + 1_000);
@@ -150,7 +151,8 @@ describeWithTools('histories of eight runners', () => {
           expect(others.flatMap((runner) => runner.failures())).toEqual([]);
 
           paused.child.kill('SIGCONT');
-          await paused.exit;
+          await Promise.all([paused.exit, isolated.exit]);
+          expect(isolated.failures()).toEqual([expect.stringMatching(/lost its turns|Gave up/)]);
           expect(paused.failures()).toEqual([expect.stringContaining('has lost its turns')]);
         };
         const history = await withRunners(() => server.url, disturb).finally(server.stop);
