@@ -131,7 +131,8 @@ class CompiledRule implements Hazard {
       isAdvice: rule.precaution === true || note !== undefined,
       isPromised: false,
     };
-    const lockName = (kind: string) => [rule.id, kind, name ?? []].flat().join('/');
+    const lockName = (kind: string) =>
+      [rule.lockName ?? rule.id, kind, name ?? []].flat().join('/');
     /** Completes a check with its selections, which refer back to it. */
     const selecting = <C extends CompiledCheck, K extends string>(
       own: C,

@@ -33,6 +33,8 @@ export interface Rule {
   readonly checks: readonly Check[];
   /** @internal How its parents are compared, if not as each resource's provider does it. */
   readonly identity?: Identity;
+  /** @internal What applies know its turns by, if its ID is not stable. */
+  readonly lockName?: string;
 }
 
 /**

@@ -97,6 +97,8 @@ function ruleOf(id: string, entry: RuleEntry): Rule {
   const cause = parts.map((part) => part.cause).join(', and that ') || 'this error passes';
   return {
     id,
+    // A default ID is a position, which differs between the files of two root modules.
+    lockName: entry.id ?? (members && Object.keys(members).sort().join(' ')),
     severity: 'error',
     cause: `${SETTINGS_FILE} says that ${cause}.`,
     retryOn,

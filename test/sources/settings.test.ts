@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import Ajv from 'ajv';
 import fc from 'fast-check';
+import { hazardOf } from '../../lib/hazards/compile';
 import { findSettings, NO_SETTINGS, parseSettings } from '../../lib/sources/settings';
 import { InputError } from '../../lib/terraform/input-error';
 import { SourceFile } from '../../lib/terraform/syntax/source-file';
@@ -72,6 +73,14 @@ test.each(['', '{}'])('the file "%s" gives the defaults', (text) => {
 test('a rule may have the ID of a built-in one', () => {
   const { rules } = parse('{"rules": [{"id": "kusto-cluster-writes", "retryOn": ["a"]}]}');
   expect(rules).toMatchObject([{ id: 'kusto-cluster-writes' }]);
+});
+
+test('a rule without an ID has the same lock wherever it stands in the file', () => {
+  const lockOf = (...rules) =>
+    hazardOf(parse(JSON.stringify({ rules })).rules.at(-1)).queues[0].lockName;
+  const [labels, hooks] = ['a_label', 'a_hook'].map((type) => ({ takesTurns: { [type]: ['x'] } }));
+  expect(lockOf(hooks, labels)).toBe(lockOf(labels));
+  expect(lockOf(hooks)).not.toBe(lockOf(labels));
 });
 
 test('safe-order.schema.json is up to date', () => {
