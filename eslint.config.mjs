@@ -68,6 +68,8 @@ export default defineConfig(
   layer('ordering', ['sources', ...core], bindingsRoot),
   layer('cli', ['gate', 'sources', ...core], cdktf),
   layer('gate', ['sources', ...core], cdktf),
+  // This store signs in to Azure as the fallbacks do.
+  restrictImports(['lib/gate/locks/stores/azure-blob.ts'], cdktf),
   layer('sources', core, cdktf),
   layer('repair', ['sources', ...core], cdktf),
   layer('analysis', core, cdktf),
