@@ -1,4 +1,11 @@
-import { repairOf, reportedRules, typesOf, urlOfReport, versionsOf } from '../lib/cli/catalogue';
+import {
+  gateCureOf,
+  repairOf,
+  reportedRules,
+  typesOf,
+  urlOfReport,
+  versionsOf,
+} from '../lib/cli/catalogue';
 import type { Rule } from '../lib/hazards/rule';
 
 /** The Markdown of docs/rules.md. */
@@ -11,7 +18,7 @@ export function rulesPage(): string {
       'from the public reports that each one lists.',
     'An `error` is likely to fail an apply, and a `warning` can. Where a configuration does not show ' +
       'enough to decide, there is a note. An automatic repair is made by `fix: true` and by ' +
-      '`safe-order fix`.',
+      '`safe-order fix`. [The gate](gate.md) needs no change to the source.',
     table(
       ['Rule', 'Severity', 'Error'],
       reportedRules.map(({ id, severity, error }) => [
@@ -30,6 +37,7 @@ function section(rule: Rule): string[] {
     Severity: rule.severity,
     Remedy: prose(rule.remedy),
     Repair: prose(repairOf(rule)),
+    Gate: gateCureOf(rule),
     'Provider versions': versionsOf(rule),
     Resources: typesOf(rule).map(prose).join(', '),
     Reports: rule.reports?.map((report) => `[${report}](${urlOfReport(report)})`).join(', '),

@@ -4,6 +4,7 @@ import type {
   Hazard,
   OrderCheck,
   QueueCheck,
+  TimeoutCheck,
   TwoStepCheck,
   UniqueCheck,
 } from '../hazards/hazard';
@@ -17,13 +18,14 @@ import { contentions } from './contention';
 import { reviewDoubts } from './doubts';
 import { listed, type Observation } from './findings';
 import { type GapOptions, gapsIn } from './gaps';
-import type { Analysis, OrderNeed, Origin, QueueNeed } from './needs';
+import { gateHolds, gateLengthens, type GateOptions, isReversed } from './gate-cures';
+import type { Analysis, OrderNeed, Origin, QueueNeed, TimeoutNeed } from './needs';
 import { nameOf, namesOf, partyOf } from './party';
 import { reviewQueue } from './queue-review';
-import { isSeenByGate, meetings, requirements } from './requirements';
+import { meetings, requirements } from './requirements';
 import { shortfallsOf } from './timeouts';
 
-export interface AnalysisOptions extends MatchOptions, GapOptions {
+export interface AnalysisOptions extends MatchOptions, GapOptions, GateOptions {
   /** @default every check of the rules */
   readonly only?: (check: CompiledCheck) => boolean;
 }
@@ -59,63 +61,61 @@ export function analyse(
   options: AnalysisOptions,
 ): Analysis {
   const observations: [Origin, Observation][] = [];
-  const subjectOf = <C extends CompiledCheck>(check: C): Subject<C> => {
+  const runOf = <C extends CompiledCheck>(check: C): CheckRun<C> => {
     const matcher = new Matcher([inventory], check.rule, options);
     const isAdvice = check.isAdvice && !matcher.enforcing;
     const observe = (found: readonly Observation[]) => {
       for (const observation of found) observations.push([{ check, isAdvice }, observation]);
     };
-    return { check, isAdvice, matcher, given, observe };
+    return { check, isAdvice, matcher, given, options, observe };
   };
-  const subjectsOf = <C extends CompiledCheck>(kind: (hazard: Hazard) => readonly C[]) =>
-    checksOf(rules, kind, options).map(subjectOf);
+  const runsOf = <C extends CompiledCheck>(kind: (hazard: Hazard) => readonly C[]) =>
+    checksOf(rules, kind, options).map(runOf);
 
-  for (const { check, matcher, observe } of subjectsOf(({ twoStep }) => twoStep))
+  for (const { check, matcher, observe } of runsOf(({ twoStep }) => twoStep))
     observe(needSecondStep(check, matcher));
-  for (const { check, matcher, observe } of subjectsOf(({ unique }) => unique))
+  for (const { check, matcher, observe } of runsOf(({ unique }) => unique))
     observe(duplicates(check, matcher));
   return {
-    orders: ordersOf(rules, options).flatMap((check) => orderNeeds(subjectOf(check), options)),
-    queues: subjectsOf(({ queues }) => queues).map(queueNeed),
-    timeouts: subjectsOf(({ timeouts }) => timeouts).map(({ check, isAdvice, matcher }) => ({
-      check,
-      isAdvice,
-      shortfalls: matcher
-        .select(check.resources)
-        .flatMap(({ resource }) => shortfallsOf(check, resource)),
-    })),
+    orders: ordersOf(rules, options).map(runOf).flatMap(orderNeeds),
+    queues: runsOf(({ queues }) => queues).map(queueNeed),
+    timeouts: runsOf(({ timeouts }) => timeouts).flatMap(timeoutNeeds),
     observations,
   };
 }
 
 /** One check, with all that it takes to run it. */
-interface Subject<C extends CompiledCheck> extends Origin<C> {
+interface CheckRun<C extends CompiledCheck> extends Origin<C> {
   readonly matcher: Matcher;
   readonly given: DependencyGraph;
+  readonly options: AnalysisOptions;
   readonly observe: (found: readonly Observation[]) => void;
 }
 
-function orderNeeds(
-  { check, isAdvice, matcher, given, observe }: Subject<OrderCheck>,
-  options: GapOptions,
-): OrderNeed[] {
+function orderNeeds(run: CheckRun<OrderCheck>): OrderNeed[] {
+  const { check, isAdvice, matcher, given, options, observe } = run;
   const groups = meetings(matcher, check);
   if (!check.shareLock && !isAdvice)
     observe(reviewDoubts(groups, given, (a, b) => a.waits !== b.waits));
-  const byGate = groupBy(groups, ({ matches }) => isSeenByGate(matcher, check, matches));
-  return [...byGate].map(([gateHelps, some]) => ({
+  const gaps = [...groupBy(groups, ({ matches }) => gateHolds(check, matches, options))].flatMap(
+    ([isHeld, some]) =>
+      requirements(some, partyOf)
+        .flatMap((each) => gapsIn(each, check, given, options))
+        .map((gap) => ({ gap, gateHelps: isHeld && !isReversed(gap, check, given) })),
+  );
+  return [...groupBy(gaps, ({ gateHelps }) => gateHelps)].map(([gateHelps, some]) => ({
     check,
     isAdvice,
     gateHelps,
-    gaps: requirements(some, partyOf).flatMap((each) => gapsIn(each, check, given, options)),
+    gaps: some.map(({ gap }) => gap),
   }));
 }
 
-function queueNeed({ check, isAdvice, matcher, given, observe }: Subject<QueueCheck>): QueueNeed {
+function queueNeed(run: CheckRun<QueueCheck>): QueueNeed {
+  const { check, isAdvice, matcher, given, options, observe } = run;
   const queues = contentions(matcher, check).map((queue) => {
     const trouble = reviewQueue(queue, check.concurrency, given);
-    const gateHelps =
-      trouble && queue.matches.every((match) => matcher.isSeenByGate(match, check.members));
+    const gateHelps = trouble && gateHolds(check, queue.matches, options);
     return { ...queue, trouble, gateHelps };
   });
   if (!isAdvice)
@@ -132,6 +132,19 @@ function queueNeed({ check, isAdvice, matcher, given, observe }: Subject<QueueCh
     queues,
     queuesIn: (reading) => contentions(matcher.over([reading]), check),
   };
+}
+
+function timeoutNeeds({
+  check,
+  isAdvice,
+  matcher,
+  options,
+}: CheckRun<TimeoutCheck>): TimeoutNeed[] {
+  const all = matcher
+    .select(check.resources)
+    .flatMap(({ resource }) => shortfallsOf(check, resource));
+  const byGate = groupBy(all, (shortfall) => gateLengthens(check, shortfall, options));
+  return [...byGate].map(([gateHelps, shortfalls]) => ({ check, isAdvice, gateHelps, shortfalls }));
 }
 
 function needSecondStep(check: TwoStepCheck, matcher: Matcher): Observation[] {

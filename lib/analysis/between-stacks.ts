@@ -6,7 +6,8 @@ import type { Rule } from '../hazards/rule';
 import type { DependencyGraph } from '../terraform/dependency-graph';
 import { type AnalysisOptions, checksOf, ordersOf } from './analyse';
 import { type Contention, contentions } from './contention';
-import { isSeenByGate, meetings, type SidedMatch } from './requirements';
+import { gateHolds, namesParentItself } from './gate-cures';
+import { meetings, type SidedMatch, sideOf } from './requirements';
 import { namesakesIn, type SharedParent, splitByCreator } from './stack-parents';
 
 /** What one check finds on a parent that several stacks share. */
@@ -25,21 +26,32 @@ export function analyseStacks(
   const shared = <C extends CompiledCheck, G extends ParentGroup>(
     check: C,
     find: (matcher: Matcher, check: C) => G[],
-    isSeen: (matcher: Matcher, parent: G) => boolean,
+    isSeen: (parent: G) => boolean,
   ): Shared<C, G>[] => {
     const matcher = new Matcher(inventories, check.rule, options);
     if (check.isAdvice && !matcher.enforcing) return [];
     return find(matcher, check)
       .flatMap((group) => splitByCreator(group, inventories, given, namesakes))
-      .map((parent) => ({ ...parent, check, gateHelps: isSeen(matcher, parent) }));
+      .map((parent) => ({
+        ...parent,
+        check,
+        gateHelps: gateHolds(check, parent.matches, options) && isSeen(parent),
+      }));
   };
   return {
     orders: ordersOf(rules, options).flatMap((check) =>
-      shared(check, meetings, (matcher, { matches }) => isSeenByGate(matcher, check, matches)),
+      // Applies take turns with each other, but none waits for another to come.
+      shared(
+        check,
+        meetings,
+        ({ matches }) =>
+          !check.isDirected &&
+          matches.every((match) => namesParentItself(match, sideOf(check, match.waits))),
+      ),
     ),
     queues: checksOf(rules, ({ queues }) => queues, options).flatMap((check) =>
-      shared(check, contentions, (matcher, { matches }) =>
-        matches.every((match) => matcher.isSeenByGate(match, check.members)),
+      shared(check, contentions, ({ matches }) =>
+        matches.every((match) => namesParentItself(match, check.members)),
       ),
     ),
   };

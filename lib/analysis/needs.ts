@@ -44,6 +44,7 @@ export interface ReviewedQueue extends Contention {
 }
 
 export interface TimeoutNeed extends Origin<TimeoutCheck> {
+  readonly gateHelps: boolean;
   readonly shortfalls: readonly Shortfall[];
 }
 

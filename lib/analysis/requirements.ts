@@ -16,7 +16,7 @@ export interface Requirement {
   readonly prerequisites: readonly Party[];
 }
 
-function sideOf(check: OrderCheck, waits: boolean): Selection {
+export function sideOf(check: OrderCheck, waits: boolean): Selection {
   return waits ? check.dependents : check.prerequisites;
 }
 
@@ -59,13 +59,6 @@ function unguarded(group: ParentGroup<SidedMatch>, check: OrderCheck) {
       guards(other).some((guard) => held.includes(guard));
     return [{ ...group, matches: [...alike, ...prerequisites.filter((other) => !isApart(other))] }];
   });
-}
-
-export function isSeenByGate(matcher: Matcher, check: OrderCheck, matches: readonly SidedMatch[]) {
-  return (
-    !check.isDirected &&
-    matches.every((match) => matcher.isSeenByGate(match, sideOf(check, match.waits)))
-  );
 }
 
 /** Joins what each dependent needs from all its parents. Those that need the same share an entry. */

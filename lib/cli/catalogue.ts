@@ -1,4 +1,5 @@
 import { reportedIn } from '../analysis/failures/diagnosis';
+import { meansOfGate } from '../analysis/gate-cures';
 import { hazardOf } from '../hazards/compile';
 import type { Rule } from '../hazards/rule';
 import { mergedRanges, type VersionRange } from '../hazards/versions';
@@ -35,6 +36,12 @@ export function typesOf(rule: Rule): string[] {
 export function repairOf(rule: Rule): string {
   const repairs = new Set(hazardOf(rule).checks.flatMap(({ repair }) => repair ?? []));
   return repairs.size > 0 ? `Automatic: ${[...repairs].join(', and ')}.` : 'By hand only.';
+}
+
+/** What the gate does about them, as a sentence. */
+export function gateCureOf(rule: Rule): string {
+  const means = meansOfGate(hazardOf(rule));
+  return means.length > 0 ? `It ${means.join(', and ')}.` : 'It cannot cure this.';
 }
 
 /** The provider versions that have the hazard; nothing when all do. */

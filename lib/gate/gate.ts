@@ -5,6 +5,7 @@ import { catalogue } from '../providers';
 import { findSettings } from '../sources/settings';
 import { Dispatcher } from './dispatcher';
 import { type Invocation, parseInvocation } from './engine/invocation';
+import { typingErrorsOf } from './typing-errors';
 import { Janitor } from './engine/janitor';
 import type { Engine } from './engine/locate';
 import { NestedEngines } from './engine/nested';
@@ -98,7 +99,7 @@ async function standBetween(
   const settings = findSettings(invocation.folder);
   const { lanes = 1, retryForMs = DEFAULT_RETRY_FOR_MS } = settings;
   const rules = catalogue.with(settings.rules);
-  for (const warning of warnings) say(warning);
+  for (const warning of [...warnings, ...typingErrorsOf(settings, configuration)]) say(warning);
   const providers = await startProviders(given, prepared, pools);
   const gatesAll = providers.length === gated.length && warnings.length === 0;
 

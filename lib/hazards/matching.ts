@@ -2,7 +2,7 @@ import { ALWAYS, both, type Cases } from '../terraform/cases';
 import type { CompiledCheck, Selection } from './hazard';
 import type { Inventory } from './inventory';
 import { groupByParent, type Match, type ParentGroup } from './parents';
-import { Resource } from './resource';
+import type { Resource } from './resource';
 import type { Rule } from './rule';
 import { type Ignore, isSuppressed } from './suppressions';
 
@@ -63,14 +63,6 @@ export class Matcher {
       ({ matches }) =>
         !isEnforced || matches.some(({ resource }) => isEnforced(resource, this.rule)),
     );
-  }
-
-  /** Whether the gate, which sees one resource at a time, would find the same parent. */
-  isSeenByGate({ resource, parent }: Match, selection: Selection): boolean {
-    // Their work is done by provisioners, which never pass through a provider.
-    if (['null_resource', 'terraform_data'].includes(resource.type)) return false;
-    const alone = Resource.alone(resource.instance, resource.inventory.providers);
-    return outcomesOf(alone, selection).some((match) => match.parent === parent);
   }
 
   private candidates(selection: Selection): Resource[] {

@@ -16,7 +16,7 @@ const MAX_ASSUMPTIONS = 3;
  * A path names an argument through nested blocks: `default_node_pool.vnet_subnet_id`.
  */
 export class Resource {
-  /** @internal A resource with no neighbours, which is all that the gate sees of one. */
+  /** @internal A resource with no neighbours, as the gate sees it without the plan. */
   static alone(instance: Instance, providers: Providers): Resource {
     const inventory = new Inventory(NOTHING, providers);
     return new Resource(inventory, providers.equivalents?.[instance.type]?.(instance) ?? instance);

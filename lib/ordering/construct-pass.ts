@@ -4,7 +4,7 @@ import type { Finding, Verdicts } from '../analysis/verdicts';
 import type { Resource } from '../hazards/resource';
 import type { CompiledCheck } from '../hazards/hazard';
 import type { Rule } from '../hazards/rule';
-import { constructRules } from '../providers';
+import { constructRules, isBuiltIn } from '../providers';
 import { annotate, describeFinding, locate } from './annotations';
 import type { Run } from '../review/driver';
 import type { Pass, Site } from './pass';
@@ -25,7 +25,7 @@ export class ConstructPass implements Pass {
       return construct !== undefined && this.claimed.has(construct);
     };
     const overrulesSuppression = betweenStacks ? undefined : isPromised;
-    return { rules, isEnforced, overrulesSuppression, gate: isGated };
+    return { rules, isEnforced, overrulesSuppression, gate: isGated, gateKnows: isBuiltIn };
   }
 
   report(

@@ -2,6 +2,7 @@ import type { TerraformStack } from 'cdktf';
 import { isAtLeast } from '../analysis/findings';
 import type { Finding, Verdicts } from '../analysis/verdicts';
 import type { Rule, Severity } from '../hazards/rule';
+import { isBuiltIn } from '../providers';
 import { annotate, describeFinding, locate } from './annotations';
 import { constructDependencies } from './construct-dependencies';
 import type { Run } from '../review/driver';
@@ -24,7 +25,7 @@ export class ReviewPass implements Pass {
   private readonly reports = new Map<TerraformStack | undefined, OrderingFinding[]>();
 
   constructor(
-    private readonly rules: readonly Rule[],
+    readonly rules: readonly Rule[],
     readonly repairs: boolean,
     readonly gate: boolean,
     private readonly failOn?: Severity,
@@ -41,6 +42,7 @@ export class ReviewPass implements Pass {
       rules: [...rules, ...constructDependencies(stacks, survey)],
       findingsOnly: !this.repairs,
       gate: this.gate,
+      gateKnows: isBuiltIn,
       repairedBy: betweenStacks
         ? 'SafeOrdering.applyTo(app, { fix: true }) does that.'
         : 'SafeOrdering does that with fix: true.',

@@ -3,7 +3,9 @@ import { Construct, type IConstruct } from 'constructs';
 import type { Plan } from '../repair/edits';
 import { runWithin, sparedIn } from '../review/driver';
 import type { Block, Estate } from '../terraform/estate';
-import { warnOfLongQueues } from './annotations';
+import { isBuiltIn } from '../providers';
+import { typingErrorsIn } from '../sources/unmatched-rules';
+import { annotate, warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';
 import { checkFramework } from './framework';
 import type { Site } from './pass';
@@ -139,7 +141,7 @@ export class StackOrdering {
       warnOfLongQueues(stack, result.queues);
       plans.push(result);
     }
-    for (const pass of this.reviews) this.auditSuppressions(pass, site);
+    for (const pass of this.reviews) this.audit(pass, site);
     if (plans.length > 0) writer.provideForNullResources();
     this.plans = plans;
     this.estate = inventory.estate;
@@ -147,11 +149,16 @@ export class StackOrdering {
     for (const pass of this.reviews) pass.enforce(stack);
   }
 
-  /** Once for each pass, on the turn of its last stack. */
-  private auditSuppressions(pass: ReviewPass, site: Site): void {
+  /** Warns of rules and suppressions that match nothing: once for each pass, on the turn of its last stack. */
+  private audit(pass: ReviewPass, site: Site): void {
     const { survey, stack } = site;
     const own = survey.stacks.filter((each) => reviewsOf(each).includes(pass));
-    if (pass.suppressions.entries.length === 0 || own.at(-1) !== stack) return;
+    if (own.at(-1) !== stack) return;
+    const ownRules = pass.rules.filter((rule) => !isBuiltIn(rule));
+    const inventories = own.map((each) => survey.readingOf(each).inventory);
+    for (const warning of typingErrorsIn(ownRules, inventories))
+      annotate(stack, 'warning', warning);
+    if (pass.suppressions.entries.length === 0) return;
     const everywhere = { ...site, betweenStacks: true };
     const ids = new Set(pass.suppressions.entries.map(({ rule }) => rule));
     const runs = [

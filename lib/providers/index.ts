@@ -73,3 +73,7 @@ export const builtInRules: readonly Rule[] = catalogue.rules;
 
 /** Those of them that hold, with no further call, on every parent with a resource of a construct. */
 export const constructRules: readonly Rule[] = [...azureConstructRules, ...maasConstructRules];
+
+export function isBuiltIn(rule: Rule): boolean {
+  return builtInRules.includes(rule);
+}

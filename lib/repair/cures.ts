@@ -34,6 +34,15 @@ export function orByGate(howToDecide = ''): string {
   return `${howToDecide} Or apply with \`safe-terraform\`, which makes those with one parent take turns.`;
 }
 
+/** For a missing edge or timeout. The gate is named only where no edit can be made for the user. */
+export function withGateAsCure(observation: Observation, gateHelps: boolean): Observation {
+  const { remedy, repairable, state } = observation;
+  if (!gateHelps || state === 'contradiction') return observation;
+  if (repairable || remedy === undefined) return { ...observation, gateHelps };
+  const orGate = 'Or apply with `safe-terraform`, which cures it with no change to the source.';
+  return { ...observation, gateHelps, remedy: `${remedy} ${orGate}` };
+}
+
 export function applyApart(gateHelps: boolean): string {
   return gateHelps ? `${GATE}. In a remote run, use -parallelism=1.` : `${ONE_AT_A_TIME}.`;
 }

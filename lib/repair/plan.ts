@@ -9,6 +9,7 @@ import { sortedBy } from '../terraform/collections';
 import { isAnchor } from './anchor-shapes';
 import { Anchors } from './anchors';
 import type { Plan, TimeoutEdit, Wait } from './edits';
+import { withGateAsCure } from './cures';
 import { Order, type OrderOptions } from './order';
 import { follow } from './precedence';
 import { type QueueOptions, Queues } from './queues';
@@ -92,21 +93,30 @@ class Planner {
     for (const need of orders) if (isChoice(need)) this.follow(need);
     for (const need of queues) this.report(need, this.queues.plan(need));
     for (const need of timeouts) {
+      if (this.isLeftToGate(need)) continue;
       const { edits, observations } = setTimeouts(need.shortfalls, this.order);
       for (const edit of edits) this.timeouts.set(`${edit.resource} ${edit.operation}`, edit);
-      this.report(need, observations);
+      this.report(
+        need,
+        observations.map((each) => withGateAsCure(each, need.gateHelps)),
+      );
     }
     for (const [origin, observation] of observations) this.report(origin, [observation]);
   }
 
   private follow(need: OrderNeed): void {
     const { check, gateHelps } = need;
-    const { onlyReported, gate, findingsOnly } = this.options;
-    if (onlyReported && gate && gateHelps) return;
+    const { onlyReported, findingsOnly } = this.options;
+    if (this.isLeftToGate(need)) return;
     // The edges that are there already matter only to those who list the whole order.
     const gaps =
       findingsOnly || onlyReported ? need.gaps.map((gap) => ({ ...gap, met: [] })) : need.gaps;
     this.report(need, follow(gaps, { ...check, order: this.order, findingsOnly, gateHelps }));
+  }
+
+  private isLeftToGate({ gateHelps }: Pick<OrderNeed, 'gateHelps'>): boolean {
+    const { onlyReported = false, gate = false } = this.options;
+    return onlyReported && gate && gateHelps;
   }
 
   private report(origin: Origin, observations: readonly Observation[]): void {

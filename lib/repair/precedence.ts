@@ -4,7 +4,7 @@ import type { Party } from '../analysis/party';
 import type { OrderCheck } from '../hazards/hazard';
 import { moduleInstanceOf } from '../terraform/addresses';
 import { groupBy, sortedUnique } from '../terraform/collections';
-import { applyApart, cureByHand, describeHarm } from './cures';
+import { cureByHand, describeHarm, withGateAsCure } from './cures';
 import type { Edge } from './edits';
 import type { Harm, Order } from './order';
 
@@ -107,7 +107,7 @@ function reasonOf({ obstacle, prerequisite }: Verdict): string {
 }
 
 function describe(late: string[], verdicts: readonly Verdict[], how: Following): Observation {
-  const { firmness, gateHelps } = how;
+  const { firmness, gateHelps = false } = how;
   const awaited = awaitedIn(verdicts);
   const outcome = outcomeOf(verdicts, awaited.length > 1 ? 'each of them' : listed(awaited), how);
   const { problem, ...details } = outcome ?? {};
@@ -115,13 +115,13 @@ function describe(late: string[], verdicts: readonly Verdict[], how: Following):
     firmness === 'either-way'
       ? `${listed(late)} can run at the same time as ${listed(awaited)}`
       : `${listed(late)} ${late.length > 1 ? 'do' : 'does'} not wait for ${listed(awaited)}`;
-  return {
+  const observation = {
     ...details,
     resources: [...late, ...awaited],
     problem: problem ? `${lack}, ${problem}` : `${lack}.`,
     repairable: !outcome,
-    gateHelps,
   };
+  return withGateAsCure(observation, gateHelps);
 }
 
 function judge(
@@ -196,7 +196,7 @@ function request(
 function outcomeOf(
   [first, ...others]: readonly Verdict[],
   awaited: string,
-  { order, firmness, gateHelps, remedyIfCreatesFirst }: Following,
+  { order, firmness, remedyIfCreatesFirst }: Following,
 ): Pick<Observation, 'problem' | 'remedy' | 'severity' | 'state'> | undefined {
   if (!first?.obstacle) return undefined;
   const { dependent, prerequisite, obstacle } = first;
@@ -205,7 +205,7 @@ function outcomeOf(
     const all = [prerequisite, ...others.map((other) => other.prerequisite)] as const;
     return {
       problem: 'and no edge can be added for you.',
-      remedy: gateHelps ? applyApart(true) : cureByHand(late, all, order.canEdit(dependent.block)),
+      remedy: cureByHand(late, all, order.canEdit(dependent.block)),
     };
   }
   const { problem, remedy, severity } = describeHarm(obstacle, dependent, awaited);
@@ -213,7 +213,7 @@ function outcomeOf(
   const isContradiction = obstacle.kind === 'cycle' && firmness === 'needed';
   return {
     problem: `but that edge would ${problem}`,
-    remedy: gateHelps ? applyApart(true) : (ownRemedy ?? remedy),
+    remedy: ownRemedy ?? remedy,
     severity: isContradiction ? severity : 'warning',
     state: isContradiction ? 'contradiction' : undefined,
   };

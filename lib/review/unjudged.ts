@@ -1,14 +1,11 @@
 // What a review could not judge, so that a clean result is not taken for more than it is.
 import { listed } from '../analysis/findings';
-import { hazardOf } from '../hazards/compile';
 import type { Hazard } from '../hazards/hazard';
-import type { Inventory } from '../hazards/inventory';
-import type { Rule } from '../hazards/rule';
 import { assumedVersion, turnsOnVersion } from '../hazards/versions';
 import { catalogue } from '../providers/index';
 import type { Input } from '../sources/input';
 import { readInput } from '../sources/read-input';
-import { didYouMean } from '../sources/suggestions';
+import { unmatchedIn } from '../sources/unmatched-rules';
 import { providerNameOf } from '../terraform/addresses';
 import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
 import { unlessRefused } from '../terraform/input-error';
@@ -29,7 +26,7 @@ export function notesOnUnjudged(input: Input, subjects: readonly Subject[]): str
       unmatchedIn(
         rules,
         own.map(({ inventory }) => inventory),
-      ).map((note) => `${path}: ${note}`),
+      ).map(({ problem, suggestion }) => `${path}: ${problem}${suggestion}`),
     ),
   ];
 }
@@ -62,33 +59,6 @@ function rootModulesBelow({ kind, path, stacks }: Input): string[] {
   ];
 }
 
-/** The types and attributes in users' rules that nothing has. A typing error would turn a rule off. */
-export function unmatchedIn(rules: readonly Rule[], inventories: readonly Inventory[]): string[] {
-  if (rules.length === 0) return [];
-  const blocks = inventories.flatMap(({ estate }) => [...estate.blocks.values()]);
-  const present = sortedUnique(
-    blocks.filter(({ kind }) => kind === 'resource').map(({ type }) => type),
-  );
-  const faultsOf = (type: string, paths: readonly string[]) => {
-    const resources = inventories.flatMap((inventory) => inventory.resources(type));
-    if (resources.length === 0)
-      return type === '*' || present.includes(type)
-        ? []
-        : [`names the type ${type}, which no resource here has.${didYouMean(type, present)}`];
-    const names = () => sortedUnique(resources.flatMap(({ instance }) => [...instance.names()]));
-    return paths
-      .filter((path) => path !== 'id' && !resources.some((resource) => resource.has(path)))
-      .map((path) => `reads ${path}, which no ${type} here sets.${didYouMean(path, names())}`);
-  };
-  return rules.flatMap((rule) =>
-    hazardOf(rule)
-      .selections.flatMap(({ types, pathsOf }) =>
-        types.flatMap((type) => faultsOf(type, pathsOf(type))),
-      )
-      .map((fault) => `The rule ${rule.id} ${fault}`),
-  );
-}
-
 export function notesOnOwnIds(subjects: readonly Subject[]): string[] {
   return subjects.flatMap(({ settings: { path = '', rules } }) =>
     rules
@@ -112,14 +82,17 @@ export function notesOnVersions(subjects: readonly Subject[]): string[] {
           ({ types, check: { versions } }) =>
             versions && types.includes(type) && turnsOnVersion(allowed, versions),
         );
-      return catalogue.about(type).some(matters)
-        ? { name, version: `${provider} is ${assumedVersion(provider, allowed)}` }
-        : [];
+      return catalogue.about(type).some(matters) ? { name, provider, allowed } : [];
     });
   });
-  return [...groupBy(assumptions, ({ version }) => version)].map(([version, same]) => {
+  return [...groupBy(assumptions, ({ provider }) => provider)].map(([provider, all]) => {
+    const versions = sortedUnique(all.map(({ allowed }) => assumedVersion(provider, allowed)));
+    const version =
+      versions.length > 2
+        ? 'the newest that the constraints of each allow'
+        : versions.join(', or ');
     const where =
-      subjects.length > 1 ? ` in ${listed(sortedUnique(same.map(({ name }) => name)))}` : '';
-    return `No lock file gives the provider's version${where}, so the check assumed that ${version}. Other versions have other hazards: run \`terraform init\` first, or pin the version.`;
+      subjects.length > 1 ? ` in ${listed(sortedUnique(all.map(({ name }) => name)))}` : '';
+    return `No lock file gives the provider's version${where}, so the check assumed that ${provider} is ${version}. Other versions have other hazards: run \`terraform init\` first, or pin the version.`;
   });
 }

@@ -31,7 +31,7 @@ describe('a resource that must follow others', () => {
       {
         resources: ['report.r', 'job.a', 'job.b', 'job.c'],
         message: expect.stringContaining('create_before_destroy to each of them.'),
-        remedy: 'Use triggers.',
+        remedy: expect.stringMatching(/^Use triggers\. Or apply with/),
         repairable: false,
       },
       { resources: ['report.r', 'job.d'], remedy: 'Mend it.', repairable: true },

@@ -190,6 +190,32 @@ test('a rule with the ID of a built-in one takes its place', () => {
   expect(ordering.findings).toMatchObject([{ rule, severity: 'warning' }]);
 });
 
+describe("a rule in an app's code", () => {
+  function reviewed(type: string) {
+    const { stack } = newStack();
+    for (const name of 'ab') endpoint(stack, name);
+    const checks = [takesTurns({ members: { [type]: 'cluster_name' } })];
+    const ordering = new SafeOrdering({
+      gate: true,
+      rules: [{ ...kustoClusterWrites, id: 'own', checks }],
+    });
+    Aspects.of(stack).add(ordering);
+    synthesize(stack);
+    const covered = Object.fromEntries(ordering.findings.map((each) => [each.rule, each.covered]));
+    return { covered, annotations: annotationsIn(stack, 'warn').join() };
+  }
+  const TYPE = 'azurerm_kusto_cluster_managed_private_endpoint';
+
+  test('is not covered by the gate, which does not have it', () => {
+    expect(reviewed(TYPE).covered).toStrictEqual({ [rule]: true, own: undefined });
+  });
+
+  test('gets a warning for a mistyped type', () => {
+    expect(reviewed(`${TYPE}s`).annotations).toContain(`Did you mean ${TYPE}?`);
+    expect(reviewed(TYPE).annotations).not.toContain('Did you mean');
+  });
+});
+
 describe('added to the app as an Aspect', () => {
   function appWith(props = {}) {
     const app = newApp();

@@ -1,3 +1,4 @@
+import { meansOfGate } from '../../analysis/gate-cures';
 import { hazardOf } from '../../hazards/compile';
 import type { Rule } from '../../hazards/rule';
 import type { Failure } from '../../analysis/failures/apply-log';
@@ -17,18 +18,16 @@ const FOR_CDKTF = {
 /** What to run about a rule, the likeliest first, as far as its failures show where they come from. */
 export function commandsThatCure(rule: Rule, failures: readonly Failure[]): string[] {
   const { check, fix, gate } = failures.some(isSynthesized) ? FOR_CDKTF : FOR_HCL;
-  const { queues, orders, timeouts, errors } = hazardOf(rule);
+  const hazard = hazardOf(rule);
+  const [means] = meansOfGate(hazard);
+  const byGate = means === undefined ? [] : [`${gate} ${means}, with no change to the source.`];
   const edit = `${fix} repairs the source where that is safe; ${check} shows the places.`;
-  const turns = `${gate} makes them take turns, with no change to the source.`;
 
-  if (queues.length > 0 || orders.some(({ firmness }) => firmness === 'either-way')) {
-    if (rule.precaution) return [turns];
-    return failures.some(isInLoop) ? [turns, edit] : [edit, turns];
-  }
-  if (orders.length > 0 && rule.precaution) return [`${check} names the places in a note.`];
-  if (orders.length > 0 || timeouts.length > 0) return [edit];
-  if (errors.transient.length > 0) return [`${gate} sends the change again until it passes.`];
-  return [`${check} looks for the places to change by hand.`];
+  if (hazard.checks.some(({ repair, isAdvice }) => repair && !isAdvice))
+    return hazard.queues.length > 0 && failures.some(isInLoop)
+      ? [...byGate, edit]
+      : [edit, ...byGate];
+  return byGate.length > 0 ? byGate : [`${check} looks for the places to change by hand.`];
 }
 
 function isSynthesized({ file }: Failure): boolean {

@@ -3,7 +3,7 @@ import { gistOf } from '../../analysis/failures/gist';
 import { appRules } from '../../hazards/own-rules';
 import type { Rule } from '../../hazards/rule';
 import { sortedUnique } from '../../terraform/collections';
-import { repairOf, typesOf, urlOfReport, versionsOf } from '../catalogue';
+import { gateCureOf, repairOf, typesOf, urlOfReport, versionsOf } from '../catalogue';
 import { counted, paragraph } from '../terminal';
 import { commandsThatCure } from './commands-that-cure';
 import type { Diagnosis } from '../../analysis/failures/diagnosis';
@@ -23,6 +23,7 @@ export function describeRule(rule: Rule, columns?: number): string {
     Error: rule.error,
     Remedy: rule.remedy,
     Repair: repairOf(rule),
+    Gate: gateCureOf(rule),
     Run: commandsThatCure(rule, []),
     Versions: versionsOf(rule),
     Resources: typesOf(rule),

@@ -26,11 +26,7 @@ export function findingsAndNotes(
 ): string[] {
   const remarks = [
     ...covered.map(({ rule, resources }) =>
-      paragraph(
-        'covered: ',
-        `${rule} on ${listed(resources)}: the gate makes them take turns.`,
-        columns,
-      ),
+      paragraph('covered: ', `${rule} on ${listed(resources)}: the gate cures it.`, columns),
     ),
     ...ignored.map(({ rule, reason, resourceCount }) =>
       paragraph(

@@ -28,6 +28,13 @@ describeEachWithTools('slots', (engine) => {
 });
 
 describeWithTools('turns', () => {
+  test('a rule with a mistyped type is reported', async () => {
+    const { workspace } = await site({ keys: ['a/1'] });
+    const rules = [{ id: 'ours', takesTurns: { [`${LABEL}s`]: ['project'] } }];
+    writeFileSync(join(workspace.dir, 'safe-order.json'), JSON.stringify({ rules }));
+    expect((await workspace.run(APPLY)).flat).toContain(`Did you mean ${LABEL}?`);
+  });
+
   async function twoApplies() {
     const first = await site({ keys: ['a/1', 'a/2', 'a/3'] });
     const env = { SAFE_ORDER_RUN_DIR: first.workspace.root };
