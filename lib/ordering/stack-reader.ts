@@ -10,15 +10,17 @@ export interface StackReading {
   readonly resources: ReadonlyMap<string, TerraformResource>;
 }
 
+interface Fragment {
+  readonly resource?: Record<string, Record<string, Record<string, unknown>>>;
+}
+
 export function addressOf(resource: TerraformResource): string {
   return `${resource.terraformResourceType}.${resource.friendlyUniqueId}`;
 }
 
 /** A resource's arguments with its overrides, tokens still unresolved. */
 export function argumentsOf(resource: TerraformResource): Readonly<Record<string, unknown>> {
-  const fragment = resource.toTerraform() as {
-    resource?: Record<string, Record<string, Record<string, unknown>>>;
-  };
+  const fragment = resource.toTerraform() as Fragment;
   return fragment.resource?.[resource.terraformResourceType]?.[resource.friendlyUniqueId] ?? {};
 }
 
@@ -35,7 +37,7 @@ export function readStack(stack: TerraformStack): StackReading {
     known = fragments.size;
     for (const element of elementsOf(stack)) {
       if (fragments.has(element)) continue;
-      fragments.set(element, objectsIn(tokens.resolve(element.toTerraform())));
+      fragments.set(element, objectsIn(tokens.resolve(withoutMetadata(element))));
     }
   }
 
@@ -53,6 +55,15 @@ export function readStack(stack: TerraformStack): StackReading {
     if (TerraformResource.isTerraformResource(element)) resources.set(addressOf(element), element);
   }
   return { documents, resources };
+}
+
+/** CDKTF's own comment is a third of a small resource, and no rule reads it. */
+function withoutMetadata(element: TerraformElement): unknown {
+  const fragment = element.toTerraform() as Fragment;
+  if (!TerraformResource.isTerraformResource(element)) return fragment;
+  const body = fragment.resource?.[element.terraformResourceType]?.[element.friendlyUniqueId];
+  if (body) body['//'] = { ...(body['//'] as object), metadata: undefined };
+  return fragment;
 }
 
 function elementsOf(scope: IConstruct, found: TerraformElement[] = []): TerraformElement[] {
