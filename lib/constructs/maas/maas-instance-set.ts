@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import { guardAddress } from '../shared/address-guard';
 import { type AdoptionProps, checkAdoption } from '../shared/adoption';
 import { isDeferred } from '../shared/checks';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
@@ -102,6 +103,14 @@ export class MaasInstanceSet extends OrderedConstruct {
         }),
       ),
     );
+    // Its servers have no names, so the set is known by where it takes them from.
+    const [first] = this.instances;
+    if (!first) return;
+    guardAddress(first, {
+      identity: { pool: props.pool, zone: props.zone, tags: props.tags },
+      loss: 'release and wipe every server of the set',
+      movedFrom: props.movedFrom?.[0],
+    });
   }
 
   private constraintsOf(props: MaasInstanceSetProps): Arguments | undefined {

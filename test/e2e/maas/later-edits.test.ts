@@ -81,7 +81,12 @@ describeE2e('later edits to MAAS servers', () => {
     declare({ suffix: '2' });
     const { code, flat } = await site.workspace.tryApply();
     expect([code, site.maas.log]).toEqual([1, logBefore]);
-    for (const loss of ['delete the machine', 'release and wipe', 'delete the tag'])
+    for (const loss of [
+      'delete the machine',
+      'release and wipe the',
+      'release and wipe every',
+      'delete the tag',
+    ])
       expect(flat).toContain(`this plan would ${loss}`);
     removeLifecycles(site.workspace);
     expect(await site.changes()).toMatchObject({ instance_a_instance: 'delete' });
