@@ -31,11 +31,11 @@ const CONSTRUCTS = Object.entries({
     new RetryingCommand(stack, 'it', { program: 'true', ...props }).resource,
 });
 
-function declared(declare, props = (_) => ({}), edit = (_) => undefined) {
+function declared(declare, props?, edit?) {
   const { stack } = newStack();
   new MaasProvider(stack, 'maas');
-  const resource = declare(stack, props(stack));
-  edit(resource);
+  const resource = declare(stack, props?.(stack));
+  edit?.(resource);
   const { body, json } = synthesize(stack);
   return { stack, resource, moved: json.moved, lifecycle: body(resource).lifecycle ?? {} };
 }

@@ -12,7 +12,7 @@ describeE2e('later edits to MAAS servers', () => {
   let site: Site;
   let logBefore: string[];
 
-  function declare({ suffix = '', former = false, server = (_) => ({}), set = {} } = {}) {
+  function declare({ suffix = '', former = false, server = undefined, set = {} } = {}) {
     const renamed = (id: string) => (former ? { renamedFrom: id } : {});
     site.declare((stack) => {
       const shared = { deploy, networkInterfaces: NICS };
@@ -20,7 +20,7 @@ describeE2e('later edits to MAAS servers', () => {
         ...dell(1),
         ...shared,
         ...renamed('a'),
-        ...server(stack),
+        ...server?.(stack),
       });
       new MaasMachineInstance(stack, `b${suffix}`, { machine: { id: '8xk2mw' }, ...renamed('b') });
       new MaasTag(stack, `t${suffix}`, { name: 'gpu', machines: [machineId], ...renamed('t') });
