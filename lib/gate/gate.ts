@@ -15,6 +15,7 @@ import { EngineRun, type Exit } from './engine/run';
 import { departureFrom } from './engine/wrapper';
 import { Journal, type JournalProps, type Track } from './journal';
 import { joinNeighbours } from './locks/open';
+import { Forecast } from './plan/forecast';
 import { PlanSource } from './plan/plan-source';
 import { type GatedProvider, ProviderPool } from './plugin/provider-pool';
 import { ProviderLog } from './plugin/provider-output';
@@ -103,28 +104,24 @@ async function standBetween(
   const providers = await startProviders(given, prepared, pools);
   const gatesAll = providers.length === gated.length && warnings.length === 0;
 
-  const matters = (type: string) =>
-    rules
-      .about(type)
-      .some(({ checks, failingTypes }) => checks.length > 0 && failingTypes.includes(type));
+  const slots = invocation.parallelism;
+  const versions = Object.fromEntries(gated.map(({ name, version }) => [name, version]));
+  const newRulebook = () => new Rulebook(rules, versions, Math.min(lanes, slots));
   const plan = new PlanSource({
     name: engine.name,
     runFolder,
     janitor,
     providers: gatesAll ? providers : undefined,
-    matters: (type) => keepsTracks || matters(type),
+    forecast: new Forecast(newRulebook()),
+    isAlwaysNeeded: keepsTracks,
   });
   plan.follow(command);
 
-  const slots = invocation.parallelism;
-  const further = gatesAll
-    ? await furtherSlots({ invocation, configuration, plan, matters, rules })
-    : 0;
+  const further = gatesAll ? await furtherSlots({ invocation, configuration, plan, rules }) : 0;
   const raised = further > 0 ? given.invocation.withParallelism(slots + further) : undefined;
   const engineSlots = raised ? slots + further : slots;
 
-  const versions = Object.fromEntries(gated.map(({ name, version }) => [name, version]));
-  const rulebook = new Rulebook(rules, versions, Math.min(lanes, slots));
+  const rulebook = newRulebook();
   const journal = new Journal({ ...given, plan });
   const neighbours = await joinNeighbours({
     ...settings,

@@ -60,7 +60,7 @@ export class Proxy {
       await instance.attend(call, async () => {
         if (methodOf(call) === APPLY) {
           caller.afterReply = afterChange;
-          await plan.beforeChange(call);
+          await plan.beforeChange(instance, call);
         }
         await dispatcher.serve(instance, call, caller);
       });

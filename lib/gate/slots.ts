@@ -13,7 +13,6 @@ export interface SlotProps {
   readonly invocation: Invocation;
   readonly configuration: Configuration;
   readonly plan: PlanSource;
-  readonly matters: (type: string) => boolean;
   readonly rules: Catalogue;
 }
 
@@ -21,9 +20,10 @@ const POLL_MS = 3;
 
 /** The engine's limit is fixed when it starts, so without a saved plan the source decides. */
 export async function furtherSlots(props: SlotProps): Promise<number> {
-  const { invocation, configuration, plan, matters, rules } = props;
+  const { invocation, configuration, plan, rules } = props;
   const isSerial = invocation.parallelism === 1;
-  if (isSerial || !CAN_INSPECT || !configuration.types.some(matters)) return 0;
+  if (isSerial || !CAN_INSPECT || !configuration.types.some((type) => mayBeHeld(type, rules)))
+    return 0;
   if (invocation.savedPlan === undefined) {
     const estate = configuration.mayHaveProvisioners ? undefined : configuration.estate;
     return estate ? mayWaitInSource(estate, configuration.types, rules) : 0;
@@ -32,6 +32,14 @@ export async function furtherSlots(props: SlotProps): Promise<number> {
   return known && !known.runsProvisioners && !configuration.mayRunRemovedProvisioners
     ? mayWaitInPlan(known, rules)
     : 0;
+}
+
+function mayBeHeld(type: string, rules: Catalogue): boolean {
+  // Built-in rules name null_resource for the constructs' fallbacks, which have provisioners.
+  const hazards = rules
+    .about(type)
+    .filter(({ rule }) => type !== 'null_resource' || rules.ownRules.includes(rule));
+  return hazards.some(({ failingTypes }) => failingTypes.includes(type));
 }
 
 /**

@@ -16,9 +16,10 @@ import {
 import type { Janitor } from '../engine/janitor';
 import { withReattachments } from '../engine/reattach';
 import { type Call, methodOf, type Reply } from '../plugin/grpc';
-import { plansChange, typeIn } from '../plugin/messages';
+import { type Change, changeIn, changePlannedBy, isDelete, typeIn } from '../plugin/messages';
 import type { ProviderInstance } from '../plugin/provider-instance';
 import type { GatedProvider } from '../plugin/provider-pool';
+import type { Forecast } from './forecast';
 import { type KnownPlan, knownPlan } from './known-plan';
 import { Recording } from './recording';
 import { Replay } from './replay';
@@ -29,8 +30,9 @@ export interface PlanSourceProps {
   readonly janitor: Janitor;
   /** Absent if some provider is not gated: a second plan would then call its service again. */
   readonly providers?: readonly GatedProvider[];
-  /** Whether a change to this type is likely to need the plan. */
-  readonly matters: (type: string) => boolean;
+  readonly forecast: Forecast;
+  /** The plan is wanted whatever the changes are. */
+  readonly isAlwaysNeeded: boolean;
 }
 
 /** The options of `apply` that decide what is planned. */
@@ -74,21 +76,29 @@ export class PlanSource {
   /** Is told of each call that a provider has answered. */
   observe(instance: ProviderInstance, call: Call, reply: () => Reply): void {
     if (this.engine?.invocation.savedPlan === undefined) this.recording.add(instance, call, reply);
-    if (this.loading || methodOf(call) !== 'PlanResourceChange') return;
     // Started now, the plan is known by the time the engine has printed it.
-    if (this.props.matters(typeIn(call)) && plansChange(call, reply())) void this.load();
+    if (this.recording.isPlanning && methodOf(call) === 'PlanResourceChange')
+      this.startIfNeeded(instance, call, () => changePlannedBy(call, reply()));
   }
 
   /** A change must wait for this, or the second engine might read the state while it is rewritten. */
-  beforeChange(call: Call): Promise<void> | undefined {
+  beforeChange(instance: ProviderInstance, call: Call): Promise<void> | undefined {
     this.recording.endPlanning();
-    if (!this.loading && this.props.matters(typeIn(call))) void this.load();
+    // Not every delete is planned by its provider.
+    if (isDelete(call)) this.startIfNeeded(instance, call, () => changeIn(call));
     return this.stateIsRead;
   }
 
   /** Gives up a plan that is not known yet. */
   close(): void {
     this.ending.abort();
+  }
+
+  private startIfNeeded(via: ProviderInstance, call: Call, read: () => Change | undefined): void {
+    const { forecast, isAlwaysNeeded } = this.props;
+    if (this.loading || !(isAlwaysNeeded || forecast.hasRulesFor(typeIn(call)))) return;
+    const change = read();
+    if (change && (isAlwaysNeeded || forecast.needsPlan(change, via))) void this.load();
   }
 
   private async read(command: Command, invocation: Invocation): Promise<KnownPlan | undefined> {

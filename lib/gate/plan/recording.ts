@@ -9,10 +9,11 @@ const PLANNING =
 
 /** What the providers have told the engine, kept in memory so that a plan can be made again from it. */
 export class Recording {
+  /** Until the first change. */
+  isPlanning = true;
   private readonly replies = new Map<string, Reply>();
   private readonly instances = new Map<string, ProviderInstance>();
   private readonly arrivals = new EventEmitter().setMaxListeners(0);
-  private isPlanning = true;
   private isDiscarded = false;
 
   add(instance: ProviderInstance, call: Call, reply: () => Reply): void {
@@ -38,6 +39,7 @@ export class Recording {
   }
 
   endPlanning(): void {
+    if (!this.isPlanning) return;
     this.isPlanning = false;
     for (const key of this.arrivals.eventNames()) if (key !== 'error') this.arrivals.emit(key);
   }

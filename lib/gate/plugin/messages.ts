@@ -34,12 +34,16 @@ export interface Diagnostic {
 
 export function changeIn(call: Call): Change {
   const message = messageOf(call);
-  const [prior, planned] = [
+  return changeOf(
+    typeIn(call),
     bytesAt(message, CHANGE.priorState),
     bytesAt(message, CHANGE.plannedState),
-  ];
+  );
+}
+
+function changeOf(type: string, prior: Buffer, planned: Buffer): Change {
   return {
-    type: bytesAt(message, CHANGE.type).toString(),
+    type,
     action: isNull(prior) ? 'create' : isNull(planned) ? 'delete' : 'update',
     states: [prior, planned].filter((state) => !isNull(state)).map(attributesOf),
   };
@@ -50,10 +54,17 @@ export function typeIn(call: Call): string {
   return bytesAt(messageOf(call), CHANGE.type).toString();
 }
 
-/** Whether the reply to a request to plan has anything for the apply to do. */
-export function plansChange(call: Call, reply: Reply): boolean {
+export function isDelete(call: Call): boolean {
+  return isNull(bytesAt(messageOf(call), CHANGE.plannedState));
+}
+
+/** The change that the reply to a request to plan announces, if any. */
+export function changePlannedBy(call: Call, reply: Reply): Change | undefined {
   const prior = bytesAt(messageOf(call), CHANGE.priorState);
-  return !prior.equals(bytesAt(messageOf(reply), PLANNED.plannedState));
+  const planned = bytesAt(messageOf(reply), PLANNED.plannedState);
+  return prior.equals(planned) || planned.length === 0
+    ? undefined
+    : changeOf(typeIn(call), prior, planned);
 }
 
 /** A reply to a request to read, which says that the resource is as the state has it. */

@@ -76,7 +76,7 @@ async function applied({ seed, engine, cut, features: given }: Trial, contender:
     const cutAt = between(60, 90);
     let cutting: Promise<void> | undefined;
     items.onCall = async (call) => {
-      if (cut && items.writes.length === cutAt) cutting = cutShort(run, cut);
+      if (cut && items.writes.length === cutAt) cutting ??= cutShort(run, cut);
       for (const behaviour of behaviours) await behaviour(call);
     };
     const { code } = await run.ended;
