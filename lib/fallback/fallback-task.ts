@@ -10,7 +10,7 @@ import type { Construct } from 'constructs';
 import { warnOfSettingsOnlyInProvider } from './provider-settings';
 import { runnerPath } from './runner-asset';
 import { type TaskInputs, type TaskName, variableFor } from './runner/contract';
-import { exactText, expression, type Value } from './terraform-text';
+import { evaluated, exactText, expression, type Value } from './terraform-text';
 
 /** What one run of a task is given. In place of a list or a map, it takes their JSON. */
 export type Inputs<Task extends TaskName> = {
@@ -26,6 +26,8 @@ export interface FallbackTaskProps<Task extends TaskName> {
   readonly onCreate?: Inputs<Task>;
   /** Terraform allows only literals and `storedTrigger` here. */
   readonly onDestroy?: Inputs<Task>;
+  /** A token for a boolean. Where it is false the runner is not started, so Node is not needed. */
+  readonly onlyIf?: string;
   readonly dependsOn?: readonly ITerraformDependable[];
   /** The azurerm provider whose work the task continues. */
   readonly azurerm?: TerraformProvider;
@@ -35,11 +37,14 @@ export interface FallbackTaskProps<Task extends TaskName> {
 /** A `null_resource` that starts the bundled runner, with its inputs in the environment. */
 export class FallbackTask<Task extends TaskName> extends NullResource {
   constructor(scope: Construct, id: string, props: FallbackTaskProps<Task>) {
-    const { task, triggers, deferredTriggers, onCreate, onDestroy, dependsOn } = props;
+    const { task, triggers, deferredTriggers, onCreate, onDestroy, onlyIf, dependsOn } = props;
+    const interpreter = ['node', runnerPath(scope)];
     const run = (inputs: Inputs<Task>): LocalExecProvisioner => ({
       type: 'local-exec',
-      interpreter: ['node', runnerPath(scope)],
-      command: task,
+      interpreter: onlyIf
+        ? Token.asList(expression`${onlyIf} ? ${interpreter.map(evaluated)} : null`)
+        : interpreter,
+      command: onlyIf ? expression`${onlyIf} ? ${task} : "exit 0"` : task,
       environment: environmentFor(inputs),
     });
     super(scope, id, {

@@ -1,5 +1,5 @@
 import type { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
-import { type TerraformResourceLifecycle, TerraformStack } from 'cdktf';
+import { TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { annotate } from '../../ordering/annotations';
 import { IdleGate, type WaitUntilIdleProps } from '../shared/idle-gate';
@@ -11,19 +11,26 @@ import {
   checkAdoption,
   isAdopted,
 } from '../shared/adoption';
-import { AKS_CLUSTER, type AksCluster, clusterIdOf } from '../shared/aks-cluster';
+import {
+  AKS_CLUSTER,
+  type AksCluster,
+  clusterIdOf,
+  hasCreateBeforeDestroy,
+} from '../shared/aks-cluster';
 import { isDeferred, type Timeouts } from '../shared/checks';
-import { ignoreChanges } from '../shared/lifecycle';
+import { ignoreChanges, keepLifecycle } from '../shared/lifecycle';
 import { azurerm } from '../shared/azurerm';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
-import { asTexts } from '../shared/tokens';
+import { asText, asTexts } from '../shared/tokens';
+import { keepCapacity } from './cluster-capacity';
 import { PoolNames } from './names';
+import type { SetMember } from './set-capacity';
 import { checkSettings, type NodePoolSettings, overridden, poolArguments } from './settings';
 
 /** What differs in one zone. Labels and tags add to the set's; other settings replace them. */
 export interface ZoneOverride extends NodePoolSettings, AdoptionProps {
   /**
-   * The pool's exact name. It takes no suffix, so the pool is destroyed before it is replaced.
+   * The pool's exact name. It takes no suffix, so a replacement needs another name.
    * @default the set's name and the zone; an adopted pool keeps the name that it has
    */
   readonly name?: string;
@@ -57,22 +64,22 @@ export interface ZonalNodePoolSetProps
    */
   readonly zoneOverrides?: Readonly<Record<string, ZoneOverride>>;
   /**
-   * Brings a new pool up before the old one goes. Names gain a suffix of two to four characters that
-   * changes whenever the pool must be rebuilt. Terraform spreads the setting to the cluster and the
-   * subnet.
-   * @default false: the provider rebuilds a pool by way of a temporary one
+   * Lets one apply make any change to a pool: the new one comes up, and reaches the old one's size,
+   * before the old one goes. Names gain a suffix of two to four characters that changes whenever the
+   * pool must be rebuilt. Terraform spreads the setting to the cluster and the subnet.
+   * @default names have no suffix, and pools are created first only if they refer to no resource of this stack
    */
   readonly createBeforeDestroy?: boolean;
+  /**
+   * Lets an apply delete a pool before the one that takes its place is up.
+   * @default false: such a run stops before any pool is deleted, and says what to do
+   */
+  readonly allowDowntime?: boolean;
   /**
    * Runs pools side by side. Those with a pod subnet still take turns.
    * @default one pool of a cluster at a time
    */
   readonly lanes?: ProviderLanes;
-  /**
-   * More lifecycle settings for each pool.
-   * @default none
-   */
-  readonly lifecycle?: Omit<TerraformResourceLifecycle, 'createBeforeDestroy'>;
 }
 
 const ZONES = ['1', '2', '3'];
@@ -105,13 +112,27 @@ export class ZonalNodePoolSet extends OrderedConstruct {
 
     const { layout, zoneOverrides, movedFrom, importId } = props;
     const zones = [...this.zones].sort();
-    this.pools =
+    const members =
       layout === SPANNING
         ? [this.declare(SPANNING, '', zones, { movedFrom, importId })]
         : zones.map((zone) =>
             this.declare(`zone-${zone}`, zone, [zone], zoneOverrides?.[zone] ?? {}),
           );
-    if (!this.checks.flag('waitUntilIdle', props.waitUntilIdle)) return;
+    this.pools = members.map(({ pool }) => pool);
+    if (this.checks.flag('waitUntilIdle', props.waitUntilIdle)) this.waitUntilIdle();
+    keepCapacity({
+      owner: this,
+      name: asText(props.name),
+      layout: layout ?? 'per-zone',
+      clusterId: this.clusterId,
+      members,
+      allowDowntime: this.checks.flag('allowDowntime', props.allowDowntime) === true,
+      timeout: this.timeouts.create ?? DEFAULT_TIMEOUTS.create,
+      provider: props.lanes?.source ?? this.meta.provider,
+    });
+  }
+
+  private waitUntilIdle(): void {
     this.track(
       new IdleGate(this, {
         ...this.meta,
@@ -119,7 +140,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
         clusterId: this.clusterId,
         members: () => this.pools,
         timeouts: this.timeouts,
-        createBeforeDestroy: this.pools.some(({ lifecycle }) => lifecycle?.createBeforeDestroy),
+        createBeforeDestroy: this.pools.some(hasCreateBeforeDestroy),
       }),
     );
   }
@@ -132,7 +153,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
     );
   }
 
-  private declare(id: string, zone: string, zones: string[], override: ZoneOverride) {
+  private declare(id: string, zone: string, zones: string[], override: ZoneOverride): SetMember {
     const { checks, props } = this;
     const {
       name: statedName,
@@ -167,17 +188,22 @@ export class ZonalNodePoolSet extends OrderedConstruct {
           ? names.temporary(name)
           : names.check('temporaryNameForRotation', temporaryName),
       timeouts: this.timeouts,
-      lifecycle: hasSuffix ? { ...props.lifecycle, createBeforeDestroy: true } : props.lifecycle,
     });
     names.checkAtSynthesis(pool, name, hasSuffix);
-    if (hasSuffix) pool.name = names.suffixed(name, pool);
-    else if (createsFirst) warnOfFixedName(pool, zone, isAdopted(adoption));
-    if (settings.autoScaling || settings.nodeCount === undefined)
-      ignoreChanges(pool, ['node_count']);
+    if (hasSuffix) {
+      pool.name = names.suffixed(name, pool);
+      keepLifecycle(pool, { create_before_destroy: true });
+    } else if (createsFirst) warnOfFixedName(pool, zone, isAdopted(adoption));
+    const hasLiveSize = settings.autoScaling !== undefined || settings.nodeCount === undefined;
+    if (hasLiveSize) ignoreChanges(pool, ['node_count']);
     adopt(pool, adoption);
     if (isAdopted(adoption) && statedName === undefined) ignoreChanges(pool, ['name']);
     this.placeOnLane(pool);
-    return this.track(pool);
+    this.track(pool);
+    // Adoption has no part in it, so that removing movedFrom or importId does not pass for a renaming.
+    const base = asText(statedName) ?? asText(props.name) + zone;
+    const givenName = createsFirst && !statedName ? names.suffixed(base, pool) : base;
+    return { pool, givenName, hasLiveSize, createBeforeDestroy };
   }
 
   private placeOnLane(pool: KubernetesClusterNodePool): void {
@@ -242,13 +268,13 @@ export class ZonalNodePoolSet extends OrderedConstruct {
 function warnOfFixedName(pool: KubernetesClusterNodePool, zone: string, isAdopted: boolean): void {
   const [reason, cure] = isAdopted
     ? ['is adopted and keeps its name', 'If the set only has a new ID, use renamedFrom instead.']
-    : ['has an exact name', 'Remove the name, which replaces the pool.'];
+    : ['has an exact name', 'Remove the name, which brings up a new pool.'];
   const where = zone === '' ? '' : ` in zoneOverrides["${zone}"]`;
   annotate(
     pool,
     'warning',
     `createBeforeDestroy does not apply to ${pool.node.path}, which ${reason}: two pools cannot ` +
-      `share one, so a replacement deletes it first. ${cure} To accept it, set createBeforeDestroy: false${where}.`,
+      `share one, so a plan that replaces it will stop. ${cure} To accept it, set createBeforeDestroy: false${where}.`,
   );
 }
 
@@ -256,6 +282,7 @@ type SetProp = Exclude<keyof ZonalNodePoolSetProps, keyof NodePoolSettings>;
 
 /** The compiler holds this list complete. */
 const SET_PROPS: Record<SetProp, true> = {
+  allowDowntime: true,
   cluster: true,
   createBeforeDestroy: true,
   dependsOn: true,

@@ -7,6 +7,12 @@ export interface TaskInputs {
   };
   'approve-connection': { target_id: string; marker: string };
   'force-delete-extension': { extension_id: string; force_after: string };
+  'keep-pool-sizes': {
+    cluster_id: string;
+    set_name: string;
+    pools: readonly string[];
+    declared: readonly string[];
+  };
   'wait-until-idle': { parent_id: string };
   'wait-until-idle-for-extensions': { parent_id: string };
   command: {

@@ -7,6 +7,7 @@ const tasks: Record<TaskName | typeof REAPER, () => Promise<{ run: () => Promise
   'aks-authorized-ip-ranges': () => import('./tasks/authorized-ip-ranges.js'),
   'approve-connection': () => import('./tasks/approve-connection.js'),
   'force-delete-extension': () => import('./tasks/force-delete-extension.js'),
+  'keep-pool-sizes': () => import('./tasks/keep-pool-sizes.js'),
   'wait-until-idle': () => import('./tasks/wait-until-idle.js'),
   'wait-until-idle-for-extensions': () => import('./tasks/wait-until-idle.js'),
   command: () => import('./tasks/command.js'),

@@ -72,6 +72,17 @@ export const aksOperations: Case[] = [
     repair: ['pool -> ranges'],
     nearMisses: { "another cluster's pool": { pool: { kubernetes_cluster_id: other } } },
   },
+  {
+    rule: 'aks-pool-sizes-before-extensions',
+    title: 'an extension beside a pool that grows',
+    needs: 'null',
+    stack: {
+      [`${EXTENSION}.flux`]: flux,
+      'null_resource.size': task('keep-pool-sizes', 'cluster_id'),
+    },
+    repair: ['flux -> size'],
+    nearMisses: { "another cluster's extension": { flux: { cluster_id: other } } },
+  },
   afterWait('a pool', POOL, inCluster, 'wait-until-idle'),
   afterWait('a pool that is created first', POOL, inCluster, 'wait-until-idle', createsFirst),
   afterWait('an extension', EXTENSION, onCluster, 'wait-until-idle-for-extensions'),

@@ -131,7 +131,15 @@ export const aks: Behaviour[] = [
         onSameCluster(operation, other, AKS_CLUSTER, EXTENSION);
       return blocked ? inProgress(other) : networkRace(operation, other);
     },
-    write({ properties }) {
+    write({ properties }, previous) {
+      // While the autoscaler is on, the count is its own.
+      if (properties.enableAutoScaling && previous?.properties.enableAutoScaling) {
+        const { minCount, maxCount } = properties as Record<string, number>;
+        properties.count = Math.min(
+          Math.max(Number(previous.properties.count), minCount),
+          maxCount,
+        );
+      }
       if (properties.scaleSetPriority !== 'Spot') return;
       const key = 'kubernetes.azure.com/scalesetpriority';
       const taints = (properties.nodeTaints ?? []) as string[];

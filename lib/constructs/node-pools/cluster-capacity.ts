@@ -1,0 +1,139 @@
+import { type TerraformResource, TerraformStack } from 'cdktf';
+import { Construct } from 'constructs';
+import { exactText, expression } from '../../fallback/terraform-text';
+import { StackOrdering } from '../../ordering/stack-ordering';
+import { addressOf, resourcesIn } from '../../ordering/stack-reader';
+import { spellingOf } from '../../ordering/token-resolver';
+import { groupBy, sortedBy } from '../../terraform/collections';
+import { digest } from '../../terraform/symbols';
+import { hasCreateBeforeDestroy, poolsByCluster } from '../shared/aks-cluster';
+import { keepLifecycle } from '../shared/lifecycle';
+import { RunStamp } from '../shared/run-stamp';
+import { StoredValue } from '../shared/stored-value';
+import { isSingle, type PoolSet, SetCapacity } from './set-capacity';
+import { SwapGuard } from './swap-guard';
+import { Upstream } from './upstream';
+
+const HOME = '@pools';
+
+const setsByStack = new WeakMap<TerraformStack, PoolSet[]>();
+const createdFirst = new WeakSet<TerraformResource>();
+
+/**
+ * Has new pools come up before old ones go, or the run stop. It is decided at synthesis, for all the
+ * pools that a stack has in a cluster.
+ */
+export function keepCapacity(set: PoolSet): void {
+  const stack = TerraformStack.of(set.owner);
+  setsByStack.set(stack, [...(setsByStack.get(stack) ?? []), set]);
+  for (const resource of resourcesIn(set.owner)) {
+    keepLifecycle(resource, () =>
+      createdFirst.has(resource) ? { create_before_destroy: true } : {},
+    );
+  }
+  StackOrdering.of(stack).beforePlanning(declareAll);
+}
+
+function declareAll(stack: TerraformStack): void {
+  stack.node.tryRemoveChild(HOME);
+  const home = new Construct(stack, HOME);
+  const pools = poolsByCluster(stack);
+  const upstream = new Upstream(stack, [...pools.values()].flat());
+  const sets = sortedBy(setsByStack.get(stack) ?? [], ({ owner }) => owner.node.path).filter(
+    ({ owner }) => owner.node.scopes.every(isInTree),
+  );
+  for (const [cluster, own] of groupBy(sets, ({ clusterId }) => spellingOf(stack, clusterId))) {
+    const all = sortedBy(pools.get(cluster) ?? [], addressOf);
+    new ClusterCapacity(home, digest(cluster), own, all, upstream);
+  }
+}
+
+class ClusterCapacity extends Construct {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly sets: readonly PoolSet[],
+    private readonly pools: readonly TerraformResource[],
+    private readonly upstream: Upstream,
+  ) {
+    super(scope, id);
+    this.createFirstIfHarmless();
+    const capacities = sets.map((set) => SetCapacity.declare(set));
+    const steps: TerraformResource[] = [];
+    for (const capacity of capacities) steps.push(...capacity.keepSizes(pools, steps.slice(-1)));
+    this.holdOldPools(steps);
+    this.guardSwaps();
+    if (sets.length > 1) this.guardOrder(capacities);
+  }
+
+  /**
+   * Only `create_before_destroy` makes Terraform create one pool before it deletes another. It
+   * spreads to all that a pool waits for, so it is the default only where that is nothing of the user's.
+   */
+  private createFirstIfHarmless(): void {
+    const own = this.sets.flatMap(({ owner }) => resourcesIn(owner));
+    const isOwn = (resource?: TerraformResource) => resource && own.includes(resource);
+    const isHarmless =
+      this.sets.every(
+        ({ allowDowntime, members }) =>
+          !allowDowntime && members.every((member) => member.createBeforeDestroy !== false),
+      ) && this.pools.every((pool) => isOwn(pool) && this.upstream.of(pool).every(isOwn));
+    for (const resource of own) {
+      if (isHarmless) createdFirst.add(resource);
+      else createdFirst.delete(resource);
+    }
+  }
+
+  /**
+   * An old `create_before_destroy` pool is deleted once all that depended on it is updated. This is
+   * updated last, on lanes too, and is still to be updated after an apply that failed.
+   */
+  private holdOldPools(steps: readonly TerraformResource[]): void {
+    const names = this.pools.filter(isSingle).map((pool) => pool.getStringAttribute('name'));
+    const ready = new StoredValue(this, 'ready', () => ({
+      input: expression`jsonencode(${[...this.pools.map(addressOf), ...names]})`,
+    }));
+    ready.dependsOn = [...this.pools, ...steps].map(addressOf);
+  }
+
+  private guardSwaps(): void {
+    const { pools } = this;
+    const exempt = new Set<TerraformResource>(
+      this.sets.flatMap((set) => (set.allowDowntime ? set.members.map(({ pool }) => pool) : [])),
+    );
+    const successors = pools.filter((pool) => !exempt.has(pool));
+    const deletedFirst = successors.filter((pool) => !hasCreateBeforeDestroy(pool));
+    new SwapGuard(this, 'swap', { pools, deletedFirst, successors });
+  }
+
+  /**
+   * State keeps the chain's old edges, so to reverse two pools while both are replaced ends in
+   * `Cycle`. A condition fails earlier in the plan than that, and can say what to do.
+   */
+  private guardOrder(capacities: readonly SetCapacity[]): void {
+    const { pools } = this;
+    const reversed = pools.flatMap((pool, index) => {
+      const awaited = this.upstream.of(pool);
+      const later = pools.slice(index + 1).filter((other) => awaited.includes(other));
+      return later.map((other) => `${addressOf(pool)} ${addressOf(other)}`);
+    });
+    const order = new RunStamp(this, 'order', () => digest(reversed.join()));
+    const replacing = capacities.map(({ guard }) => guard.isReplacing);
+    const problem =
+      'This plan changes which pool waits for which, and replaces pools too. Terraform cannot do ' +
+      'both at once, and would report "Cycle". First apply the change of dependsOn alone, then the rest.';
+    keepLifecycle(order, {
+      postcondition: [
+        {
+          condition: expression`!${RunStamp.selfIsNew} || length([for each in ${replacing} : each if each]) < 2`,
+          error_message: exactText(problem),
+        },
+      ],
+    });
+  }
+}
+
+function isInTree(construct: Construct): boolean {
+  const { scope, id } = construct.node;
+  return !scope || scope.node.tryFindChild(id) === construct;
+}

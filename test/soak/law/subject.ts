@@ -1,0 +1,34 @@
+import type { TerraformStack } from 'cdktf';
+import type { ArmStandIn } from '../../support';
+
+/** Where one walk lives. Its name is in each of its construct IDs and Azure names. */
+export interface Site {
+  readonly name: string;
+  readonly arm: ArmStandIn;
+}
+
+/** A construct, all the ways to edit it, and what no edit may do. */
+export interface Subject<Code = any> {
+  readonly title: string;
+  /** The programs that a walk can start from. */
+  readonly starts: Record<string, Code>;
+  /** Each changes a copy of the code. `step` is a number that no earlier edit had. */
+  readonly edits: Record<string, (code: Code, step: number) => void>;
+  /** Takes out what the docs say to keep for one apply only. It runs before each edit. */
+  settle?(code: Code): void;
+  seed?(site: Site, code: Code): void;
+  declare(stack: TerraformStack, site: Site, code: Code): void;
+  /** Called before an edit is applied. */
+  watch(site: Site, before: Code): Watch<Code>;
+}
+
+export interface Watch<Code> {
+  /** Called whenever Azure has taken a write. */
+  sample?(): void;
+  /** How the law was broken. `after` is the old code again if the run stopped. */
+  faults(after: Code): string[];
+}
+
+/** The faults whose condition holds. */
+export const faultsAmong = (conditions: Record<string, boolean>) =>
+  Object.keys(conditions).filter((fault) => conditions[fault]);
