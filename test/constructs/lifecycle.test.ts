@@ -13,7 +13,13 @@ import { addressOf, newStack, step, synthesize } from '../support/stacks';
 import { dell } from './maas/stacks';
 
 const cluster = { id: aksClusterId('aks') };
-const POOLS = { cluster, name: 'apps', zones: ['1'], autoScaling: { min: 1, max: 3 } };
+const POOLS = {
+  cluster,
+  name: 'apps',
+  zones: ['1'],
+  autoScaling: { min: 1, max: 3 },
+  createBeforeDestroy: true,
+};
 
 /** Each gives the main resource of a construct. */
 const CONSTRUCTS = Object.entries({

@@ -1,8 +1,16 @@
 import { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
-import { Fn, Lazy, TerraformLocal, type TerraformStack, TerraformVariable } from 'cdktf';
+import { DataAzurermKubernetesCluster } from '@cdktf/provider-azurerm/lib/data-azurerm-kubernetes-cluster';
+import {
+  Fn,
+  Lazy,
+  TerraformHclModule,
+  TerraformLocal,
+  type TerraformStack,
+  TerraformVariable,
+} from 'cdktf';
 import { ProviderLanes, ZonalNodePoolSet } from 'cdktf-safe-order';
 import { aksClusterId, declareAksCluster, subnetId } from '../support';
-import { annotationsIn, newStack, synthesize, variable } from '../support/stacks';
+import { annotationsIn, newStack, step, synthesize, variable } from '../support/stacks';
 
 const cluster = { id: aksClusterId('aks') };
 const vnetSubnetId = subnetId('net', 'nodes');
@@ -43,7 +51,7 @@ describe('pools', () => {
       node_count: 2,
       lifecycle: { ignore_changes: ['node_count'] },
     });
-    expect(bodiesOf({ nodeCount: 2 })[0].lifecycle).toBeUndefined();
+    expect(bodiesOf({ nodeCount: 2 })[0].lifecycle.ignore_changes).toBeUndefined();
   });
 
   test('a zone overrides settings, and adds to labels', () => {
@@ -91,7 +99,11 @@ describe('pools', () => {
     const warningsWith = (more: object) => {
       const { stack } = newStack();
       const zoneOverrides = { 2: { ...override, ...more } };
-      const { pools } = addSet(stack, 'apps', { createBeforeDestroy: true, zoneOverrides });
+      const { pools } = addSet(stack, 'apps', {
+        cluster: declareAksCluster(stack, 'aks'),
+        createBeforeDestroy: true,
+        zoneOverrides,
+      });
       const createsFirst = pools.map(synthesize(stack).body).map((body) => body.lifecycle);
       expect(createsFirst.map((each) => each.create_before_destroy)).toEqual([
         true,
@@ -121,6 +133,63 @@ describe('pools', () => {
   });
 });
 
+describe('create_before_destroy is the default only where it cannot spread', () => {
+  const found = (stack: TerraformStack, name = 'aks') =>
+    new DataAzurermKubernetesCluster(stack, 'aks', { name, resourceGroupName: 'rg' });
+  const made = (stack: TerraformStack) => step(stack, 'other').getStringAttribute('id');
+
+  test.each<[string, (stack: TerraformStack) => object | void, boolean]>([
+    ['a literal ID', () => ({}), true],
+    ['a variable', (stack) => ({ vmSize: variable(stack).stringValue }), true],
+    ['a data source', (stack) => ({ cluster: found(stack) }), true],
+    [
+      'another stack',
+      (stack) => ({
+        cluster: declareAksCluster(newStack(stack.node.root as never, 'base').stack, 'aks'),
+      }),
+      true,
+    ],
+    ['another set', (stack) => ({ dependsOn: [addSet(stack, 'other')] }), true],
+    ['a cluster of the stack', (stack) => ({ cluster: declareAksCluster(stack, 'aks') }), false],
+    ['dependsOn', (stack) => ({ dependsOn: [step(stack, 'other')] }), false],
+    ['a resource behind a data source', (stack) => ({ cluster: found(stack, made(stack)) }), false],
+    [
+      'a resource behind a local',
+      (stack) => ({ tags: { a: new TerraformLocal(stack, 'a', made(stack)).asString } }),
+      false,
+    ],
+    [
+      'a resource behind the provider',
+      (stack) => stack.allProviders()[0].addOverride('partner_id', made(stack)),
+      false,
+    ],
+    ['a resource in another file', () => ({ vnetSubnetId: '${azurerm_subnet.nodes.id}' }), false],
+    [
+      'a module',
+      (stack) => ({
+        vnetSubnetId: new TerraformHclModule(stack, 'net', { source: 'a/b/c' }).get('id'),
+      }),
+      false,
+    ],
+    [
+      'a pool by hand',
+      (stack) =>
+        void new KubernetesClusterNodePool(stack, 'hand', {
+          name: 'hand',
+          kubernetesClusterId: cluster.id,
+        }),
+      false,
+    ],
+  ])('with %s', (_, props, createsFirst) => {
+    const { stack } = newStack();
+    const [pool] = addSet(stack, 'apps', props(stack) ?? {}).pools;
+    // A second synthesis must not take the first one's edges for the user's.
+    const [first, second] = [1, 2].map(() => synthesize(stack));
+    expect(first.body(pool).lifecycle.create_before_destroy ?? false).toBe(createsFirst);
+    expect(second.json.resource).toEqual(first.json.resource);
+  });
+});
+
 describe('order', () => {
   test('sets and hand-written pools of a cluster take turns, and other clusters do not wait', () => {
     const { stack } = newStack();
@@ -138,7 +207,7 @@ describe('order', () => {
 
   test('create_before_destroy never spreads to an ordinary pool or to its wait', () => {
     const { stack } = newStack();
-    const ordinary = addSet(stack, 'a', { waitUntilIdle: true });
+    const ordinary = addSet(stack, 'a', { waitUntilIdle: true, createBeforeDestroy: false });
     const [first, , , ownWait] = addSet(stack, 'b', {
       createBeforeDestroy: true,
       waitUntilIdle: true,

@@ -1,5 +1,6 @@
 import { ZonalNodePoolSet } from 'cdktf-safe-order';
 import { Construct } from 'constructs';
+import { resourcesIn } from '../../lib/ordering/stack-reader';
 import { aksClusterId } from '../support';
 import { addressOf, newStack, synthesize } from '../support/stacks';
 
@@ -16,10 +17,10 @@ const addSet = (scope: Construct, id: string, props = {}) =>
 test.each(['apps', '/cluster/apps'])('%s moves every resource, and changes none', (renamedFrom) => {
   const [before, after] = [['apps'], ['workers', renamedFrom]].map(([id, renamedFrom]) => {
     const { stack } = newStack();
-    const { resources, pools } = addSet(new Construct(stack, 'cluster'), id, { renamedFrom });
+    const set = addSet(new Construct(stack, 'cluster'), id, { renamedFrom });
     const { json, body } = synthesize(stack);
-    const kept = pools.map(body).map(({ name, lifecycle }) => ({ name, lifecycle }));
-    return { addresses: resources.map(addressOf), moved: json.moved, kept };
+    const kept = set.pools.map(body).map(({ name, lifecycle }) => ({ name, lifecycle }));
+    return { addresses: resourcesIn(set).map(addressOf), moved: json.moved, kept };
   });
   expect(after.moved).toEqual(
     before.addresses.map((from, n) => ({ from, to: after.addresses[n] })),

@@ -2,6 +2,7 @@
 // Arguments narrow the run to the rows that contain them: `npm run soak -- endpoints tofu`.
 import { ENGINE_NAMES } from '../support';
 import { FAULT_NAMES, runFaults } from './faults';
+import { soakEdits } from './law/main';
 import { isKnownLimit } from './limits';
 import { runCases } from './run';
 import type { Case, RunOptions } from './run';
@@ -36,6 +37,7 @@ async function soakFaults(words: readonly string[]): Promise<void> {
 
 async function main(words: readonly string[]): Promise<void> {
   await soakFaults(words);
+  (await soakEdits((row) => words.every((word) => row.includes(word)))).forEach(fail);
   for (const { title, cases, tested = 'library', controls = [] } of SUITES) {
     for (const engine of ENGINE_NAMES) {
       for (const contender of [tested, ...controls]) {

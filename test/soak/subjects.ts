@@ -75,6 +75,8 @@ export const pools: Subject = {
         zones: ['1'],
         vmSize: 'Standard_D4s_v5',
         createBeforeDestroy: member.createBeforeDestroy,
+        allowDowntime: !member.createBeforeDestroy,
+        nodeCount: 1,
         nodeLabels: { stamp: stamp(member) },
         proximityPlacementGroupId: resourceId(
           'Microsoft.Compute/proximityPlacementGroups',

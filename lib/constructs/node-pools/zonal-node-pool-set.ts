@@ -17,6 +17,7 @@ import {
   clusterIdOf,
   hasCreateBeforeDestroy,
 } from '../shared/aks-cluster';
+import { guardAddress } from '../shared/address-guard';
 import { isDeferred, type Timeouts } from '../shared/checks';
 import { ignoreChanges, keepLifecycle } from '../shared/lifecycle';
 import { azurerm } from '../shared/azurerm';
@@ -198,6 +199,11 @@ export class ZonalNodePoolSet extends OrderedConstruct {
     if (hasLiveSize) ignoreChanges(pool, ['node_count']);
     adopt(pool, adoption);
     if (isAdopted(adoption) && statedName === undefined) ignoreChanges(pool, ['name']);
+    // One pool is enough to notice a new ID of the set.
+    if (!props.allowDowntime && this.resources.length === 0) {
+      const loss = 'delete its pools and create others of the same names';
+      guardAddress(pool, { identity: [this.clusterId, pool.nameInput], loss, movedFrom });
+    }
     this.placeOnLane(pool);
     this.track(pool);
     // Adoption has no part in it, so that removing movedFrom or importId does not pass for a renaming.

@@ -109,6 +109,7 @@ export const pools: Subject<Code> = {
     timeouts: set((step) => ({ timeouts: { create: `${step}h` } })),
     lifecycle: set(() => ({ lifecycle: { ignoreChanges: ['tags'] } })),
     renamedFrom: set((step, old) => ({ id: `renamed${step}`, renamedFrom: old.id })),
+    'new ID': set((step) => ({ id: `other${step}` })),
     swap: set((step) => ({
       id: `green${step}`,
       name: `green${'klmnopqrstuvwxyz'[step]}`,
@@ -124,9 +125,10 @@ export const pools: Subject<Code> = {
     },
     lanes: (code) => void (code.hasLanes = !code.hasLanes),
     'replace the cluster': (code, step) => {
-      // As by hand, create_before_destroy spreads to the cluster, which cannot exist twice.
-      if (code.dnsPrefix && !code.sets.some((each) => each.createBeforeDestroy))
-        code.dnsPrefix = `next${step}`;
+      if (!code.dnsPrefix) return;
+      // As the page says: create_before_destroy spreads to the cluster, which cannot exist twice.
+      for (const each of code.sets) delete each.createBeforeDestroy;
+      code.dnsPrefix = `next${step}`;
     },
   },
 
@@ -217,7 +219,7 @@ function poolsAt({ name, arm }: Site) {
 }
 
 /** A pool's nodes count from the end of its create to the start of its delete. */
-export function liveNodes(site: Site): number {
+function liveNodes(site: Site): number {
   return poolsAt(site)
     .map(({ id }) => site.arm.get(id)!.properties)
     .filter(({ provisioningState }) => /Succeeded|Updating/.test(String(provisioningState)))
