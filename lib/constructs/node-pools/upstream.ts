@@ -2,6 +2,7 @@ import {
   TerraformDataSource,
   type TerraformElement,
   TerraformLocal,
+  TerraformRemoteState,
   TerraformResource,
   type TerraformStack,
 } from 'cdktf';
@@ -22,12 +23,14 @@ export class Upstream {
 
   constructor(stack: TerraformStack, pools: readonly TerraformResource[]) {
     this.tokens = new TokenResolver(stack);
-    // Resolving a set in dependsOn declares the resource that stands for it.
-    this.tokens.resolve(pools.map(({ dependsOn }) => dependsOn));
+    // Resolving a token can declare an element, for a set in dependsOn or for another stack's state.
+    for (const pool of pools) this.referencesOf(pool);
     for (const node of stack.node.findAll()) {
       if (TerraformResource.isTerraformResource(node)) this.elements.set(addressOf(node), node);
       else if (TerraformDataSource.isTerraformDataSource(node))
         this.elements.set(`data.${node.terraformResourceType}.${node.friendlyUniqueId}`, node);
+      else if (node instanceof TerraformRemoteState)
+        this.elements.set(`data.terraform_remote_state.${node.friendlyUniqueId}`, node);
       else if (node instanceof TerraformLocal)
         this.elements.set(`local.${node.friendlyUniqueId}`, node);
     }
