@@ -45,7 +45,8 @@ const ofOtherProviders: Identity = {
   computed: () => undefined,
   parentOf(selected, resource) {
     if (/\/subscriptions\//i.test(selected)) return azureIdentity.parentOf(selected, resource);
-    return { key: selected.toLowerCase(), name: selected, realm: [] };
+    const key = selected.toLowerCase();
+    return { key, name: key, realm: [] };
   },
 };
 
