@@ -10,6 +10,8 @@ import type { KustoClusterReference } from './props';
 
 const CLUSTER = 'azurerm_kusto_cluster';
 
+const addressesByStack = new WeakMap<TerraformStack, ReadonlyMap<string, string>>();
+
 export interface DeclaredCluster {
   readonly address: string;
   /** Whether the endpoints wait for it already. */
@@ -61,15 +63,29 @@ export function declaredCluster(
 ): DeclaredCluster | undefined {
   const referred = referredResource(scope, CLUSTER, name);
   if (referred !== undefined) return { address: referred, isReferred: true };
-  const spell = (values: readonly unknown[]) => spellingOf(scope, values.join('/'));
-  const namesake = resourcesIn(TerraformStack.of(scope)).find((resource) => {
-    if (resource.terraformResourceType !== CLUSTER || resource.count !== undefined) return false;
-    const stated = argumentsOf(resource);
-    return (
-      !resource.forEach &&
-      resource.provider?.alias === provider?.alias &&
-      spell([stated.name, stated.resource_group_name]) === spell([name, resourceGroupName])
-    );
+  const stack = TerraformStack.of(scope);
+  const address = addressesByStack.get(stack)?.get(keyOf(stack, name, resourceGroupName, provider));
+  return address === undefined ? undefined : { address, isReferred: false };
+}
+
+/** Call it before `declaredCluster` in each synthesis. It walks the stack once for all sets. */
+export function findClusters(stack: TerraformStack): void {
+  const clusters = resourcesIn(stack).filter(
+    ({ terraformResourceType, count, forEach }) =>
+      terraformResourceType === CLUSTER && count === undefined && !forEach,
+  );
+  const entries = clusters.map((cluster): [string, string] => {
+    const { name, resource_group_name: group } = argumentsOf(cluster);
+    return [keyOf(stack, name, group, cluster.provider), addressOf(cluster)];
   });
-  return namesake && { address: addressOf(namesake), isReferred: false };
+  addressesByStack.set(stack, new Map(entries));
+}
+
+function keyOf(
+  stack: TerraformStack,
+  name: unknown,
+  group: unknown,
+  provider?: TerraformProvider,
+): string {
+  return spellingOf(stack, [provider?.alias, group, name].join('/'));
 }

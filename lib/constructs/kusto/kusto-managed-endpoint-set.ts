@@ -18,6 +18,7 @@ import {
   checkCluster,
   type DeclaredCluster,
   declaredCluster,
+  findClusters,
   kustoClusterId,
 } from './kusto-cluster';
 import { checkLoop, defaultName } from './loops';
@@ -67,6 +68,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     this.cluster = checkCluster(checks, props.cluster);
     this.timeouts = checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
     checks.flag('approve', props.approve);
+    StackOrdering.of(this).beforePlanning(findClusters);
     StackOrdering.of(this).beforePlanning(() => {
       this.parent = declaredCluster(this, this.cluster, this.meta.provider);
       for (const member of this.members.values()) {
