@@ -16,6 +16,7 @@ const library = ['library', 'reviewed', 'repaired'].includes(style) && require('
 
 const ACCOUNTS = '/subscriptions/s/resourceGroups/rg/providers/Microsoft.Storage/storageAccounts';
 const TIMEOUTS = { create: '60m', update: '60m', delete: '60m' };
+const LIFECYCLE = { ignoreChanges: ['name', 'private_link_resource_region'] };
 const keys = Array.from({ length: Number(queueLength) }, (_, n) => `account${10_000 + n}`);
 
 function withLibrary(stack, name) {
@@ -37,6 +38,7 @@ function byHand(stack, clusterName, isChained) {
       privateLinkResourceId: `${ACCOUNTS}/${name}`,
       groupId: 'blob',
       timeouts: TIMEOUTS,
+      lifecycle: isChained ? LIFECYCLE : undefined,
       dependsOn: anchor ? [previous] : undefined,
     });
     return `${previous.terraformResourceType}.${previous.friendlyUniqueId}`;
