@@ -2,8 +2,18 @@ import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-const core = ['repair', 'analysis', 'providers', 'hazards', 'terraform'];
-const layers = ['constructs', 'ordering', 'fallback', 'cli', 'gate', 'review', 'sources', ...core];
+/** From the top down: a layer may import those after it. */
+const plainLayers = ['sources', 'repair', 'analysis', 'providers', 'hazards', 'terraform'];
+const layers = [
+  'testing',
+  'constructs',
+  'ordering',
+  'fallback',
+  'cli',
+  'gate',
+  'review',
+  ...plainLayers,
+];
 const cdktf = {
   regex: '^(cdktf|constructs|@cdktf/.*)$',
   message: 'This layer works on plain data and must load without CDKTF.',
@@ -28,11 +38,15 @@ const notShared =
 
 /** Holds the import directions of docs/architecture.md. */
 function layer(name, mayImport, ...patterns) {
+  return restrictImports([`lib/${name}/**`], ...patterns, direction(name, mayImport));
+}
+
+function direction(name, mayImport) {
   const forbidden = layers.filter((other) => other !== name && !mayImport.includes(other));
-  return restrictImports([`lib/${name}/**`], ...patterns, {
-    regex: `^${notShared}(\\.\\./)+((${forbidden.join('|')})/|index$)`,
+  return {
+    regex: `^${notShared}(\\.\\./)+((${forbidden.join('|')})(/|$)|index$)`,
     message: `${name} may import ${mayImport.join(', ') || 'no other layer'}.`,
-  });
+  };
 }
 
 export default defineConfig(
@@ -63,19 +77,34 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [optionalPeer] }] },
   },
   restrictImports(['**/*.ts', '**/*.mjs'], bindingsRoot),
+  layer('testing', ['ordering', 'review', ...plainLayers], bindingsRoot),
   layer('constructs', ['ordering', 'fallback'], bindingsRoot),
   layer('fallback', [], bindingsRoot),
-  layer('ordering', ['sources', ...core], bindingsRoot),
-  layer('cli', ['gate', 'sources', ...core], cdktf),
-  layer('gate', ['sources', ...core], cdktf),
+  layer('ordering', ['review', ...plainLayers], bindingsRoot),
+  layer('cli', ['gate', 'review', ...plainLayers], cdktf),
+  layer('gate', plainLayers, cdktf),
   // This store signs in to Azure as the fallbacks do.
-  restrictImports(['lib/gate/locks/stores/azure-blob.ts'], cdktf),
-  layer('sources', core, cdktf),
-  layer('repair', ['sources', ...core], cdktf),
-  layer('analysis', core, cdktf),
-  layer('providers', ['analysis', 'hazards', 'terraform'], cdktf),
-  layer('hazards', ['analysis', 'terraform'], cdktf),
-  layer('terraform', [], cdktf),
+  restrictImports(
+    ['lib/gate/locks/stores/azure-blob.ts'],
+    cdktf,
+    direction('gate', ['fallback', ...plainLayers]),
+  ),
+  layer('review', plainLayers, cdktf),
+  ...plainLayers.map((name, at) => layer(name, plainLayers.slice(at + 1), cdktf)),
+  {
+    files: ['lib/**/*.ts'],
+    ignores: ['lib/hazards/compile.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            ':matches(MemberExpression[property.name="shape"], ObjectPattern > Property[key.name="shape"], MemberExpression[object.name="rule"][property.name="checks"])',
+          message: 'Only the compiler reads the checks of a rule. Use hazardOf(rule).',
+        },
+      ],
+    },
+  },
   restrictImports(['lib/fallback/runner/*'], cdktf, {
     regex: `^${notShared}\\.\\./`,
     message: 'The runner ships alone and imports nothing from the rest.',

@@ -15,7 +15,7 @@ import { blockAddressOf } from '../terraform/addresses';
 import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
 import { contentions } from './contention';
-import { reviewDoubts } from './doubts';
+import { findUndecided } from './undecided';
 import { listed, type Observation } from './findings';
 import { type GapOptions, gapsIn } from './gaps';
 import { gateHolds, gateLengthens, type GateOptions, isReversed } from './gate-cures';
@@ -96,7 +96,7 @@ function orderNeeds(run: CheckRun<OrderCheck>): OrderNeed[] {
   const { check, isAdvice, matcher, given, options, observe } = run;
   const groups = meetings(matcher, check);
   if (!check.shareLock && !isAdvice)
-    observe(reviewDoubts(groups, given, (a, b) => a.waits !== b.waits));
+    observe(findUndecided(groups, given, (a, b) => a.waits !== b.waits));
   const gaps = [...groupBy(groups, ({ matches }) => gateHolds(check, matches, options))].flatMap(
     ([isHeld, some]) =>
       requirements(some, partyOf)
@@ -120,7 +120,7 @@ function queueNeed(run: CheckRun<QueueCheck>): QueueNeed {
   });
   if (!isAdvice)
     observe(
-      reviewDoubts(
+      findUndecided(
         queues.filter(({ lock }) => !lock),
         given,
       ),

@@ -1,14 +1,14 @@
 import { groupBy } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
-import { isDoubtful } from '../terraform/symbols';
+import { isDoubtful, withoutDigests } from '../terraform/symbols';
 import { type Contention, waitAt } from './contention';
-import { howToDecide } from './doubts';
+import { howToDecide } from './undecided';
 import { listed, type Observation } from './findings';
 import type { Match } from '../hazards/parents';
 import { canCoexist, nameOf, namesOf, worldsOf } from './party';
 import type { Resource } from '../hazards/resource';
 
-/** A wait at a provider's lock that is shorter is not worth a word. */
+/** A wait at a provider's lock gets a note only if it loses this much time. */
 const NOTABLE_MINUTES = 10;
 
 const LANES =
@@ -26,8 +26,7 @@ export function reviewQueue(
   const resources = namesOf(members);
   const crowds = crowdsAmong(members, concurrency, given);
   const { lock } = queue;
-  // The digest of an expression means nothing to a reader.
-  const name = queue.name.replace(/<expression [^>]*>/g, '<…>');
+  const name = withoutDigests(queue.name);
 
   if (lock) {
     const waits = crowds.map((crowd) => ({ crowd, ...waitAt(lock, crowd) }));

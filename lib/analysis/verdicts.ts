@@ -17,7 +17,7 @@ export interface Finding {
   readonly covered?: true;
 }
 
-/** What the planner has to say about an estate as it was given. */
+/** What was found in a root module, before any edit. */
 export interface Verdicts {
   readonly findings: readonly Finding[];
   /** Those of the findings that no apply can get past. */

@@ -1,4 +1,5 @@
 import { ALWAYS, both, type Cases } from '../terraform/cases';
+import { isAnchor } from './anchor-shapes';
 import type { CompiledCheck, Selection } from './hazard';
 import type { Inventory } from './inventory';
 import { groupByParent, type Match, type ParentGroup } from './parents';
@@ -10,8 +11,6 @@ export interface MatchOptions {
   /** Marks the resources of constructs. Only their parents then count, and are always ordered. */
   readonly isEnforced?: (resource: Resource, rule: Rule) => boolean;
   readonly ignoresIn?: (stack: string) => readonly Ignore[];
-  /** The addresses that no rule is about. */
-  readonly leavesOut?: (address: string) => boolean;
   /** Whether a check takes in the resources that suppress its rule. */
   readonly overrulesSuppression?: (check: CompiledCheck) => boolean;
 }
@@ -74,7 +73,8 @@ export class Matcher {
 
   private applies(check: CompiledCheck, { instance, inventory }: Resource): boolean {
     const { rule, options } = this;
-    if (options.leavesOut?.(instance.address)) return false;
+    // A user's rule may cover the type of the anchors, which must not join the queues that they lead.
+    if (isAnchor(instance.address)) return false;
     if (instance.action && !check.actions.includes(instance.action)) return false;
     return (
       !isSuppressed(rule.id, instance, options.ignoresIn?.(inventory.name)) ||

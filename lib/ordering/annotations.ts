@@ -4,7 +4,7 @@ import { listed } from '../analysis/findings';
 import type { Finding } from '../analysis/verdicts';
 import type { Queue } from '../repair/edits';
 import { withoutCiCommands } from '../terraform/log-text';
-import type { Site } from './pass';
+import type { PassContext } from './pass';
 
 /** State holds every transitive edge, so a chain of this length already costs about a megabyte. */
 const LONG_CHAIN = 200;
@@ -24,10 +24,13 @@ export function annotate(scope: IConstruct, level: 'info' | 'warning', message: 
 }
 
 /** The construct paths of a finding, and the construct to annotate with it. */
-export function locate(finding: Finding, site: Site): { scope: IConstruct; paths: string[] } {
-  const constructs = site.survey.constructsIn(finding);
+export function locate(
+  finding: Finding,
+  context: PassContext,
+): { scope: IConstruct; paths: string[] } {
+  const constructs = context.survey.constructsIn(finding);
   // Another stack may have been written already, annotations and all.
-  const scope = site.betweenStacks ? site.stack : (constructs[0] ?? site.stack);
+  const scope = context.betweenStacks ? context.stack : (constructs[0] ?? context.stack);
   return { scope, paths: constructs.map(({ node }) => node.path) };
 }
 

@@ -2,7 +2,7 @@ import type { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { runBetween } from '../review/driver';
 import { ConstructPass } from './construct-pass';
-import type { Pass, Site } from './pass';
+import type { Pass, PassContext } from './pass';
 import { manifestEntryOf, StackDependencies } from './stack-dependencies';
 import type { StackReading } from './stack-reader';
 import { Survey } from './survey';
@@ -39,18 +39,18 @@ export class AppOrdering {
   }
 
   /** Runs a pass between the stacks, once in each synthesis. */
-  orderStacks(pass: Pass, later: readonly Pass[], site: Site): void {
-    const { survey } = site;
+  orderStacks(pass: Pass, later: readonly Pass[], context: PassContext): void {
+    const { survey } = context;
     if (survey.stacks.length < 2 || this.finishedPasses.has(pass)) return;
-    const run = pass.request(site);
+    const run = pass.request(context);
     this.finishedPasses.add(pass);
     if (run.rules.length === 0) return;
 
-    const laterRules = later.map((other) => other.request(site).rules);
+    const laterRules = later.map((other) => other.request(context).rules);
     const { waits, ...verdicts } = runBetween(survey, run, laterRules);
     const isRepaired =
       pass.repairs && String(this.root.node.tryGetContext(ORDER_STACKS)) !== 'false';
-    pass.report(verdicts, site, isRepaired);
+    pass.report(verdicts, context, isRepaired);
     for (const { resource, waitsFor, rule, reason, added } of waits) {
       const [later, earlier] = [survey.stackNamed(resource), survey.stackNamed(waitsFor)];
       if (!isRepaired || !added || !later || !earlier) continue;

@@ -1,7 +1,7 @@
 import { TerraformElement, TerraformResource, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { append } from '../terraform/collections';
-import { constructDependency } from '../hazards/own-rules';
+import { constructDependency } from '../hazards/structural-rules';
 import { mustFollow, type Rule } from '../hazards/rule';
 import { uniqueWithin } from '../providers/shared/identity';
 import { annotate } from './annotations';

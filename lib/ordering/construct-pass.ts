@@ -1,5 +1,5 @@
 import type { TerraformResource } from 'cdktf';
-import { operationQueue } from '../hazards/own-rules';
+import { operationQueue } from '../hazards/structural-rules';
 import type { Finding, Verdicts } from '../analysis/verdicts';
 import type { Resource } from '../hazards/resource';
 import type { CompiledCheck } from '../hazards/hazard';
@@ -7,7 +7,7 @@ import type { Rule } from '../hazards/rule';
 import { constructRules, isBuiltIn } from '../providers';
 import { annotate, describeFinding, locate } from './annotations';
 import type { Run } from '../review/driver';
-import type { Pass, Site } from './pass';
+import type { Pass, PassContext } from './pass';
 import { type QueueDeclaration, queueRule } from './queue-rule';
 
 /** Keeps the promise of the constructs and of `OperationQueue`: order with no further call. */
@@ -16,7 +16,7 @@ export class ConstructPass implements Pass {
   readonly claimed = new Set<TerraformResource>();
   readonly queues: QueueDeclaration[] = [];
 
-  request({ survey, betweenStacks, isGated }: Site): Run {
+  request({ survey, betweenStacks, isGated }: PassContext): Run {
     const rules: Rule[] = this.claimed.size > 0 ? [...constructRules] : [];
     if (this.queues.length > 0) rules.push(queueRule(this.queues, survey));
     const isEnforced = (resource: Resource, rule: Rule) => {
@@ -30,15 +30,15 @@ export class ConstructPass implements Pass {
 
   report(
     { findings, contradictions, undecided, advice }: Verdicts,
-    site: Site,
+    context: PassContext,
     isRepaired: boolean,
   ): void {
-    const isHeard = (finding: Finding) => !site.survey.isSuppressed(finding);
-    const describe = (finding: Finding) => describeFinding(finding, locate(finding, site).paths);
-    const errors = site.betweenStacks && !isRepaired ? [] : contradictions.filter(isHeard);
+    const isHeard = (finding: Finding) => !context.survey.isSuppressed(finding);
+    const describe = (finding: Finding) => describeFinding(finding, locate(finding, context).paths);
+    const errors = context.betweenStacks && !isRepaired ? [] : contradictions.filter(isHeard);
     if (errors.length > 0) {
       throw new Error(
-        `${site.stack.node.path} cannot be ordered:\n${errors.map(describe).join('\n')}`,
+        `${context.stack.node.path} cannot be ordered:\n${errors.map(describe).join('\n')}`,
       );
     }
     const left = findings.filter(
@@ -48,7 +48,7 @@ export class ConstructPass implements Pass {
     const warnings = advice.filter(({ severity }) => severity !== 'info');
     for (const finding of [...left, ...warnings, ...undecided].filter(isHeard)) {
       const level = finding.severity === 'info' ? 'info' : 'warning';
-      annotate(locate(finding, site).scope, level, describe(finding));
+      annotate(locate(finding, context).scope, level, describe(finding));
     }
   }
 }

@@ -4,7 +4,7 @@ import type { Run } from '../review/driver';
 import type { Survey } from './survey';
 
 /** Where a pass runs: within a stack or, on that stack's turn, between all the stacks. */
-export interface Site {
+export interface PassContext {
   readonly survey: Survey;
   readonly stack: TerraformStack;
   readonly betweenStacks: boolean;
@@ -16,7 +16,7 @@ export interface Site {
 export interface Pass {
   /** Whether the plan's edits are made. */
   readonly repairs: boolean;
-  request(site: Site): Run;
+  request(context: PassContext): Run;
   /** @param isRepaired whether the edits that the verdicts call for are made */
-  report(verdicts: Verdicts, site: Site, isRepaired: boolean): void;
+  report(verdicts: Verdicts, context: PassContext, isRepaired: boolean): void;
 }

@@ -4,7 +4,7 @@ import { azureIdentity } from '../providers/azure/identity';
 import { spellingOf } from '../terraform/values';
 import { append, groupBy } from '../terraform/collections';
 import { inFormat1 } from '../repair/format-1';
-import { operationQueue } from '../hazards/own-rules';
+import { operationQueue } from '../hazards/structural-rules';
 import { type Rule, takesTurns } from '../hazards/rule';
 import { comparableId } from '../providers/azure/ids';
 import { symbol, withoutDoubt } from '../terraform/symbols';

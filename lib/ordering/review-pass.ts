@@ -6,7 +6,7 @@ import { isBuiltIn } from '../providers';
 import { annotate, describeFinding, locate } from './annotations';
 import { constructDependencies } from './construct-dependencies';
 import type { Run } from '../review/driver';
-import type { Pass, Site } from './pass';
+import type { Pass, PassContext } from './pass';
 import { SuppressionList } from './suppression-list';
 
 /** A finding of `SafeOrdering`. */
@@ -35,7 +35,7 @@ export class ReviewPass implements Pass {
     return [...this.reports.values()].flat();
   }
 
-  request({ survey, stack, betweenStacks }: Site): Run {
+  request({ survey, stack, betweenStacks }: PassContext): Run {
     const rules = betweenStacks && !this.spansStacks ? [] : this.rules;
     const stacks = betweenStacks ? survey.stacks : [stack];
     return {
@@ -49,9 +49,13 @@ export class ReviewPass implements Pass {
     };
   }
 
-  report({ findings, undecided, advice }: Verdicts, site: Site, isRepaired: boolean): void {
+  report(
+    { findings, undecided, advice }: Verdicts,
+    context: PassContext,
+    isRepaired: boolean,
+  ): void {
     const announce = (finding: Finding): OrderingFinding => {
-      const { scope, paths } = locate(finding, site);
+      const { scope, paths } = locate(finding, context);
       const repaired = isRepaired && finding.repairable;
       const cure = repaired
         ? 'SafeOrdering has repaired it.'
@@ -66,7 +70,7 @@ export class ReviewPass implements Pass {
     };
     const report = [...findings, ...undecided].map(announce);
     advice.forEach(announce);
-    this.reports.set(site.betweenStacks ? undefined : site.stack, report);
+    this.reports.set(context.betweenStacks ? undefined : context.stack, report);
   }
 
   /** It throws, since `Testing.synth` would skip a validation. */

@@ -1,7 +1,7 @@
 import { type App, Aspects, type IAspect, TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { SEVERITIES } from '../analysis/findings';
-import { appRules, plannerRules } from '../hazards/own-rules';
+import { appRules, structuralRules } from '../hazards/structural-rules';
 import type { Rule, Severity } from '../hazards/rule';
 import { catalogue } from '../providers';
 import { handDownFromApp } from './app-aspects';
@@ -77,7 +77,7 @@ export class SafeOrdering implements IAspect {
       ownIds.add(id);
     }
     const { rules } = catalogue.with(props.rules ?? []);
-    this.ruleIds = new Set([...rules, ...plannerRules, ...appRules].map(({ id }) => id));
+    this.ruleIds = new Set([...rules, ...structuralRules, ...appRules].map(({ id }) => id));
     if (props.failOn !== undefined && !SEVERITIES.includes(props.failOn)) {
       throw refusal('failOn', props.failOn, `Use one of ${SEVERITIES.join(', ')}.`);
     }

@@ -8,7 +8,7 @@ import { typingErrorsIn } from '../sources/unmatched-rules';
 import { annotate, warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';
 import { checkFramework } from './framework';
-import type { Site } from './pass';
+import type { PassContext } from './pass';
 import type { QueueDeclaration } from './queue-rule';
 import type { ReviewPass } from './review-pass';
 import { readStack, type StackReading } from './stack-reader';
@@ -122,26 +122,26 @@ export class StackOrdering {
     const reading = survey.readingOf(stack);
     const writer = (this.writer = new StackWriter(home, reading, reading.inventory.estate));
     const passes = this.isActive ? [app.constructPass, ...this.reviews] : [...this.reviews];
-    const site = { survey, stack, betweenStacks: false, isGated: this.isGated };
+    const context = { survey, stack, betweenStacks: false, isGated: this.isGated };
     const plans: Plan[] = [];
 
     const { inventory } = reading;
     for (const [index, pass] of passes.entries()) {
       const later = passes.slice(index + 1).filter(({ repairs }) => repairs);
-      const run = { ...pass.request(site), after: [...plans], canEdit: isInStack };
+      const run = { ...pass.request(context), after: [...plans], canEdit: isInStack };
       const result = runWithin(
         inventory,
         run,
-        later.map((other) => other.request(site).rules),
+        later.map((other) => other.request(context).rules),
       );
-      pass.report(result, site, pass.repairs);
-      app.orderStacks(pass, later, { ...site, betweenStacks: true });
+      pass.report(result, context, pass.repairs);
+      app.orderStacks(pass, later, { ...context, betweenStacks: true });
       if (!pass.repairs) continue;
       writer.write(result);
       warnOfLongQueues(stack, result.queues);
       plans.push(result);
     }
-    for (const pass of this.reviews) this.audit(pass, site);
+    for (const pass of this.reviews) this.audit(pass, context);
     if (plans.length > 0) writer.provideForNullResources();
     this.plans = plans;
     this.estate = inventory.estate;
@@ -150,8 +150,8 @@ export class StackOrdering {
   }
 
   /** Warns of rules and suppressions that match nothing: once for each pass, on the turn of its last stack. */
-  private audit(pass: ReviewPass, site: Site): void {
-    const { survey, stack } = site;
+  private audit(pass: ReviewPass, context: PassContext): void {
+    const { survey, stack } = context;
     const own = survey.stacks.filter((each) => reviewsOf(each).includes(pass));
     if (own.at(-1) !== stack) return;
     const ownRules = pass.rules.filter((rule) => !isBuiltIn(rule));
@@ -159,12 +159,12 @@ export class StackOrdering {
     for (const warning of typingErrorsIn(ownRules, inventories))
       annotate(stack, 'warning', warning);
     if (pass.suppressions.entries.length === 0) return;
-    const everywhere = { ...site, betweenStacks: true };
+    const everywhere = { ...context, betweenStacks: true };
     const ids = new Set(pass.suppressions.entries.map(({ rule }) => rule));
     const runs = [
-      pass.request(site),
+      pass.request(context),
       pass.request(everywhere),
-      this.app.constructPass.request(site),
+      this.app.constructPass.request(context),
     ];
     const rules = new Set(runs.flatMap((run) => run.rules).filter(({ id }) => ids.has(id)));
     pass.suppressions.warnOfUnused(own, stack, sparedIn(survey, [...rules]));

@@ -2,7 +2,7 @@ import { listed, type Observation } from '../analysis/findings';
 import type { QueueNeed } from '../analysis/needs';
 import type { QueueCheck } from '../hazards/hazard';
 import type { Inventory } from '../hazards/inventory';
-import { observedAnchor, spreadingAnchor } from '../hazards/own-rules';
+import { observedAnchor, spreadingAnchor } from '../hazards/structural-rules';
 import type { Rule } from '../hazards/rule';
 import { append, groupBy, sortedUnique } from '../terraform/collections';
 import { digest, readable } from '../terraform/symbols';
@@ -13,7 +13,7 @@ import {
   REPLACED,
   roleOf,
   UPDATED,
-} from './anchor-shapes';
+} from '../hazards/anchor-shapes';
 import { applyApart, stopObserving } from './cures';
 import type { Anchor } from './edits';
 import { inFormat1 } from './format-1';

@@ -3,7 +3,7 @@ import { DependencyGraph } from '../terraform/dependency-graph';
 import type { Block, Estate } from '../terraform/estate';
 import type { Party } from '../analysis/party';
 import type { Edge, Wait } from './edits';
-import { isAnchor } from './anchor-shapes';
+import { isAnchor } from '../hazards/anchor-shapes';
 import { listAddressOf } from './lists';
 import { Routes } from './routes';
 import { isTofuFile } from './tofu-files';

@@ -2,11 +2,11 @@ import { analyse, type AnalysisOptions } from '../analysis/analyse';
 import { Findings, type Observation, type WordingOptions } from '../analysis/findings';
 import { type Analysis, asReported, type OrderNeed, type Origin } from '../analysis/needs';
 import type { Inventory } from '../hazards/inventory';
-import { dependencyCycle, edgeIntoUnreadModule } from '../hazards/own-rules';
+import { dependencyCycle, edgeIntoUnreadModule } from '../hazards/structural-rules';
 import type { Rule } from '../hazards/rule';
 import { isSuppressed } from '../hazards/suppressions';
 import { sortedBy } from '../terraform/collections';
-import { isAnchor } from './anchor-shapes';
+import { isAnchor } from '../hazards/anchor-shapes';
 import { Anchors } from './anchors';
 import type { Plan, TimeoutEdit, Wait } from './edits';
 import { withGateAsCure } from './cures';
@@ -57,8 +57,6 @@ class Planner {
 
   plan(rules: readonly Rule[]): Plan {
     const { order, findings, options } = this;
-    // A user's rule may cover the type of the anchors, which must not join the queues that they lead.
-    const how = { ...options, leavesOut: isAnchor };
     const cycle = order.cycle();
     if (cycle) {
       const problem = `These wait for each other in a cycle: ${cycle.join(' -> ')}.`;
@@ -69,7 +67,7 @@ class Planner {
         repairable: false,
         state: 'contradiction',
       });
-    } else this.repair(analyse(this.inventory, rules, order.given, how));
+    } else this.repair(analyse(this.inventory, rules, order.given, options));
 
     const waits = options.findingsOnly ? [] : order.waits();
     this.warnOfUnreadModules(waits);

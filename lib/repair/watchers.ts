@@ -1,7 +1,7 @@
 import { callAddressOf, callsLeadingTo } from '../terraform/addresses';
 import type { DependencyGraph } from '../terraform/dependency-graph';
 import type { Block } from '../terraform/estate';
-import { isAnchor } from './anchor-shapes';
+import { isAnchor } from '../hazards/anchor-shapes';
 
 /**
  * Something that is affected by all that it waits for, however indirectly. An edge from within that

@@ -2,7 +2,7 @@
 import type { Finding } from '../analysis/verdicts';
 import { isOrderCheck } from '../hazards/hazard';
 import type { Inventory } from '../hazards/inventory';
-import { plannerRules } from '../hazards/own-rules';
+import { structuralRules } from '../hazards/structural-rules';
 import type { Rule } from '../hazards/rule';
 import type { Addressed } from '../hazards/suppressions';
 import { planStacks, type StackPlan } from '../repair/between-stacks';
@@ -83,7 +83,7 @@ export function sparedIn(deployment: Deployment, rules: readonly Rule[]): Spared
   const byRule = groupBy(findings, ({ rule }) => rule);
   return (rule) =>
     // These follow from the edits of other rules.
-    plannerRules.some(({ id }) => id === rule)
+    structuralRules.some(({ id }) => id === rule)
       ? undefined
       : (byRule.get(rule) ?? []).flatMap((each) => namedIn(each, (name) => byName.get(name)));
 }

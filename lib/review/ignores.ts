@@ -1,5 +1,5 @@
 // Reads, checks and sums up the suppressions of a review.
-import { plannerRules } from '../hazards/own-rules';
+import { structuralRules } from '../hazards/structural-rules';
 import { covers, type Ignore } from '../hazards/suppressions';
 import type { Stack } from '../sources/input';
 import { didYouMean } from '../sources/suggestions';
@@ -74,7 +74,9 @@ export function coveredBy(ignore: Ignore, stack: Stack): string[] {
 export function ruleIdsIn(stacks: readonly Subject[]): string[] {
   return [
     ...new Set(
-      [...stacks.flatMap(({ catalogue }) => catalogue.rules), ...plannerRules].map(({ id }) => id),
+      [...stacks.flatMap(({ catalogue }) => catalogue.rules), ...structuralRules].map(
+        ({ id }) => id,
+      ),
     ),
   ];
 }

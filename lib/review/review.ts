@@ -2,7 +2,7 @@ import { SEVERITIES } from '../analysis/findings';
 import type { Verdicts } from '../analysis/verdicts';
 import type { Rule } from '../hazards/rule';
 import { type Ignore, isSuppressed } from '../hazards/suppressions';
-import { isAnchor } from '../repair/anchor-shapes';
+import { isAnchor } from '../hazards/anchor-shapes';
 import type { Plan } from '../repair/edits';
 import type { Input } from '../sources/input';
 import { sortedUnique } from '../terraform/collections';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { isAnchor } from '../../lib/repair/anchor-shapes';
+import { isAnchor } from '../../lib/hazards/anchor-shapes';
 import { CREATE_FIRST, follows, planOf, repairedBy, turns } from './stacks';
 
 const PARENTS = ['p', 'q', 'r'];

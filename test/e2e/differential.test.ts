@@ -5,7 +5,7 @@ import {
   randomStacks,
   showModules,
   writeModules,
-} from '../harm/random-stacks';
+} from '../repair/harm/random-stacks';
 import { describeEachEngine, type EngineName, succeeded, temporaryWorkspace } from '../support/e2e';
 
 const { SAFE_ORDER_SEED = '9', SAFE_ORDER_STACKS = '16' } = process.env;

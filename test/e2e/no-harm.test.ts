@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { safeOrder } from '../cli/harness';
 // What 0.1.0 synthesized for the sites. It is never recorded again.
-import released from '../harm/released.json';
-import { AFTER, BEFORE, declareSite, MODULES, SITES } from '../harm/sites';
+import released from '../repair/harm/released.json';
+import { AFTER, BEFORE, declareSite, MODULES, SITES } from '../repair/harm/sites';
 import {
   changesIn,
   describeE2e,

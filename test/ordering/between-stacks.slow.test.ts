@@ -14,7 +14,7 @@ import {
   SafeOrdering,
   ZonalNodePoolSet,
 } from 'cdktf-safe-order';
-import { appRules, plannerRules } from '../../lib/hazards/own-rules';
+import { appRules, structuralRules } from '../../lib/hazards/structural-rules';
 import { constructRules } from '../../lib/providers';
 import { safeOrder } from '../cli/harness';
 import {
@@ -283,7 +283,7 @@ describe('turning it off', () => {
   });
 
   test('every ID that a synthesis can print can be suppressed and explained', () => {
-    for (const { id } of [...constructRules, ...plannerRules, ...appRules]) {
+    for (const { id } of [...constructRules, ...structuralRules, ...appRules]) {
       expect(() => new SafeOrdering({ suppress: [{ rule: id, reason: 'Known.' }] })).not.toThrow();
       expect(safeOrder('explain', id)).toMatchObject({
         code: 0,

@@ -1,7 +1,7 @@
 // Suppressions and anchors are named after rules' IDs, and applies of different releases exclude each
 // other by the names of locks. Both lists only grow.
 import { readFileSync } from 'node:fs';
-import { appRules, plannerRules } from '../../lib/hazards/own-rules';
+import { appRules, structuralRules } from '../../lib/hazards/structural-rules';
 import { catalogue } from '../../lib/providers';
 
 const pinned = (name: string) => readFileSync(`promises/${name}.txt`, 'utf8').trim().split('\n');
@@ -10,7 +10,7 @@ const apart = catalogue.hazards
   .filter(({ firmness }) => firmness === 'either-way');
 
 test('no released ID is gone, and none is taken twice', () => {
-  const ids = [...catalogue.rules, ...plannerRules, ...appRules].map(({ id }) => id);
+  const ids = [...catalogue.rules, ...structuralRules, ...appRules].map(({ id }) => id);
   expect(new Set(ids).size).toBe(ids.length);
   expect(pinned('rule-ids').filter((id) => !ids.includes(id))).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { addedEdges } from '../../lib/repair/edits';
-import { isAnchor } from '../../lib/repair/anchor-shapes';
+import { isAnchor } from '../../lib/hazards/anchor-shapes';
 import { Inventory } from '../../lib/hazards/inventory';
 import { plan } from '../../lib/repair/plan';
 import { repair } from '../support/repair';

@@ -2,7 +2,7 @@
 import type { Catalogue } from '../../hazards/catalogue';
 import { hazardOf } from '../../hazards/compile';
 import { ErrorMatcher, namesAnotherCause, wordsOf } from '../../hazards/errors';
-import { plannerRules } from '../../hazards/own-rules';
+import { structuralRules } from '../../hazards/structural-rules';
 import type { Rule } from '../../hazards/rule';
 import { kindsNamedIn, typeNamedIn, typeOfKind } from '../../providers/azure/azapi/errors';
 import type { Failure } from './apply-log';
@@ -42,7 +42,7 @@ const TIMEOUTS = new ErrorMatcher({ error: 'context deadline exceeded' });
 
 /** Every rule that `check` can report, by ID. */
 export function reportedIn({ rules }: Catalogue): Rule[] {
-  return sortedBy([...rules, ...plannerRules], ({ id }) => id);
+  return sortedBy([...rules, ...structuralRules], ({ id }) => id);
 }
 
 export function diagnose(failure: Failure, catalogue: Catalogue): Diagnosis {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { reportedIn, rulesWithError } from '../../analysis/failures/diagnosis';
-import { appRules } from '../../hazards/own-rules';
+import { appRules } from '../../hazards/structural-rules';
 import type { Rule } from '../../hazards/rule';
 import { catalogue } from '../../providers';
 import { isOutputOfRun, parseLog, readLogFile } from '../../sources/log/read-log';

@@ -1,4 +1,4 @@
-import { isAnchor, REPLACED, UPDATED } from '../../repair/anchor-shapes';
+import { isAnchor, REPLACED, UPDATED } from '../../hazards/anchor-shapes';
 import { groupBy } from '../../terraform/collections';
 import type { Estate } from '../../terraform/estate';
 import type { DependencyGraph } from '../../terraform/dependency-graph';

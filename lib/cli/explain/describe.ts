@@ -1,6 +1,6 @@
 import { type Failure, nameInLog } from '../../analysis/failures/apply-log';
 import { gistOf } from '../../analysis/failures/gist';
-import { appRules } from '../../hazards/own-rules';
+import { appRules } from '../../hazards/structural-rules';
 import type { Rule } from '../../hazards/rule';
 import { sortedUnique } from '../../terraform/collections';
 import { gateCureOf, repairOf, typesOf, urlOfReport, versionsOf } from '../catalogue';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { plannerRules } from '../../hazards/own-rules';
+import { structuralRules } from '../../hazards/structural-rules';
 import type { Rule, Severity } from '../../hazards/rule';
 import { urlOfReport } from '../catalogue';
 import type { Located, PlacedFinding } from '../../review/places';
@@ -21,7 +21,7 @@ export function sarifReport(review: Review): string {
   const { findings, covered, ignored, notes, input } = review;
   const { errors = [] } = input;
   const reported = new Set(findings.map(({ rule }) => rule));
-  const rules = [...review.rules, ...plannerRules].filter(({ id }) => reported.has(id));
+  const rules = [...review.rules, ...structuralRules].filter(({ id }) => reported.has(id));
   const remarks = [
     ...ignored.map(({ rule, reason }) => `Ignored ${rule}: ${reason}`),
     ...covered.map(({ rule, resources }) => `The gate covers ${rule} on ${resources.join(', ')}.`),

@@ -1,4 +1,4 @@
-import { isAnchor } from '../../repair/anchor-shapes';
+import { isAnchor } from '../../hazards/anchor-shapes';
 import { minutesIn } from '../../terraform/durations';
 import type { Resource } from '../../hazards/resource';
 import type { Operation, ParentSource, Selector } from '../../hazards/rule';

@@ -26,7 +26,7 @@ export interface Repeat {
 }
 
 /** Where an expression stands. */
-export interface Site {
+export interface ExpressionScope {
   readonly block?: Block;
   readonly repeat?: Repeat;
 }
@@ -50,7 +50,11 @@ export class Folding {
   ) {}
 
   /** An argument, or nested blocks as a list. */
-  member(site: Site, name: string, body = site.block?.declaration?.body): Json | undefined {
+  member(
+    site: ExpressionScope,
+    name: string,
+    body = site.block?.declaration?.body,
+  ): Json | undefined {
     const attribute = body?.attributes.get(name);
     const own = attribute && this.fold(attribute.value, site);
     const blocks = (body?.blocks ?? [])
@@ -61,7 +65,7 @@ export class Folding {
       : [own ?? [], blocks.map((block) => this.object(site, block.body))].flat();
   }
 
-  fold(node: Expression, site: Site): Json | undefined {
+  fold(node: Expression, site: ExpressionScope): Json | undefined {
     if (node.kind === 'literal') return node.value;
     if (node.kind === 'tuple') return node.items.map((item) => this.fold(item, site) ?? null);
     if (node.kind === 'object') {
@@ -142,12 +146,16 @@ export class Folding {
     return { key, value: isList(collection) ? key : value, source };
   }
 
-  private object(site: Site, body: Body): Json {
+  private object(site: ExpressionScope, body: Body): Json {
     const names = [...body.attributes.keys(), ...body.blocks.map(nameOf)];
     return Object.fromEntries(names.map((name) => [name, this.member(site, name, body)]));
   }
 
-  private template(parts: readonly Expression[], text: string, site: Site): Json | undefined {
+  private template(
+    parts: readonly Expression[],
+    text: string,
+    site: ExpressionScope,
+  ): Json | undefined {
     const values: (Json | undefined)[] = [];
     for (const part of parts) {
       if (part.kind === 'literal') values.push(part.value);
@@ -162,7 +170,7 @@ export class Folding {
     return joined.length > MAX_TEXT ? this.doubt(text, site) : joined;
   }
 
-  private expression(node: Expression, site: Site): Json | undefined {
+  private expression(node: Expression, site: ExpressionScope): Json | undefined {
     switch (node.kind) {
       case 'literal':
         return typeof node.value === 'number' && !Number.isInteger(node.value)
@@ -193,7 +201,7 @@ export class Folding {
     }
   }
 
-  private access(node: Expression, path: readonly Step[], site: Site): Json | undefined {
+  private access(node: Expression, path: readonly Step[], site: ExpressionScope): Json | undefined {
     if (node.kind === 'name') return this.reference(node.name, path, site);
     if (node.kind !== 'attribute' && node.kind !== 'index')
       return descend(this.expression(node, site), path);
@@ -201,7 +209,7 @@ export class Folding {
     return step === undefined ? undefined : this.access(node.target, [step, ...path], site);
   }
 
-  private step(key: Expression, site: Site): Step | undefined {
+  private step(key: Expression, site: ExpressionScope): Step | undefined {
     const index = this.expression(key, site);
     return typeof index === 'string' || typeof index === 'number' ? { index } : undefined;
   }
@@ -209,7 +217,7 @@ export class Folding {
   private reference(
     root: string,
     path: readonly Step[],
-    { block, repeat }: Site,
+    { block, repeat }: ExpressionScope,
   ): Json | undefined {
     if (root === 'each' || root === 'count') {
       if (path[0] !== 'value') return repeat?.key;
@@ -254,7 +262,7 @@ export class Folding {
     return value;
   }
 
-  private doubt(text: string, { block, repeat }: Site): string {
+  private doubt(text: string, { block, repeat }: ExpressionScope): string {
     const scope =
       block && repeat && /\b(each|count)\./.test(text)
         ? `${localAddress(block)}[${repeat.key}]`

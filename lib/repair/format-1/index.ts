@@ -5,7 +5,7 @@ import { namesIn } from '../../terraform/modules/bodies';
 import { isSymbolic } from '../../terraform/symbols';
 import { parseTemplate } from '../../terraform/syntax/templates';
 import { Inventory } from '../../hazards/inventory';
-import { Folding, type Site, valueOf } from './folding';
+import { Folding, type ExpressionScope, valueOf } from './folding';
 import { format1Identity } from './identity';
 
 const ANY_KEY = '«each.key»';
@@ -53,7 +53,7 @@ function foldedEstate(estate: Estate, folding: Folding): Estate {
   const byType = groupBy(declared, ({ kind, type }) =>
     kind === 'resource' ? type : `${kind}.${type}`,
   );
-  const evaluate = (template: string, site: Site) =>
+  const evaluate = (template: string, site: ExpressionScope) =>
     valueOf(folding.fold(parseTemplate(template), site));
 
   const instancesOf = (block: Block) =>

@@ -2,7 +2,7 @@ import { parseAddress } from '../../terraform/addresses';
 import { append } from '../../terraform/collections';
 import type { Block } from '../../terraform/estate';
 import type { Expression, FileSyntax } from '../../terraform/syntax/tree';
-import { isAnchor, roleOf, UPDATED } from '../anchor-shapes';
+import { isAnchor, roleOf, UPDATED } from '../../hazards/anchor-shapes';
 import type { Anchor, TimeoutEdit } from '../edits';
 import { isList } from '../lists';
 import { isTofuFile } from '../tofu-files';

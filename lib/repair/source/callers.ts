@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { append } from '../../terraform/collections';
 import type { Block, Estate } from '../../terraform/estate';
 import type { FileSyntax } from '../../terraform/syntax/tree';
-import { isAnchor } from '../anchor-shapes';
+import { isAnchor } from '../../hazards/anchor-shapes';
 import { consequenceFor } from '../cures';
 import type { Plan } from '../edits';
 import { Order } from '../order';

@@ -6,7 +6,7 @@ import type { Block } from '../../terraform/estate';
 import { blocksIn } from '../../terraform/modules/module';
 import { asReference } from '../../terraform/syntax/references';
 import type { Expression, FileSyntax, Span } from '../../terraform/syntax/tree';
-import { isAnchor } from '../anchor-shapes';
+import { isAnchor } from '../../hazards/anchor-shapes';
 import type { Callers, Root } from './callers';
 import type { Removal, Renaming, Site } from './edit';
 import { edgesAt, localAddressOf, membersAt, siteOf } from './sites';

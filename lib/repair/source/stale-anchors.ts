@@ -1,6 +1,6 @@
 import { groupBy } from '../../terraform/collections';
 import type { FileSyntax } from '../../terraform/syntax/tree';
-import { isAnchor } from '../anchor-shapes';
+import { isAnchor } from '../../hazards/anchor-shapes';
 import type { Callers, Root } from './callers';
 import type { Removal } from './edit';
 import { edgesAt, membersAt, siteOf } from './sites';

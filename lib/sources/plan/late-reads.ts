@@ -1,6 +1,6 @@
 // Replacements that come only from a data source which the plan could not read yet.
 import { type Findings, listed } from '../../analysis/findings';
-import { lateRead } from '../../hazards/own-rules';
+import { lateRead } from '../../hazards/structural-rules';
 import { groupBy } from '../../terraform/collections';
 import type { Block } from '../../terraform/estate';
 import { referredToBy } from '../../terraform/modules/dependencies';

@@ -1,6 +1,6 @@
 // Tells the user what to write so that Terraform moves an object, and does not delete and create it.
 import { type Findings, listed } from '../../analysis/findings';
-import { unmovedObject } from '../../hazards/own-rules';
+import { unmovedObject } from '../../hazards/structural-rules';
 import { instanceSuffix, parseAddress } from '../../terraform/addresses';
 import { groupBy } from '../../terraform/collections';
 import type { PlannedResource } from './modules';

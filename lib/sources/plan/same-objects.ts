@@ -1,5 +1,5 @@
 // Finds the objects that a plan deletes under one address and creates under another.
-import { isAnchor } from '../../repair/anchor-shapes';
+import { isAnchor } from '../../hazards/anchor-shapes';
 import { groupBy } from '../../terraform/collections';
 import { isList, isObject, type Json, textOf } from '../../terraform/json';
 import type { PlannedResource } from './modules';

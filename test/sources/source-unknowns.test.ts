@@ -1,6 +1,6 @@
 // `check` on source whose loops, parents and providers turn on what is not known.
-import { check, endpoint, endpoints, file, folder, safeOrder } from './harness';
-import { endpointHcl, hcl } from './hcl';
+import { check, endpoint, endpoints, file, folder, safeOrder } from '../cli/harness';
+import { endpointHcl, hcl } from '../cli/hcl';
 
 const CLUSTER = '"telemetry"';
 const AROUND = `variable "p" {}

@@ -1,7 +1,7 @@
 // Blocks that have no instance by default, where the real inputs are not seen.
 import { join } from 'node:path';
 import { afterFix, inputs, resource } from '../providers/source';
-import { check, ENDPOINT, folder, safeOrder } from './harness';
+import { check, ENDPOINT, folder, safeOrder } from '../cli/harness';
 
 const RULE = 'aws-bucket-policy-before-trail';
 const switchOf = (name: string, value: string) => `variable "${name}" {\n  default = ${value}\n}`;

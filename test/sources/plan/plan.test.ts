@@ -1,5 +1,5 @@
 // Small plans written by hand. test/e2e/cli-*.test.ts reads those of the real engines.
-import { check, endpoint, file, planOf, safeOrder } from './harness';
+import { check, endpoint, file, planOf, safeOrder } from '../../cli/harness';
 
 const findingsIn = (plan) => check(file(plan, 'plan.json')).findings;
 

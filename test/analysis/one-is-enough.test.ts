@@ -1,6 +1,6 @@
 // An API that several modules enable.
 import { resource } from '../providers/source';
-import { check, folder } from './harness';
+import { check, folder } from '../cli/harness';
 
 const service = resource('google_project_service.api', 'service = "compute.googleapis.com"');
 const networks = ['a', 'b'].map((name) => resource(`google_compute_network.${name}`)).join('\n');

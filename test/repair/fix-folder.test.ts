@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { check, colliding, ENDPOINT, folder, KUSTO, safeOrder } from './harness';
-import { contentsOf, endpointHcl, hcl, repaired, waitsFor, write } from './hcl';
+import { check, colliding, ENDPOINT, folder, KUSTO, safeOrder } from '../cli/harness';
+import { contentsOf, endpointHcl, hcl, repaired, waitsFor, write } from '../cli/hcl';
 
 const CLUSTER = '"telemetry"';
 const [a, b, c] = ['a', 'b', 'c'].map((name) => endpointHcl(name));

@@ -1,9 +1,9 @@
 // `check` on folders of source.
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { SAVED_AS } from './encodings';
-import { check, colliding, ENDPOINT, folder, KUSTO, safeOrder } from './harness';
-import { endpointHcl, hcl, waitsFor } from './hcl';
+import { SAVED_AS } from '../cli/encodings';
+import { check, colliding, ENDPOINT, folder, KUSTO, safeOrder } from '../cli/harness';
+import { endpointHcl, hcl, waitsFor } from '../cli/hcl';
 
 const [a, b] = ['a', 'b'].map((name) => endpointHcl(name));
 const [A, B] = [`${ENDPOINT}.a`, `${ENDPOINT}.b`];

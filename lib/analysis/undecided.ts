@@ -1,6 +1,13 @@
 import { groupBy, sortedUnique } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
-import { couldEqual, isDoubtful, isSymbolic, symbolsIn, withoutDoubt } from '../terraform/symbols';
+import {
+  couldEqual,
+  isDoubtful,
+  isSymbolic,
+  keyOfLoop,
+  symbolsIn,
+  withoutDoubt,
+} from '../terraform/symbols';
 import { listed, type Observation } from './findings';
 import { creatorsOf, type Match, type ParentGroup } from '../hazards/parents';
 import { canCoexist, nameOf } from './party';
@@ -28,7 +35,7 @@ interface Candidate<M> {
  * Finds resources whose parent is not known, and could turn out to be that of a rival with which
  * they have no order. One note stands for all that the same values would decide.
  */
-export function reviewDoubts<M extends Match>(
+export function findUndecided<M extends Match>(
   groups: readonly ParentGroup<M>[],
   given: DependencyGraph,
   areRivals: (one: M, other: M) => boolean = () => true,
@@ -85,7 +92,7 @@ export function reviewDoubts<M extends Match>(
 /** A parent that follows the key of an unknown loop is decided by what decides that loop. */
 function inputsBehind({ resource, parent }: Match): string[] {
   const { loops = [], inputs = [] } = resource.instance.repetition ?? {};
-  const followsKey = loops.some((loop) => parent.includes(`«${loop}»`));
+  const followsKey = loops.some((loop) => parent.includes(keyOfLoop(loop)));
   return [...resource.inputsBehind(parent), ...(followsKey ? inputs : [])];
 }
 
@@ -105,16 +112,20 @@ function couldBeOne(one: string, other: string): boolean {
   });
 }
 
-/** An ID that is handed in exists already, so this very estate does not create it. A name may. */
+/** An ID that comes in through a variable exists already, so this root module does not create it. It may create one that is only named. */
 function isInputBesideOwn(handed: Match, own: Match): boolean {
   const { inventory } = own.resource;
   return (
     !isDoubtful(handed.parent) &&
-    !/\/[^/]*«[^/]*$/.test(handed.parent) &&
+    !endsInUnknownName(handed.parent) &&
     handed.resource.inputsBehind(handed.parent).some((input) => input.startsWith('var.')) &&
     creatorsOf(handed, inventory).length === 0 &&
     creatorsOf(own, inventory).some(({ id }) => own.parent.toLowerCase() === id.toLowerCase())
   );
+}
+
+function endsInUnknownName(id: string): boolean {
+  return id.includes('/') && isSymbolic(id.slice(id.lastIndexOf('/')));
 }
 
 /** Two resources that the estate declares are two things, whatever their names come to. */

@@ -2,7 +2,7 @@ import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { JSON_LIMIT } from '../../lib/sources/limits';
 import { MAX_NESTING } from '../../lib/terraform/syntax/scanner';
-import { SAVED_AS } from './encodings';
+import { SAVED_AS } from '../cli/encodings';
 import {
   check,
   colliding,
@@ -13,7 +13,7 @@ import {
   folder,
   planOf,
   safeOrder,
-} from './harness';
+} from '../cli/harness';
 
 const messagesOf = (path) => check(path).findings.map(({ message }) => message);
 

@@ -1,4 +1,4 @@
-// What the planner reports of the order itself, whatever the provider.
+// Rules about the dependency graph itself, whatever the provider. Code finds them, so they have no checks.
 import type { Rule } from './rule';
 
 /** Reported when the configuration has a cycle of its own, which leaves nothing to plan. */
@@ -84,7 +84,7 @@ export const constructDependency: Rule = {
 /** Their checks come from an app's constructs, so only a synthesis reports them. */
 export const appRules: readonly Rule[] = [operationQueue, constructDependency];
 
-export const plannerRules: readonly Rule[] = [
+export const structuralRules: readonly Rule[] = [
   dependencyCycle,
   edgeIntoUnreadModule,
   observedAnchor,

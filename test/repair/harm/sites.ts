@@ -6,7 +6,7 @@ import type { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm
 import { VirtualNetwork } from '@cdktf/provider-azurerm/lib/virtual-network';
 import { type App, TerraformHclModule, type TerraformStack } from 'cdktf';
 import { KustoManagedEndpointSet } from 'cdktf-safe-order';
-import { RESOURCE_GROUP as resourceGroupName, storageAccountId } from '../support';
+import { RESOURCE_GROUP as resourceGroupName, storageAccountId } from '../../support';
 
 export const MODULES = join(__dirname, 'modules');
 

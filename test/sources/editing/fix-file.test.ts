@@ -1,8 +1,16 @@
 // `fix FILE --out FILE` in view of the module around the file.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { check, colliding, endpoint, ENDPOINT, endpoints, folder, safeOrder } from './harness';
-import { contentsOf, endpointHcl, hcl, waitsFor } from './hcl';
+import {
+  check,
+  colliding,
+  endpoint,
+  ENDPOINT,
+  endpoints,
+  folder,
+  safeOrder,
+} from '../../cli/harness';
+import { contentsOf, endpointHcl, hcl, waitsFor } from '../../cli/hcl';
 
 const [A, B] = [`${ENDPOINT}.a`, `${ENDPOINT}.b`];
 const fix = (path, name) => safeOrder('fix', join(path, name), '--out', join(path, name));

@@ -4,8 +4,8 @@ import { TerraformResource } from 'cdktf';
 import { OperationQueue } from '../../lib/ordering/operation-queue';
 import { SafeOrdering } from '../../lib/ordering/safe-ordering';
 import { newApp, newStack, step } from '../support/stacks';
-import { check, endpoint, ENDPOINT, folder, KUSTO, safeOrder } from './harness';
-import { endpointHcl, hcl } from './hcl';
+import { check, endpoint, ENDPOINT, folder, KUSTO, safeOrder } from '../cli/harness';
+import { endpointHcl, hcl } from '../cli/hcl';
 
 function declare(stack, id, type, body) {
   const resource = new TerraformResource(stack, id, { terraformResourceType: type });

@@ -2,9 +2,9 @@ import { DataAzurermKustoCluster } from '@cdktf/provider-azurerm/lib/data-azurer
 import { Aspects, TerraformHclModule, TerraformLocal } from 'cdktf';
 import { builtInRules, FluxExtension, SafeOrdering, ZonalNodePoolSet } from 'cdktf-safe-order';
 import { relative } from 'node:path';
-import { check, ENDPOINT, folder } from '../cli/harness';
-import { aksClusterId, PLATFORM, RESOURCE_GROUP as resourceGroupName } from '../support';
-import { annotationsIn, newApp, newStack, step, synthesize } from '../support/stacks';
+import { check, ENDPOINT, folder } from '../../cli/harness';
+import { aksClusterId, PLATFORM, RESOURCE_GROUP as resourceGroupName } from '../../support';
+import { annotationsIn, newApp, newStack, step, synthesize } from '../../support/stacks';
 import { AFTER, callModule, declareSite, MODULES, SITES } from './sites';
 
 const UNREAD = { source: 'example/app/azurerm' };

@@ -1,6 +1,6 @@
 import { enclosingId } from '../../lib/providers/azure/ids';
 import { takesTurns } from '../../lib/hazards/rule';
-import { planOf, ruleOf } from './stacks';
+import { planOf, ruleOf } from '../analysis/stacks';
 
 const clusterId = (name = 'logs', group = 'rg', subscription = '1111') =>
   `/subscriptions/${subscription}/resourceGroups/${group}/providers/Microsoft.Kusto/clusters/${name}`;
