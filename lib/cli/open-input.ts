@@ -3,6 +3,7 @@ import type { ModuleReader } from '../sources/module-reader';
 import { readInput } from '../sources/read-input';
 import { didYouMean } from '../sources/suggestions';
 import { readVariableFile, type VariableOption } from '../sources/variables';
+import { isRootVariable, parseAddress } from '../terraform/addresses';
 import { InputError } from '../terraform/input-error';
 import type { Options } from './commands/command';
 
@@ -16,14 +17,11 @@ export function openInput(path: string, options: Options, reader?: ModuleReader)
     );
 
   const declared = input.stacks.flatMap(({ estate }) =>
-    [...estate.blocks.keys()].filter((address) => address.startsWith('var.')),
+    [...estate.blocks.keys()].filter(isRootVariable).map((address) => parseAddress(address).name),
   );
   for (const option of input.errors?.length ? [] : variables) {
-    if ('values' in option || declared.includes(`var.${option.name}`)) continue;
-    const suggestion = didYouMean(
-      option.name,
-      [...new Set(declared)].map((address) => address.slice('var.'.length)),
-    );
+    if ('values' in option || declared.includes(option.name)) continue;
+    const suggestion = didYouMean(option.name, [...new Set(declared)]);
     throw new InputError(`--var sets ${option.name}, which ${path} does not declare.${suggestion}`);
   }
   return input;

@@ -1,5 +1,11 @@
 import { append, groupBy, sortedBy } from '../terraform/collections';
-import { isDoubtful, isSymbolic, readable, withoutDoubt } from '../terraform/symbols';
+import {
+  isDoubtful,
+  isSymbolic,
+  leadingSymbol,
+  readable,
+  withoutDoubt,
+} from '../terraform/symbols';
 import type { Inventory } from './inventory';
 import { ANY_REALM, type Identity, type Parent } from './provider';
 import type { Resource } from './resource';
@@ -68,14 +74,17 @@ export function creatorsOf({ resource, parent }: Match, stack: Inventory): reado
   const byId = declarations.get(stack) ?? declaredIds(stack);
   declarations.set(stack, byId);
   // A selector may put a label before an ID, and further segments after it.
-  const segments = resource.inventory
-    .keyOf(parent.replace(/^[\w -]+ of (?=[/«])/, ''), resource)
-    .split('/');
+  const segments = resource.inventory.keyOf(withoutLabel(parent), resource).split('/');
   for (let length = segments.length; length > 0; length--) {
     const creators = byId.get(segments.slice(0, length).join('/'));
     if (creators) return creators;
   }
   return [];
+}
+
+function withoutLabel(parent: string): string {
+  const rest = parent.replace(/^[\w -]+ of /, '');
+  return rest.startsWith('/') || leadingSymbol(rest) ? rest : parent;
 }
 
 function declaredIds(stack: Inventory): Map<string, Resource[]> {

@@ -43,7 +43,7 @@ export function estateOfStack(
 function moduleLoader(stack: TerraformStack, reader: ModuleReader): ModuleLoader {
   const { root } = stack.node;
   const folder = join(App.isApp(root) ? root.outdir : 'cdktf.out', 'stacks', stack.node.id);
-  const load = loaderFor(folder, reader, (source) => originOf(source, stack));
+  const load = loaderFor(folder, reader, { relocate: (source) => originOf(source, stack) });
   return (call, caller) => {
     const located = unlessRefused(() => load(call, caller));
     return located?.isDownloaded ? undefined : located;

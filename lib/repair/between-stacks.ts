@@ -1,5 +1,5 @@
 import { analyseStacks, type SharedOrder, type SharedQueue } from '../analysis/between-stacks';
-import { Findings, listed } from '../analysis/findings';
+import { Findings, listed, type Observation } from '../analysis/findings';
 import { gapsIn } from '../analysis/gaps';
 import { namesOf, stackParty } from '../analysis/party';
 import type { Verdicts } from '../analysis/verdicts';
@@ -17,14 +17,46 @@ import { follow } from './precedence';
 /** `depends_on` cannot cross stacks, so these waits are between whole stacks. */
 export type StackPlan = Verdicts & Pick<Plan, 'waits'>;
 
+type Words = Pick<Observation, 'problem' | 'remedy' | 'repairable' | 'state'>;
+
+/** What is said of root modules that collide, which depends on the tool that applies them. */
+export interface StackWording {
+  /** @param pair two of them that do not wait for each other, in an order that they could take */
+  overlap(stacks: readonly string[], parent: string, pair: readonly [string, string]): Words;
+  /**
+   * @param observation its first resource is the stack that does not wait for the others
+   * @param isSettled whether that is also the order that they should take
+   */
+  gap(observation: Observation, parent: string, isSettled: boolean): Words;
+}
+
+const APP_STACKS: StackWording = {
+  overlap: (stacks, parent) => ({
+    problem: `Stacks ${listed(stacks)} can be deployed at the same time, and all write to ${parent}.`,
+    remedy: 'Order the stacks with addDependency.',
+    repairable: true,
+  }),
+  gap({ resources: stacks, problem, repairable, state }, _, isSettled) {
+    const [stack = '', ...earlier] = stacks;
+    const order = isSettled
+      ? `Deploy ${stack} after ${listed(earlier)}, with addDependency.`
+      : `Order ${listed(stacks)} with addDependency.`;
+    const remedy = repairable
+      ? order
+      : `Move the resources so that ${listed(stacks)} need each other in one direction only.`;
+    return { problem: `Stack ${problem}`, remedy, repairable, state };
+  },
+};
+
 /** Finds the hazards between stacks. */
 export function planStacks(
   inventories: readonly Inventory[],
   dependencies: ReadonlyMap<string, readonly string[]>,
   rules: readonly Rule[],
   options: PlanOptions = {},
+  wording = APP_STACKS,
 ): StackPlan {
-  return new StackPlanner(inventories, dependencies, options).plan(rules);
+  return new StackPlanner(inventories, dependencies, options, wording).plan(rules);
 }
 
 const namesIn = (matches: readonly Match[]) => namesOf(matches.map(({ resource }) => resource));
@@ -37,6 +69,7 @@ class StackPlanner {
     private readonly inventories: readonly Inventory[],
     dependencies: ReadonlyMap<string, readonly string[]>,
     private readonly options: PlanOptions,
+    private readonly wording: StackWording,
   ) {
     this.order = Order.ofStacks(dependencies);
     this.findings = new Findings([], options);
@@ -80,17 +113,12 @@ class StackPlanner {
       const [stack = '', ...earlier] = stacks;
       const side = (waits: boolean, names: readonly string[]) =>
         namesIn(parent.matches.filter((m) => m.waits === waits && names.includes(stackOf(m))));
-      const order = earlier.every((other) => this.order.willWait(stack, other))
-        ? `Deploy ${stack} after ${listed(earlier)}, with addDependency.`
-        : `Order ${listed(stacks)} with addDependency.`;
+      const isSettled = earlier.every((other) => this.order.willWait(stack, other));
       this.findings.add(rule, {
         ...observation,
         stacks,
         resources: [...side(true, [stack]), ...side(false, earlier)],
-        problem: `Stack ${observation.problem}`,
-        remedy: observation.repairable
-          ? order
-          : `Move the resources so that ${listed(stacks)} need each other in one direction only.`,
+        ...this.wording.gap(observation, parent.name, isSettled),
       });
     }
   }
@@ -100,17 +128,18 @@ class StackPlanner {
     const stacks = sortedUnique(matches.map(stackOf));
     if (stacks.length < 2) return;
 
-    if (order.given.waves(stacks).length < stacks.length) {
+    const arranged = order.possible.arrange(stacks);
+    const together = order.given.waves(stacks).find(({ length }) => length > 1);
+    if (together) {
+      const [first = '', second = ''] = arranged.filter((stack) => together.includes(stack));
       this.findings.add(rule, {
         stacks,
         resources: namesIn(matches),
-        problem: `Stacks ${listed(stacks)} can be deployed at the same time, and all write to ${name}.`,
-        remedy: 'Order the stacks with addDependency.',
-        repairable: true,
         gateHelps,
+        ...this.wording.overlap(stacks, name, [first, second]),
       });
     }
-    order.possible.arrange(stacks).reduce((waitsFor, resource) => {
+    arranged.reduce((waitsFor, resource) => {
       order.request({ resource, waitsFor, rule: rule.id, reason: `They take turns on ${name}.` });
       return resource;
     });

@@ -5,7 +5,7 @@ import type { Inventory } from '../hazards/inventory';
 import { structuralRules } from '../hazards/structural-rules';
 import type { Rule } from '../hazards/rule';
 import type { Addressed } from '../hazards/suppressions';
-import { planStacks, type StackPlan } from '../repair/between-stacks';
+import { planStacks, type StackPlan, type StackWording } from '../repair/between-stacks';
 import type { Plan } from '../repair/edits';
 import { plan, type PlanOptions } from '../repair/plan';
 import { blockAddressOf } from '../terraform/addresses';
@@ -16,6 +16,7 @@ export interface Deployment {
   inventories(): readonly Inventory[];
   /** For each by name, those that are applied before it. */
   dependencies(): ReadonlyMap<string, readonly string[]>;
+  readonly wording?: StackWording;
 }
 
 /** Some rules, and how to run them. */
@@ -42,7 +43,7 @@ export function runBetween(
   later: readonly (readonly Rule[])[] = [],
 ): StackPlan {
   const planWith = (some: readonly Rule[], how: PlanOptions) =>
-    planStacks(deployment.inventories(), deployment.dependencies(), some, how);
+    planStacks(deployment.inventories(), deployment.dependencies(), some, how, deployment.wording);
   const reserved = later.flatMap((theirs) => planWith(theirs, { only: isOrderCheck }).waits);
   return planWith(rules, { ...options, reserved });
 }

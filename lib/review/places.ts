@@ -27,7 +27,11 @@ export function placed(finding: Finding, estates: ReadonlyMap<string, Estate>): 
       (name) => placeOf(address, estates.get(name)?.blocks.get(blockAddressOf(address))) ?? [],
     ),
   );
-  return { ...finding, places };
+  // Units that share a module have its blocks in the same place.
+  const unique = new Map(
+    places.map((place) => [`${place.file}:${place.line} ${place.address}`, place]),
+  );
+  return { ...finding, places: [...unique.values()] };
 }
 
 /** A block and the calls around it, the outermost first. */

@@ -3,10 +3,12 @@ import type { Verdicts } from '../analysis/verdicts';
 import type { Rule } from '../hazards/rule';
 import { type Ignore, isSuppressed } from '../hazards/suppressions';
 import { isAnchor } from '../hazards/anchor-shapes';
+import type { StackPlan } from '../repair/between-stacks';
 import type { Plan } from '../repair/edits';
 import type { Input } from '../sources/input';
 import { sortedUnique } from '../terraform/collections';
 import type { Estate } from '../terraform/estate';
+import { appliedTogether, type Group } from './deployments';
 import {
   type Deployment,
   namedIn,
@@ -79,9 +81,7 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
     };
   });
   const groups = appliedTogether(input, reviewed);
-  const between = groups.flatMap((group) =>
-    group[0] && group.length > 1 ? runBetween(deploymentOf(group), group[0].run) : [],
-  );
+  const between = groups.flatMap((group) => (group.members.length > 1 ? reviewBetween(group) : []));
 
   const estates = new Map(subjects.map(({ stack: { estate } }) => [estate.name, estate]));
   const gather = (kind: keyof Verdicts) => {
@@ -112,6 +112,7 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
         ...undecidedNotes(undecided),
         ...adviceNotes(gather('advice').filter(({ covered }) => !covered)),
         ...input.stacks.flatMap(({ notes }) => notes),
+        ...(input.notes ?? []),
         ...unjudged,
         ...notesOnVersions(subjects),
         ...notesOnOwnIds(subjects),
@@ -121,7 +122,7 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
         ),
       ]),
     ],
-    isPartial: unjudged.length > 0,
+    isPartial: unjudged.length > 0 || Boolean(input.unreadUnits),
   };
 }
 
@@ -139,12 +140,30 @@ function runFor({ stack, settings, rules }: Subject, extent: Extent): Run {
   };
 }
 
-function appliedTogether({ kind }: Input, all: readonly Reviewed[]): (readonly Reviewed[])[] {
-  return kind === 'app' ? [all] : all.map((one) => [one]);
+/** The members may have different settings. The gate covers nothing unless all of them use it. */
+function reviewBetween(group: Group<Reviewed>): StackPlan | [] {
+  const { members, only } = group;
+  const run = members[0]?.run;
+  if (!run) return [];
+  const plan = runBetween(deploymentOf(group), {
+    ...run,
+    rules: rulesOf(members),
+    gate: members.every(({ settings }) => settings.gate),
+    only: only ?? run.only,
+  });
+  // Nothing orders plain root modules, so there is no order to draw.
+  return only ? { ...plan, waits: [] } : plan;
 }
 
-function deploymentOf(group: readonly Subject[]): Deployment {
+function rulesOf(members: readonly Subject[]): Rule[] {
+  return [
+    ...new Map(members.flatMap(({ rules }) => rules).map((rule) => [rule.id, rule])).values(),
+  ];
+}
+
+function deploymentOf({ members: group, wording }: Group<Subject>): Deployment {
   return {
+    wording,
     inventories: () => group.map(({ inventory }) => inventory),
     dependencies: () => new Map(group.map(({ stack }) => [stack.estate.name, stack.dependencies])),
   };
@@ -162,11 +181,11 @@ function verdictsOf({ stack, inventory, ignores, plan }: Reviewed, kind: keyof V
 }
 
 /** A suppression is in use too if it spares a block that other inputs switch on. */
-function sparedAmong(groups: readonly (readonly Reviewed[])[], ids: ReadonlySet<string>): Spared {
+function sparedAmong(groups: readonly Group<Reviewed>[], ids: ReadonlySet<string>): Spared {
   const all = groups.flatMap((group) => {
-    const rules = group[0]?.rules.filter(({ id }) => ids.has(id)) ?? [];
+    const rules = rulesOf(group.members).filter(({ id }) => ids.has(id));
     const deployment = deploymentOf(group);
-    const others = group.flatMap((each) => each.switchedOn?.inventory ?? []);
+    const others = group.members.flatMap((each) => each.switchedOn?.inventory ?? []);
     return [deployment, { ...deployment, inventories: () => others }].map((each) =>
       sparedIn(each, rules),
     );

@@ -4,17 +4,18 @@ import { sortedUnique } from '../terraform/collections';
 import type { PlacedFinding } from './places';
 
 /**
- * One missing edge is one finding, however many calls and root modules use its module. The first
- * call that has it is reported, with the stacks of the rest.
+ * One missing edge is one finding, however many calls, root modules, units and environments
+ * use its module. The first call that has it is reported, with the stacks of the rest.
  */
 export function onceForEachModule(findings: readonly PlacedFinding[]): PlacedFinding[] {
   const owners = new Map<string, { caller: string; stacks: string[] }>();
   return findings.flatMap((finding) => {
-    const { rule, resources, places, stacks, repairable, covered } = finding;
-    if (!places.some(({ calls }) => calls)) return finding;
+    const { rule, severity, resources, places, stacks, repairable, covered } = finding;
+    if (places.length === 0 || stacks.length > 1) return finding;
     const spansModules = new Set(resources.map(moduleInstanceOf)).size > 1;
     const hazard = [
       rule,
+      severity,
       repairable,
       covered,
       ...sortedUnique(places.map(({ file, line }) => `${resolve(file)}:${line}`)),

@@ -18,6 +18,15 @@ export interface Stack {
    * instance, if there are any, and the estate in which no default decides that.
    */
   readonly withOtherInputs?: () => { estate: Estate; off: ReadonlySet<string> } | undefined;
+  /** The name of the environment whose variable files it was read with. */
+  readonly environment?: string;
+  /** Set for a Terragrunt unit. */
+  readonly unit?: {
+    /** Whether `terragrunt run --all apply` includes it. */
+    readonly runsWithOthers: boolean;
+    /** A generated file, which may configure a provider, or a dependency's path is unknown. */
+    readonly isPartlyKnown: boolean;
+  };
   /** CDKTF wrote it, and will write it again. */
   readonly isSynthesized?: boolean;
   /** What this kind of input shows by itself, with no rule of a provider. */
@@ -35,4 +44,8 @@ export interface Input {
   readonly file?: FileSyntax;
   /** Why some root modules of a repository could not be read. */
   readonly errors?: readonly string[];
+  /** What was left unread, beside what the stacks' own notes say. */
+  readonly notes?: readonly string[];
+  /** How many Terragrunt units the notes name as not checked. */
+  readonly unreadUnits?: number;
 }

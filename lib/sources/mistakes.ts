@@ -5,9 +5,6 @@ import type { SourceFile } from '../terraform/syntax/source-file';
 
 export const MAKE_A_PLAN =
   'Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`, and check plan.json.';
-export const TERRAGRUNT_FILE = 'terragrunt.hcl';
-export const TERRAGRUNT_PLAN =
-  'For the real inputs, check a plan from `terragrunt show -json PLAN`.';
 export const WHAT_TO_PASS =
   'Pass a Terraform folder, cdktf.out, or a plan from `terraform show -json PLAN`.';
 

@@ -1,6 +1,7 @@
 // Where the module of each `module` block is.
 import { existsSync, lstatSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { parseAddress } from '../terraform/addresses';
 import type { Declaration } from '../terraform/estate';
 import { isObject, objectsIn, textOf } from '../terraform/json';
 import { type Located, ModuleCall, type ModuleLoader } from '../terraform/modules/calls';
@@ -10,9 +11,9 @@ import { isFolder, type ModuleReader, realPath } from './module-reader';
 import { parseJson } from './parse-json';
 import { readFile } from './read-file';
 
-/** Whether a path leads into what Terraform or Terragrunt has downloaded. */
+/** Whether a path leads into what Terraform or Terragrunt has downloaded or generated. */
 export function isInCache(path: string): boolean {
-  return /(^|[\\/])\.(terraform|terragrunt-cache)[\\/]/.test(path);
+  return /(^|[\\/])\.(terraform|terragrunt-cache|terragrunt-stack)[\\/]/.test(path);
 }
 
 export function isPath(source: string | undefined): source is string {
@@ -30,14 +31,18 @@ export function sourceOf({ body }: Declaration): string | undefined {
   return literalIn(body, 'source');
 }
 
-/**
- * Finds local modules, and those that `init` has downloaded for a root module.
- * @param relocate turns the source of one of the root's own calls into where the module is today
- */
+interface LoaderOptions {
+  /** Turns the source of one of the root's own calls into where the module is today. */
+  readonly relocate?: (source: string) => string;
+  /** Where `init` ran, if that was not in the root module's folder. */
+  readonly workingFolder?: string;
+}
+
+/** Finds local modules, and those that `init` has downloaded for a root module. */
 export function loaderFor(
   root: string,
   reader: ModuleReader,
-  relocate = (source: string) => source,
+  { relocate = (source) => source, workingFolder = root }: LoaderOptions = {},
 ): ModuleLoader {
   const folders = new Map<Located, string>();
   const known = new Map<string, Located | undefined>();
@@ -62,8 +67,9 @@ export function loaderFor(
     const stated = sourceOf(call);
     const source = stated === undefined || caller.parent ? stated : relocate(stated);
     if (!isPath(source)) {
-      const key = `${caller.prefix}${call.address}`.replace(/(?<=^|\.)module\.([^.]+)/g, '$1');
-      return locate((downloaded ??= downloadedFor(root)).get(key), true);
+      const { modules } = parseAddress(caller.prefix + call.address);
+      const key = [...modules.map(({ name }) => name), call.name].join('.');
+      return locate((downloaded ??= downloadedFor(workingFolder)).get(key), true);
     }
     const home = folders.get(caller.located) ?? root;
     const key = `${home}\0${source}`;
@@ -73,8 +79,8 @@ export function loaderFor(
   };
 }
 
-export function callsFrom(module: Module, load: ModuleLoader) {
-  return ModuleCall.treeOf({ module, folder: '.' }, load);
+export function callsFrom(module: Module, load: ModuleLoader, isDownloaded?: boolean) {
+  return ModuleCall.treeOf({ module, folder: '.', isDownloaded }, load);
 }
 
 /** By the names of the calls that lead to each, joined by dots. */

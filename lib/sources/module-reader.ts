@@ -10,13 +10,15 @@ import { readFile } from './read-file';
 /** The texts to read in place of files, by their real paths. */
 export type Texts = ReadonlyMap<string, string>;
 
-const TERRAFORM_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/s;
+export function isTerraformFile(name: string): boolean {
+  return /^[^.].*\.(tf|tofu)(\.json)?$/s.test(name);
+}
 
 /** The names of the files that the engines load from a folder. A `.tofu` file hides its `.tf`. */
 export function terraformFilesIn(folder: string, withTofu = true): string[] {
   const names = new Set(
     onFile('read', folder, () => readdirSync(folder, { withFileTypes: true }))
-      .filter((entry) => TERRAFORM_FILE.test(entry.name) && !entry.isDirectory())
+      .filter((entry) => isTerraformFile(entry.name) && !entry.isDirectory())
       .map(({ name }) => name)
       .filter((name) => withTofu || !/\.tofu(\.json)?$/.test(name)),
   );

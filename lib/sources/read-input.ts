@@ -1,22 +1,16 @@
-import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { InputError } from '../terraform/input-error';
 import { isObject, type Json, objectsIn } from '../terraform/json';
 import { moduleOf } from '../terraform/modules/module';
 import { parseJsonSyntax, TOP_LEVEL } from '../terraform/syntax/json';
 import type { FileSyntax } from '../terraform/syntax/tree';
 import { findApp, isManifest, MANIFEST, readApp } from './app';
+import { Environments } from './environments';
 import { onFile } from './file-errors';
 import type { Input } from './input';
 import { JSON_LIMIT, PLAN_LIMIT } from './limits';
-import {
-  explainDocument,
-  isPlan,
-  looksLikeHcl,
-  TERRAGRUNT_FILE,
-  TERRAGRUNT_PLAN,
-  WHAT_TO_PASS,
-} from './mistakes';
+import { explainDocument, isPlan, looksLikeHcl, WHAT_TO_PASS } from './mistakes';
 import { moduleOfFiles, ModuleReader, terraformFilesIn } from './module-reader';
 import { parseFile } from './parse-file';
 import { parseJson } from './parse-json';
@@ -24,6 +18,9 @@ import { readPlan } from './plan/read-plan';
 import { readFile, STANDARD_STREAM } from './read-file';
 import { readRepository } from './repository';
 import { type Reading, sourceStack } from './source-stack';
+import { UNIT_FILE } from './terragrunt/functions';
+import { readUnits } from './terragrunt/run';
+import { isUnit, Units } from './terragrunt/units';
 
 export interface InputOptions extends Partial<Reading> {
   readonly recursive?: boolean;
@@ -36,11 +33,14 @@ export function readInput(path: string, options: InputOptions = {}): Input {
   if (path !== STANDARD_STREAM && onFile('read', path, () => statSync(path)).isDirectory())
     return readFolder(path, reading, options.recursive === true);
   if (options.recursive) throw new InputError(`--recursive takes a folder, and ${path} is none.`);
+  if (basename(path) === UNIT_FILE) return readFolder(dirname(path), reading, false);
 
   const source = readFile(path);
   if (looksLikeHcl(source)) {
     const file = parseFile(source, 'hcl');
-    return fileInput(file, reading, siblingsOf(file, reader));
+    const input = fileInput(file, reading, siblingsOf(file, reader));
+    if (path === STANDARD_STREAM || !isUnit(dirname(path))) return input;
+    return { ...input, notes: [`${UNIT_FILE} was not read. Pass its folder, ${dirname(path)}.`] };
   }
   const isLarge = /"(planned_values|resource_changes|lineage)"/.test(source.text);
   const document = parseJson(source, isLarge ? PLAN_LIMIT : JSON_LIMIT);
@@ -96,17 +96,21 @@ function readFolder(path: string, reading: Reading, isRecursive: boolean): Input
   if (isRecursive) {
     const repository = readRepository(path, reading);
     if (repository.stacks.length > 0 || repository.errors?.length) return repository;
-    throw new InputError(`${path} holds no Terraform file at any depth. ${WHAT_TO_PASS}`);
+    const why = repository.notes?.join(' ') || WHAT_TO_PASS;
+    throw new InputError(`${path} holds no Terraform file at any depth. ${why}`);
   }
 
   const app = hasSource && declaresResources() ? undefined : findApp(path, reading);
   if (app) return app;
-  if (hasSource)
-    return { kind: 'folder', path, stacks: [sourceStack({ name: path, folder: path }, reading)] };
-  if (existsSync(join(path, TERRAGRUNT_FILE)))
-    throw new InputError(
-      `${path} holds ${TERRAGRUNT_FILE}, which is not read. Check the module that it names. ${TERRAGRUNT_PLAN}`,
-    );
+  const units = readUnits([path], new Units(path, reading));
+  if (units.stacks.length > 0) return { kind: 'folder', path, stacks: units.stacks };
+  if (hasSource) {
+    const environments = new Environments(path, reading);
+    const stacks = environments.stacksOf(path);
+    const notes = [...units.notes, ...environments.notes()];
+    return { kind: 'folder', path, stacks, notes, unreadUnits: units.unreadUnits };
+  }
+  if (units.notes.length > 0) throw new InputError(units.notes.join(' '));
   throw new InputError(
     `${path} holds no .tf file, no .tf.json file and no ${MANIFEST} from \`cdktf synth\`. ` +
       'Add --recursive for the root modules below it.',

@@ -4,11 +4,14 @@ import { join } from 'node:path';
 import { InputError } from '../terraform/input-error';
 import { LOCK_FILE } from '../terraform/lock-file';
 import { blocksIn, type Module } from '../terraform/modules/module';
+import { Environments } from './environments';
 import { onFile } from './file-errors';
-import type { Input, Stack } from './input';
+import type { Input } from './input';
 import { isPath, localFolderOf, sourceOf } from './module-calls';
 import { realPath, terraformFilesIn } from './module-reader';
-import { type Reading, sourceStack } from './source-stack';
+import type { Reading } from './source-stack';
+import { readUnits, STACK_FOLDER } from './terragrunt/run';
+import { Units } from './terragrunt/units';
 
 /** One folder that cannot be read hides none of the others. */
 export function readRepository(path: string, reading: Reading): Input {
@@ -37,17 +40,26 @@ export function readRepository(path: string, reading: Reading): Input {
   const called = new Set(
     modules.flatMap(({ folder, module }) => calleesOf(module, folder)).map(realPath),
   );
-  const stacks = modules
+  const units = readUnits(folders, new Units(path, reading));
+  const environments = new Environments(path, reading);
+  const roots = modules
+    .filter(({ folder }) => !units.applied.has(realPath(folder)))
     .filter(({ folder, module }) => !called.has(realPath(folder)) || hasState(module, folder))
-    .flatMap(({ folder }): Stack[] =>
-      orNothing(() => [sourceStack({ name: folder, folder }, reading)]),
-    );
-  return { kind: 'repository', path, stacks, errors: [...errors] };
+    .flatMap(({ folder }) => orNothing(() => environments.stacksOf(folder)));
+  return {
+    kind: 'repository',
+    path,
+    stacks: [...roots, ...units.stacks],
+    errors: [...errors],
+    notes: [...units.notes, ...environments.notes()],
+    unreadUnits: units.unreadUnits,
+  };
 }
 
 function subfoldersOf(folder: string): string[] {
   return onFile('read', folder, () => readdirSync(folder, { withFileTypes: true }))
-    .filter((entry) => entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name))
+    .filter((entry) => entry.isDirectory())
+    .filter(({ name }) => name === STACK_FOLDER || !/^(\.|node_modules$)/.test(name))
     .map(({ name }) => join(folder, name));
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
 import { listed } from '../analysis/findings';
-import { providerNameOf } from '../terraform/addresses';
+import { parseAddress, providerNameOf } from '../terraform/addresses';
 import { sortedUnique } from '../terraform/collections';
 import type { Estate } from '../terraform/estate';
 import type { Context } from '../terraform/modules/context';
@@ -9,12 +9,12 @@ import { type Calls, estateOf } from '../terraform/modules/estate-builder';
 import type { Module } from '../terraform/modules/module';
 import { switchedOffIn, switchesOf } from '../terraform/modules/switches';
 import type { FileSyntax } from '../terraform/syntax/tree';
+import type { Value } from '../terraform/values';
 import type { Stack } from './input';
-import { TERRAGRUNT_FILE, TERRAGRUNT_PLAN } from './mistakes';
 import { callsFrom, isPath, loaderFor, sourceOf } from './module-calls';
 import type { ModuleReader } from './module-reader';
 import { surroundingsOf } from './surroundings';
-import { type VariableOption, variablesOf } from './variables';
+import { automaticFilesIn, type VariableOption, variablesOf } from './variables';
 
 const TOFU = /\.tofu(?=(\.json)?$)/;
 
@@ -22,6 +22,14 @@ const TOFU = /\.tofu(?=(\.json)?$)/;
 export interface Reading {
   readonly reader: ModuleReader;
   readonly variables: readonly VariableOption[];
+}
+
+/** Where a root module's own files are. */
+export interface Source {
+  readonly folder: string;
+  readonly isDownloaded?: boolean;
+  /** Where the engine last ran, and so where `init` has put further modules. */
+  readonly workingFolder?: string;
 }
 
 export interface RootModule extends Pick<Context, 'name' | 'stackNamed'> {
@@ -32,22 +40,30 @@ export interface RootModule extends Pick<Context, 'name' | 'stackNamed'> {
   readonly module?: Module;
   /** It is a file on its own, which takes no variables from its surroundings. */
   readonly isAlone?: boolean;
+  /** @default the folder, which differs only for a Terragrunt unit */
+  readonly source?: Source;
+  /** @default those of the folder, the environment and the command line */
+  readonly variables?: ReadonlyMap<string, Value>;
+  readonly notes?: readonly string[];
 }
 
 export function sourceStack(root: RootModule, { reader, variables }: Reading): Stack {
   const { name, folder, module = reader.moduleIn(folder) } = root;
-  const calls = callsFrom(module, loaderFor(folder, reader));
-  const isSynthesized = module.files.some(({ source }) =>
-    /^cdk\.tf(\.json)?$/.test(basename(source.path)),
+  const source = root.source ?? { folder };
+  const calls = callsFrom(module, loaderFor(source.folder, reader, source), source.isDownloaded);
+  const isSynthesized = module.files.some((file) =>
+    /^cdk\.tf(\.json)?$/.test(basename(file.source.path)),
   );
   const isGenerated = isSynthesized || root.isGenerated === true;
-  const notes: string[] = [];
+  const notes = [...(root.notes ?? [])];
   const context = {
-    ...surroundingsOf(folder),
+    ...surroundingsOf(...new Set([folder, source.folder])),
     name,
     stackNamed: root.stackNamed,
     mayChange: () => isGenerated,
-    variables: variablesOf(module, root.isAlone ? undefined : folder, variables),
+    variables:
+      root.variables ??
+      variablesOf(module, root.isAlone ? undefined : automaticFilesIn(folder), variables),
   };
   const estate = estateOf(calls, { ...context, note: (text) => notes.push(`${name}: ${text}`) });
   const files = ownFilesOf(calls);
@@ -57,8 +73,6 @@ export function sourceStack(root: RootModule, { reader, variables }: Reading): S
     ...noteOnBytes(files),
     ...noteOnTwins(files),
   );
-  const terragrunt = join(folder, TERRAGRUNT_FILE);
-  if (existsSync(terragrunt)) notes.push(`${terragrunt} was not read. ${TERRAGRUNT_PLAN}`);
   const withOtherInputs =
     !isGenerated && awaitsInputs(module, folder, context.variables)
       ? () => readSwitchedOn(estate, calls, context)
@@ -113,12 +127,12 @@ function noteOnUnread({ name, blocks }: Estate): string[] {
 
 function noteOnMissing({ name, blocks }: Estate, { isAlone }: RootModule): string[] {
   const providers = new Set(Array.from(blocks.values(), ({ type }) => providerNameOf(type)));
-  const missing = [...blocks.values()].flatMap(({ dependencies, module, kind }) =>
+  const missing = [...blocks.values()].flatMap(({ dependencies, kind }) =>
     dependencies.filter((address) => {
       if (blocks.has(address) || kind === 'variable') return false;
-      const local = address.slice(module.length);
-      const isResource = /^[^.]+_[^.]+\.[^.]+$/.test(local) && providers.has(providerNameOf(local));
-      return isResource || /^(local|module|data)\.[^.]+(\.[^.]+)?$/.test(local);
+      const target = parseAddress(address);
+      if (target.kind !== 'resource') return ['local', 'module', 'data'].includes(target.kind);
+      return target.type.includes('_') && providers.has(providerNameOf(target.type));
     }),
   );
   if (missing.length === 0) return [];

@@ -1,7 +1,8 @@
 // What the folder of a root module tells besides its source.
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { providers } from '../providers/index';
+import type { Files } from '../terraform/evaluation/scope';
 import { unlessRefused } from '../terraform/input-error';
 import { LOCK_FILE, locksIn } from '../terraform/lock-file';
 import type { Context } from '../terraform/modules/context';
@@ -12,33 +13,48 @@ import { readFile } from './read-file';
 
 const MAX_LISTED = 20_000;
 
+/** @param folders are laid over each other, the first on top, as Terragrunt does with a unit and its module */
 export function surroundingsOf(
-  folder: string,
+  ...folders: string[]
 ): Pick<Context, 'computed' | 'lockedVersions' | 'files'> {
-  const contents = new Map<string, string | undefined>();
   return {
     computed: providers.computed,
-    lockedVersions: lockedVersionsIn(folder),
-    files: {
-      read(path) {
-        if (!contents.has(path)) contents.set(path, contentOf(resolve(folder, path)));
-        return contents.get(path);
-      },
-      list: (path, depth) => filesIn(resolve(folder, path), depth),
+    lockedVersions: lockedVersionsIn(folders),
+    files: filesAround(folders),
+  };
+}
+
+export function filesAround(folders: readonly string[]): Files {
+  const contents = new Map<string, string | undefined>();
+  return {
+    read(path) {
+      if (!contents.has(path)) contents.set(path, contentOf(pathsIn(folders, path)[0]));
+      return contents.get(path);
+    },
+    list(path, depth) {
+      const lists = pathsIn(folders, path).map((folder) => filesIn(folder, depth));
+      return lists.length > 0 && lists.every((list) => list !== undefined)
+        ? lists.flat()
+        : undefined;
     },
   };
 }
 
-function lockedVersionsIn(folder: string): Map<string, string> {
-  const path = join(folder, LOCK_FILE);
-  const locks = existsSync(path) ? locksIn(parseFile(readFile(path, HCL_LIMIT))) : [];
+/** The places at which a relative path exists. */
+export function pathsIn(folders: readonly string[], path: string): string[] {
+  return folders.map((folder) => (isAbsolute(path) ? path : join(folder, path))).filter(existsSync);
+}
+
+function lockedVersionsIn(folders: readonly string[]): Map<string, string> {
+  const [path] = pathsIn(folders, LOCK_FILE);
+  const locks = path ? locksIn(parseFile(readFile(path, HCL_LIMIT))) : [];
   return new Map(locks.map(({ name, version }) => [name, version]));
 }
 
 /** What cannot be had here may still be there for the apply. */
-function contentOf(path: string): string | undefined {
+function contentOf(path: string | undefined): string | undefined {
   return unlessRefused(() =>
-    existsSync(path) && statSync(path).isFile() ? readFile(path, HCL_LIMIT).text : undefined,
+    path && statSync(path).isFile() ? readFile(path, HCL_LIMIT).text : undefined,
   );
 }
 

@@ -1,6 +1,7 @@
 // The values of a root module's variables, in the engines' order of precedence.
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { sortedBy } from '../terraform/collections';
 import { evaluate } from '../terraform/evaluation/evaluate';
 import { NO_NAMES } from '../terraform/evaluation/scope';
 import { takesText } from '../terraform/evaluation/type-constraints';
@@ -9,6 +10,7 @@ import { isObject } from '../terraform/json';
 import type { Module } from '../terraform/modules/module';
 import { parseExpression } from '../terraform/syntax/expressions';
 import { referencesIn } from '../terraform/syntax/references';
+import type { SourceFile } from '../terraform/syntax/source-file';
 import type { Expression } from '../terraform/syntax/tree';
 import { fromJson, normalized, type Value } from '../terraform/values';
 import { JSON_LIMIT } from './limits';
@@ -17,39 +19,51 @@ import { parseJson } from './parse-json';
 import { readFile } from './read-file';
 
 /** A `--var` or a `--var-file`. A later one wins. */
-export type VariableOption =
-  | { readonly name: string; readonly text: string }
-  | { readonly values: ReadonlyMap<string, Value> };
+export type VariableOption = { readonly name: string; readonly text: string } | VariableFile;
+
+interface VariableFile {
+  readonly values: ReadonlyMap<string, Value>;
+}
 
 const DEFAULT_FILE = /^terraform\.tfvars(\.json)?$/;
 const AUTOMATIC_FILE = /\.auto\.tfvars(\.json)?$/;
 
-/** @param folder holds the files that the engines load unasked */
+/** @param files are those around the module. Without them, `TF_VAR_*` is not read either. */
 export function variablesOf(
   { declarations }: Module,
-  folder: string | undefined,
+  files: readonly SourceFile[] | undefined,
   options: readonly VariableOption[],
 ): Map<string, Value> {
   const values = new Map<string, Value>();
   const setFromText = (name: string, text: string | undefined, origin: string) => {
     const body = declarations.get(`var.${name}`)?.body;
-    if (!body || text === undefined) return;
-    const isText = takesText(body.attributes.get('type')?.value);
-    values.set(name, isText ? normalized(text) : constantOf(parseExpression(text, origin), origin));
+    if (body && text !== undefined)
+      values.set(name, variableFromText(text, body.attributes.get('type')?.value, origin));
   };
-  for (const { kind, name } of folder === undefined ? [] : declarations.values())
+  for (const { kind, name } of files ? declarations.values() : [])
     if (kind === 'variable') setFromText(name, process.env[`TF_VAR_${name}`], `TF_VAR_${name}`);
 
-  const files = folder === undefined ? [] : automaticFilesIn(folder);
-  for (const option of [...files.map(readVariableFile), ...options]) {
+  for (const option of [...inOrderOfLoading(files ?? []).map(variablesIn), ...options]) {
     if ('values' in option) for (const [name, value] of option.values) values.set(name, value);
     else setFromText(option.name, option.text, `--var ${option.name}`);
   }
   return values;
 }
 
-export function readVariableFile(path: string): VariableOption {
-  const source = readFile(path, limitFor(languageOf(path)));
+export function variableFromText(
+  text: string,
+  type: Expression | undefined,
+  origin: string,
+): Value {
+  return takesText(type) ? normalized(text) : constantOf(parseExpression(text, origin), origin);
+}
+
+export function readVariableFile(path: string): VariableFile {
+  return variablesIn(readFile(path, limitFor(languageOf(path))));
+}
+
+function variablesIn(source: SourceFile): VariableFile {
+  const { path } = source;
   if (languageOf(path) === 'json' || source.text.trimStart().startsWith('{')) {
     const document = parseJson(source, JSON_LIMIT, false);
     if (!isObject(document)) throw new InputError(`${path} must be an object of variables.`);
@@ -74,11 +88,25 @@ export function readVariableFile(path: string): VariableOption {
   };
 }
 
-function automaticFilesIn(folder: string): string[] {
-  const names = readdirSync(folder).sort();
-  return [DEFAULT_FILE, AUTOMATIC_FILE]
-    .flatMap((pattern) => names.filter((name) => pattern.test(name)))
-    .map((name) => join(folder, name));
+export function isLoadedAutomatically(name: string): boolean {
+  return DEFAULT_FILE.test(name) || AUTOMATIC_FILE.test(name);
+}
+
+export function automaticFilesIn(folder: string): SourceFile[] {
+  return readdirSync(folder)
+    .filter(isLoadedAutomatically)
+    .map((name) => readFile(join(folder, name), limitFor(languageOf(name))));
+}
+
+/** Of two files with one name, the later takes the other's place. */
+function inOrderOfLoading(files: readonly SourceFile[]): SourceFile[] {
+  const byName = sortedBy(
+    new Map(files.map((file) => [basename(file.path), file])),
+    ([name]) => name,
+  );
+  return [DEFAULT_FILE, AUTOMATIC_FILE].flatMap((pattern) =>
+    byName.filter(([name]) => pattern.test(name)).map(([, file]) => file),
+  );
 }
 
 function constantOf(expression: Expression, origin: string): Value {

@@ -122,6 +122,10 @@ export function callsLeadingTo(address: string): string[] {
   return calls.map((_, at) => calls.slice(0, at + 1).join('.'));
 }
 
+export function isRootVariable(address: string): boolean {
+  return address.startsWith('var.');
+}
+
 /** The address of the `module-start` block of a module call. */
 export function startOf(callAddress: string): string {
   return START + callAddress;

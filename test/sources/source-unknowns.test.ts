@@ -177,14 +177,6 @@ describe('a secret', () => {
   });
 });
 
-test.each([
-  [{}, 2],
-  [{ 'main.tf': endpointHcl('a') }, 0],
-])('terragrunt.hcl is said to be unread', (more, expected) => {
-  const { code, stdout, stderr } = safeOrder('check', folder({ 'terragrunt.hcl': '', ...more }));
-  expect([code, stdout + stderr]).toEqual([expected, expect.stringContaining('terragrunt show')]);
-});
-
 test('in JSON, the default of a variable still names the parent behind a fallback', () => {
   const both = endpoints({ a: endpoint('a'), b: endpoint('b', '${coalesce(var.name, "x")}') });
   expect(check(file({ ...both, variable: { name: { default: 'telemetry' } } })).code).toBe(1);

@@ -30,7 +30,8 @@ export interface Command {
 }
 
 export const PATH_HELP = `PATH is one of:
-  DIR                  a Terraform or OpenTofu root module, with the modules that it calls
+  DIR                  a Terraform or OpenTofu root module, with the modules that it calls,
+                       or a Terragrunt unit
   cdktf.out            every stack of an app, and the order between them
   FILE.tf.json         one file
   plan.json            the output of \`terraform show -json PLAN\` or \`tofu show -json PLAN\`
@@ -38,7 +39,7 @@ export const PATH_HELP = `PATH is one of:
 
 export const INPUT_OPTIONS = ['recursive', 'var', 'var-file', 'ignore'] as const;
 
-export const INPUT_HELP = `  --recursive          take every root module at or below DIR
+export const INPUT_HELP = `  --recursive          take every root module and Terragrunt unit at or below DIR
   --var NAME=VALUE     set a variable; repeatable
   --var-file FILE      set the variables in a file; repeatable
   --ignore RULE[@ADDRESS]=REASON

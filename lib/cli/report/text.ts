@@ -21,9 +21,23 @@ export function textReport(review: Review, columns?: number): string {
 
 /** The report's sections, without its summary. */
 export function findingsAndNotes(
-  { findings, covered, undecided, ignored, notes }: Review,
+  { findings, covered, undecided, ignored, notes, input }: Review,
   columns?: number,
 ): string[] {
+  // A file's path does not tell the unit or the environment that gave it its values.
+  const unplaced = new Set(
+    input.stacks.flatMap(({ unit, environment, estate }) =>
+      (unit ?? environment) ? estate.name : [],
+    ),
+  );
+  const withStacks = (finding: PlacedFinding) => {
+    const names = finding.stacks.filter(
+      (name) => unplaced.has(name) && !finding.message.includes(name),
+    );
+    return names.length > 0
+      ? { ...finding, message: `In ${listed(names)}: ${finding.message}` }
+      : finding;
+  };
   const remarks = [
     ...covered.map(({ rule, resources }) =>
       paragraph('covered: ', `${rule} on ${listed(resources)}: the gate cures it.`, columns),
@@ -39,7 +53,7 @@ export function findingsAndNotes(
   ];
   const sections = [
     ...describeAll(
-      findings.filter((finding) => !undecided.includes(finding)),
+      findings.filter((finding) => !undecided.includes(finding)).map(withStacks),
       columns,
     ),
     remarks.join('\n'),
@@ -121,6 +135,8 @@ function describeScope({ kind, stacks }: Input): string {
   );
   const resources = counted(length, 'resource');
   if (kind === 'repository') return `${resources} of ${counted(stacks.length, 'root module')}`;
+  if (kind === 'folder' && stacks.length > 1)
+    return `${resources} of ${counted(stacks.length, 'environment')}`;
   return kind === 'app' ? `${resources} of ${counted(stacks.length, 'stack')}` : resources;
 }
 

@@ -6,49 +6,16 @@ import {
   objectsIn,
   textOf,
 } from '../../terraform/json';
-import { instanceSuffix } from '../../terraform/addresses';
+import { blockAddressOf, instanceSuffix, parseAddress } from '../../terraform/addresses';
+import type { ModuleCall } from '../../terraform/modules/calls';
 import type { Key } from '../../terraform/values';
 import type { PlanSecrets } from './secrets';
-import {
-  childOf,
-  entriesOf,
-  keyOf,
-  parseTraversal,
-  splitResource,
-  type Step,
-  stringsIn,
-  valueAt,
-} from './traversal';
+import { childOf, stringsIn, valueAt } from './traversal';
 
 /** The instances of one block. One without `count` or `for_each` has the key `undefined`. */
 export type Instances<T> = Map<Key | undefined, T>;
 
-/** One `module` block, or the root module: what all its instances have in common. */
-export class ModuleCall {
-  /** The resource and data blocks, by their address within the module. */
-  readonly resources = new Map<string, JsonObject>();
-  readonly children = new Map<string, ModuleCall>();
-  readonly instances: ModuleInstance[] = [];
-
-  constructor(
-    /** `module.a.module.b.`, or empty for the root. */
-    readonly prefix: string,
-    readonly block: Json | undefined,
-    readonly parent?: ModuleCall,
-  ) {
-    for (const resource of objectsIn(valueAt(block, ['module', 'resources']))) {
-      this.resources.set(textOf(resource.address) ?? '', resource);
-    }
-    for (const [name, call] of this.declared('module_calls')) {
-      this.children.set(name, new ModuleCall(`${prefix}module.${name}.`, call, this));
-    }
-  }
-
-  declared(kind: 'module_calls' | 'outputs' | 'variables'): [string, Json | undefined][] {
-    return entriesOf(valueAt(this.block, ['module', kind]));
-  }
-}
-
+/** One instance of a module, as the plan's addresses show it. */
 export class ModuleInstance {
   /** What a reference can name: no resource that is about to be removed. */
   readonly resources = new Map<string, Instances<PlannedResource>>();
@@ -59,17 +26,19 @@ export class ModuleInstance {
     readonly prefix: string,
     /** Absent once the module is gone from the configuration. */
     readonly call: ModuleCall | undefined,
+    /** What the plan says of its `module` block. The module's own content is under `module`. */
+    readonly block: Json | undefined,
     readonly parent?: ModuleInstance,
     readonly key?: Key,
-  ) {
-    call?.instances.push(this);
-  }
+  ) {}
 
   child(name: string, key?: Key, spelledKey = ''): ModuleInstance {
     const instances = instancesNamed(this.children, name);
     const prefix = `${this.prefix}module.${name}${spelledKey}.`;
+    const block = valueAt(this.block, ['module', 'module_calls', name]);
     const child =
-      instances.get(key) ?? new ModuleInstance(prefix, this.call?.children.get(name), this, key);
+      instances.get(key) ??
+      new ModuleInstance(prefix, this.call?.children.get(name), block, this, key);
     instances.set(key, child);
     return child;
   }
@@ -108,10 +77,25 @@ export interface PlannedResource {
 /** Joins a plan's three parts: the configuration, the state before and the changes. */
 export function readModules(
   plan: JsonObject,
+  rootCall: ModuleCall,
   secrets: PlanSecrets,
-): { root: ModuleCall; resources: PlannedResource[] } {
-  const call = new ModuleCall('', { module: valueAt(plan, ['configuration', 'root_module']) });
-  const root = new ModuleInstance('', call);
+): { root: ModuleInstance; resources: PlannedResource[] } {
+  const root = new ModuleInstance('', rootCall, {
+    module: valueAt(plan, ['configuration', 'root_module']),
+  });
+  const blocks = new Map<ModuleCall | undefined, Map<string, JsonObject>>();
+  const blocksIn = ({ call, block }: ModuleInstance) => {
+    const own =
+      blocks.get(call) ??
+      new Map(
+        objectsIn(valueAt(block, ['module', 'resources'])).map((each) => [
+          textOf(each.address) ?? '',
+          each,
+        ]),
+      );
+    blocks.set(call, own);
+    return own;
+  };
   const states = byAddress(stateResources(valueAt(plan, ['prior_state', 'values', 'root_module'])));
   const changes = byAddress(objectsIn(plan.resource_changes));
 
@@ -130,7 +114,7 @@ export function readModules(
       reason: textOf(entry.action_reason),
       type: textOf(entry.type) ?? '',
       isData: entry.mode === 'data',
-      block: place.module.call?.resources.get(name),
+      block: blocksIn(place.module).get(name),
       formerDependencies: stringsIn(state?.depends_on),
     };
     if (resource.action !== 'delete' && !deposed) {
@@ -138,7 +122,7 @@ export function readModules(
     }
     return resource;
   });
-  return { root: call, resources };
+  return { root, resources };
 }
 
 function readChange(change: Json | undefined, state: JsonObject | undefined) {
@@ -160,25 +144,20 @@ function readChange(change: Json | undefined, state: JsonObject | undefined) {
 }
 
 function locate(root: ModuleInstance, address: string, secrets: PlanSecrets) {
-  const takeKey = (steps: Step[]) => {
-    if (typeof steps[0] !== 'object') return { key: undefined, spelled: '' };
-    const key = keyOf(steps.shift() ?? '');
-    const shown = typeof key === 'number' ? key : (secrets.substituteFor(key) ?? key);
-    return { key, spelled: instanceSuffix(shown) };
+  const suffixOf = (key: Key | undefined) =>
+    instanceSuffix(typeof key === 'string' ? (secrets.substituteFor(key) ?? key) : key);
+  const { modules, local: name, key } = parseAddress(address);
+  const module = modules.reduce(
+    (outer, step) => outer.child(step.name, step.key, suffixOf(step.key)),
+    root,
+  );
+  return {
+    module,
+    name,
+    key,
+    address: module.prefix + name + suffixOf(key),
+    blockAddress: blockAddressOf(address),
   };
-
-  const steps = parseTraversal(address);
-  let module = root;
-  let path = '';
-  while (steps[0] === 'module') {
-    const name = String(steps.splice(0, 2).map(keyOf)[1]);
-    const { key, spelled } = takeKey(steps);
-    module = module.child(name, key, spelled);
-    path += `module.${name}.`;
-  }
-  const { name, rest } = splitResource(steps);
-  const { key, spelled } = takeKey(rest);
-  return { module, name, key, address: module.prefix + name + spelled, blockAddress: path + name };
 }
 
 function stateResources(module: Json | undefined): JsonObject[] {

@@ -1,15 +1,8 @@
+import { keyOf, type Step } from '../../terraform/addresses';
 import { isObject, type Json, textOf } from '../../terraform/json';
 import type { Key } from '../../terraform/values';
 import type { Instances, ModuleInstance, PlannedResource } from './modules';
-import {
-  childOf,
-  keyOf,
-  referencesIn,
-  spell,
-  splitResource,
-  type Step,
-  valueAt,
-} from './traversal';
+import { childOf, entriesOf, referencesIn, spell, splitResource, valueAt } from './traversal';
 
 /** Something that went into a value. A plan tells what an expression reads, never what it does. */
 export type Origin =
@@ -48,7 +41,9 @@ export class Origins {
 
   /** What goes into any of a module's outputs, for a reference that does not say which. */
   ofOutputs(module: ModuleInstance): Origin[] {
-    return module.call?.declared('outputs').flatMap(([name]) => this.output(module, name)) ?? [];
+    return entriesOf(valueAt(module.block, ['module', 'outputs'])).flatMap(([name]) =>
+      this.output(module, name),
+    );
   }
 
   private reference(steps: Step[], scope: Scope): Origin[] {
@@ -111,12 +106,12 @@ export class Origins {
   }
 
   private variable(module: ModuleInstance, name: string): Origin[] {
-    const { parent, call, key } = module;
+    const { parent, block, key } = module;
     return this.once(`${module.prefix}var.${name}`, () => {
-      const argument = valueAt(call?.block, ['expressions', name]);
-      if (parent && argument) return this.of(argument, { module: parent, block: call?.block, key });
+      const argument = valueAt(block, ['expressions', name]);
+      if (parent && argument) return this.of(argument, { module: parent, block, key });
       const value = parent
-        ? valueAt(call?.block, ['module', 'variables', name, 'default'])
+        ? valueAt(block, ['module', 'variables', name, 'default'])
         : valueAt(this.rootVariables, [name, 'value']);
       return [{ kind: 'constant', value }];
     });
@@ -124,7 +119,7 @@ export class Origins {
 
   private output(module: ModuleInstance, name: string): Origin[] {
     return this.once(`${module.prefix}output.${name}`, () =>
-      this.of(valueAt(module.call?.block, ['module', 'outputs', name, 'expression']), { module }),
+      this.of(valueAt(module.block, ['module', 'outputs', name, 'expression']), { module }),
     );
   }
 
@@ -145,7 +140,7 @@ export class Origins {
         return [hasAttribute(origin.resource, path) ? { ...origin, path } : origin];
       }
       case 'module': {
-        const output = valueAt(origin.module.call?.block, ['module', 'outputs', step]);
+        const output = valueAt(origin.module.block, ['module', 'outputs', step]);
         return output ? this.output(origin.module, String(key)) : [origin];
       }
       case 'instances':

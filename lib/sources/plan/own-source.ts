@@ -1,4 +1,5 @@
 // A plan that is checked in its own folder lays its values over the source, which has all the edges.
+import { callAddressOf } from '../../terraform/addresses';
 import { sortedUnique } from '../../terraform/collections';
 import type { Block, Estate } from '../../terraform/estate';
 import { InputError } from '../../terraform/input-error';
@@ -67,9 +68,9 @@ export function ownSourceIn(
 function differenceBetween(...sides: ReadonlyMap<string, Block>[]): string | undefined {
   const shapeOf = (block: Block | undefined) => block && sortedUnique(block.dependsOn).join();
   const [planned, written] = sides;
-  return sides
+  const first = sides
     .flatMap((blocks) => [...blocks.values()])
     .filter(({ kind }) => kind === 'resource' || kind === 'module-start')
-    .find(({ address }) => shapeOf(planned?.get(address)) !== shapeOf(written?.get(address)))
-    ?.address.replace(/^start of /, '');
+    .find(({ address }) => shapeOf(planned?.get(address)) !== shapeOf(written?.get(address)));
+  return first && callAddressOf(first.address);
 }

@@ -1,4 +1,5 @@
 import { providers } from '../../providers/index';
+import { keyOf, type Step } from '../../terraform/addresses';
 import { isList, isObject, type Json, textOf } from '../../terraform/json';
 import { doubtfulSymbol, isSymbolic, symbol, withoutDoubt } from '../../terraform/symbols';
 import {
@@ -12,7 +13,7 @@ import {
 import type { PlannedResource } from './modules';
 import { hasAttribute, type Origin, type Origins } from './origins';
 import type { ProviderConfigurations } from './provider-configurations';
-import { childOf, isExpression, keyOf, spell, type Step, valueAt } from './traversal';
+import { childOf, isExpression, spell, valueAt } from './traversal';
 
 /** The name of the one stack that a plan holds. */
 export const PLAN = 'plan';
@@ -200,5 +201,3 @@ function likelyAttribute(resource: PlannedResource, argument: string): Step[] {
   const fallback = argument.endsWith('name') ? 'name' : 'id';
   return options.find((path) => hasAttribute(resource, path)) ?? [fallback];
 }
-
-/** `tags["a"]` and `tags.a` are one attribute. */

@@ -12,7 +12,7 @@ export class ProviderConfigurations {
 
   constructor(
     plan: JsonObject,
-    private readonly root: ModuleInstance | undefined,
+    private readonly root: ModuleInstance,
     private readonly origins: Origins,
   ) {
     this.configured = valueAt(plan, ['configuration', 'provider_config']);
@@ -39,7 +39,7 @@ export class ProviderConfigurations {
   /** Only what the root module sets to a constant or a variable is known. */
   settingOf(resource: PlannedResource, name: string): Value | undefined {
     const provider = childOf(this.configured, this.keyOf(resource));
-    if (!this.root || childOf(provider, 'module_address')) return undefined;
+    if (childOf(provider, 'module_address')) return undefined;
     const [only, other] = this.origins.of(valueAt(provider, ['expressions', name]), {
       module: this.root,
     });

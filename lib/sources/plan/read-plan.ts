@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Findings, listed } from '../../analysis/findings';
 import type { Finding } from '../../analysis/verdicts';
+import { keyOf, type Step } from '../../terraform/addresses';
 import { groupBy, sortedUnique } from '../../terraform/collections';
 import type { Block, Estate, Instance } from '../../terraform/estate';
 import type { JsonObject } from '../../terraform/json';
@@ -19,7 +20,7 @@ import { PLAN, PlannedValues } from './planned-values';
 import { ProviderConfigurations } from './provider-configurations';
 import { reportRenamings } from './renamings';
 import { PlanSecrets } from './secrets';
-import { childOf, keyOf, referencesIn, type Step } from './traversal';
+import { childOf, referencesIn } from './traversal';
 
 const OWN_FOLDER = 'Check the plan in its own folder';
 
@@ -30,13 +31,10 @@ export function readPlan(
   reader: ModuleReader,
   secrets = new PlanSecrets(document),
 ): Stack {
-  const { root, resources } = readModules(document, secrets);
-  const origins = new Origins(document.variables);
-  const values = new PlannedValues(
-    origins,
-    new ProviderConfigurations(document, root.instances[0], origins),
-  );
   const configured = configuredCalls(document);
+  const { root, resources } = readModules(document, configured[0], secrets);
+  const origins = new Origins(document.variables);
+  const values = new PlannedValues(origins, new ProviderConfigurations(document, root, origins));
 
   const plan = { document, resources, blocks: blocksOf(configured) };
   const { source, notes } = findSource([folder, '.'], (each) => ownSourceIn(each, plan, reader));
@@ -156,10 +154,8 @@ function withCaveatOnLocals(
   return { ...finding, message: `${finding.message} ${caveat}` };
 }
 
-function argumentsOf({ call, parent }: ModuleInstance): Step[][] {
-  return parent
-    ? [...referencesIn(childOf(call?.block, 'expressions')), ...argumentsOf(parent)]
-    : [];
+function argumentsOf({ block, parent }: ModuleInstance): Step[][] {
+  return parent ? [...referencesIn(childOf(block, 'expressions')), ...argumentsOf(parent)] : [];
 }
 
 function noteOnLocals(locals: readonly string[]): string[] {

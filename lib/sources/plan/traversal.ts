@@ -1,31 +1,6 @@
+import { keyOf, parseTraversal, type Step } from '../../terraform/addresses';
 import { isList, isObject, type Json, property } from '../../terraform/json';
 import type { Key } from '../../terraform/values';
-
-/** An attribute name, or an index. */
-export type Step = string | { readonly index: Key };
-
-const STEP = /\.?([^.[]+)|\[(\d+)\]|\[("[^"\\]*(?:\\.[^"\\]*)*")\]/gy;
-
-/** Splits an address or a reference: `module.a["x"].id`. */
-export function parseTraversal(text: string): Step[] {
-  return Array.from(
-    text.matchAll(STEP),
-    ([, name, number, quoted]) => name ?? { index: quoted ? unquote(quoted) : Number(number) },
-  );
-}
-
-function unquote(quoted: string): string {
-  try {
-    return String(JSON.parse(quoted.replace(/([$%])\1\{/g, '$1{')));
-  } catch {
-    // HCL has one escape that JSON lacks. Such a key is spelled the same wherever it stands.
-    return quoted;
-  }
-}
-
-export function keyOf(step: Step): Key {
-  return typeof step === 'string' ? step : step.index;
-}
 
 export function spell(steps: readonly Step[]): string {
   return steps

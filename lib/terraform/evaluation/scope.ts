@@ -1,12 +1,19 @@
 import type { Secrets } from '../secrets';
 import type { Value } from '../values';
 
+/** Each throws `UNDECIDED` where it needs to know more, and `INVALID` where Terraform refuses. */
+export type Functions = Readonly<
+  Record<string, (operands: readonly Value[], scope: Scope) => Value>
+>;
+
 /** What the names in an expression mean. */
 export interface Scope {
   resolve(name: string): Value | undefined;
   readonly files?: Files;
   /** Gains what functions make of a secret. */
   readonly secrets?: Secrets;
+  /** Functions beside Terraform's own, such as Terragrunt's. */
+  readonly functions?: Functions;
 }
 
 /** The files around a root module. Each method returns nothing for what cannot be read here. */
@@ -23,6 +30,7 @@ export function withNames(scope: Scope, names: ReadonlyMap<string, Value>): Scop
   return {
     files: scope.files,
     secrets: scope.secrets,
+    functions: scope.functions,
     resolve: (name) => (names.has(name) ? names.get(name) : scope.resolve(name)),
   };
 }

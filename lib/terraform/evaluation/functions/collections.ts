@@ -24,9 +24,9 @@ import {
   whole,
 } from '../operands';
 import { branch, elementAt, equals, not } from '../operators';
+import type { Functions } from '../scope';
 import { areSame, collectionTypeOf, commonTypeOf, type Type, typeOf, unify } from '../types';
 import { attempt, INVALID, Length, summaryOf, UNDECIDED, unlessMissing } from '../unknowns';
-import type { Functions } from './function';
 
 const MAX_OPEN_TESTS = 12;
 

@@ -3,8 +3,8 @@ import type { Json } from '../../json';
 import { fromJson, fromSpelling, isMap, isTuple, Unknown, type Value } from '../../values';
 import { listOf } from '../convert';
 import { bounded, concatenated, entries, known, list, text } from '../operands';
+import type { Functions } from '../scope';
 import { INVALID } from '../unknowns';
-import type { Functions } from './function';
 import { parseYaml } from './yaml';
 
 /** A symbol stays within the text, so that a rule can find the IDs that a policy names. */

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { setOf } from '../convert';
 import { text } from '../operands';
+import type { Functions } from '../scope';
 import { UNDECIDED } from '../unknowns';
-import type { Functions } from './function';
 
 const GLOB_PARTS = /\*\*\/|\*\*|\[[^\]]*\]|\{[^{}*?]*\}|\W/g;
 const WILDCARDS = new Map(

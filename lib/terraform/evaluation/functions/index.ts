@@ -1,8 +1,8 @@
+import type { Functions } from '../scope';
 import { collectionFunctions } from './collections';
 import { encodingFunctions } from './encodings';
 import { fileFunctions } from './files';
 import { format, formatList } from './format';
-import type { Functions } from './function';
 import { numberFunctions } from './numbers';
 import { stringFunctions } from './strings';
 import { timeFunctions } from './times';

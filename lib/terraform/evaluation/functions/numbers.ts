@@ -3,8 +3,8 @@ import { add } from '../arithmetic';
 import { listOf } from '../convert';
 import { list, number, text, whole } from '../operands';
 import { branch, equals } from '../operators';
+import type { Functions } from '../scope';
 import { INVALID, Length, UNDECIDED } from '../unknowns';
-import type { Functions } from './function';
 
 const BITS = 32;
 

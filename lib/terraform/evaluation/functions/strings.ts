@@ -3,8 +3,8 @@ import { symbolsIn } from '../../symbols';
 import { fromSpelling, Unknown, type Value } from '../../values';
 import { listOf } from '../convert';
 import { bounded, concatenated, isSurelySet, list, text, whole } from '../operands';
+import type { Functions } from '../scope';
 import { INVALID, UNDECIDED } from '../unknowns';
-import type { Functions } from './function';
 
 const POSIX_CLASSES: Readonly<Record<string, string>> = {
   alnum: 'a-zA-Z0-9',

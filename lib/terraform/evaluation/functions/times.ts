@@ -1,8 +1,8 @@
 import { millisecondsIn } from '../../durations';
 import type { Value } from '../../values';
 import { text } from '../operands';
+import type { Functions } from '../scope';
 import { INVALID, UNDECIDED } from '../unknowns';
-import type { Functions } from './function';
 
 const TIMESTAMP = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
 

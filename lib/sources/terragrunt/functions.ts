@@ -1,0 +1,108 @@
+// The functions that Terragrunt adds to Terraform's. None of them runs a command or calls a cloud.
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { listOf } from '../../terraform/evaluation/convert';
+import { toJson } from '../../terraform/evaluation/functions/encodings';
+import { text } from '../../terraform/evaluation/operands';
+import type { Functions } from '../../terraform/evaluation/scope';
+import { INVALID, opaque, UNDECIDED } from '../../terraform/evaluation/unknowns';
+import { symbol } from '../../terraform/symbols';
+import { Unknown, type Value } from '../../terraform/values';
+import { readVariableFile } from '../variables';
+
+export const UNIT_FILE = 'terragrunt.hcl';
+
+/** Where a file is being read. All paths are absolute. */
+export interface Place {
+  /** The unit that Terragrunt was asked to run. */
+  readonly original: string;
+  /** That unit too, unless the file was reached through `read_terragrunt_config`. */
+  readonly folder: string;
+  /** The folder of the included file that a function is about, given its optional label. */
+  includedFolder(label?: string): string;
+  readConfig(path: string): Value;
+}
+
+const COMMANDS_WITH_VARIABLES = [
+  'apply',
+  'console',
+  'destroy',
+  'import',
+  'plan',
+  'push',
+  'refresh',
+];
+
+/** Each has one value for all the units of a run. */
+const OF_THE_RUN = [
+  'get_aws_account_alias',
+  'get_aws_account_id',
+  'get_aws_caller_identity_arn',
+  'get_aws_caller_identity_user_id',
+];
+
+const withSlashes = (path: string) => path.split(sep).join('/');
+const pathBetween = (from: string, to: string) => withSlashes(relative(from, to)) || '.';
+const ofTheRun = (call: string) => new Unknown(symbol('terragrunt', call), [call]);
+
+export function terragruntFunctions(place: Place): Functions {
+  const { folder, original } = place;
+  const included = ([label]: readonly Value[]) =>
+    place.includedFolder(label === undefined ? undefined : text(label));
+  const repository = () => {
+    const marker = nearest(folder, '.git');
+    if (marker === undefined) throw UNDECIDED;
+    return dirname(marker);
+  };
+  // Its result may turn on the folder in which it runs.
+  const fromOutside = (name: string) => (operands: readonly Value[]) =>
+    new Unknown(opaque(name, [folder, ...operands]).spelling, [`${name}()`]);
+
+  return {
+    ...Object.fromEntries(OF_THE_RUN.map((name) => [name, () => ofTheRun(`${name}()`)])),
+    run_cmd: fromOutside('run_cmd'),
+    sops_decrypt_file: fromOutside('sops_decrypt_file'),
+    get_env: ([name, fallback]) =>
+      process.env[text(name)] ?? fallback ?? ofTheRun(`get_env("${text(name)}")`),
+
+    get_terragrunt_dir: () => withSlashes(folder),
+    get_original_terragrunt_dir: () => withSlashes(original),
+    get_parent_terragrunt_dir: (operands) => withSlashes(included(operands)),
+    path_relative_to_include: (operands) => pathBetween(included(operands), folder),
+    path_relative_from_include: (operands) => pathBetween(folder, included(operands)),
+    get_repo_root: () => withSlashes(repository()),
+    get_path_from_repo_root: () => pathBetween(repository(), folder),
+    get_path_to_repo_root: () => pathBetween(folder, repository()),
+    abspath: ([path]) => withSlashes(resolve(folder, text(path))),
+    find_in_parent_folders: ([name = UNIT_FILE, fallback]) => {
+      const found = nearest(dirname(folder), text(name));
+      if (found !== undefined) return withSlashes(found);
+      if (fallback === undefined) throw INVALID;
+      return fallback;
+    },
+
+    read_terragrunt_config: ([given, fallback]) => {
+      const path = resolve(folder, text(given));
+      if (existsSync(path)) return place.readConfig(path);
+      if (fallback === undefined) throw INVALID;
+      return fallback;
+    },
+    read_tfvars_file: ([given]) => {
+      const path = resolve(folder, text(given));
+      if (!existsSync(path)) throw INVALID;
+      return toJson(readVariableFile(path).values);
+    },
+    mark_as_read: ([path]) => text(path),
+
+    get_terraform_command: () => 'apply',
+    get_terraform_commands_that_need_vars: () => listOf(COMMANDS_WITH_VARIABLES),
+  };
+}
+
+/** The path of a file or folder with this name, in a folder or the nearest one above it. */
+function nearest(start: string, name: string): string | undefined {
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, name))) return join(folder, name);
+    if (dirname(folder) === folder) return undefined;
+  }
+}

@@ -1,0 +1,55 @@
+// The values that Terragrunt gives to a unit's variables.
+import { toJson } from '../../terraform/evaluation/functions/encodings';
+import { takesText } from '../../terraform/evaluation/type-constraints';
+import { summaryOf } from '../../terraform/evaluation/unknowns';
+import type { Module } from '../../terraform/modules/module';
+import { isMap, isTuple, OpenMap, partAt, Unknown, type Value } from '../../terraform/values';
+import { pathsIn } from '../surroundings';
+import { readVariableFile, variableFromText, type VariableOption } from '../variables';
+
+/** Terragrunt passes `inputs` as `TF_VAR_*`, so each is text that the variable's type then decodes. */
+export function inputsFor({ declarations }: Module, inputs: Value): Map<string, Value> {
+  const rest = inputs instanceof OpenMap ? inputs.rest : inputs;
+  const values = new Map<string, Value>();
+  for (const { kind, name, body } of declarations.values()) {
+    if (kind !== 'variable') continue;
+    const given = partAt(inputs, [name]);
+    const value = given === undefined && rest instanceof Unknown ? rest.at(name) : given;
+    if (value === undefined) continue;
+    const type = body.attributes.get('type')?.value;
+    const isEncoded = value !== null && summaryOf(value).isKnown && takesText(type);
+    if (typeof value === 'string')
+      values.set(name, variableFromText(value, type, `inputs.${name}`));
+    else values.set(name, isEncoded ? toJson(value) : value);
+  }
+  return values;
+}
+
+/**
+ * The `-var` and `-var-file` options that `extra_arguments` adds to an apply.
+ * @param folders are where a relative path may lead, since Terragrunt copies them into one
+ */
+export function extraVariablesIn(terraform: Value, folders: readonly string[]): VariableOption[] {
+  const textsAt = (block: Value, name: string) =>
+    itemsOf(partAt(block, [name])).filter((item) => typeof item === 'string');
+  const pathOf = (file: string) => pathsIn(folders, file)[0];
+  const required = (file: string) => readVariableFile(pathOf(file) ?? file);
+
+  return itemsOf(partAt(terraform, ['extra_arguments']))
+    .filter((block) => isMap(block) && textsAt(block, 'commands').includes('apply'))
+    .flatMap((block) => [
+      ...textsAt(block, 'arguments').flatMap((word, at, words): VariableOption[] => {
+        const [, option, value = words[at + 1] ?? ''] =
+          /^--?(var|var-file)(?:=(.*))?$/s.exec(word) ?? [];
+        if (option === 'var-file') return [required(value)];
+        const [name = '', ...text] = value.split('=');
+        return option ? [{ name, text: text.join('=') }] : [];
+      }),
+      ...textsAt(block, 'required_var_files').map(required),
+      ...textsAt(block, 'optional_var_files').filter(pathOf).map(required),
+    ]);
+}
+
+export function itemsOf(value: Value | undefined): readonly Value[] {
+  return isTuple(value) ? value : [];
+}

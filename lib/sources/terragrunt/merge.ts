@@ -1,0 +1,29 @@
+// How Terragrunt lays a file's settings over those of a file that it includes.
+import { opaque } from '../../terraform/evaluation/unknowns';
+import { isMap, isTuple, OpenMap, Unknown, type Value } from '../../terraform/values';
+
+/** The child's keys win. Where the parent is unknown, so is every key that the child leaves out. */
+export function mergeShallow(parent: Value, child: Value): Value {
+  return mergeWith(parent, child, (_, own) => own);
+}
+
+/** Maps are merged at every depth, and lists are joined. */
+export function mergeDeep(parent: Value, child: Value): Value {
+  if (isTuple(parent) && isTuple(child)) return [...parent, ...child];
+  if (parent instanceof Unknown && isTuple(child)) return opaque('concat', [parent, child]);
+  return mergeWith(parent, child, mergeDeep);
+}
+
+function mergeWith(
+  parent: Value,
+  child: Value,
+  combine: (theirs: Value, own: Value) => Value,
+): Value {
+  if (!isMap(child)) return child ?? parent;
+  if (parent instanceof Unknown) return new OpenMap(child, parent);
+  if (!isMap(parent) || child instanceof OpenMap) return child;
+  const merged = new Map(parent);
+  for (const [key, own] of child)
+    merged.set(key, own === null ? own : combine(parent.get(key) ?? null, own));
+  return parent instanceof OpenMap ? new OpenMap(merged, parent.rest) : merged;
+}

@@ -1,0 +1,50 @@
+// Where the module is that a unit's `terraform { source }` names.
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { InputError } from '../../terraform/input-error';
+import type { Value } from '../../terraform/values';
+import { isPath } from '../module-calls';
+import { isFolder, terraformFilesIn } from '../module-reader';
+import type { Source } from '../source-stack';
+
+export const CACHE = '.terragrunt-cache';
+
+export function sourceOf(unit: string, given: Value | undefined): Source {
+  if (given === undefined || given === null)
+    return { folder: unit, isDownloaded: false, workingFolder: lastCopyIn(unit, '') };
+  if (typeof given !== 'string')
+    throw new InputError('Its source is known only when Terragrunt runs.');
+
+  const address = given.replace(/\?.*/s, '').replace(/^file:\/\//, '');
+  const [, subfolder = ''] = /(?<!:)\/\/(.*)/s.exec(address) ?? [];
+  const workingFolder = lastCopyIn(unit, subfolder);
+  const local = resolve(unit, address);
+  if (hasSource(local)) return { folder: local, isDownloaded: false, workingFolder };
+  if (isPath(address))
+    throw new InputError(
+      'The folder that its source names is missing, or holds no Terraform file.',
+    );
+  // The address is not repeated, since it may hold a token.
+  if (!workingFolder)
+    throw new InputError('Its source is not downloaded. Run `terragrunt init` there.');
+  return { folder: workingFolder, isDownloaded: true, workingFolder };
+}
+
+export function hasSource(folder: string): boolean {
+  return isFolder(folder) && terraformFilesIn(folder).length > 0;
+}
+
+/** The cache has two levels of folders that are named by digests, and then the downloaded tree. */
+function lastCopyIn(unit: string, subfolder: string): string | undefined {
+  const within = (folder: string) =>
+    isFolder(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  const downloadTime = (copy: string) => {
+    const version = join(copy, '.terragrunt-source-version');
+    return statSync(existsSync(version) ? version : copy).mtimeMs;
+  };
+  const [last] = within(join(unit, CACHE))
+    .flatMap(within)
+    .filter((copy) => hasSource(join(copy, subfolder)))
+    .sort((a, b) => downloadTime(b) - downloadTime(a));
+  return last && join(last, subfolder);
+}

@@ -1,0 +1,95 @@
+// A unit's configuration in, the root module that Terragrunt would apply out.
+import { basename, join } from 'node:path';
+import { unlessRefused } from '../../terraform/input-error';
+import { parseHcl } from '../../terraform/syntax/hcl';
+import { SourceFile } from '../../terraform/syntax/source-file';
+import type { FileSyntax } from '../../terraform/syntax/tree';
+import { OpenMap, partAt, Unknown } from '../../terraform/values';
+import type { Stack } from '../input';
+import { isTerraformFile, type ModuleReader, moduleOfFiles } from '../module-reader';
+import { parseFile } from '../parse-file';
+import { type Reading, type Source, sourceStack } from '../source-stack';
+import { automaticFilesIn, variablesOf } from '../variables';
+import type { ConfigFile } from './config-file';
+import { type Generated, generatedBy } from './generated';
+import { extraVariablesIn, inputsFor, itemsOf } from './inputs';
+import { CACHE } from './source';
+
+/** @param folder is the unit's, and `source` has its paths in the same form */
+export function unitStack(
+  folder: string,
+  source: Source,
+  config: ConfigFile,
+  reading: Reading,
+): Stack {
+  // Terragrunt copies the unit's files over the module's, and then writes the generated ones.
+  const folders = [...new Set([folder, source.folder])];
+  const generated = [...config.labelled('generate').values()].flatMap(
+    (setting) => generatedBy(setting, folder) ?? [],
+  );
+  const { files, unread } = filesOf(folders, generated, reading.reader);
+  const module = moduleOfFiles(files);
+
+  const inputs = config.setting('inputs');
+  const terraform = config.setting('terraform');
+  const variableFiles = [
+    ...folders.toReversed().flatMap(automaticFilesIn),
+    ...generated.flatMap(({ file }) => file ?? []),
+  ];
+  const variables = new Map([
+    ...inputsFor(module, inputs),
+    ...variablesOf(module, variableFiles, [
+      ...extraVariablesIn(terraform, folders),
+      ...reading.variables,
+    ]),
+    ...generated.flatMap((each) => [...each.variables]),
+  ]);
+
+  const notes = unread.map(
+    ({ place, name }) =>
+      `${place}: The contents of ${name} are known only when Terragrunt runs, and were not read.`,
+  );
+  if (inputs instanceof Unknown || inputs instanceof OpenMap)
+    notes.push(
+      `${folder}: Its inputs are known only when Terragrunt runs, so no default was assumed.`,
+    );
+  return {
+    ...sourceStack({ name: folder, folder, module, source, variables, notes }, reading),
+    unit: { runsWithOthers: !isLeftOut(config), isPartlyKnown: unread.length > 0 },
+  };
+}
+
+function filesOf(
+  folders: readonly string[],
+  generated: readonly Generated[],
+  reader: ModuleReader,
+) {
+  const byName = new Map<string, FileSyntax>();
+  for (const file of folders.toReversed().flatMap((folder) => reader.filesIn(folder)))
+    byName.set(basename(file.source.path), file);
+
+  const unread: Generated[] = [];
+  const placeholders = new Set<string>();
+  for (const each of generated.filter(({ name }) => isTerraformFile(name))) {
+    const { name, file, overwrites, variables } = each;
+    if (byName.has(name) && !overwrites) continue;
+    const parse = () => file && parseFile(file);
+    const parsed = variables.size > 0 ? unlessRefused(parse) : parse();
+    if (parsed) byName.set(name, parsed);
+    else unread.push(each);
+    for (const variable of parsed ? variables.keys() : []) placeholders.add(variable);
+  }
+  const declarations = Array.from(placeholders, (name) => `variable "${name}" {}\n`).join('');
+  const declaring = parseHcl(new SourceFile(join(CACHE, 'unknown.tf'), declarations));
+  return { files: [...byName.values(), declaring], unread };
+}
+
+/** Whether `run --all apply` passes over it. */
+function isLeftOut(config: ConfigFile): boolean {
+  const exclude = config.setting('exclude');
+  const actions = itemsOf(partAt(exclude, ['actions']));
+  const coversApply = ['all', 'all_except_output', 'apply'].some((action) =>
+    actions.includes(action),
+  );
+  return config.setting('skip') === true || (partAt(exclude, ['if']) === true && coversApply);
+}

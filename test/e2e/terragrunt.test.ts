@@ -1,0 +1,103 @@
+// Our reading of Terragrunt's units, beside Terragrunt's own.
+import { realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { ModuleReader } from '../../lib/sources/module-reader';
+import { Units } from '../../lib/sources/terragrunt/units';
+import { toJson } from '../../lib/terraform/evaluation/functions/encodings';
+import { partAt } from '../../lib/terraform/values';
+import { ESTATE, UNITS } from '../sources/terragrunt/estate';
+import { describeOn, temporaryWorkspace } from '../support/e2e';
+import { gateTools, whyNoGateTools } from '../support/gate/tools';
+import { runProcess, succeeded } from '../support/terraform/process';
+
+function estateOf(files) {
+  const workspace = temporaryWorkspace();
+  workspace.write(files);
+  const root = realpathSync(workspace.dir);
+  const env = { ...workspace.env, TG_TF_PATH: workspace.engine.executable };
+  const terragrunt = async (unit, ...args) => {
+    const program = join(gateTools(), 'bin/terragrunt');
+    const result = await runProcess(program, args, { cwd: join(root, unit), env });
+    succeeded(args.join(' '), result);
+    return result.stdout;
+  };
+  return {
+    root,
+    terragrunt,
+    units: new Units(root, { reader: new ModuleReader(), variables: [] }),
+  };
+}
+
+const plain = (value) => JSON.parse(toJson(value));
+
+describeOn(
+  undefined,
+  'a Terragrunt unit',
+  () => {
+    test.each(UNITS)('%s reads as `terragrunt render` has it', async (unit) => {
+      const { root, terragrunt, units } = estateOf(ESTATE);
+      const theirs = JSON.parse(await terragrunt(unit, 'render', '--json'));
+      const folder = join(root, unit);
+      const config = units.configOf(folder);
+
+      expect(plain(config.setting('inputs'))).toEqual(theirs.inputs);
+      expect(partAt(config.setting('terraform'), ['source'])).toBe(theirs.terraform.source);
+      const paths = [...theirs.dependencies.paths, theirs.dependency.base.config_path];
+      expect(new Set(units.dependenciesOf(folder))).toEqual(
+        new Set(paths.map((path) => resolve(folder, path))),
+      );
+      const generated = [...config.labelled('generate')];
+      expect(generated.map(([label]) => label).sort()).toEqual(Object.keys(theirs.generate).sort());
+      for (const [label, { value }] of generated)
+        expect(theirs.generate[label]).toMatchObject(plain(value));
+    });
+
+    test('gives the variables the values that an apply gives them', async () => {
+      const types = {
+        text: 'string',
+        untyped: '',
+        any: 'any',
+        decoded: 'list(string)',
+        unset: 'string',
+        file: 'string',
+        generated: 'string',
+        option: 'string',
+        extra: 'string',
+      };
+      const { root, terragrunt, units } = estateOf({
+        'module/main.tf': Object.entries(types)
+          .map(
+            ([name, type]) =>
+              `variable "${name}" {\n  default = ${name === 'decoded' ? '[]' : '"default"'}\n  ${type && `type = ${type}`}\n}\n`,
+          )
+          .join(''),
+        'module/outputs.tf': 'output "all" {\n  value = "replaced"\n}\n',
+        'unit/outputs.tf': `output "all" {\n  value = [${Object.keys(types)
+          .map((name) => `var.${name}`)
+          .join(', ')}]\n}\n`,
+        'unit/terraform.tfvars': 'file = "tfvars"\nextra = "tfvars"\n',
+        'extra.tfvars': 'extra = "extra"\n',
+        'unit/terragrunt.hcl': `
+terraform {
+  source = "../module"
+  extra_arguments "variables" {
+    commands           = get_terraform_commands_that_need_vars()
+    arguments          = ["-var", "option=a=b"]
+    optional_var_files = ["\${get_terragrunt_dir()}/../extra.tfvars", "absent.tfvars"]
+  }
+}
+generate "values" {
+  path      = "values.auto.tfvars"
+  if_exists = "overwrite"
+  contents  = "generated = \\"generated\\""
+}
+inputs = { text = 1, untyped = ["a"], any = { a = [1] }, decoded = "[1, 2]", unset = null, file = "input" }
+`,
+      });
+      await terragrunt('unit', 'apply', '-auto-approve');
+      const theirs = JSON.parse(await terragrunt('unit', 'output', '-json', 'all'));
+      expect(plain(units.stackOf(join(root, 'unit'))?.estate.output('all'))).toEqual(theirs);
+    });
+  },
+  whyNoGateTools,
+);

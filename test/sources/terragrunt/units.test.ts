@@ -1,0 +1,189 @@
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { check, folder, KUSTO, safeOrder } from '../../cli/harness';
+import { contentsOf, endpointHcl } from '../../cli/hcl';
+
+const MODULE = {
+  'modules/endpoints/main.tf': `variable "cluster" {}
+variable "names" {
+  type    = set(string)
+  default = ["one"]
+}
+variable "unit" {}
+${endpointHcl('each', 'var.cluster', 'for_each = var.names').replace('= "each"', '= "${var.unit}-${each.key}"')}
+output "cluster" {
+  value = var.cluster
+}
+`,
+};
+const unit = (inputs = 'cluster = "logs"', more = '', source = '../../modules//endpoints') =>
+  `terraform {\n  source = "${source}"\n}\ninputs = { unit = basename(get_terragrunt_dir()), ${inputs} }\n${more}\n`;
+const after = (name) => `dependencies {\n  paths = ["../${name}"]\n}`;
+const provider = (contents) =>
+  `generate "provider" {\n  path = "provider.tf"\n  if_exists = "overwrite"\n  contents = ${contents}\n}`;
+const subscription = (id) =>
+  provider(`<<T\nprovider "azurerm" {\n  subscription_id = "${id}"\n}\nT`);
+const REMOTE = 'git::https://token@example.com/modules.git//endpoints?ref=v1';
+
+const estate = (units, more = {}) =>
+  folder({
+    ...MODULE,
+    ...Object.fromEntries(
+      Object.entries(units).map(([name, text]) => [`live/${name}/terragrunt.hcl`, text]),
+    ),
+    ...more,
+  });
+
+function verdictOn(units, more = {}) {
+  const { findings, undecided, covered } = check(estate(units, more), '--recursive');
+  if (findings.length + covered.length > 0) return findings.length > 0 ? 'hazard' : 'covered';
+  return undecided.length > 0 ? 'undecided' : 'clean';
+}
+
+describe('a unit', () => {
+  const two = unit('cluster = "logs", names = ["a", "b"]');
+
+  test('is checked with its inputs, by its folder or its file', () => {
+    const root = estate({ one: unit(), two });
+    expect(check(join(root, 'live/one')).findings).toEqual([]);
+    expect(check(join(root, 'live/two')).findings).toMatchObject([{ rule: KUSTO }]);
+    expect(check(join(root, 'live/two/terragrunt.hcl')).findings).toHaveLength(1);
+  });
+
+  test.each([
+    ['CRLF and a byte-order mark', `\ufeff${two.replaceAll('\n', '\r\n')}`],
+    ['UTF-16', Buffer.from(`\ufeff${two}`, 'utf16le')],
+  ])('reads the same with %s', (_, text) => expect(verdictOn({ a: text })).toBe('hazard'));
+
+  test('shares one finding with the others that use its module', () => {
+    const root = estate({ a: two, b: two.replace('logs', 'other') });
+    const [{ stacks }, ...others] = check(root, '--recursive').findings;
+    expect([stacks.map((name) => relative(root, name)), others]).toEqual([
+      ['live/a', 'live/b'],
+      [],
+    ]);
+    expect(safeOrder('check', root, '--recursive').stdout).toContain(`In ${root}/live/a and`);
+  });
+
+  test('is repaired in its module, and never in what it generates', () => {
+    const generated = provider(`<<T\n${endpointHcl('x', '"g"')}${endpointHcl('y', '"g"')}T`);
+    const root = estate(
+      { a: unit('cluster = "logs"', generated, '../../pair') },
+      {
+        'pair/main.tf':
+          `variable "cluster" {}\n${endpointHcl('a', 'var.cluster')}${endpointHcl('b')}`.replace(
+            '"telemetry"',
+            '"logs"',
+          ),
+      },
+    );
+    const before = contentsOf(root);
+    safeOrder('fix', join(root, 'live/a'), '--write');
+    expect(contentsOf(root)).toEqual({
+      ...before,
+      'pair/main.tf': expect.stringContaining('depends_on'),
+    });
+    expect(check(join(root, 'live/a')).findings).toMatchObject([
+      { places: [{ file: join(root, 'live/a/terragrunt.hcl') }, { line: 5 }] },
+    ]);
+  });
+
+  test('runs no command', () => {
+    const root = estate({
+      a: unit('cluster = run_cmd("touch", "${get_terragrunt_dir()}/ran"), names = ["a", "b"]'),
+    });
+    expect(check(root, '--recursive').findings).toHaveLength(1);
+    expect(existsSync(join(root, 'live/a/ran'))).toBe(false);
+  });
+
+  test('takes a remote module from the cache', () => {
+    const cached = {
+      'live/a/.terragrunt-cache/x/y/endpoints/main.tf': MODULE['modules/endpoints/main.tf'],
+    };
+    expect(verdictOn({ a: two.replace('../../modules//endpoints', REMOTE) }, cached)).toBe(
+      'hazard',
+    );
+  });
+
+  test.each([
+    ['terragrunt init', unit('', '', REMOTE)],
+    ['is missing', unit('', '', '../absent')],
+    ['path of this include', 'include {\n  path = find_in_parent_folders("absent.hcl")\n}\n'],
+    ['never ends', unit('a = read_terragrunt_config("terragrunt.hcl").inputs')],
+    ['terragrunt.hcl:1:', 'inputs = ='],
+  ])('that cannot be read is no all-clear: %s', (why, text) => {
+    const root = estate({ a: text, b: unit() });
+    const all = safeOrder('check', root, '--recursive');
+    expect([all.code, all.stdout]).toEqual([
+      0,
+      expect.stringContaining('Not everything was checked'),
+    ]);
+    expect(all.stdout).toContain(why);
+    expect(all.stdout).not.toContain('token');
+    expect(safeOrder('check', join(root, 'live/a')).code).toBe(2);
+  });
+});
+
+describe('two units on one cluster', () => {
+  const fromBase = unit(
+    'cluster = dependency.base.outputs.cluster',
+    'dependency "base" {\n  config_path = "../base"\n}',
+  );
+
+  test('are a finding with both cures, and the first one works', () => {
+    const root = estate({ a: unit(), b: unit() });
+    const [{ remedy, repairable }] = check(root, '--recursive').findings;
+    expect(remedy).toContain(
+      `\`dependencies { paths = ["../a"] }\` to ${root}/live/b/terragrunt.hcl`,
+    );
+    expect([remedy, repairable]).toEqual([expect.stringContaining('the gate'), false]);
+    expect(verdictOn({ a: unit(), b: unit(undefined, after('a')) })).toBe('clean');
+    expect(safeOrder('graph', root, '--recursive', '--format', 'dot').stdout).toContain('live/b');
+  });
+
+  test.each([
+    [
+      'covered',
+      'through the gate',
+      { a: unit(), b: unit() },
+      { 'safe-order.json': { gate: true } },
+    ],
+    [
+      'clean',
+      'in order through an unread unit',
+      { a: unit(), m: unit('', after('a'), REMOTE), b: unit(undefined, after('m')) },
+      {},
+    ],
+    ['clean', 'if one is skipped', { a: unit(), b: unit(undefined, 'skip = true') }, {}],
+    [
+      'hazard',
+      'in one subscription',
+      { a: unit(undefined, subscription('1')), b: unit(undefined, subscription('1')) },
+      {},
+    ],
+    [
+      'clean',
+      'in two subscriptions',
+      { a: unit(undefined, subscription('1')), b: unit(undefined, subscription('2')) },
+      {},
+    ],
+    [
+      'undecided',
+      'with an unknown provider',
+      { a: unit(), b: unit(undefined, provider('run_cmd("x")')) },
+      {},
+    ],
+    [
+      'hazard',
+      'by an output and by name',
+      { base: unit('cluster = "logs", names = []'), a: fromBase, b: unit() },
+      {},
+    ],
+    [
+      'hazard',
+      'by the output of an unread unit',
+      { base: unit('', '', REMOTE), a: fromBase, b: fromBase },
+      {},
+    ],
+  ])('are %s %s', (verdict, _, units, more) => expect(verdictOn(units, more)).toBe(verdict));
+});
