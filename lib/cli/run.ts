@@ -23,6 +23,7 @@ const OPTIONS = {
   'var-file': { type: 'string', multiple: true },
   write: { type: 'boolean' },
   anchors: { type: 'boolean' },
+  notes: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean', short: 'v' },
 } as const;

@@ -27,13 +27,14 @@ a second run changes nothing.
 Options:
   --write              apply the diff, to all files or none
   --anchors            give every queue an anchor, which keeps removals apart from additions
+  --notes              also repair what check only notes, and what the gate covers
   --out FILE           for one file: write to FILE itself, another file, or - for standard output.
                        A .tf.json file always gets anchors.
 ${INPUT_HELP}
 
 Exits 0 when nothing is left, 1 when something needs a change by hand, and 2 on an error, with
 nothing written.`,
-  options: ['out', 'write', 'anchors', ...INPUT_OPTIONS],
+  options: ['out', 'write', 'anchors', 'notes', ...INPUT_OPTIONS],
 
   run(operand, options, terminal) {
     const path = required(operand, 'what to repair', 'fix .');
@@ -45,11 +46,11 @@ nothing written.`,
 
     // A JSON file is taken to be generated, and gets all that a synthesis would add.
     const isGenerated = input.file?.language === 'json';
-    const extent = isGenerated ? 'all' : options.anchors ? 'anchored' : 'reported';
+    const extent = isGenerated || options.notes ? 'all' : options.anchors ? 'anchored' : 'reported';
     const repaired = repairInput(input, {
       reader,
       variables: variablesIn(options),
-      addsAnchors: extent !== 'reported',
+      addsAnchors: isGenerated || options.anchors === true,
       reopen: open,
       plan: (edited) => review(edited, ignores, extent),
     });

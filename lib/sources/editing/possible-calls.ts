@@ -73,5 +73,5 @@ function outlineOf(expression: Expression, module: Module, depth: number): strin
   const value = declared?.body.attributes.get(
     declared.kind === 'local' ? 'value' : 'default',
   )?.value;
-  return value && !declared?.type && depth > 0 ? outlineOf(value, module, depth - 1) : UNKNOWN;
+  return value && !declared.type && depth > 0 ? outlineOf(value, module, depth - 1) : UNKNOWN;
 }
