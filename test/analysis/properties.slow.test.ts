@@ -108,7 +108,9 @@ describe('for any stack', () => {
     forAll(stacks(), ({ resources, result, edges }) => {
       const reported = result.findings
         .filter(({ repairable }) => !repairable)
-        .flatMap(({ resources: [late, ...awaited] }) => awaited.map((each) => `${late},${each}`));
+        .flatMap(({ resources: all }) =>
+          all.flatMap((late) => all.map((each) => `${late},${each}`)),
+        );
       for (const report of ofType(resources, 'report')) {
         for (const job of ofType(resources, 'job').filter((job) => shareAParent(job, report))) {
           if (waitedFor(edges, report.address).has(job.address)) continue;
