@@ -89,8 +89,7 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
       ...reviewed.flatMap((each) => verdictsOf(each, kind)),
       ...between.flatMap((verdicts) => verdicts[kind]),
     ].map((finding) => placed(finding, estates));
-    const hasModules = input.kind === 'repository' || input.kind === 'folder';
-    return (hasModules ? onceForEachModule(all) : all).sort(
+    return (input.kind === 'repository' ? onceForEachModule(all) : all).sort(
       (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
     );
   };

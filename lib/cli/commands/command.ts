@@ -13,6 +13,7 @@ export interface Options {
   readonly recursive?: boolean;
   readonly write?: boolean;
   readonly anchors?: boolean;
+  readonly notes?: boolean;
   readonly var?: readonly string[];
   readonly 'var-file'?: readonly string[];
   /** Both of them, in the order in which they were given. */
