@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type { Invocation } from '../../gate/engine/invocation';
 import type { Engine } from '../../gate/engine/locate';
 import type { Exit } from '../../gate/engine/run';
@@ -15,6 +16,9 @@ export async function apply(
   say: GateProps['say'],
 ): Promise<Exit> {
   const { SAFE_ORDER_TIMELINE: picture, SAFE_ORDER_SHOW_NAMES } = engine.env;
+  // The gate runs beside the engine for hours, and V8 would let its garbage grow to twice its size.
+  setFlagsFromString('--optimize-for-size');
+  setFlagsFromString('--semi-space-growth-factor=1');
   if (picture) requireWritable(picture);
   const showsNames = /^(1|true)$/i.test(SAFE_ORDER_SHOW_NAMES ?? '');
   const props = { engine, invocation, say, showsNames, keepsTracks: Boolean(picture) };
