@@ -78,7 +78,7 @@ export default defineConfig(
   },
   restrictImports(['**/*.ts', '**/*.mjs'], bindingsRoot),
   layer('testing', ['ordering', 'review', ...plainLayers], bindingsRoot),
-  layer('constructs', ['ordering', 'fallback'], bindingsRoot),
+  layer('constructs', ['ordering', 'fallback', 'terraform'], bindingsRoot),
   layer('fallback', [], bindingsRoot),
   layer('ordering', ['review', ...plainLayers], bindingsRoot),
   layer('cli', ['gate', 'review', ...plainLayers], cdktf),
