@@ -3,10 +3,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Workspace } from '../test/support';
 import { processesOf } from '../test/support/gate/running';
-import { PARALLELISM } from './kusto';
 import { median, megabytes, progress, ratio, type Row } from './report';
 
 const TICKS_PER_SECOND = 100;
+const PARALLELISM = 10;
 
 /** The processor time of all our children that have ended, and of theirs, in milliseconds. */
 function childrenTime(): number {
