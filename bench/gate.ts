@@ -6,6 +6,7 @@ import type { Testbed, TestbedOptions } from '../test/support';
 import { declareKustoReport } from '../test/support/gate/kusto-report';
 import { poolsOn } from '../test/support/gate/pools';
 import { processesOf } from '../test/support/gate/running';
+import { benchGateCost } from './gate-cost';
 import { PARALLELISM } from './kusto';
 import { medians, runNode } from './processes';
 import { median, megabytes, milliseconds, progress, ratio, type Row } from './report';
@@ -125,5 +126,11 @@ async function delay(): Promise<Row[]> {
 }
 
 export async function benchGate(): Promise<Row[]> {
-  return [...(await queues()), ...(await lanes()), ...(await overhead()), ...(await delay())];
+  return [
+    ...(await queues()),
+    ...(await lanes()),
+    ...(await overhead()),
+    ...(await delay()),
+    ...(await benchGateCost()),
+  ];
 }

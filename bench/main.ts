@@ -3,7 +3,6 @@
 // `--repository=DIR` names public code for `check --recursive`.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { benchGate } from './gate';
-import { benchGateCost } from './gate-cost';
 import { parseArgs } from 'node:util';
 import { format, resolveConfig } from 'prettier';
 import { benchKusto } from './kusto';
@@ -33,7 +32,6 @@ const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
   },
   lanes: benchLanes,
   gate: benchGate,
-  'gate-cost': benchGateCost,
   locks: benchLocks,
   source: () => benchSource(values.repository),
   synthesis: benchSynthesis,
