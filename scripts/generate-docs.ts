@@ -12,6 +12,8 @@ const REDUNDANT =
   /^#+ (Extended by|Inherited from|Overrides|Implementation of|Returns)\n\n(.+\n)+\n?/gm;
 const api = readFileSync('.tools/typedoc/README.md', 'utf8')
   .replace(REDUNDANT, '')
+  // The bindings describe each argument by a link alone.
+  .replace(/Docs at Terraform Registry: \[[^\]]*\]\([^)#]*#(\w+)\)/g, "The provider's `$1`.")
   .replace(/^#+ Get Signature\n\n/gm, '')
   .replace(/\*\*Default\*\* `([^`]+)`/g, '**Default:** $1');
 

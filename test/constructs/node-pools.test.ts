@@ -181,8 +181,10 @@ describe('create_before_destroy is the default only where it cannot spread', () 
       false,
     ],
   ])('with %s', (_, props, createsFirst) => {
-    const { stack } = newStack();
+    const { app, stack } = newStack();
     const [pool] = addSet(stack, 'apps', props(stack) ?? {}).pools;
+    // Only an app's synthesis turns a reference to another stack into its remote state.
+    if (app.node.children.length > 1) app.synth();
     // A second synthesis must not take the first one's edges for the user's.
     const [first, second] = [1, 2].map(() => synthesize(stack));
     expect(first.body(pool).lifecycle.create_before_destroy ?? false).toBe(createsFirst);

@@ -7,6 +7,7 @@ import { isKnownLimit } from './limits';
 import { runCases } from './run';
 import type { Case, RunOptions } from './run';
 import { SUITES } from './suites';
+import { RELEASES, runUpgrade } from './upgrades';
 import { FAULTS } from './trial';
 import type { Verdict } from './trial';
 
@@ -35,8 +36,19 @@ async function soakFaults(words: readonly string[]): Promise<void> {
   }
 }
 
+async function soakUpgrades(words: readonly string[]): Promise<void> {
+  for (const release of RELEASES) {
+    const row = `upgrade from ${release}`;
+    if (!words.every((word) => row.includes(word))) continue;
+    const problems = await runUpgrade(release);
+    console.log(`${row} | ${problems.length} writes or pending changes`);
+    problems.forEach(fail);
+  }
+}
+
 async function main(words: readonly string[]): Promise<void> {
   await soakFaults(words);
+  await soakUpgrades(words);
   (await soakEdits((row) => words.every((word) => row.includes(word)))).forEach(fail);
   for (const { title, cases, tested = 'library', controls = [] } of SUITES) {
     for (const engine of ENGINE_NAMES) {

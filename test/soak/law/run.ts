@@ -161,6 +161,7 @@ class RootModule {
     const text = readFileSync(file, 'utf8');
     this.configuration = isMaas ? swapMaasTypes(text) : JSON.parse(text);
     this.options.rewrite?.(this.configuration);
-    writeFileSync(file, JSON.stringify(this.configuration));
+    // An error quotes its line, which must not hold the names of other walks.
+    writeFileSync(file, JSON.stringify(this.configuration, undefined, 2));
   }
 }
