@@ -206,9 +206,10 @@ export class ZonalNodePoolSet extends OrderedConstruct {
     }
     this.placeOnLane(pool);
     this.track(pool);
-    // Adoption has no part in it, so that removing movedFrom or importId does not pass for a renaming.
-    const base = asText(statedName) ?? asText(props.name) + zone;
-    const givenName = createsFirst && !statedName ? names.suffixed(base, pool) : base;
+    // A new given name lets a replacement pass. Removing movedFrom or importId must not, and nor
+    // must an exact name that costs the pool its create_before_destroy.
+    const base = asText(props.name) + zone;
+    const givenName = createsFirst ? names.suffixed(base, pool) : (asText(statedName) ?? base);
     return { pool, givenName, hasLiveSize, createBeforeDestroy };
   }
 
@@ -274,7 +275,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
 function warnOfFixedName(pool: KubernetesClusterNodePool, zone: string, isAdopted: boolean): void {
   const [reason, cure] = isAdopted
     ? ['is adopted and keeps its name', 'If the set only has a new ID, use renamedFrom instead.']
-    : ['has an exact name', 'Remove the name, which brings up a new pool.'];
+    : ['has an exact name', "Remove it and change the set's name, which brings up new pools."];
   const where = zone === '' ? '' : ` in zoneOverrides["${zone}"]`;
   annotate(
     pool,
