@@ -113,7 +113,7 @@ describeEachEngine('AksAuthorizedIpRanges', (engine) => {
     expect((await workspace.apply()).flat).toContain('0 added, 0 changed, 2 destroyed');
     expect([arm.history(), liveRanges(arm)]).toEqual([[], wanted]);
 
-    arm.store.get(aksClusterId('aks'))!.properties.apiServerAccessProfile = {
+    (arm.store.get(aksClusterId('aks'))?.properties ?? {}).apiServerAccessProfile = {
       authorizedIPRanges: [],
     };
     expect(changesIn(await workspace.plan())).toEqual(['update azurerm_kubernetes_cluster.aks']);

@@ -221,7 +221,7 @@ function poolsAt({ name, arm }: Site) {
 /** A pool's nodes count from the end of its create to the start of its delete. */
 function liveNodes(site: Site): number {
   return poolsAt(site)
-    .map(({ id }) => site.arm.get(id)!.properties)
+    .map(({ id }) => site.arm.get(id)?.properties ?? {})
     .filter(({ provisioningState }) => /Succeeded|Updating/.test(String(provisioningState)))
     .reduce((sum, { count }) => sum + Number(count), 0);
 }

@@ -12,7 +12,7 @@ export interface Site {
 }
 
 /** A construct, all the ways to edit it, and what no edit may do. */
-export interface Subject<Code = any> {
+export interface Subject<Code = object> {
   readonly title: string;
   /** Its resources are swapped for ones that report to the stand-in for MAAS. It walks with no other. */
   readonly isMaas?: boolean;

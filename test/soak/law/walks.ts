@@ -8,7 +8,7 @@ import { ranges } from './ranges';
 import type { Subject } from './subject';
 
 /** A new construct gets a file beside this one, and an entry here. */
-export const SUBJECTS: readonly Subject[] = [pools, ranges, kusto, flux, command, maas];
+export const SUBJECTS = [pools, ranges, kusto, flux, command, maas] as readonly Subject[];
 
 /** A program, and the edits that are made to it one apply at a time. */
 export interface Walk {
