@@ -134,7 +134,7 @@ describeEachEngine('an engine that a provisioner runs', (engine) => {
       options,
     );
     const { flat } = await workspace.apply();
-    expect(flat).toMatch(/Error: .* Reattachment/);
+    expect(flat).toMatch(/Error: .* reattachment/i);
     expect([...items.stored.keys()]).toEqual(['outer/outer0', 'outer/later0']);
     await nothingLeftOf(workspace);
   });
