@@ -13,20 +13,20 @@ import { Plugin } from '../support/gate/own-provider/protocol';
 import { message } from '../support/gate/own-provider/schema';
 import { UNKNOWN } from './requests';
 
-const NO_NEIGHBOURS = {
+const noNeighbours = () => ({
   failed: new AbortController().signal,
   request({ onTurn }) {
     queueMicrotask(onTurn);
     return () => undefined;
   },
-};
+});
 
 const pack = (values) => message({ 1: encode(values) });
 
 /** @param resources has the provider's functions by type, as for `OwnProvider`. */
 export function rig(
   resources,
-  { settings = {}, plan = undefined, provider = {}, env = {}, ...props } = {},
+  { settings = {}, plan = undefined, provider = {}, env = {}, rules = catalogue, ...props } = {},
 ) {
   const own = parseSettings(new SourceFile('safe-order.json', JSON.stringify(settings)));
   const lines = [];
@@ -38,10 +38,10 @@ export function rig(
     retryForMs: own.retryForMs ?? 60_000,
     slots: 100,
     engineSlots: Infinity,
-    rulebook: new Rulebook(catalogue.with(own.rules), plan?.estate.providerVersions ?? {}, 1),
+    rulebook: new Rulebook(rules.with(own.rules), plan?.estate.providerVersions ?? {}, 1),
     plan: source,
     source: () => undefined,
-    neighbours: NO_NEIGHBOURS,
+    neighbours: noNeighbours(),
     isEngineAtWork: () => false,
     journal,
     ...props,

@@ -5,7 +5,7 @@ import { append, groupBy } from '../../terraform/collections';
 import type { PlanFacts } from './prerequisites';
 
 export interface PlannedQueues {
-  /** By address: the claims on each parent that some member names through another resource. */
+  /** By address: the claims that a request alone would not lead to. */
   readonly claims: ReadonlyMap<string, readonly Claim[]>;
   /** The addresses of all the changes that share a parent with another. */
   readonly contenders: ReadonlySet<string>;
@@ -32,7 +32,8 @@ export function queuesIn({ inventory, hazards, isPending }: PlanFacts): PlannedQ
       );
       for (const { resource, claim } of queue) {
         contenders.add(resource.instance.address);
-        if (!isSeenAlone) append(claims, resource.instance.address, claim);
+        // Where it takes a certain number of members to contend, the first few cannot tell that.
+        if (!isSeenAlone || contend) append(claims, resource.instance.address, claim);
       }
     }
   }

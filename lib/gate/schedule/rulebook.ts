@@ -74,7 +74,9 @@ export class Rulebook {
           ? claimsByLane
           : this.byLane([...own, ...planned.map((claim) => this.planned(claim))], via),
       needsPlan:
-        typesSought.size > 0 || hazards.some((hazard) => this.mayHold(hazard, change, types)),
+        typesSought.size > 0 ||
+        own.some(({ contend }) => contend) ||
+        hazards.some((hazard) => this.mayHold(hazard, change, types)),
       timeoutMs: timeouts.length > 0 ? Math.max(...timeouts) : undefined,
       transientIn: (error) => this.transientIn(error, change, types),
     };
