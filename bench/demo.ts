@@ -1,6 +1,8 @@
-// Two cases that need no cloud account, with real Terraform and providers: Kusto against a stand-in
-// on loopback, and grants on a real PostgreSQL server.
+// Three cases that need no cloud account, with real Terraform and providers: Kusto against a stand-in
+// on loopback, grants on a real PostgreSQL server, and a race on a real Consul server.
 import { ROLES, TABLES, withGrants } from '../test/support/gate/postgres';
+import { MEMBERS, NO_BUILT_IN_RULES, TOKEN_ATTACHMENTS } from '../test/support/gate/races';
+import { startConsul } from '../test/support/gate/servers';
 import { byHand, onClusters, PARALLELISM, withLibrary } from './kusto';
 import { textTimeline } from './timeline';
 
@@ -41,8 +43,36 @@ async function showGrants(): Promise<void> {
   }
 }
 
+async function showSecondTry(): Promise<void> {
+  console.log(
+    `\n${MEMBERS} policies are attached to one Consul token. The built-in rules are off.`,
+  );
+  const consul = await startConsul();
+  try {
+    for (const gated of [false, true]) {
+      const prefix = gated ? 'gated' : 'plain';
+      const workspace = await consul.workspace(
+        TOKEN_ATTACHMENTS.hcl(prefix),
+        { gated },
+        { rules: NO_BUILT_IN_RULES },
+      );
+      console.log(`\n== ${gated ? 'With a second try, alone' : 'As it is'}`);
+      console.log(`$ ${gated ? 'safe-' : ''}${workspace.engine.name} apply`);
+      const { code, stderr } = await workspace.tryApply({ parallelism: PARALLELISM });
+      console.log(stderr.match(/^(Error: |safe-\w+: |  (\{|The provider)).*/gm)?.join('\n') ?? '');
+      const stored = await TOKEN_ATTACHMENTS.stored(consul, prefix);
+      console.log(
+        `The exit code is ${code}, and the token has ${stored} of the ${MEMBERS} policies.`,
+      );
+    }
+  } finally {
+    await consul.stop();
+  }
+}
+
 showKusto()
   .then(showGrants)
+  .then(showSecondTry)
   .catch((error: Error) => {
     console.error(error.message);
     process.exit(1);

@@ -28,6 +28,7 @@ export class Delivery {
   readonly ended: Promise<void>;
   end!: () => void;
   private written?: Attributes;
+  private spelled?: readonly (readonly [string, string])[];
 
   constructor(
     readonly change: Change,
@@ -85,6 +86,13 @@ export class Delivery {
     return scalarsIn(this.configuration);
   }
 
+  /** The same with each item of a list, any of which may name another resource. */
+  get texts(): readonly (readonly [path: string, text: string])[] {
+    return (this.spelled ??= [...this.configuration].flatMap(([name, value]) =>
+      textsIn(name, value),
+    ));
+  }
+
   /** The text of each error in a reply to it. */
   errorsIn(reply: Reply): string[] {
     if (reply.status !== STATUS.ok) return [reply.reason];
@@ -118,6 +126,12 @@ function entriesIn(attributes: Attributes, prefix: string): [string, string][] {
     const text = typeof value === 'boolean' ? undefined : spellingOf(value);
     return text ? [[prefix + name, text]] : [];
   });
+}
+
+function textsIn(path: string, value: Value): [string, string][] {
+  if (isTuple(value)) return value.flatMap((item) => textsIn(path, item));
+  if (isMap(value)) return [...value].flatMap(([name, item]) => textsIn(`${path}.${name}`, item));
+  return typeof value === 'string' ? [[path, value]] : [];
 }
 
 function isEmpty(value: Value | undefined): boolean {

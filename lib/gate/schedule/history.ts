@@ -100,8 +100,7 @@ export function mentionOf(user: Delivery, other: Delivery): Mention | undefined 
     // `cluster_name` names a cluster on the cluster itself, and elsewhere it refers to one.
     const isOwn = !attribute.endsWith('_name') || other.type.endsWith(attribute.slice(0, -5));
     if (!NAMING.test(attribute) || !isOwn) continue;
-    const [argument] =
-      [...user.arguments].find(([path, own]) => own === value && path !== 'id') ?? [];
+    const [argument] = user.texts.find(([path, own]) => own === value && path !== 'id') ?? [];
     if (argument !== undefined) return { other, argument, attribute, value };
   }
   return undefined;

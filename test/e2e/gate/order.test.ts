@@ -115,7 +115,7 @@ describeE2e('a hold is released', () => {
     );
     const { stderr } = await workspace.tryApply();
     expect(stderr).toContain(
-      'create x_router.a[2] goes ahead, since the engine does not start x_service.a.',
+      'create x_router.a #3 goes ahead, since the engine does not start x_service.a.',
     );
     expect(log).toEqual(Array(3).fill('refused router a'));
   });

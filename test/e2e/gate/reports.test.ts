@@ -20,7 +20,9 @@ function report(name) {
 describeE2e('real azurerm against the stand-in', () => {
   test('the four pools of the report all come; without the gate the last ones time out', async () => {
     const { arm, workspace } = await testbed({ gated: true, duration: 2_000 });
-    seedSubnet(arm, 'platform', 'nodes');
+    arm.seed(seedSubnet(arm, 'platform', 'nodes'), {
+      properties: { privateLinkServiceNetworkPolicies: 'Enabled' },
+    });
     // The provider's hour, and the quarter of it that a pool takes, are scaled down alike.
     const main = report('node-pools')
       .replace('"network"', '"rg"')

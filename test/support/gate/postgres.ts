@@ -14,13 +14,13 @@ export const [ROLES, TABLES] = [12, 200];
 /** The server refuses to run as root. */
 const USER = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined;
 
-const SCHEMA = `
+export const SCHEMA = `
 create schema app;
 select format('create table app.table%s (id int)', generate_series(1, ${TABLES})) \\gexec
 select format('create role reader%s', generate_series(1, ${ROLES})) \\gexec
 `;
 
-const grants = (port: number) => `
+export const providerAt = (port: number) => `
 terraform {
   required_providers {
     postgresql = { source = "${sourceOf('postgresql')}" }
@@ -33,7 +33,9 @@ provider "postgresql" {
   username = "postgres"
   sslmode  = "disable"
 }
+`;
 
+const GRANTS = `
 resource "postgresql_grant" "read" {
   for_each    = toset([for n in range(${ROLES}) : "reader\${n + 1}"])
   role        = each.key
@@ -88,7 +90,7 @@ export async function withGrants<T>(
   const workspace = new Workspace(options);
   try {
     sql(SCHEMA);
-    workspace.write({ 'main.tf': grants(port) });
+    workspace.write({ 'main.tf': providerAt(port) + GRANTS });
     await initialize(workspace);
     const count =
       "select count(*) from information_schema.table_privileges where grantee ~ '^reader'";

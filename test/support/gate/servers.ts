@@ -1,4 +1,4 @@
-// Real Consul and Vault servers on loopback, which keep everything in memory and call nobody.
+// Real Consul, Vault and PostgreSQL servers on loopback, which call nobody.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -9,14 +9,15 @@ import { emptyEnvironment } from '../terraform/process';
 import { Workspace } from '../terraform/workspace';
 import type { WorkspaceOptions } from '../terraform/workspace';
 import { freePort } from './ports';
-import { initialize, serverTools, sourceOf } from './tools';
+import { providerAt, SCHEMA, startPostgres } from './postgres';
+import { gateTools, initialize, serverTools, sourceOf } from './tools';
 
 const TOKEN = 'root';
 
 export interface Server {
   /** The `terraform` and `provider` blocks that lead to it. */
   readonly provider: string;
-  /** Calls its HTTP API below `/v1/` with the root token, and returns the JSON of the answer. */
+  /** Calls its HTTP API below `/v1/` with the root token, and returns the JSON of the answer. PostgreSQL takes a query for a number. */
   api(path: string, method?: string, body?: object): ReturnType<typeof JSON.parse>;
   /** An initialized workspace with this HCL beside `provider`. It is deleted when the server stops. */
   workspace(hcl: string, options?: WorkspaceOptions, settings?: object): Promise<Workspace>;
@@ -46,15 +47,40 @@ export async function startVault(): Promise<Server> {
   return start('vault', ['server', '-dev', '-dev-no-store-token', ...args], port, 'secret/config');
 }
 
+/** It has a schema `app` with many tables. */
+export async function startPostgresql(): Promise<Server> {
+  const { port, sql, stop } = await startPostgres();
+  sql(SCHEMA);
+  const api = (query: string) => Promise.resolve(Number(sql(query).trim().split('\n').at(-1)));
+  return withWorkspaces(gateTools(), { provider: providerAt(port), api, stop });
+}
+
+function withWorkspaces(tools: string, server: Omit<Server, 'workspace'>): Server {
+  const workspaces: Workspace[] = [];
+  return {
+    ...server,
+    async workspace(hcl, options, settings = {}) {
+      const workspace = new Workspace(options);
+      workspaces.push(workspace);
+      workspace.write({ 'main.tf': server.provider + hcl, 'safe-order.json': settings });
+      await initialize(workspace, [], {}, tools);
+      return workspace;
+    },
+    async stop() {
+      await Promise.all(workspaces.map((workspace) => workspace.dispose()));
+      await server.stop();
+    },
+  };
+}
+
 async function start(name: string, args: string[], port: number, probe: string): Promise<Server> {
   const home = mkdtempSync(join(tmpdir(), `safe-order-${name}-`));
   const options = { cwd: home, env: emptyEnvironment(home), stdio: 'ignore' } as const;
   const child = spawn(join(serverTools(), 'bin', name), args, options);
   const stopped = once(child, 'exit');
   const address = `http://127.0.0.1:${port}`;
-  const workspaces: Workspace[] = [];
 
-  const server: Server = {
+  const server = withWorkspaces(serverTools(), {
     provider: `
 terraform {
   required_providers {
@@ -78,20 +104,12 @@ provider "${name}" {
       if (!response.ok) throw new Error(`${name} answered ${response.status} to ${path}: ${text}`);
       return JSON.parse(text || '{}');
     },
-    async workspace(hcl, options, settings = {}) {
-      const workspace = new Workspace(options);
-      workspaces.push(workspace);
-      workspace.write({ 'main.tf': server.provider + hcl, 'safe-order.json': settings });
-      await initialize(workspace, [], {}, serverTools());
-      return workspace;
-    },
     async stop() {
-      await Promise.all(workspaces.map((workspace) => workspace.dispose()));
       child.kill('SIGKILL');
       await stopped;
       rmSync(home, { recursive: true, force: true });
     },
-  };
+  });
 
   const deadline = Date.now() + 60_000;
   while (!(await server.api(probe).catch(() => false))) {

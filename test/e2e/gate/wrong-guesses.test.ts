@@ -1,0 +1,106 @@
+// The second try against services that are made to mislead it, beside the plain engine.
+// WRONG_GUESSES sets the number of seeds.
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { describeE2e } from '../../support/e2e';
+import { ownSite } from './own-site';
+
+/** What the first write of an item meets. */
+const FAULTS = ['refused', 'lasting', 'fault before', 'fault after', 'unseen', 'vanishes'];
+
+const estates = fc.record({
+  serverMakesIds: fc.boolean(),
+  /** Items of one list read it, add themselves and write it back. */
+  overwrites: fc.boolean(),
+  /** How many reads miss a new item. */
+  lag: fc.integer({ min: 0, max: 1 }),
+  items: fc.array(
+    fc.record({
+      list: fc.constantFrom('a', 'b'),
+      fault: fc.oneof({ weight: 3, arbitrary: fc.constant('') }, fc.constantFrom(...FAULTS)),
+    }),
+    { minLength: 4, maxLength: 7 },
+  ),
+});
+
+const refusedBesideLosses = {
+  overwrites: true,
+  lag: 0,
+  items: ['', '', '', 'refused'].map((fault) => ({ list: 'a', fault })),
+};
+const everyFault = {
+  overwrites: false,
+  lag: 1,
+  items: ['', ...FAULTS].map((fault) => ({ list: 'a', fault })),
+};
+const FIXED = [refusedBesideLosses, everyFault].flatMap((estate) =>
+  [true, false].map((serverMakesIds) => ({ ...estate, serverMakesIds })),
+);
+
+async function apply({ serverMakesIds, overwrites, lag, items }, gated) {
+  const lists = { a: [], b: [] };
+  const writes = items.map(() => 0);
+  let made = 0;
+  let everyoneHasRead;
+  const firstRound = new Promise((done) => (everyoneHasRead = done));
+
+  async function create({ list, name }) {
+    const index = Number(name.slice(1));
+    const isFirst = ++writes[index] === 1;
+    const { fault } = items[index];
+    const meets = (kind) => isFirst && fault === kind;
+    const before = lists[list];
+    if (!writes.includes(0)) everyoneHasRead();
+    await firstRound;
+    await sleep(10);
+    if (fault === 'lasting') throw new Error('409 Conflict');
+    if (meets('refused')) throw new Error('409 Conflict: another operation is in progress');
+    if (meets('fault before')) throw new Error('500 Internal Server Error');
+    if (!serverMakesIds && before.some((item) => item.name === name))
+      throw new Error('409: it already exists');
+
+    const id = serverMakesIds ? `7f${++made}c` : `${list}:${name}`;
+    lists[list] = [...(overwrites ? before : lists[list]), { id, name, lag }];
+    if (meets('fault after')) throw new Error('500 Internal Server Error. Please try again later.');
+    if (meets('unseen')) throw new Error(`reading item ${id}: 404 Not Found`);
+    return meets('vanishes') ? null : { id };
+  }
+  const read = ({ list, id }) => {
+    const item = lists[list].find((each) => each.id === id);
+    return item && item.lag-- <= 0 ? {} : null;
+  };
+
+  const hcl = items.map(
+    ({ list }, n) => `resource "x_list_item" "n${n}" {\nlist = "${list}"\nname = "n${n}"\n}`,
+  );
+  const resources = { x_list_item: { attributes: { list: {}, name: {} }, create, read } };
+  const workspace = await ownSite({ name: 'x', resources }, hcl.join('\n'), { gated });
+  const { code, stderr } = await workspace.tryApply();
+  const recorded = workspace
+    .state()
+    .resources.flatMap(({ instances }) => instances.map(({ attributes }) => attributes.id));
+  return { code, stderr, writes, recorded: recorded.sort(), stored: Object.values(lists).flat() };
+}
+
+describeE2e('a wrong guess makes no duplicate and no false success', () => {
+  const random = fc.sample(estates, { seed: 20, numRuns: Number(process.env.WRONG_GUESSES ?? 2) });
+
+  test.each([...FIXED, ...random])('%j', async (estate) => {
+    const [plain, gated] = await Promise.all([apply(estate, false), apply(estate, true)]);
+    const names = gated.stored.map(({ name }) => name);
+    expect(names).toEqual([...new Set(names)]);
+
+    for (const [index, { fault }] of estate.items.entries())
+      if (fault === 'lasting') expect([gated.code, gated.writes[index] <= 2]).toEqual([1, true]);
+
+    if (plain.code === 0) expect([gated.code, gated.writes]).toEqual([0, plain.writes]);
+    else if (gated.code === 0) {
+      expect(gated.stored.map(({ id }) => id).sort()).toEqual(gated.recorded);
+      expect(names).toHaveLength(estate.items.length);
+    }
+
+    // The control: here the plain engine fails and loses writes, and the gate must cure both.
+    if (estate === FIXED[1])
+      expect([plain.code, plain.stored.length, gated.code]).toEqual([1, 1, 0]);
+  });
+});
