@@ -104,7 +104,12 @@ class StackPlanner {
     );
     const firmness = mustLead && check.firmness !== 'needed' ? 'either-way' : check.firmness;
     const how = { rule, firmness, order: this.order, gateHelps };
-    const observations = requirements([parent], ({ inventory }) =>
+    // Where one prerequisite is enough, a stack that has its own waits for no other stack.
+    const providers = new Set(parent.matches.filter(({ waits }) => !waits).map(stackOf));
+    const matches = parent.matches.filter(
+      (match) => !(check.oneIsEnough && match.waits && providers.has(stackOf(match))),
+    );
+    const observations = requirements([{ ...parent, matches }], ({ inventory }) =>
       stackParty(inventory.name),
     ).flatMap((requirement) => follow(gapsIn(requirement, how, this.order.given), how));
 

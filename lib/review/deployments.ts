@@ -81,7 +81,7 @@ function wordingForUnits(units: readonly Stack[]): StackWording {
       const remedy = repairable
         ? `${entry}${gateHelps ? `; or ${GATE}` : ''}.`
         : `Move the resources so that ${listed(names)} need each other in one direction only.`;
-      return finding(names, `The unit ${problem}`, remedy);
+      return finding(names, `Under \`terragrunt run --all\`, ${problem}`, remedy);
     },
   };
 }

@@ -187,3 +187,14 @@ describe('two units on one cluster', () => {
     ],
   ])('are %s %s', (verdict, _, units, more) => expect(verdictOn(units, more)).toBe(verdict));
 });
+
+test('a unit that enables its own API waits for no other unit that enables it', () => {
+  const api =
+    'resource "google_project_service" "api" {\n  project = "p"\n  service = "compute.googleapis.com"\n}\n';
+  const network = (more = '') =>
+    `resource "google_compute_network" "net" {\n  project = "p"\n  name = "n"\n  ${more}\n}\n`;
+  const whole = api + network('depends_on = [google_project_service.api]');
+  const beside = (other) =>
+    verdictOn({ a: '', b: '' }, { 'live/a/main.tf': whole, 'live/b/main.tf': other });
+  expect([beside(whole), beside(network())]).toEqual(['clean', 'hazard']);
+});
