@@ -60,9 +60,12 @@ test('Flux: a second extension and a pool on its cluster collide, and fix orders
   expect(check(afterFix(path)).findings).toEqual([]);
 });
 
-test('IP ranges: they are set too early, and setting them afterwards as advised cures it', () => {
+test('IP ranges: they are set too early, and setting them afterwards cures it', () => {
   expect(check(fixture('ip-ranges')).findings).toMatchObject([
-    { rule: 'aks-authorized-ip-ranges', remedy: expect.stringContaining('azapi_update_resource') },
+    {
+      rule: 'aks-authorized-ip-ranges',
+      remedy: expect.stringContaining('apply without authorized_ip_ranges'),
+    },
   ]);
   const update = resource(
     'azapi_update_resource.ranges',

@@ -74,23 +74,27 @@ export class Rulebook {
           ? claimsByLane
           : this.byLane([...own, ...planned.map((claim) => this.planned(claim))], via),
       needsPlan:
-        typesSought.size > 0 ||
         own.some(({ contend }) => contend) ||
-        hazards.some((hazard) => this.mayHold(hazard, change, types)),
+        hazards.some((hazard) => this.mayHold(hazard, change, resources)) ||
+        typesSought.size > 0,
       timeoutMs: timeouts.length > 0 ? Math.max(...timeouts) : undefined,
       transientIn: (error) => this.transientIn(error, change, types),
     };
   }
 
   /** Whether a change may have to wait for another under a hazard. A delete waits in reverse. */
-  private mayHold(hazard: Hazard, { action, type }: Change, types: readonly string[]): boolean {
-    const isAbout = (listed: string) =>
-      listed === '*' ? this.catalogue.isInScope(hazard, type) : types.includes(listed);
-    return hazard.orders.some(
-      (check) =>
-        check.isDirected &&
-        check[action === 'delete' ? 'prerequisites' : 'dependents'].types.some(isAbout),
-    );
+  private mayHold(
+    hazard: Hazard,
+    { action, type }: Change,
+    resources: readonly Resource[],
+  ): boolean {
+    return hazard.orders.some((check) => {
+      const waiting = check[action === 'delete' ? 'prerequisites' : 'dependents'];
+      const isAboutAll = waiting.types.includes('*') && this.catalogue.isInScope(hazard, type);
+      const isSelected = (each: Resource) =>
+        waiting.types.includes(each.type) && waiting.parentsOf(each).length > 0;
+      return check.isDirected && (isAboutAll || resources.some(isSelected));
+    });
   }
 
   /** An error quotes the resource's name, and a name such as `ServerBusy-alert` says nothing of it. */
