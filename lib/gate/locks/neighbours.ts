@@ -45,7 +45,7 @@ const RECONNECT_MS = 1_000;
 export class Neighbours {
   private readonly failing = new AbortController();
   /** Aborts when no further change may start, with the error as its reason. */
-  readonly failed = this.failing.signal;
+  readonly failed: AbortSignal = this.failing.signal;
   private readonly presence: Presence;
   private readonly places = new Set<OurPlace>();
   private lastNumber = UNNUMBERED;

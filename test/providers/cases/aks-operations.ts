@@ -73,7 +73,7 @@ export const aksOperations: Case[] = [
     nearMisses: { "another cluster's pool": { pool: { kubernetes_cluster_id: other } } },
   },
   {
-    rule: 'aks-pool-sizes-before-extensions',
+    rule: 'aks-extensions-after-pools',
     title: 'an extension beside a pool that grows',
     needs: 'null',
     stack: {

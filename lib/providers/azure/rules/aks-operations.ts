@@ -71,7 +71,8 @@ const extensionsAfterPools: Rule = {
   checks: [
     keepsApart({
       later: { azurerm_kubernetes_cluster_extension: clusterOf, null_resource: extensionGate },
-      earlier: pools,
+      // Growing a new pool to the size of the old one is a pool operation too.
+      earlier: { ...pools, null_resource: fallback('keep-pool-sizes', 'cluster_id') },
       inOrder: true,
     }),
   ],

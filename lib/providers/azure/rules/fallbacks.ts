@@ -19,19 +19,6 @@ const rangesFirst: Rule = {
   ],
 };
 
-const sizesBeforeExtensions: Rule = {
-  id: 'aks-pool-sizes-before-extensions',
-  severity: 'warning',
-  cause: 'Growing a new pool to the size of the old one conflicts with extension operations.',
-  remedy: 'Make every extension of the cluster depend on the step.',
-  checks: [
-    keepsApart({
-      later: { azurerm_kubernetes_cluster_extension: clusterOf },
-      earlier: { null_resource: fallback('keep-pool-sizes', 'cluster_id') },
-    }),
-  ],
-};
-
 const idleGate = fallback('wait-until-idle', 'parent_id');
 const createsFirst = is('lifecycle.create_before_destroy', 'true');
 
@@ -71,9 +58,4 @@ const approvalsTakeTurns: Rule = {
   checks: [takesTurns({ members: { null_resource: fallback('approve-connection', 'target_id') } })],
 };
 
-export const fallbackRules: readonly Rule[] = [
-  rangesFirst,
-  sizesBeforeExtensions,
-  idleFirst,
-  approvalsTakeTurns,
-];
+export const fallbackRules: readonly Rule[] = [rangesFirst, idleFirst, approvalsTakeTurns];
