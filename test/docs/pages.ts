@@ -5,6 +5,7 @@ export const REPOSITORY = join(__dirname, '../..');
 
 export const pages = [
   'README.md',
+  'CHANGELOG.md',
   'CONTRIBUTING.md',
   ...readdirSync(join(REPOSITORY, 'docs'))
     .filter((name) => name.endsWith('.md'))

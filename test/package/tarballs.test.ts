@@ -27,6 +27,7 @@ describe.each(Object.entries(tarballs))('the %s package', (kind, tarball) => {
   test('ships its build, the schema and the manual, and nothing else', () => {
     expect(readdirSync(folder).sort()).toEqual([
       'API.md',
+      'CHANGELOG.md',
       'CONTRIBUTING.md',
       'LICENSE',
       'README.md',

@@ -1,4 +1,9 @@
-import { type TerraformResource, TerraformStack } from 'cdktf';
+import {
+  TerraformDataSource,
+  TerraformModule,
+  type TerraformResource,
+  TerraformStack,
+} from 'cdktf';
 import { Construct } from 'constructs';
 import { exactText, expression } from '../../fallback/terraform-text';
 import { StackOrdering } from '../../ordering/stack-ordering';
@@ -48,6 +53,26 @@ function declareAll(stack: TerraformStack): void {
   }
 }
 
+/**
+ * An extension that a data source or a module waits for cannot wait for the pools, since that would
+ * defer reads. The pools then wait for the extension.
+ */
+function mayFollowExtension(stack: TerraformStack): boolean {
+  const hasObserver = stack.node
+    .findAll()
+    .some(
+      (each) =>
+        (each instanceof TerraformModule || TerraformDataSource.isTerraformDataSource(each)) &&
+        each.dependsOn?.length,
+    );
+  return (
+    hasObserver &&
+    resourcesIn(stack).some(
+      (each) => each.terraformResourceType === 'azurerm_kubernetes_cluster_extension',
+    )
+  );
+}
+
 class ClusterCapacity extends Construct {
   constructor(
     scope: Construct,
@@ -74,10 +99,12 @@ class ClusterCapacity extends Construct {
     const own = this.sets.flatMap(({ owner }) => resourcesIn(owner));
     const isOwn = (resource?: TerraformResource) => resource && own.includes(resource);
     const isHarmless =
+      !mayFollowExtension(TerraformStack.of(this)) &&
       this.sets.every(
         ({ allowDowntime, members }) =>
           !allowDowntime && members.every((member) => member.createBeforeDestroy !== false),
-      ) && this.pools.every((pool) => isOwn(pool) && this.upstream.of(pool).every(isOwn));
+      ) &&
+      this.pools.every((pool) => isOwn(pool) && this.upstream.of(pool).every(isOwn));
     for (const resource of own) {
       if (isHarmless) createdFirst.add(resource);
       else createdFirst.delete(resource);

@@ -202,7 +202,8 @@ export class ZonalNodePoolSet extends OrderedConstruct {
     // One pool is enough to notice a new ID of the set.
     if (!props.allowDowntime && this.resources.length === 0) {
       const loss = 'delete its pools and create others of the same names';
-      guardAddress(pool, { identity: [this.clusterId, pool.nameInput], loss, movedFrom });
+      // Without its suffix, which is spelled anew when a value moves into a variable.
+      guardAddress(pool, { identity: [this.clusterId, name], loss, movedFrom });
     }
     this.placeOnLane(pool);
     this.track(pool);
