@@ -59,7 +59,9 @@ async function showSecondTry(): Promise<void> {
       console.log(`\n== ${gated ? 'With a second try, alone' : 'As it is'}`);
       console.log(`$ ${gated ? 'safe-' : ''}${workspace.engine.name} apply`);
       const { code, stderr } = await workspace.tryApply({ parallelism: PARALLELISM });
-      console.log(stderr.match(/^(Error: |safe-\w+: |  (\{|The provider)).*/gm)?.join('\n') ?? '');
+      console.log(
+        stderr.match(/^(Error: |safe-\w+: | {2}(\{|The provider)).*/gm)?.join('\n') ?? '',
+      );
       const stored = await TOKEN_ATTACHMENTS.stored(consul, prefix);
       console.log(
         `The exit code is ${code}, and the token has ${stored} of the ${MEMBERS} policies.`,

@@ -48,7 +48,7 @@ function main(): void {
       work: 'Errors and warnings with a label',
       measured: `${labelled.length} of ${alarms.length}`,
     },
-    share('Of those, real', real.length, labelled.length, 85),
+    share('Of those, real', real.length, labelled.length, 90),
     share('Edges noticed when removed', edges - missed.length, edges, 75),
   ];
   console.log(`\n${table(rows)}`);

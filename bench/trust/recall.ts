@@ -1,10 +1,18 @@
 // How many of the edges that authors wrote are missed when they are gone.
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { PlacedFinding } from '../../lib/review/review';
 import { ModuleReader, realPath } from '../../lib/sources/module-reader';
-import { filesUnder } from '../../lib/sources/repository';
+import { calleesOf } from '../../lib/sources/repository';
 import { InputError } from '../../lib/terraform/input-error';
 import { groupBy } from '../../lib/terraform/collections';
 import { parseHcl } from '../../lib/terraform/syntax/hcl';
@@ -48,6 +56,19 @@ export function missedEdges(estates: string, edges: readonly EdgeLabel[]): EdgeL
   } finally {
     rmSync(copy, { recursive: true });
   }
+}
+
+/** The real paths of the files of a module and of all local modules below it. */
+function filesUnder(root: string, reader: ModuleReader): Set<string> {
+  const folders = new Set([realPath(root)]);
+  const files = new Set<string>();
+  for (const folder of folders) {
+    const module = reader.moduleIn(folder);
+    for (const { source } of module.files) files.add(realPath(source.path));
+    for (const callee of calleesOf(module, folder))
+      if (existsSync(callee)) folders.add(realPath(callee));
+  }
+  return files;
 }
 
 function isNoticed(folder: string, { path, text, without }: Removal, edge: Edge): boolean {

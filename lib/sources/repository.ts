@@ -63,7 +63,7 @@ function subfoldersOf(folder: string): string[] {
     .map(({ name }) => join(folder, name));
 }
 
-function calleesOf({ declarations }: Module, folder: string): string[] {
+export function calleesOf({ declarations }: Module, folder: string): string[] {
   const calls = [...declarations.values()].filter(({ kind }) => kind === 'module');
   return [...new Set(calls.map(sourceOf))]
     .filter(isPath)

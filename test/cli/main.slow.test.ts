@@ -13,7 +13,10 @@ test.each([['--help'], ['-h'], ['help']])('%s names every command', (flag) => {
 
 test.each([
   ['check', ['--format', '--out', '--fail-on', '--recursive', '--var', '--var-file', '--ignore']],
-  ['fix', ['--write', '--anchors', '--out', '--recursive', '--var', '--var-file', '--ignore']],
+  [
+    'fix',
+    ['--write', '--anchors', '--notes', '--out', '--recursive', '--var', '--var-file', '--ignore'],
+  ],
   ['graph', ['--format', '--out', '--recursive', '--var', '--var-file', '--ignore']],
 ])('%s --help lists its options', (command, options) => {
   expect(safeOrder(command, '--help').stdout.match(/(?<=^ {2})--[\w-]+/gm)).toEqual(options);

@@ -138,7 +138,7 @@ describe('create_before_destroy is the default only where it cannot spread', () 
     new DataAzurermKubernetesCluster(stack, 'aks', { name, resourceGroupName: 'rg' });
   const made = (stack: TerraformStack) => step(stack, 'other').getStringAttribute('id');
 
-  test.each<[string, (stack: TerraformStack) => object | void, boolean]>([
+  test.each<[string, (stack: TerraformStack) => unknown, boolean]>([
     ['a literal ID', () => ({}), true],
     ['a variable', (stack) => ({ vmSize: variable(stack).stringValue }), true],
     ['a data source', (stack) => ({ cluster: found(stack) }), true],

@@ -98,10 +98,11 @@ function meetingsOf(hazard: Hazard, { inventory, isPending }: PlanFacts): Meetin
   const alike = groupBy(needs, ({ link }) => JSON.stringify([link.key, link.parent.realm]));
   return [...alike.values()].flatMap((same): Meeting[] => {
     const link = same[0]?.link;
-    const providers = (link && offers.get(link.key))
-      ?.filter((offer) => !areApart(offer.link.parent.realm, link?.parent.realm ?? []))
+    if (!link) return [];
+    const providers = (offers.get(link.key) ?? [])
+      .filter((offer) => !areApart(offer.link.parent.realm, link.parent.realm))
       .map(({ instance }) => instance);
-    if (!link || !providers?.length) return [];
+    if (providers.length === 0) return [];
     return [{ link, dependents: same.map(({ instance }) => instance), providers }];
   });
 }

@@ -18,9 +18,9 @@ describeEachEngine('the Kusto report through the gate', (engine) => {
     expect(stdout).toContain('6 added');
     expect(stdout).not.toContain('safe-');
     expect(stderr).toMatch(
-      /create azurerm_kusto_\w+ "\w+" waits for create azurerm_kusto_\w+ "\w+" on east \(kusto-cluster-writes\)/,
+      /create module\.endpoint\["east-\w+"\]\S+ waits for create module\.endpoint\["east-\w+"\]\S+ on east \(kusto-cluster-writes\)/,
     );
-    expect(stderr).toMatch(/6 changes, [2-4] waited for a turn \(at most \d+s\), 0 retries/);
+    expect(stderr).toMatch(/6 changes, [2-4] waited for a turn, 0 retries/);
 
     await declareKustoReport(bed, CLUSTERS, ['raw', 'archive', 'audit']);
     await workspace.apply();

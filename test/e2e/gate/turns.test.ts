@@ -94,7 +94,7 @@ describeWithTools('retries', () => {
       write(text);
       refuse(service, BUSY);
       expect((await workspace.apply()).stderr).toMatch(
-        /met "ProjectIsBusy". Retrying in 1s\.\n  .*409 .*ProjectIsBusy.*\n.*1 retry/,
+        /met "ProjectIsBusy". Retrying in 1s\.\n {2}.*409 .*ProjectIsBusy.*\n.*1 retry/,
       );
     }
     expect(service.writes.map(({ method }) => method).join()).toBe(

@@ -47,7 +47,6 @@ export const rolePolicyBeforeUse: Rule = {
   checks: [
     needsGrant(
       {
-        aws_codepipeline: role('role_arn'),
         aws_datasync_location_s3: role('s3_config.bucket_access_role_arn'),
         ...each(['aws_emr_cluster', 'aws_emr_studio'], role('service_role')),
         aws_sesv2_configuration_set_event_destination: role(
@@ -60,6 +59,7 @@ export const rolePolicyBeforeUse: Rule = {
     needsGrant(
       {
         aws_batch_compute_environment: role('service_role'),
+        aws_codepipeline: role('role_arn'),
         aws_eks_cluster: role('role_arn'),
         aws_eks_node_group: role('node_role_arn'),
         aws_glue_crawler: role('role'),
