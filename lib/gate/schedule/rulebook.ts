@@ -91,8 +91,10 @@ export class Rulebook {
     return hazard.orders.some((check) => {
       const waiting = check[action === 'delete' ? 'prerequisites' : 'dependents'];
       const isAboutAll = waiting.types.includes('*') && this.catalogue.isInScope(hazard, type);
+      // Asking a selector also shows whether it looks for other resources, which only the plan has.
       const isSelected = (each: Resource) =>
-        waiting.types.includes(each.type) && waiting.parentsOf(each).length > 0;
+        (action === 'delete' ? waiting.types.includes(each.type) : waiting.covers(each)) &&
+        waiting.parentsOf(each).length > 0;
       return check.isDirected && (isAboutAll || resources.some(isSelected));
     });
   }

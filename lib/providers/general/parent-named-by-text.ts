@@ -33,8 +33,11 @@ class Names {
   }
 
   unawaitedParentsOf(child: Resource): Resource[] {
-    const links = this.links.get(child.type) ?? this.declared(linksOf(child.type));
-    this.links.set(child.type, links);
+    const all = this.links.get(child.type) ?? linksOf(child.type);
+    this.links.set(child.type, all);
+    if (all.length === 0) return [];
+    const set = new Set(child.instance.names());
+    const links = this.declared(all.filter(({ path }) => set.has(path.split('.', 1).join())));
     return this.unawaited(child, links).filter(({ instance }) => !this.exists(instance.node));
   }
 
@@ -85,7 +88,7 @@ class Names {
   }
 
   private declared(links: readonly Link[]): Link[] {
-    return links.filter(({ parentType }) => this.blocksByType.has(parentType));
+    return links.filter(({ parentType }) => this.inventory.resources(parentType).length > 0);
   }
 }
 
