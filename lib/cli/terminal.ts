@@ -41,3 +41,9 @@ export function paragraph(label: string, text: string, columns = Infinity): stri
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** A path as one word of a command that the user may paste into a shell. */
+export function shellWord(path: string): string {
+  if (/^[\p{L}\p{N}_./\\:@+,=-]+$/u.test(path)) return path;
+  return /["$`!]/.test(path) ? `'${path.replaceAll("'", "'\\''")}'` : `"${path}"`;
+}

@@ -15,7 +15,7 @@ import { unifiedDiff } from '../report/diff';
 import { describeEdits, repairReport } from '../report/repair';
 import { type Review, review } from '../../review/review';
 import { parseIgnore } from '../../review/ignores';
-import { counted, type Terminal } from '../terminal';
+import { counted, shellWord, type Terminal } from '../terminal';
 import { type Command, EXIT, INPUT_HELP, INPUT_OPTIONS, type Options, required } from './command';
 
 export const fix: Command = {
@@ -87,7 +87,11 @@ function writeInPlace({ files, edits }: Repaired<Review>): string {
     : 'Nothing to add.';
 }
 
-/** Neither `git apply` nor `patch` follows `..`, so the paths start at a folder that holds all the files. */
+/**
+ * The paths start at a folder that holds all the files. With `..` in them, `git apply` would refuse
+ * the diff and `patch` would apply half of it. With `diff --git` lines, `git apply` would skip the
+ * files outside the working folder in silence.
+ */
 function printDiff(
   { files, edits }: Repaired<Review>,
   { path, file }: Input,
@@ -99,7 +103,9 @@ function printDiff(
   const base = [here, named].find((folder) => holdsAll(folder, paths)) ?? topFolderOf(named, paths);
   terminal.out(unifiedDiff(files, base));
   const done = `With --write, this adds ${describeEdits(edits)} to ${counted(files.size, 'file')}.`;
-  return base === here ? done : `${done} The diff applies in ${relative(here, base)}.`;
+  if (base === here) return done;
+  const folder = shellWord(relative(here, base));
+  return `${done} To apply the diff from here, pipe it to \`git -C ${folder} apply -p1\` or \`patch -d ${folder} -p1\`.`;
 }
 
 function writeCopy(

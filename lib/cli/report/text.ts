@@ -5,7 +5,7 @@ import { groupBy, sortedUnique } from '../../terraform/collections';
 import { formatPosition } from '../../terraform/syntax/source-file';
 import type { Place, PlacedFinding } from '../../review/places';
 import type { Review } from '../../review/review';
-import { counted, paragraph, printable } from '../terminal';
+import { counted, paragraph, printable, shellWord } from '../terminal';
 
 const MAX_RESOURCES = 10;
 const MAX_REPEATS = 4;
@@ -144,7 +144,7 @@ function nextSteps({ findings, input }: Review): string[] {
   const [first] = findings;
   if (!first) return [];
   const { length } = findings.filter(({ repairable }) => repairable);
-  const path = /[\s;&|()<>]/.test(input.path) ? `"${input.path}"` : input.path;
+  const path = shellWord(input.path);
   const tool = {
     app: 'SafeOrdering.applyTo(app, { fix: true })',
     file: input.file?.language === 'json' ? 'safe-order fix FILE --out FILE' : 'safe-order fix DIR',

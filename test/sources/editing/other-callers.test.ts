@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, execSync } from 'node:child_process';
 import { join } from 'node:path';
 import { ENDPOINT, folder, safeOrder } from '../../cli/harness';
 import { contentsOf, endpointHcl, hcl, repaired, waitsFor, write } from '../../cli/hcl';
@@ -119,19 +119,29 @@ describe('a .tf file', () => {
   });
 });
 
-test.each([
-  ['git', ['apply']],
-  ['patch', ['-p1']],
-])('%s applies the diff of a root module that calls ../modules', (program, args) => {
-  const cwd = folder({
-    'envs/east/main.tf': call('"../../modules/pair"'),
-    'modules/pair/main.tf': PAIR,
-  });
-  const start = process.cwd();
-  process.chdir(join(cwd, 'envs/east'));
-  const { stdout, stderr } = safeOrder('fix', '.');
-  process.chdir(start);
-  expect(stderr).toContain(`The diff applies in ${join('..', '..')}.`);
-  execFileSync(program, args, { cwd, input: stdout });
-  expect(contentsOf(cwd)['modules/pair/main.tf']).toContain(waitsFor('a'));
+describe.each(['in a repository', 'outside one'])('%s', (where) => {
+  test.each(['git', 'patch'])(
+    'the %s command of the report applies the diff from a root that calls ../modules',
+    (program) => {
+      const top = folder({
+        'envs/east/main.tf': hcl(
+          call('"../../my modules/pair"'),
+          endpointHcl('c', '"other"'),
+          endpointHcl('d', '"other"'),
+        ),
+        'my modules/pair/main.tf': PAIR,
+      });
+      if (where === 'in a repository') execFileSync('git', ['init', '-q', top]);
+      const [start, cwd] = [process.cwd(), join(top, 'envs/east')];
+      process.chdir(cwd);
+      const { stdout, stderr } = safeOrder('fix', '.');
+      process.chdir(start);
+      const command = stderr.split('`').find((text) => text.startsWith(`${program} `));
+      execSync(command, { cwd, input: stdout });
+      expect(contentsOf(top)).toMatchObject({
+        'envs/east/main.tf': expect.stringContaining(waitsFor('c')),
+        'my modules/pair/main.tf': expect.stringContaining(waitsFor('a')),
+      });
+    },
+  );
 });
