@@ -30,6 +30,7 @@ export class Secrets {
   private readonly publicNames = new Set<string>();
   private readonly substitutes = new Map<string, string>();
   private joined?: string;
+  private wasUsed = false;
 
   add(value: Value): void {
     if (isMap(value))
@@ -46,12 +47,37 @@ export class Secrets {
 
   /** Takes the result of an operation on a secret, unless the secret can still be found in it. */
   addDerived(result: Value, operands: readonly Value[]): void {
-    if (this.values.size === 0 || typeof result === 'number') return;
+    if (this.values.size === 0) return;
     const showsOne = (value: Value) => typeof value === 'string' && this.occurIn(value);
     const isSecretNumber = (value: Value) =>
       typeof value === 'number' && this.values.has(textOf(value));
     const isSecret = (value: Value) => showsOne(value) || isSecretNumber(value);
-    if (operands.some(isSecret) && !showsOne(result)) this.add(result);
+    if (!operands.some(isSecret)) return;
+    this.markUse();
+    if (typeof result !== 'number' && !showsOne(result)) this.add(result);
+  }
+
+  /** A boolean has no text to search for, so this tells whether working it out used a secret. */
+  watch(compute: () => Value): { value: Value; usesSecret: boolean } {
+    const before = this.wasUsed;
+    this.wasUsed = false;
+    try {
+      return { value: compute(), usesSecret: this.wasUsed };
+    } finally {
+      this.wasUsed = before;
+    }
+  }
+
+  /** Tells the innermost `watch` that a secret was used. */
+  markUse(): void {
+    this.wasUsed = true;
+  }
+
+  /** Takes what a secret condition chose. Numbers stay: a hidden 1 would hide every name with a 1 in it. */
+  addChosen(value: Value): void {
+    this.markUse();
+    if (isMap(value) || isTuple(value)) for (const item of value.values()) this.addChosen(item);
+    else if (typeof value !== 'number') this.add(value);
   }
 
   /** Call it when an expression takes the keys of a collection as values. */

@@ -132,6 +132,8 @@ describe('a secret', () => {
         `variable "m" {\n sensitive = ${isSecret}\n default = { hunter5 = "v" }\n}\n`,
         `variable "n" {\n sensitive = ${isSecret}\n default = 48879\n}\n`,
         `variable "path" {\n sensitive = ${isSecret}\n default = "hunter/6"\n}\n`,
+        `variable "on" {\n sensitive = ${isSecret}\n default = true\n}\n`,
+        `locals {\n long = length(var.s) > 3\n mixed = { s = var.s, on = true }\n}\n`,
         `locals {\n partly = ${mark}("hunter7-\${var.p}")\n by = { hunter-2 = "hunter8" }\n}\n`,
         `resource "a_b" "many" {\n for_each = var.q\n}\n`,
         `locals {\n nested = { a = ${mark}("hunter3") }\n}\nmodule "m" {\n source = "./m"\n}\n`,
@@ -157,6 +159,11 @@ describe('a secret', () => {
     ['hunter∕6', 'a_b.many[var.path].name'],
     ['hunter7', 'local.partly'],
     ['hunter8', 'local.by[var.s]'],
+    ['chosen', 'var.s == "other" ? "spurned" : "chosen"'],
+    ['chosen', 'var.on ? "chosen" : "spurned"'],
+    ['chosen', '"%{ if !var.on }spurned%{ else }chosen%{ endif }"'],
+    ['chosen', '(local.long ? { a = "chosen" } : {}).a'],
+    ['chosen', 'local.mixed.s != "" ? "chosen" : "spurned"'],
     ['hunter-2', CLUSTER, 'for_each = toset([nonsensitive(var.s)])'],
   ])('%s from %s is printed only while it is none', (text, ...endpoint) => {
     expect(printed(false, ...endpoint)).toContain(text);
@@ -166,6 +173,11 @@ describe('a secret', () => {
   test.each(['nonsensitive(toset(keys(var.m)))', 'nonsensitive(var.m)'])(
     'is no key that %s has made public',
     (keys) => expect(printed(true, CLUSTER, `for_each = ${keys}`)).toContain('hunter5'),
+  );
+
+  test.each(['nonsensitive(var.s != "")', 'local.mixed.on'])(
+    'is not what the public condition %s chooses',
+    (condition) => expect(printed(true, `${condition} ? "chosen" : "spurned"`)).toContain('chosen'),
   );
 
   test('is no attribute of a sensitive object that is only looked up', () =>

@@ -123,9 +123,9 @@ class Evaluation {
           ? not(of(node.operand))
           : apply('-', [of(node.operand)], ([a]) => 0 - number(a));
       case 'binary':
-        return binary(node, of);
+        return binary(node, of, scope);
       case 'conditional':
-        return conditional(node, of);
+        return conditional(node, of, scope);
       case 'for':
         return eachOutcome(of(node.collection), (collection) => this.loop(node, collection, scope));
     }
@@ -156,8 +156,12 @@ class Evaluation {
       };
       return orElse(isValid, () => false);
     }
-    const operands = parameters.map((parameter) => this.of(parameter, scope));
     const bare = name.replace(/^core::/, '');
+    const operands = parameters.map((parameter) =>
+      bare === 'nonsensitive' && scope.secrets
+        ? scope.secrets.watch(() => this.of(parameter, scope)).value
+        : this.of(parameter, scope),
+    );
     return apply(bare, operands, (given) => {
       const spread = expandsLast ? [...given.slice(0, -1), ...list(given.at(-1))] : given;
       if (bare === 'templatefile' || bare === 'templatestring')
@@ -265,8 +269,10 @@ class Evaluation {
 }
 
 function passSecretsOn(secrets: Secrets, name: string, operands: readonly Value[], result: Value) {
-  if (name === 'sensitive') secrets.add(result);
-  else if (name === 'nonsensitive') secrets.releaseKeysIn(result);
+  if (name === 'sensitive') {
+    secrets.add(result);
+    secrets.markUse();
+  } else if (name === 'nonsensitive') secrets.releaseKeysIn(result);
   else if (name === 'keys' || name === 'transpose') secrets.addKeysOf(operands[0]);
   else secrets.addDerived(result, operands);
 }
@@ -280,7 +286,11 @@ function joined(parts: readonly Value[]): Value {
   }
 }
 
-function binary({ operator, left, right }: Of<'binary'>, of: (node: Expression) => Value): Value {
+function binary(
+  { operator, left, right }: Of<'binary'>,
+  of: (node: Expression) => Value,
+  { secrets }: Scope,
+): Value {
   const truth = (node: Expression) =>
     branch(
       of(node),
@@ -299,17 +309,29 @@ function binary({ operator, left, right }: Of<'binary'>, of: (node: Expression) 
       () => true,
       () => truth(right),
     );
-  if (operator === '==') return equals(of(left), of(right));
-  if (operator === '!=') return not(equals(of(left), of(right)));
-  return calculate(operator, of(left), of(right));
+  const [a, b] = [of(left), of(right)];
+  const result =
+    operator === '=='
+      ? equals(a, b)
+      : operator === '!='
+        ? not(equals(a, b))
+        : calculate(operator, a, b);
+  if (typeof result === 'boolean') secrets?.addDerived(result, [a, b]);
+  return result;
 }
 
 /** The two results are converted to one type: a number beside a string, a tuple beside a list. */
-function conditional(node: Of<'conditional'>, of: (node: Expression) => Value): Value {
+function conditional(
+  node: Of<'conditional'>,
+  of: (node: Expression) => Value,
+  { secrets }: Scope,
+): Value {
   const results = new Map<Expression, Value>();
   const resultOf = (side: Expression) => () => results.set(side, of(side)).get(side) ?? null;
   const { condition, whenTrue, whenFalse } = node;
-  const value = branch(of(condition), resultOf(whenTrue), resultOf(whenFalse));
+  const test = secrets?.watch(() => of(condition)) ?? { value: of(condition), usesSecret: false };
+  const value = branch(test.value, resultOf(whenTrue), resultOf(whenFalse));
+  if (test.usesSecret && !(test.value instanceof Unknown)) secrets?.addChosen(value);
   if (value === null || typeof value === 'string') return value;
   if (value instanceof Unknown && !value.choice) return value;
   const both = [whenTrue, whenFalse].map(

@@ -41,6 +41,8 @@ export class ModuleInstance implements Scope {
   readonly values = new LazyMap<Value>(CYCLIC);
   private readonly resources = new Map<string, ResourceValues>();
   private readonly children = new Map<string, ModuleInstance>();
+  /** The variables, locals and outputs that make a condition secret. */
+  private readonly secretNames = new Set<string>();
 
   constructor(
     readonly call: ModuleCall,
@@ -118,12 +120,12 @@ export class ModuleInstance implements Scope {
 
   /** The value of a block, by its address within the module. */
   read(address: string): Value {
-    return this.values.get(address, () => {
+    const value = this.values.get(address, () => {
       const declared = this.call.declarations.get(address);
       if (!declared) return this.open(this.prefix + address);
-      if (declared.kind === 'variable') return this.noted(declared, this.variable(declared));
+      if (declared.kind === 'variable') return this.noted(declared, () => this.variable(declared));
       if (!declared.type && declared.kind !== 'module')
-        return this.noted(declared, argumentOf(declared.body, 'value', this) ?? null);
+        return this.noted(declared, () => argumentOf(declared.body, 'value', this) ?? null);
 
       const child = declared.kind === 'module' ? this.call.children.get(declared.name) : undefined;
       const valueOf = (repeat: Repeat): Value => {
@@ -144,6 +146,8 @@ export class ModuleInstance implements Scope {
             ),
           ) ?? valueOf(ONCE));
     });
+    if (this.secretNames.has(address)) this.secrets.markUse();
+    return value;
   }
 
   /** Where the arguments of its `module` block are evaluated. */
@@ -152,11 +156,14 @@ export class ModuleInstance implements Scope {
     return repeat.names ? withNames(parent, repeat.names) : parent;
   }
 
-  private noted({ body, kind }: Declared, value: Value): Value {
+  private noted({ body, kind, address }: Declared, compute: () => Value): Value {
+    const { value, usesSecret } = this.secrets.watch(compute);
     // CDKTF marks every output that another stack reads.
     const canBeSecret = kind === 'variable' || (kind === 'output' && this.parent);
-    if (canBeSecret && (isOn(body, 'sensitive') || isOn(body, 'ephemeral')))
-      this.secrets.add(value);
+    const isSecret = canBeSecret && (isOn(body, 'sensitive') || isOn(body, 'ephemeral'));
+    if (isSecret) this.secrets.add(value);
+    // One secret in a collection does not make its other elements secret.
+    if (isSecret || (usesSecret && typeof value !== 'object')) this.secretNames.add(address);
     return value;
   }
 
