@@ -11,8 +11,9 @@ export function typingErrorsOf(
   configuration: Configuration,
 ): string[] {
   const estate = rules.length > 0 ? configuration.estate : undefined;
-  const inventories = estate ? [new Inventory(estate, providers)] : [];
-  return (unlessRefused(() => typingErrorsIn(rules, inventories)) ?? []).map(
+  if (!estate) return [];
+  const inventories = [new Inventory(estate, providers)];
+  return (unlessRefused(() => typingErrorsIn(rules, inventories, path)) ?? []).map(
     (each) => `${path}: ${each}`,
   );
 }

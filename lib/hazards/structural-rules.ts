@@ -64,6 +64,15 @@ export const unmovedObject: Rule = {
   checks: [],
 };
 
+export const mistypedRule: Rule = {
+  id: 'mistyped-rule',
+  severity: 'error',
+  cause:
+    'A rule in safe-order.json names a type or an attribute that nothing below that file has, and one that is spelled almost the same is there. The rule does not protect those resources.',
+  remedy: 'Correct the rule in safe-order.json. If both names are right, ignore this finding.',
+  checks: [],
+};
+
 /** Anchors are named after this ID. */
 export const operationQueue: Rule = {
   id: 'operation-queue',
@@ -91,4 +100,5 @@ export const structuralRules: readonly Rule[] = [
   spreadingAnchor,
   lateRead,
   unmovedObject,
+  mistypedRule,
 ];

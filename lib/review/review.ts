@@ -20,12 +20,13 @@ import {
 } from './driver';
 import { type Ignored, refuseUnknownRules, summarizeIgnored } from './ignores';
 import { adviceNotes, undecidedNotes } from './notes';
+import { notesOnOwnIds, unmatchedRulesOf } from './own-rules';
 import { placed, type PlacedFinding } from './places';
 import { onceForEachModule } from './shared-hazards';
 import { notesOnStale } from './stale-suppressions';
 import { type Subject, subjectsOf } from './subjects';
 import { type SwitchedOn, switchedOn, withSwitchedOff } from './switched-off';
-import { notesOnOwnIds, notesOnUnjudged, notesOnVersions } from './unjudged';
+import { notesOnUnjudged, notesOnVersions } from './unjudged';
 
 /** All that there is to say about an input. */
 export interface Review {
@@ -84,8 +85,10 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
   const between = groups.flatMap((group) => (group.members.length > 1 ? reviewBetween(group) : []));
 
   const estates = new Map(subjects.map(({ stack: { estate } }) => [estate.name, estate]));
+  const unmatched = unmatchedRulesOf(subjects);
   const gather = (kind: keyof Verdicts) => {
     const all = [
+      ...(kind === 'findings' ? unmatched.findings : []),
       ...reviewed.flatMap((each) => verdictsOf(each, kind)),
       ...between.flatMap((verdicts) => verdicts[kind]),
     ].map((finding) => placed(finding, estates));
@@ -94,7 +97,7 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
     );
   };
   const [hazards, undecided] = [gather('findings'), gather('undecided')];
-  const unjudged = notesOnUnjudged(input, subjects);
+  const unjudged = [...notesOnUnjudged(input, subjects), ...unmatched.notes];
   const errors = sortedUnique(subjects.flatMap(({ error }) => error ?? []));
 
   return {

@@ -2,10 +2,8 @@
 import { listed } from '../analysis/findings';
 import type { Hazard } from '../hazards/hazard';
 import { assumedVersion, turnsOnVersion } from '../hazards/versions';
-import { catalogue } from '../providers/index';
 import type { Input } from '../sources/input';
 import { readInput } from '../sources/read-input';
-import { unmatchedIn } from '../sources/unmatched-rules';
 import { providerNameOf } from '../terraform/addresses';
 import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
 import { unlessRefused } from '../terraform/input-error';
@@ -19,16 +17,7 @@ const UTILITIES = new Set([
 ]);
 
 export function notesOnUnjudged(input: Input, subjects: readonly Subject[]): string[] {
-  return [
-    ...providersWithoutRules(subjects),
-    ...rootModulesBelow(input),
-    ...[...groupBy(subjects, ({ settings }) => settings)].flatMap(([{ path = '', rules }, own]) =>
-      unmatchedIn(
-        rules,
-        own.map(({ inventory }) => inventory),
-      ).map(({ problem, suggestion }) => `${path}: ${problem}${suggestion}`),
-    ),
-  ];
+  return [...providersWithoutRules(subjects), ...rootModulesBelow(input)];
 }
 
 function providersWithoutRules(subjects: readonly Subject[]): string[] {
@@ -57,17 +46,6 @@ function rootModulesBelow({ kind, path, stacks }: Input): string[] {
   return [
     `${path} has no resources, and the root modules below it were not checked: ${listed(sortedUnique(below))}. Add --recursive.`,
   ];
-}
-
-export function notesOnOwnIds(subjects: readonly Subject[]): string[] {
-  return subjects.flatMap(({ settings: { path = '', rules } }) =>
-    rules
-      .filter(({ id }) => catalogue.find(id))
-      .map(
-        ({ id }) =>
-          `${path}: The rule ${id} takes the place of the built-in one. To have both, rename it.`,
-      ),
-  );
 }
 
 /** Says which version was assumed, wherever another that the constraints allow has other hazards. */

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { check, folder, KUSTO, safeOrder } from '../cli/harness';
 import { endpointHcl, hcl } from '../cli/hcl';
 
@@ -68,23 +69,47 @@ describe("a user's rule", () => {
   });
 
   test.each([
-    [
-      { acme_membre: ['group_id'] },
-      'type acme_membre, which no resource here has. Did you mean acme_member?',
-    ],
-    [
-      { acme_member: ['groupid'] },
-      'reads groupid, which no acme_member here sets. Did you mean group_id?',
-    ],
-  ])('with a typing error is reported (%#)', (takesTurns, text) => {
-    expect(notesOf(withRule(takesTurns))).toEqual([expect.stringContaining(text)]);
-    expect(summaryOf(withRule(takesTurns))).toContain('Not everything was checked');
+    ...['acme_membre', 'acme_members', 'acme_memer', 'acme_mamber', 'acmemember', 'acm_member'].map(
+      (type) => [type, 'group_id', 'acme_member'],
+    ),
+    ...['groupid', 'group_di', 'group', 'group_name', 'gruop_id'].map((name) => [
+      'acme_member',
+      name,
+      'group_id',
+    ]),
+  ])('with a typing error fails the check: %s, %s', (type, attribute, meant) => {
+    const path = folder(withRule({ [type]: [attribute] }));
+    const { code, findings } = check(path);
+    expect(code).toBe(1);
+    expect(findings[0]).toMatchObject({
+      rule: 'mistyped-rule',
+      resources: ['acme_member.a', 'acme_member.b'],
+      message: expect.stringContaining(`Did you mean ${meant}?`),
+    });
+    const ignores = ['mistyped-rule', 'ours'].flatMap((id) => ['--ignore', `${id}=Meant so.`]);
+    expect(check(path, ...ignores).code).toBe(0);
   });
 
-  test('need match in only one of the root modules that share it', () => {
-    const { 'main.tf': main, ...settings } = withRule({ acme_member: ['group_id'] });
-    const files = { ...settings, 'a/main.tf': main, 'b/main.tf': endpointHcl('a') };
-    expect(notesOf(files, '--recursive')).toEqual([]);
+  test.each([
+    ['acme_group', 'acme_member'],
+    ['acme_eks_cluster', 'acme_ecs_cluster'],
+    ['acme_member_v3', 'acme_member_v2'],
+    ['acme_member_role', 'acme_member'],
+  ])('for %s, which is nowhere, is only a note beside %s', (type, declared) => {
+    const files = { ...withRule({ [type]: ['id'] }), 'main.tf': resource(declared, 'a', '') };
+    expect(check(folder(files)).code).toBe(0);
+    expect(notesOf(files)).toEqual([expect.stringContaining(`names the type ${type}`)]);
+    expect(summaryOf(files)).toContain('Not everything was checked');
+  });
+
+  test.each([
+    ['type', { acme_members: ['group_id'] }, resource('acme_members', 'x', 'group_id = "g"')],
+    ['attribute', { acme_member: ['group'] }, resource('acme_member', 'x', 'group = "g"')],
+  ])('whose %s only another root module has is no alarm here', (_, takesTurns, other) => {
+    const files = { 'safe-order.json': { rules: [{ takesTurns }] }, 'a/main.tf': members[0] };
+    const inA = (all) => check(join(folder(all), 'a'));
+    expect(inA({ ...files, 'b/main.tf': other })).toMatchObject({ code: 0, notes: [] });
+    expect(inA(files).findings).toMatchObject([{ rule: 'mistyped-rule' }]);
   });
 
   test('says so when it takes the place of a built-in one', () => {

@@ -1,19 +1,16 @@
 // The other root modules that an edit to a shared module would reach. They are read for their
 // order alone, so their variables, lock files and settings cannot stand in the way.
-import { readdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { Caller } from '../../repair/source/callers';
 import { InputError, unlessRefused } from '../../terraform/input-error';
 import { blocksOf } from '../../terraform/modules/dependencies';
 import type { Calls } from '../../terraform/modules/estate-builder';
 import { isTofuFile } from '../../repair/tofu-files';
-import { onFile } from '../file-errors';
+import { foldersUnder } from '../folders';
 import { callsFrom, loaderFor } from '../module-calls';
 import { type ModuleReader, realPath, terraformFilesIn, type Texts } from '../module-reader';
 import { computedCallsIn, filesReachedFrom } from './possible-calls';
 import { topFolderOf } from './top-folder';
-
-const NOT_SOURCE = /^(\.git|\.terraform|\.terragrunt-cache|node_modules)$/;
 
 /** A folder that was read as a root module. */
 interface Readable {
@@ -78,7 +75,9 @@ export class OtherCallers {
   }
 
   private search(top: string): Neighbours {
-    const folders = sourceFoldersUnder(top);
+    const folders = [...foldersUnder(top)]
+      .filter((folder) => unlessRefused(() => terraformFilesIn(folder))?.length)
+      .sort();
     const withoutTofu = this.reader.withoutTofu();
     const readable: Readable[] = [];
     const unreadable: Unreadable[] = [];
@@ -120,18 +119,4 @@ export class OtherCallers {
 
 function callsIn(folder: string, reader: ModuleReader): Calls {
   return callsFrom(reader.moduleIn(folder), loaderFor(folder, reader));
-}
-
-/** Hidden folders too, which `--recursive` leaves out. */
-function sourceFoldersUnder(top: string): string[] {
-  const folders = [top];
-  for (const folder of folders) {
-    const entries = unlessRefused(() =>
-      onFile('read', folder, () => readdirSync(folder, { withFileTypes: true })),
-    );
-    for (const entry of entries ?? [])
-      if (entry.isDirectory() && !NOT_SOURCE.test(entry.name))
-        folders.push(join(folder, entry.name));
-  }
-  return folders.filter((folder) => unlessRefused(() => terraformFilesIn(folder))?.length).sort();
 }

@@ -1,0 +1,20 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { unlessRefused } from '../terraform/input-error';
+import { onFile } from './file-errors';
+
+const NOT_SOURCE = /^(\.git|\.terraform|\.terragrunt-cache|node_modules)$/;
+
+/** A folder and those below it, the nearest first. Unlike `--recursive`, it enters hidden folders. */
+export function* foldersUnder(top: string, limit = Infinity): Generator<string> {
+  const folders = [top];
+  for (const folder of folders) {
+    yield folder;
+    const entries = unlessRefused(() =>
+      onFile('read', folder, () => readdirSync(folder, { withFileTypes: true })),
+    );
+    for (const entry of entries ?? [])
+      if (entry.isDirectory() && !NOT_SOURCE.test(entry.name) && folders.length < limit)
+        folders.push(join(folder, entry.name));
+  }
+}
