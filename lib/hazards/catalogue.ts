@@ -1,6 +1,6 @@
 import { providerNameOf } from '../terraform/addresses';
 import { hazardOf } from './compile';
-import { isLasting, outcomeIsUnknown } from './errors';
+import { isInFailedState, outcomeIsUnknown } from './errors';
 import type { Hazard } from './hazard';
 import type { Provider } from './provider';
 import type { Rule } from './rule';
@@ -53,7 +53,7 @@ export class Catalogue {
 
   /** The text by which a rule says that this error of a resource passes with time. */
   transientIn(message: string, ...types: string[]): string | undefined {
-    if (outcomeIsUnknown(message) || isLasting(message)) return undefined;
+    if (outcomeIsUnknown(message) || isInFailedState(message)) return undefined;
     return this.about(...types)
       .filter((hazard) =>
         types.some((type) => this.isInScope(hazard, type) && isAmong(hazard.failingTypes, type)),

@@ -66,19 +66,11 @@ export function outcomeIsUnknown(message: string): boolean {
   );
 }
 
-/** Whether an error that often passes gives a reason for which it will not. */
-export function isLasting(message: string): boolean {
+/** A busy resource and a broken one are refused with the same code, and only the first recovers. */
+export function isInFailedState(message: string): boolean {
   return /\b(is|are) in (an? |the )?["']?failed["']? (provisioning )?state/.test(
     flattened(message),
   );
-}
-
-const OTHER_CAUSES =
-  /quota|already ?exists|\bAuthorizationFailed|RequestDisallowedByPolicy|ExpiredToken|TokenExpired|no identity-based policy|explicit deny/i;
-
-/** Whether an error goes on to give a reason that no order cures. */
-export function namesAnotherCause(message: string): boolean {
-  return OTHER_CAUSES.test(message.replace(/\s+/g, ' '));
 }
 
 const VAGUE = new Set(

@@ -1,11 +1,12 @@
 // Finds the rules that an error is a case of, by its text and by the type of what failed.
 import type { Catalogue } from '../../hazards/catalogue';
 import { hazardOf } from '../../hazards/compile';
-import { ErrorMatcher, namesAnotherCause, wordsOf } from '../../hazards/errors';
+import { ErrorMatcher, wordsOf } from '../../hazards/errors';
 import { structuralRules } from '../../hazards/structural-rules';
 import type { Rule } from '../../hazards/rule';
 import { kindsNamedIn, typeNamedIn, typeOfKind } from '../../providers/azure/azapi/errors';
 import type { Failure } from './apply-log';
+import { namesAnotherCause } from './symptoms';
 import { parseAddress, providerNameOf } from '../../terraform/addresses';
 import { sortedBy } from '../../terraform/collections';
 

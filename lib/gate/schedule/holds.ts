@@ -21,8 +21,6 @@ export interface HoldProps {
 
 /** After every second try, which may be that of a prerequisite. */
 const RANK = 2;
-const NO_GRANT_CURES =
-  /quota|RequestDisallowedByPolicy|explicit deny|token\W*(is |has )?expired|ExpiredToken|ForbiddenBy(Firewall|Connection)|\bAuthorizationFailure\b/i;
 
 export class Holds {
   private readonly held = new Map<Delivery, Waiter>();
@@ -90,7 +88,7 @@ export class Holds {
       const reason = this.progress?.follows(delivery, grant) ?? false;
       const isRulesError =
         typeof reason === 'object' && reason.errors.foundIn(error).some(({ isVague }) => !isVague);
-      return reason !== false && (isRulesError || isDenial(error)) && !NO_GRANT_CURES.test(error);
+      return reason !== false && (isRulesError || isDenial(error));
     });
   };
 

@@ -1,6 +1,7 @@
 // Where siblings read, change and write one parent, some report success and are then overwritten.
 // Once a race is shown, this looks for what was lost, so that the apply cannot succeed without it.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { symptomOf } from '../../analysis/failures/symptoms';
 import { spellingOf } from '../../terraform/values';
 import type { Journal } from '../journal';
 import { stateIn } from '../plugin/change-messages';
@@ -8,7 +9,6 @@ import type { Attributes } from '../plugin/messages';
 import type { Courier } from './courier';
 import type { Delivery, Try } from './delivery';
 import type { History } from './history';
-import { symptomOf } from './safety';
 
 export interface ReadBackProps {
   readonly courier: Courier;

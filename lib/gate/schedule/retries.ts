@@ -1,5 +1,5 @@
 // Sends a change again after a pause, for as long as its error is one that passes with time.
-import { isLasting, namesAnotherCause } from '../../hazards/errors';
+import { isLasting, namesAnotherCause } from '../../analysis/failures/symptoms';
 import { formatDuration } from '../../terraform/durations';
 import { type Reply, STATUS } from '../plugin/grpc';
 import { type Diagnostic, errorsIn, withErrors } from '../plugin/messages';
@@ -80,9 +80,9 @@ export class Retries {
 
   private async hopeIn(error: string, start: number): Promise<Hope | undefined> {
     const { delivery, props } = this;
-    if (isLasting(error)) return undefined;
     const text = delivery.ruling.transientIn(error);
     if (text !== undefined) return { reason: `met "${text}"`, until: Infinity };
+    if (isLasting(error)) return undefined;
 
     const grant = await props.grantBefore(delivery, error);
     const until = (grant?.lastTry?.end ?? -Infinity) + GRANT_LAG_MS;

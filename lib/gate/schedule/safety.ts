@@ -1,5 +1,5 @@
 // Whether a change that has failed can be sent again with no harm.
-import { signIn, type Symptom } from '../../analysis/failures/symptoms';
+import { type Symptom, symptomOf } from '../../analysis/failures/symptoms';
 import { outcomeIsUnknown } from '../../hazards/errors';
 import { stateIn } from '../plugin/change-messages';
 import { type Reply, STATUS } from '../plugin/grpc';
@@ -14,8 +14,6 @@ const AFTER_THE_WRITE =
 const SERVER_FAULT =
   /\b50[024]\b|internal ?(server ?)?(error|failure)|bad gateway|\bEOF\b|connection reset/i;
 const REFUSALS: readonly (Symptom | undefined)[] = ['conflict', 'duplicate', 'in-use', 'throttled'];
-
-export const symptomOf = (error: string) => signIn(error.replace(/\s+/g, ' '))?.symptom;
 
 export class Safety {
   constructor(

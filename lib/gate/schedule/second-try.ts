@@ -1,7 +1,6 @@
 // A race has a signature that needs no rule: the change failed while others ran or were still to
 // come, and it passes alone.
-import { isDenial } from '../../analysis/failures/symptoms';
-import { isLasting, namesAnotherCause } from '../../hazards/errors';
+import { isDenial, isLasting, symptomOf } from '../../analysis/failures/symptoms';
 import type { Journal } from '../journal';
 import type { Claim } from '../locks/claim';
 import { asOutcome, presumedOutcome, stateIn } from '../plugin/change-messages';
@@ -11,7 +10,7 @@ import { type Delivery, VANISHED } from './delivery';
 import { type History, mentionOf } from './history';
 import { type Members, missedPrerequisite, rivalsOf, sharedParent } from './races';
 import { ReadBack } from './read-back';
-import { type Safety, symptomOf } from './safety';
+import type { Safety } from './safety';
 import type { Traffic, Waiter } from './traffic';
 
 export interface SecondTryProps {
@@ -51,11 +50,8 @@ export class SecondTries {
   /** Whether a clean failure is worth keeping from the engine until the other changes have ended. */
   mayHelp(delivery: Delivery, reply: Reply): boolean {
     const { start = 0, end = Infinity } = delivery.lastTry ?? {};
-    const lasts = (error: string) => {
-      const symptom = symptomOf(error);
-      const isKnownToLast = isLasting(error) || (symptom === 'lasting' && namesAnotherCause(error));
-      return isKnownToLast || symptom === 'timeout' || isDenial(error);
-    };
+    const lasts = (error: string) =>
+      isLasting(error) || isDenial(error) || symptomOf(error) === 'timeout';
     return (
       delivery.action !== 'update' &&
       end - start < SLOW_MS &&
