@@ -40,7 +40,8 @@ export const spreadingAnchor: Rule = {
   cause:
     'The anchor has create_before_destroy, which spreads to all that its module waits for. Their replacement then fails on a name that is taken.',
   remedy:
-    'Run `safe-order fix --anchors`, which puts an anchor without that setting in its place, and apply that change on its own.',
+    'Run `safe-order fix --anchors`, which puts an anchor without that setting in its place, and apply that change on its own. ' +
+    'If a replacement is pending already, that apply ends in `Cycle`: first take the old anchor out of the state with `terraform state rm`.',
   checks: [],
 };
 

@@ -45,6 +45,8 @@ describe('a null_resource anchor in source', () => {
     expect(check(folder(source)).findings).toMatchObject([
       { rule: 'anchor-spreads-create-before-destroy' },
     ]);
+    expect(safeOrder('check', folder(source)).stdout).toMatch(/ --anchors` repairs 1 of 1/);
+    expect(repaired(source)).toMatchObject({ code: 1, files: source });
     const { code, files } = repaired(source, '--anchors');
     expect([code, files['m/main.tf']]).toEqual([
       0,

@@ -1,4 +1,5 @@
 import { listed, SEVERITIES } from '../../analysis/findings';
+import { spreadingAnchor } from '../../hazards/structural-rules';
 import type { Input } from '../../sources/input';
 import { blockAddressOf } from '../../terraform/addresses';
 import { groupBy, sortedUnique } from '../../terraform/collections';
@@ -145,11 +146,12 @@ function nextSteps({ findings, input }: Review): string[] {
   if (!first) return [];
   const { length } = findings.filter(({ repairable }) => repairable);
   const path = shellWord(input.path);
+  const anchors = findings.some(({ rule }) => rule === spreadingAnchor.id) ? ' --anchors' : '';
   const tool = {
     app: 'SafeOrdering.applyTo(app, { fix: true })',
     file: input.file?.language === 'json' ? 'safe-order fix FILE --out FILE' : 'safe-order fix DIR',
-    folder: `safe-order fix ${path}`,
-    repository: `safe-order fix ${path} --recursive`,
+    folder: `safe-order fix ${path}${anchors}`,
+    repository: `safe-order fix ${path} --recursive${anchors}`,
     plan: undefined,
   }[input.kind];
   return [

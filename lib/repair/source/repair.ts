@@ -119,7 +119,11 @@ class Passes<T> {
     const kinds: (readonly Edit[])[] = [
       moves.filter(({ kind }) => kind === 'moved-edge'),
       moves.filter(({ kind }) => kind !== 'moved-edge'),
-      staleAnchors(roots, callers, { removesEmpty: addsAnchors && !!filesOfModule, mayEdit }),
+      staleAnchors(roots, callers, {
+        removesEmpty: addsAnchors && !!filesOfModule,
+        addsAnchors,
+        mayEdit,
+      }),
       additions.all(),
       dangling.filter(isSpent).map(removalOf),
     ];

@@ -1,6 +1,7 @@
 import { groupBy } from '../../terraform/collections';
 import type { FileSyntax } from '../../terraform/syntax/tree';
 import { isAnchor } from '../../hazards/anchor-shapes';
+import { spreadingAnchor } from '../../hazards/structural-rules';
 import type { Callers, Root } from './callers';
 import type { Removal } from './edit';
 import { edgesAt, membersAt, siteOf } from './sites';
@@ -8,6 +9,8 @@ import { edgesAt, membersAt, siteOf } from './sites';
 interface Options {
   /** Whether anchors that have lost all their members go too. */
   readonly removesEmpty: boolean;
+  /** Whether a new anchor takes the place of one that goes. */
+  readonly addsAnchors: boolean;
   readonly mayEdit: (file: FileSyntax) => boolean;
 }
 
@@ -37,7 +40,7 @@ export function staleAnchors(
 function doomedAnchors(
   { estate, plan }: Root,
   callers: Callers,
-  { removesEmpty, mayEdit }: Options,
+  { removesEmpty, addsAnchors, mayEdit }: Options,
 ): Set<string> {
   const blocks = [...estate.blocks.values()];
   const anchors = blocks.filter(({ address, kind }) => kind === 'resource' && isAnchor(address));
@@ -47,9 +50,13 @@ function doomedAnchors(
     ),
     ({ of }) => of,
   );
+  // The queue of a spreading anchor still needs one.
+  const irreplaceable = plan.findings.flatMap(({ rule, resources }) =>
+    rule === spreadingAnchor.id && !addsAnchors ? resources : [],
+  );
   const doomed = anchors.filter((anchor) => {
     const site = siteOf(anchor);
-    if (!site) return false;
+    if (!site || irreplaceable.includes(anchor.address)) return false;
     const own = users.get(anchor.address) ?? [];
     const isEmpty =
       own.length === 0 && membersAt(site).every((member) => callers.lack(anchor, member));
