@@ -54,7 +54,7 @@ export {
 export type { AdoptionProps } from './constructs/shared/adoption';
 export type { AksCluster } from './constructs/shared/aks-cluster';
 export type { Timeouts } from './constructs/shared/checks';
-export type { WaitUntilIdleProps } from './constructs/shared/idle-gate';
+export type { WaitUntilIdleProps } from './constructs/shared/idle-wait';
 export {
   OrderedConstruct,
   type OrderedConstructProps,

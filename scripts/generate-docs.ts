@@ -10,7 +10,14 @@ execFileSync(process.execPath, ['node_modules/typedoc/bin/typedoc'], { stdio: 'i
 // The signatures already say what these sections would.
 const REDUNDANT =
   /^#+ (Extended by|Inherited from|Overrides|Implementation of|Returns)\n\n(.+\n)+\n?/gm;
-const api = readFileSync('.tools/typedoc/README.md', 'utf8')
+/** The title of each entry point's page, by the name that TypeDoc gives it. */
+const PAGES = { index: 'API', testing: 'cdktf-safe-order/testing' };
+const api = Object.entries(PAGES)
+  .map(([name, title]) =>
+    readFileSync(`.tools/typedoc/${name}.md`, 'utf8').replace(/^# .+/, `# ${title}`),
+  )
+  .join('\n')
+  .replaceAll('(index.md#', '(#')
   .replace(REDUNDANT, '')
   // The bindings describe each argument by a link alone.
   .replace(/Docs at Terraform Registry: \[[^\]]*\]\([^)#]*#(\w+)\)/g, "The provider's `$1`.")

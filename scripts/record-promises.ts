@@ -8,21 +8,22 @@ import { buildExample, exampleNames } from './examples';
 import { publish } from './generated-files';
 
 const SCRATCH = resolve('.tools/promises');
+const ENTRY_POINTS = ['dist/index.d.ts', 'dist/testing/index.d.ts'];
 
 type Resources = Record<string, Record<string, Record<string, unknown>>>;
 
-function apiReport(): string {
+function apiReport(entryPoint: string): string {
   const config = ExtractorConfig.prepare({
     configObjectFullPath: undefined,
     packageJsonFullPath: resolve('package.json'),
     configObject: {
       projectFolder: resolve(),
-      mainEntryPointFilePath: 'dist/index.d.ts',
+      mainEntryPointFilePath: entryPoint,
       newlineKind: 'lf',
       compiler: {
         overrideTsconfig: {
           compilerOptions: { module: 'node16', strict: true, types: ['node'] },
-          files: ['dist/index.d.ts'],
+          files: [entryPoint],
         },
       },
       apiReport: {
@@ -63,6 +64,9 @@ function stateReport(): string {
 
 mkdirSync(SCRATCH, { recursive: true });
 publish(
-  { 'promises/api.md': apiReport(), 'promises/state.txt': stateReport() },
+  {
+    'promises/api.md': ENTRY_POINTS.map(apiReport).join('\n'),
+    'promises/state.txt': stateReport(),
+  },
   'If the change keeps both promises in CONTRIBUTING.md, run `npm run promises` and say so in the commit.',
 );

@@ -4,7 +4,7 @@ import { adoptedName, type AdoptionProps, checkAdoption } from '../shared/adopti
 import type { AksCluster } from '../shared/aks-cluster';
 import { azurerm } from '../shared/azurerm';
 import { isDeferred, isStated } from '../shared/checks';
-import { IdleGate, type WaitUntilIdleProps } from '../shared/idle-gate';
+import { IdleWait, type WaitUntilIdleProps } from '../shared/idle-wait';
 import { literals } from '../shared/literal-text';
 import type { OrderedConstructProps } from '../shared/ordered-construct';
 import { type ExistingFluxProps, FluxInstallation, ON_CLUSTER } from './flux-installation';
@@ -104,7 +104,7 @@ export class FluxExtension extends FluxInstallation {
       const task = 'wait-until-idle-for-extensions';
       // A configuration does not write to the cluster, and may hold keys that no digest should.
       const members = () => [extension];
-      this.track(new IdleGate(this, { ...this.meta, task, clusterId, members, timeouts }));
+      this.track(new IdleWait(this, { ...this.meta, task, clusterId, members, timeouts }));
     }
   }
 

@@ -13,7 +13,7 @@ import type {
   KustoStorageEndpointOptions,
 } from './props';
 import { ConnectionApproval } from './connection-approval';
-import { IdleGate } from '../shared/idle-gate';
+import { IdleWait } from '../shared/idle-wait';
 import {
   checkCluster,
   type DeclaredCluster,
@@ -78,7 +78,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     });
     if (!checks.flag('waitUntilIdle', props.waitUntilIdle)) return;
     this.track(
-      new IdleGate(this, {
+      new IdleWait(this, {
         ...this.meta,
         task: 'wait-until-idle',
         clusterId: this.clusterId,

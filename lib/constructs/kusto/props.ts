@@ -1,6 +1,6 @@
 import type { ITerraformIterator } from 'cdktf';
 import type { KeyRenamingProps } from '../shared/renaming';
-import type { WaitUntilIdleProps } from '../shared/idle-gate';
+import type { WaitUntilIdleProps } from '../shared/idle-wait';
 import type { AdoptionProps } from '../shared/adoption';
 import type { OrderedConstructProps } from '../shared/ordered-construct';
 

@@ -2,7 +2,7 @@ import type { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kube
 import { TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { annotate } from '../../ordering/annotations';
-import { IdleGate, type WaitUntilIdleProps } from '../shared/idle-gate';
+import { IdleWait, type WaitUntilIdleProps } from '../shared/idle-wait';
 import type { ProviderLanes } from './provider-lanes';
 import {
   adopt,
@@ -135,7 +135,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
 
   private waitUntilIdle(): void {
     this.track(
-      new IdleGate(this, {
+      new IdleWait(this, {
         ...this.meta,
         task: 'wait-until-idle',
         clusterId: this.clusterId,

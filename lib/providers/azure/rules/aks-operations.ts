@@ -58,7 +58,7 @@ const extensionsTakeTurns: Rule = {
 };
 
 export const pools = { azurerm_kubernetes_cluster_node_pool: clusterOfPool };
-export const extensionGate = fallback('wait-until-idle-for-extensions', 'parent_id');
+export const extensionWait = fallback('wait-until-idle-for-extensions', 'parent_id');
 
 const extensionsAfterPools: Rule = {
   id: 'aks-extensions-after-pools',
@@ -70,7 +70,7 @@ const extensionsAfterPools: Rule = {
   reports: ['Azure/telescope#1213'],
   checks: [
     keepsApart({
-      later: { azurerm_kubernetes_cluster_extension: clusterOf, null_resource: extensionGate },
+      later: { azurerm_kubernetes_cluster_extension: clusterOf, null_resource: extensionWait },
       // Growing a new pool to the size of the old one is a pool operation too.
       earlier: { ...pools, null_resource: fallback('keep-pool-sizes', 'cluster_id') },
       inOrder: true,

@@ -1,7 +1,7 @@
 // Where the constructs' null_resource fallbacks stand. Anchors are named after these IDs.
 import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
 import { fallback, is, onlyIf } from '../../shared/selectors';
-import { clusterOf, clusterOfPool, extensionGate, pools } from './aks-operations';
+import { clusterOf, clusterOfPool, extensionWait, pools } from './aks-operations';
 import { kustoWriters } from './kusto';
 
 const rangesFirst: Rule = {
@@ -19,7 +19,7 @@ const rangesFirst: Rule = {
   ],
 };
 
-const idleGate = fallback('wait-until-idle', 'parent_id');
+const idleWait = fallback('wait-until-idle', 'parent_id');
 const createsFirst = is('lifecycle.create_before_destroy', 'true');
 
 const idleFirst: Rule = {
@@ -33,18 +33,18 @@ const idleFirst: Rule = {
         ...kustoWriters,
         azurerm_kubernetes_cluster_node_pool: onlyIf((pool) => !createsFirst(pool), clusterOfPool),
       },
-      prerequisites: { null_resource: idleGate },
+      prerequisites: { null_resource: idleWait },
       reverseIsSafe: true,
     }),
-    // An edge to any other gate would spread create_before_destroy to it.
+    // An edge to any other wait would spread create_before_destroy to it.
     mustFollow({
       dependents: { azurerm_kubernetes_cluster_node_pool: onlyIf(createsFirst, clusterOfPool) },
-      prerequisites: { null_resource: onlyIf(createsFirst, idleGate) },
+      prerequisites: { null_resource: onlyIf(createsFirst, idleWait) },
       reverseIsSafe: true,
     }),
     mustFollow({
       dependents: { azurerm_kubernetes_cluster_extension: clusterOf },
-      prerequisites: { null_resource: extensionGate },
+      prerequisites: { null_resource: extensionWait },
       reverseIsSafe: true,
     }),
   ],

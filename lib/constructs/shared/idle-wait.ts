@@ -23,7 +23,7 @@ export interface WaitUntilIdleProps {
   readonly waitUntilIdle?: boolean;
 }
 
-export interface IdleGateProps {
+export interface IdleWaitProps {
   /** The construct rules put the first before pools and endpoints, the second before extensions. */
   readonly task: 'wait-until-idle' | 'wait-until-idle-for-extensions';
   readonly clusterId: string;
@@ -32,7 +32,7 @@ export interface IdleGateProps {
   readonly timeouts: Timeouts;
   readonly dependsOn?: readonly ITerraformDependable[];
   readonly provider?: TerraformProvider;
-  /** Members that are created before they are destroyed can wait only for a gate that is, too. */
+  /** Members that are created before they are destroyed can depend only on a wait that is, too. */
   readonly createBeforeDestroy?: boolean;
 }
 
@@ -41,8 +41,8 @@ const META_ARGUMENTS = ['//', 'depends_on', 'lifecycle', 'provider', 'provisione
 const SECRET_ARGUMENT = 'configuration_protected_settings';
 
 /** Waits until a cluster is idle, whenever the code of a construct's members has changed. */
-export class IdleGate extends FallbackTask<IdleGateProps['task']> {
-  constructor(scope: Construct, props: IdleGateProps) {
+export class IdleWait extends FallbackTask<IdleWaitProps['task']> {
+  constructor(scope: Construct, props: IdleWaitProps) {
     const parent_id = evaluated(props.clusterId);
     super(scope, '@idle', {
       ...props,
