@@ -1,7 +1,8 @@
 // Prints how far the findings can be trusted on labelled repositories. See docs/accuracy.md.
+import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { progress, type Row, table } from '../report';
-import { readLabels } from './labels';
+import { pathOf, readLabels } from './labels';
 import { addressesOf, type Alarm, alarmsOf } from './precision';
 import { missedEdges } from './recall';
 
@@ -33,7 +34,8 @@ function main(): void {
   const labelled = alarms.filter(({ label }) => label !== undefined);
   const real = labelled.filter(({ label }) => label === 'true');
   progress('Removing each edge');
-  const missed = missedEdges(estates, labels.edges);
+  const edges = labels.edges.filter((label) => existsSync(pathOf(estates, label)));
+  const missed = missedEdges(estates, edges);
 
   if (values.details) {
     for (const { message } of unread) console.log(`unread ${message}`);
@@ -41,7 +43,6 @@ function main(): void {
       if (alarm.label !== 'true') console.log(`finding ${asLabel(alarm)}`);
     for (const label of missed) console.log(`missed ${JSON.stringify(label)}`);
   }
-  const { length: edges } = labels.edges;
   const rows = [
     { work: 'Folders read', measured: `${folders - unread.length} of ${folders}` },
     {
@@ -49,7 +50,11 @@ function main(): void {
       measured: `${labelled.length} of ${alarms.length}`,
     },
     share('Of those, real', real.length, labelled.length, 90),
-    share('Edges noticed when removed', edges - missed.length, edges, 75),
+    {
+      work: 'Labelled edges in these repositories',
+      measured: `${edges.length} of ${labels.edges.length}`,
+    },
+    share('Of those, noticed when removed', edges.length - missed.length, edges.length, 75),
   ];
   console.log(`\n${table(rows)}`);
 }

@@ -1,18 +1,10 @@
 // How many of the edges that authors wrote are missed when they are gone.
-import {
-  cpSync,
-  existsSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { PlacedFinding } from '../../lib/review/review';
 import { ModuleReader, realPath } from '../../lib/sources/module-reader';
-import { calleesOf } from '../../lib/sources/repository';
+import { readInput } from '../../lib/sources/read-input';
 import { InputError } from '../../lib/terraform/input-error';
 import { groupBy } from '../../lib/terraform/collections';
 import { parseHcl } from '../../lib/terraform/syntax/hcl';
@@ -42,13 +34,17 @@ export function missedEdges(estates: string, edges: readonly EdgeLabel[]): EdgeL
       const folders = sitesIn(copy)
         .filter((site) => site.repo === repo)
         .map((site) => pathOf(copy, site))
-        .map((path) => ({ path, files: unlessInvalid(() => filesUnder(path, reader)) }));
+        .map((path) => {
+          const stacks = unlessInvalid(() => readInput(path, { reader }).stacks) ?? [];
+          const read = stacks.flatMap(({ files }) => files);
+          return { path, files: new Set(read.map(({ source }) => realPath(source.path))) };
+        });
 
       return own.filter((label) => {
         const home = pathOf(copy, label);
         const removal = unlessInvalid(() => removalOf(home, label.edge));
         if (!removal) return true;
-        const users = folders.filter(({ files }) => files?.has(realPath(removal.path)));
+        const users = folders.filter(({ files }) => files.has(realPath(removal.path)));
         const paths = [...new Set([home, ...users.map(({ path }) => path)])];
         return !paths.some((path) => isNoticed(path, removal, label.edge));
       });
@@ -56,19 +52,6 @@ export function missedEdges(estates: string, edges: readonly EdgeLabel[]): EdgeL
   } finally {
     rmSync(copy, { recursive: true });
   }
-}
-
-/** The real paths of the files of a module and of all local modules below it. */
-function filesUnder(root: string, reader: ModuleReader): Set<string> {
-  const folders = new Set([realPath(root)]);
-  const files = new Set<string>();
-  for (const folder of folders) {
-    const module = reader.moduleIn(folder);
-    for (const { source } of module.files) files.add(realPath(source.path));
-    for (const callee of calleesOf(module, folder))
-      if (existsSync(callee)) folders.add(realPath(callee));
-  }
-  return files;
 }
 
 function isNoticed(folder: string, { path, text, without }: Removal, edge: Edge): boolean {
