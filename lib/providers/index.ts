@@ -7,33 +7,43 @@ import { aws } from './aws';
 import { azure, azureConstructRules } from './azure';
 import { azureIdentity } from './azure/identity';
 import { azuread } from './azuread';
+import { azuredevops } from './azuredevops';
 import { consul } from './consul';
 import { parentNamedByText } from './general/parent-named-by-text';
 import { replacementMustCreateFirst } from './general/replacements';
 import { github } from './github';
 import { google } from './google';
+import { grafana } from './grafana';
 import { helm } from './helm';
+import { keycloak } from './keycloak';
 import { maas } from './maas';
 import { maasConstructRules } from './maas/constructs';
+import { okta } from './okta';
 import { openstack } from './openstack';
 import { postgresql } from './postgresql';
 import { proxmox } from './proxmox';
 import { vault } from './vault';
+import { vsphere } from './vsphere';
 
 export const knownProviders: readonly Provider[] = [
   auth0,
   aws,
   azure,
   azuread,
+  azuredevops,
   consul,
   github,
   google,
+  grafana,
   helm,
+  keycloak,
   maas,
+  okta,
   openstack,
   postgresql,
   proxmox,
   vault,
+  vsphere,
 ];
 
 const byName = new Map(

@@ -7,3 +7,8 @@ export function inTurns(members: string): string {
 
 export const LOCKED_QUEUE_REMEDY =
   'Raise their timeouts to cover the whole queue, or give each a depends_on on the one before it, so that its timeout starts only with its turn.';
+
+/** For writes that a lock keeps apart only within one provider configuration. */
+export function throughOneProvider(writes: string): string {
+  return `Send ${writes} through one provider configuration, or chain them with depends_on. Between applies, run each with \`safe-terraform\`.`;
+}

@@ -1,6 +1,7 @@
 import type { Provider } from '../../hazards/provider';
 import { type Rule, takesTurns } from '../../hazards/rule';
 import { uniqueWithin } from '../shared/identity';
+import { throughOneProvider } from '../shared/remedies';
 import { each } from '../shared/selectors';
 import { labelled, quickLock } from '../shared/shapes';
 
@@ -15,8 +16,7 @@ const sharedLists: Rule = {
   severity: 'error',
   cause:
     "Each reads a group's, an entity's or a key's list, changes it and writes it back. The provider's lock covers one provider configuration, so between aliases or applies a write is lost with no error.",
-  remedy:
-    'Send the writes to one list through one provider configuration, or chain them with depends_on. Between applies, run each with `safe-terraform`.',
+  remedy: throughOneProvider('the writes to one list'),
   checks: [
     takesTurns({ members: each(GROUP_LISTS, 'group_id'), lock: quickLock }),
     takesTurns({

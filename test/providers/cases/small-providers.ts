@@ -6,10 +6,11 @@ const two = (type: string, body: object, second: object = {}) => ({
   [`${type}.two`]: { ...body, ...second },
 });
 
-const vault = (type: string, argument: string): Case => ({
-  rule: 'vault-shared-lists',
+/** A list that is read, changed and written under a lock of one provider process. */
+const lockedList = (rule: string, type: string, argument: string): Case => ({
+  rule,
   title: `two of ${type}, through two provider configurations`,
-  stack: two(type, { [argument]: 'a' }, { provider: 'vault.other' }),
+  stack: two(type, { [argument]: 'a' }, { provider: `${type.split('_')[0]}.other` }),
   repair: ['two -> one'],
   nearMisses: {
     'one configuration, which has a lock': { two: { provider: null } },
@@ -18,9 +19,47 @@ const vault = (type: string, argument: string): Case => ({
 });
 
 export const smallProviders: Case[] = [
-  vault('vault_identity_group_member_entity_ids', 'group_id'),
-  vault('vault_identity_entity_policies', 'entity_id'),
-  vault('vault_identity_oidc_key_allowed_client_id', 'key_name'),
+  lockedList('vault-shared-lists', 'vault_identity_group_member_entity_ids', 'group_id'),
+  lockedList('vault-shared-lists', 'vault_identity_entity_policies', 'entity_id'),
+  lockedList('vault-shared-lists', 'vault_identity_oidc_key_allowed_client_id', 'key_name'),
+  lockedList('okta-redirect-uris', 'okta_app_oauth_redirect_uri', 'app_id'),
+  lockedList('grafana-role-assignments', 'grafana_role_assignment_item', 'role_uid'),
+  lockedList(
+    'aws-interface-security-groups',
+    'aws_network_interface_sg_attachment',
+    'network_interface_id',
+  ),
+  lockedList('google-shared-lists', 'google_bigquery_dataset_access', 'dataset_id'),
+  lockedList('google-shared-lists', 'google_compute_router_nat', 'router'),
+  ...['5.6.0', '5.7.0'].flatMap((version) =>
+    ['profile', 'profile_policy'].map((kind) => ({
+      rule: 'keycloak-client-policies',
+      title: `two of a ${kind} in one realm, on ${version}`,
+      stack: {
+        terraform: { required_providers: { keycloak: { source: 'keycloak/keycloak', version } } },
+        ...two(`keycloak_realm_client_policy_${kind}`, { realm_id: 'staff' }),
+      },
+      ...(version === '5.6.0' ? { repair: ['two -> one'] } : { onlyReports: ['one', 'two'] }),
+      nearMisses: { 'another realm': { two: { realm_id: 'guests' } } },
+    })),
+  ),
+  {
+    rule: 'azuredevops-group-variables',
+    title: 'two variables in one group',
+    stack: two('azuredevops_variable_group_variable', { variable_group_id: '7' }),
+    onlyReports: ['one', 'two'],
+    nearMisses: { 'another group': { two: { variable_group_id: '8' } } },
+  },
+  {
+    rule: 'vsphere-shared-vm-group',
+    title: 'two resources for one group',
+    stack: two('vsphere_compute_cluster_vm_group', { compute_cluster_id: 'c7', name: 'web' }),
+    repair: ['two -> one'],
+    nearMisses: {
+      'another group': { two: { name: 'db' } },
+      'another cluster': { two: { compute_cluster_id: 'c8' } },
+    },
+  },
   {
     rule: 'consul-attachments',
     title: 'a policy and a role on one token',

@@ -1,8 +1,9 @@
 import { keepsApart, type Rule, takesTurns } from '../../../hazards/rule';
 import { lookup } from '../../shared/lookup';
-import { inTurns } from '../../shared/remedies';
+import { inTurns, throughOneProvider } from '../../shared/remedies';
 import { aws } from '../../shared/reports';
 import { is, onlyIf } from '../../shared/selectors';
+import { quickLock } from '../../shared/shapes';
 import { named } from '../identity';
 
 const lambda = named('function', 'function_name');
@@ -85,6 +86,19 @@ export const queueRules: readonly Rule[] = [
               ? undefined
               : 'arn:aws:iam::*:role/AWSServiceRoleForLakeFormationDataAccess',
         },
+      }),
+    ],
+  },
+  {
+    id: 'aws-interface-security-groups',
+    severity: 'error',
+    cause:
+      "Each reads the interface's security groups, adds its own and writes them all back. The provider's lock covers one provider configuration, so between aliases or applies a group is lost.",
+    remedy: throughOneProvider('the attachments of one interface'),
+    checks: [
+      takesTurns({
+        members: { aws_network_interface_sg_attachment: 'network_interface_id' },
+        lock: quickLock,
       }),
     ],
   },

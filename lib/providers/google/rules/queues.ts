@@ -1,6 +1,7 @@
+import { ANY_REALM } from '../../../hazards/provider';
 import type { Resource } from '../../../hazards/resource';
 import { keepsApart, type Rule, takesTurns } from '../../../hazards/rule';
-import { inTurns } from '../../shared/remedies';
+import { inTurns, throughOneProvider } from '../../shared/remedies';
 import { google, reportsIn } from '../../shared/reports';
 import { byId, each, onlyIf } from '../../shared/selectors';
 import { quickLock } from '../../shared/shapes';
@@ -18,6 +19,17 @@ const LOCKED_IN_APIGEE = ['google_apigee_instance', 'google_apigee_instance_atta
 
 const network = inProject(NETWORKS, 'network');
 const peerings = { google_compute_network_peering: inProject(NETWORKS, 'network', 'peer_network') };
+
+const ROUTER_PARTS = [
+  'google_compute_router_interface',
+  'google_compute_router_nat',
+  'google_compute_router_peer',
+];
+
+function router(part: Resource): string[] {
+  const region = part.text('region') ?? part.setting('region') ?? ANY_REALM;
+  return inProject(`regions/${region}/routers`, 'router')(part);
+}
 
 export const queueRules: readonly Rule[] = [
   {
@@ -85,6 +97,20 @@ export const queueRules: readonly Rule[] = [
         },
         lock: quickLock,
       }),
+    ],
+  },
+  {
+    id: 'google-shared-lists',
+    severity: 'warning',
+    cause:
+      "Each reads the list of its dataset or router, adds itself and writes the list back. The provider's lock covers one provider configuration, so between aliases or applies a write is lost.",
+    remedy: throughOneProvider('the writes to one dataset or router'),
+    checks: [
+      takesTurns({
+        members: { google_bigquery_dataset_access: inProject('datasets', 'dataset_id') },
+        lock: quickLock,
+      }),
+      takesTurns({ members: each(ROUTER_PARTS, router), lock: quickLock }),
     ],
   },
   {
