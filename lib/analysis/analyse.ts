@@ -1,7 +1,5 @@
-import { hazardOf } from '../hazards/compile';
 import type {
   CompiledCheck,
-  Hazard,
   OrderCheck,
   QueueCheck,
   TimeoutCheck,
@@ -12,8 +10,9 @@ import type { Inventory } from '../hazards/inventory';
 import { Matcher, type MatchOptions } from '../hazards/matching';
 import type { Rule } from '../hazards/rule';
 import { blockAddressOf } from '../terraform/addresses';
-import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
+import { groupBy, sortedUnique } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
+import { type CheckOptions, checksFor } from './checks';
 import { contentions } from './contention';
 import { findUndecided } from './undecided';
 import { listed, type Observation } from './findings';
@@ -25,30 +24,7 @@ import { reviewQueue } from './queue-review';
 import { meetings, requirements } from './requirements';
 import { shortfallsOf } from './timeouts';
 
-export interface AnalysisOptions extends MatchOptions, GapOptions, GateOptions {
-  /** @default every check of the rules */
-  readonly only?: (check: CompiledCheck) => boolean;
-}
-
-const FIRMNESSES = ['needed', 'needed-unless-reversed', 'either-way'];
-
-/** The wanted checks of one kind, by the ID of their rule. */
-export function checksOf<C extends CompiledCheck>(
-  rules: readonly Rule[],
-  kind: (hazard: Hazard) => readonly C[],
-  { only = () => true }: AnalysisOptions,
-): C[] {
-  return sortedBy(rules, ({ id }) => id)
-    .map(hazardOf)
-    .flatMap(kind)
-    .filter(only);
-}
-
-/** The firmest edges come first, so that every choice yields to them. */
-export function ordersOf(rules: readonly Rule[], options: AnalysisOptions): OrderCheck[] {
-  const checks = checksOf(rules, ({ orders }) => orders, options);
-  return sortedBy(checks, ({ firmness }) => String(FIRMNESSES.indexOf(firmness)));
-}
+export type AnalysisOptions = MatchOptions & GapOptions & GateOptions & CheckOptions;
 
 /**
  * Finds the hazards in one root module.
@@ -69,17 +45,15 @@ export function analyse(
     };
     return { check, isAdvice, matcher, given, options, observe };
   };
-  const runsOf = <C extends CompiledCheck>(kind: (hazard: Hazard) => readonly C[]) =>
-    checksOf(rules, kind, options).map(runOf);
+  const { twoStep, unique, orders, queues, timeouts } = checksFor([inventory], rules, options);
 
-  for (const { check, matcher, observe } of runsOf(({ twoStep }) => twoStep))
+  for (const { check, matcher, observe } of twoStep.map(runOf))
     observe(needSecondStep(check, matcher));
-  for (const { check, matcher, observe } of runsOf(({ unique }) => unique))
-    observe(duplicates(check, matcher));
+  for (const { check, matcher, observe } of unique.map(runOf)) observe(duplicates(check, matcher));
   return {
-    orders: ordersOf(rules, options).map(runOf).flatMap(orderNeeds),
-    queues: runsOf(({ queues }) => queues).map(queueNeed),
-    timeouts: runsOf(({ timeouts }) => timeouts).flatMap(timeoutNeeds),
+    orders: orders.map(runOf).flatMap(orderNeeds),
+    queues: queues.map(runOf).map(queueNeed),
+    timeouts: timeouts.map(runOf).flatMap(timeoutNeeds),
     observations,
   };
 }

@@ -4,7 +4,8 @@ import { Matcher } from '../hazards/matching';
 import type { ParentGroup } from '../hazards/parents';
 import type { Rule } from '../hazards/rule';
 import type { DependencyGraph } from '../terraform/dependency-graph';
-import { type AnalysisOptions, checksOf, ordersOf } from './analyse';
+import type { AnalysisOptions } from './analyse';
+import { checksFor } from './checks';
 import { type Contention, contentions } from './contention';
 import { gateHolds, namesParentItself } from './gate-cures';
 import { meetings, type SidedMatch, sideOf } from './requirements';
@@ -38,8 +39,9 @@ export function analyseStacks(
         gateHelps: gateHolds(check, parent.matches, options) && isSeen(parent),
       }));
   };
+  const { orders, queues } = checksFor(inventories, rules, options);
   return {
-    orders: ordersOf(rules, options).flatMap((check) =>
+    orders: orders.flatMap((check) =>
       // Applies take turns with each other, but none waits for another to come.
       shared(
         check,
@@ -49,7 +51,7 @@ export function analyseStacks(
           matches.every((match) => namesParentItself(match, sideOf(check, match.waits))),
       ),
     ),
-    queues: checksOf(rules, ({ queues }) => queues, options).flatMap((check) =>
+    queues: queues.flatMap((check) =>
       shared(check, contentions, ({ matches }) =>
         matches.every((match) => namesParentItself(match, check.members)),
       ),

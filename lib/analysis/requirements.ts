@@ -22,7 +22,6 @@ export function sideOf(check: OrderCheck, waits: boolean): Selection {
 
 /** Both sides of a check, by parent. */
 export function meetings(matcher: Matcher, check: OrderCheck): ParentGroup<SidedMatch>[] {
-  if (![true, false].every((waits) => matcher.hasAny(sideOf(check, waits)))) return [];
   const side = (waits: boolean) =>
     matcher.selectOutcomes(sideOf(check, waits)).map((match) => ({ ...match, waits }));
   const dependents = side(true);

@@ -2,6 +2,7 @@
 import { minutesIn } from '../terraform/durations';
 import type { Action } from '../terraform/estate';
 import { InputError } from '../terraform/input-error';
+import { oncePer } from '../terraform/memoized';
 import { ErrorMatcher } from './errors';
 import type {
   Claim,
@@ -22,13 +23,7 @@ import { safeguardsOf } from './safeguards';
 import { pathsIn, selectorOf } from './selectors';
 import { runsOn } from './versions';
 
-const compiled = new WeakMap<Rule, Hazard>();
-
-export function hazardOf(rule: Rule): Hazard {
-  const hazard = compiled.get(rule) ?? new CompiledRule(rule);
-  compiled.set(rule, hazard);
-  return hazard;
-}
+export const hazardOf = oncePer((rule: Rule): Hazard => new CompiledRule(rule));
 
 const WRITES: readonly Action[] = ['create', 'update'];
 const ADDS_EDGE = 'adds the missing depends_on';
@@ -41,18 +36,16 @@ class CompiledRule implements Hazard {
   readonly unique: UniqueCheck[] = [];
   readonly checks: CompiledCheck[] = [];
   readonly selections: Selection[] = [];
+  readonly types: readonly string[];
   private matcher?: ErrorMatcher;
 
   constructor(readonly rule: Rule) {
     for (const [position, check] of rule.checks.entries()) this.add(check, position);
+    this.types = typesIn(this.selections);
   }
 
   get errors(): ErrorMatcher {
     return (this.matcher ??= new ErrorMatcher(this.rule));
-  }
-
-  get types(): string[] {
-    return typesIn(this.selections);
   }
 
   get failingTypes(): string[] {
@@ -123,8 +116,10 @@ class CompiledRule implements Hazard {
   private add(check: Check, position: number): void {
     const { rule } = this;
     const { versions, note, name } = check;
+    const selections: Selection[] = [];
     const base: CompiledCheck = {
       rule,
+      selections,
       versions,
       note,
       actions: WRITES,
@@ -138,12 +133,13 @@ class CompiledRule implements Hazard {
       own: C,
       tables: Record<K, ParentSources>,
     ) => {
-      const selections = Object.entries<ParentSources>(tables).map(
+      const named = Object.entries<ParentSources>(tables).map(
         ([key, table]) => [key, selectionOf(table, own)] as const,
       );
-      this.selections.push(...selections.map(([, selection]) => selection));
+      selections.push(...named.map(([, selection]) => selection));
+      this.selections.push(...selections);
       this.checks.push(own);
-      return Object.assign(own, Object.fromEntries(selections) as Record<K, Selection>);
+      return Object.assign(own, Object.fromEntries(named) as Record<K, Selection>);
     };
 
     switch (check.shape) {

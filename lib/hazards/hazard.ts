@@ -71,6 +71,8 @@ export interface Selection {
 
 export interface CompiledCheck {
   readonly rule: Rule;
+  /** It finds nothing unless each of these selects something. */
+  readonly selections: readonly Selection[];
   readonly versions?: VersionRange;
   /** The planned changes that can run into the hazard. */
   readonly actions: readonly Action[];

@@ -1,5 +1,5 @@
 import { groupBy } from '../terraform/collections';
-import type { Estate } from '../terraform/estate';
+import { type Estate, listedType } from '../terraform/estate';
 import { withoutDoubt } from '../terraform/symbols';
 import type { Providers } from './provider';
 import { Resource } from './resource';
@@ -13,6 +13,7 @@ export function remoteStateName(stackPath: string): string {
 export class Inventory {
   private readonly resourcesByType = new Map<string, readonly Resource[]>();
   private readonly resourcesById = new Map<string, Map<string, Resource[]>>();
+  private knownTypes?: readonly string[];
   private presented?: Map<string, Resource[]>;
 
   /** @internal Reads stacks together, so that a rule can look from one into another. */
@@ -54,6 +55,14 @@ export class Inventory {
     return resources;
   }
 
+  /** @internal Every type for which `resources` can return something. */
+  types(): readonly string[] {
+    return (this.knownTypes ??= [
+      ...new Set(Array.from(this.estate.blocks.values(), listedType)),
+      ...this.equivalents().keys(),
+    ]);
+  }
+
   /** The resource, or else the data source, of a type that has this ID. */
   find(type: string, id: string | undefined): Resource | undefined {
     const candidates = [this.resources(type), this.resources(`data.${type}`)];
@@ -78,7 +87,7 @@ export class Inventory {
       Object.entries(this.providers.equivalents ?? {})
         .flatMap(([type, present]) => this.estate.instances(type).flatMap((i) => present(i) ?? []))
         .map((instance) => new Resource(this, instance)),
-      ({ block, type }) => (block.kind === 'data' ? `data.${type}` : type),
+      ({ block: { kind }, type }) => listedType({ kind, type }),
     ));
   }
 }

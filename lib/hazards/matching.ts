@@ -49,13 +49,6 @@ export class Matcher {
     return this.candidates(selection).flatMap((resource) => outcomesOf(resource, selection));
   }
 
-  /** A cheap first test: do the stacks contain any of these resource types? */
-  hasAny({ types }: Selection): boolean {
-    return this.inventories.some((inventory) =>
-      types.some((type) => inventory.resources(type).length > 0),
-    );
-  }
-
   byParent<M extends Match>(matches: readonly M[]): ParentGroup<M>[] {
     const { isEnforced } = this.options;
     return groupByParent(matches, this.rule.identity).filter(

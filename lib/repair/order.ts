@@ -1,6 +1,8 @@
+import { certainOrderOf, uncertainEdgesOf } from '../terraform/block-order';
 import { append, groupBy, sortedBy } from '../terraform/collections';
 import { DependencyGraph } from '../terraform/dependency-graph';
 import type { Block, Estate } from '../terraform/estate';
+import { oncePer } from '../terraform/memoized';
 import type { Party } from '../analysis/party';
 import type { Edge, Wait } from './edits';
 import { isAnchor } from '../hazards/anchor-shapes';
@@ -26,10 +28,8 @@ export interface OrderOptions {
 
 /** The order that an estate has, and the edges that the planner adds to it. */
 export class Order {
-  /** Between blocks: every edge that may exist once the edits are made. It gains no cycle. */
-  readonly possible = new DependencyGraph();
-  private readonly certain = new DependencyGraph();
-  private readonly repaired = new DependencyGraph();
+  private readonly repaired: DependencyGraph;
+  private knownPossible?: DependencyGraph;
   private readonly requests = new Map<string, Request>();
   private knownWatchers?: Watchers;
   private readonly routes: Routes;
@@ -44,42 +44,37 @@ export class Order {
     given = new DependencyGraph(),
     { earlier = [], canEdit }: OrderOptions = {},
   ): Order {
-    const order = new Order(given, blocks, canEdit);
-    const uncertain: [string, string][] = [];
-    for (const { address, dependencies, isUnread, plannedAfter = [] } of blocks.values()) {
-      for (const input of plannedAfter) if (blocks.has(input)) uncertain.push([address, input]);
-      for (const dependency of dependencies) {
-        // One instance of a block may wait for another, and a provisioner may read its own resource.
-        if (!blocks.has(dependency) || dependency === address) continue;
-        // A module's output need not wait for its inputs, so a path through one proves nothing.
-        if (isUnread && blocks.get(dependency)?.kind !== 'module-start')
-          uncertain.push([address, dependency]);
-        else order.assume(address, dependency);
-      }
-    }
-    for (const { resource, waitsFor } of earlier) order.assume(resource, waitsFor);
-    order.addUnlessCyclic(sortedBy(uncertain, String));
-    return order;
+    const written = certainOrderOf(blocks);
+    const edges = earlier.map(({ resource, waitsFor }) => [resource, waitsFor] as const);
+    return new Order(given, edges.length > 0 ? written.with(edges) : written, blocks, canEdit);
   }
 
   static ofStacks(dependencies: ReadonlyMap<string, readonly string[]>): Order {
-    const order = new Order(new DependencyGraph(), new Map());
-    for (const [stack, earlier] of dependencies) {
-      for (const other of earlier) {
-        order.given.add(stack, other);
-        order.assume(stack, other);
-      }
-    }
-    return order;
+    const given = new DependencyGraph();
+    for (const [stack, earlier] of dependencies)
+      for (const other of earlier) given.add(stack, other);
+    return new Order(given, given, new Map());
   }
 
   private constructor(
     /** Between instances: the edges that the estate is sure to have. Findings are judged on these. */
     readonly given: DependencyGraph,
+    /** The same between blocks. */
+    private readonly certain: DependencyGraph,
     private readonly blocks: ReadonlyMap<string, Block>,
     private readonly mayEdit: (block: Block) => boolean = () => true,
   ) {
-    this.routes = new Routes(blocks, this.certain);
+    this.repaired = new DependencyGraph(certain);
+    this.routes = new Routes(blocks, certain);
+  }
+
+  /** Between blocks: every edge that may exist once the edits are made. It gains no cycle. */
+  get possible(): DependencyGraph {
+    if (!this.knownPossible) {
+      this.knownPossible = new DependencyGraph(this.certain);
+      this.addUnlessCyclic(sortedBy(uncertainEdgesOf(this.blocks), String));
+    }
+    return this.knownPossible;
   }
 
   get watchers(): Watchers {
@@ -87,7 +82,7 @@ export class Order {
   }
 
   cycle(): string[] | undefined {
-    return this.certain.cycle();
+    return cycleIn(this.certain);
   }
 
   canEdit(address: string): boolean {
@@ -182,6 +177,7 @@ export class Order {
 
   /** The requested edges, without those that a longer path implies. */
   waits(): Wait[] {
+    if (this.requests.size === 0) return [];
     const graph = this.repaired;
     const rank = new Map(graph.closure().map((node, index) => [node, index]));
     const rankOf = (node: string) => rank.get(node) ?? 0;
@@ -193,7 +189,7 @@ export class Order {
       const earliest = targets.reduce((least, node) => Math.min(least, rankOf(node)), Infinity);
       const direct = graph.dependenciesOf(resource);
       const needed = graph.unreached(direct, targets, (node) => rankOf(node) > earliest);
-      const present = this.certain.dependenciesOf(resource);
+      const present = new Set(this.certain.dependenciesOf(resource));
       return wanted.flatMap(({ isPartial = false, ...wait }) =>
         isPartial || needed.has(wait.waitsFor)
           ? [{ ...wait, added: isPartial || !present.has(wait.waitsFor) }]
@@ -202,17 +198,17 @@ export class Order {
     });
   }
 
-  private assume(block: string, dependency: string): void {
-    for (const graph of [this.certain, this.possible, this.repaired]) graph.add(block, dependency);
-  }
-
   private addUnlessCyclic(edges: readonly (readonly [string, string])[]): void {
     // One search for a cycle is far cheaper than one for each edge, and there seldom is any.
-    const isSafe = edges.length === 0 || !this.possible.with(edges).cycle();
+    const isSafe =
+      edges.length === 0 || !this.possible.with(edges).cycle(edges.map(([from]) => from));
     for (const [from, to] of edges)
       if (isSafe || !this.possible.path(to, from)) this.possible.add(from, to);
   }
 }
+
+/** A root module is planned several times over, and seldom with other edges. */
+const cycleIn = oncePer((graph: DependencyGraph) => graph.cycle());
 
 const keyOf = ({ resource, waitsFor }: Edge) => `${resource} ${waitsFor}`;
 

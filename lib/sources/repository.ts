@@ -63,8 +63,7 @@ function subfoldersOf(folder: string): string[] {
     .map(({ name }) => join(folder, name));
 }
 
-export function calleesOf({ declarations }: Module, folder: string): string[] {
-  const calls = [...declarations.values()].filter(({ kind }) => kind === 'module');
+export function calleesOf({ calls }: Module, folder: string): string[] {
   return [...new Set(calls.map(sourceOf))]
     .filter(isPath)
     .map((source) => localFolderOf(source, folder));

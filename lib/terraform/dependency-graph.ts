@@ -2,44 +2,57 @@ import { append } from './collections';
 
 type Filter = (node: string) => boolean;
 
+export interface Edges {
+  /** All that wait for something, and perhaps others. One may come twice. */
+  nodes(): Iterable<string>;
+  dependenciesOf(node: string): Iterable<string>;
+}
+
 const NONE: ReadonlySet<string> = new Set();
+const NO_EDGES: Edges = { nodes: () => NONE, dependenciesOf: () => NONE };
 
 /** What waits for what. No method recurses, since one chain can hold thousands of resources. */
-export class DependencyGraph {
+export class DependencyGraph implements Edges {
   private readonly edges = new Map<string, Set<string>>();
   /** The length of the longest path from a node, once it has been asked for. */
   private readonly heights = new Map<string, number>();
   /** The nodes whose heights were worked out from a node's. */
   private readonly measuredFrom = new Map<string, Set<string>>();
 
+  /** @param base holds the edges that it starts with. It is shared, so it must not change any more. */
+  constructor(private readonly base: Edges = NO_EDGES) {}
+
   add(node: string, dependency: string): void {
     if (this.heights.has(node)) this.forgetHeight(node);
     const dependencies = this.edges.get(node);
     if (dependencies) dependencies.add(dependency);
-    else this.edges.set(node, new Set([dependency]));
+    else this.edges.set(node, new Set(this.base.dependenciesOf(node)).add(dependency));
   }
 
-  /** A copy with further edges. */
+  /** A graph with further edges, for as long as this one does not change. */
   with(edges: Iterable<readonly [string, string]>): DependencyGraph {
-    const copy = new DependencyGraph();
-    for (const [node, dependencies] of this.edges) copy.edges.set(node, new Set(dependencies));
-    for (const [node, dependency] of edges) copy.add(node, dependency);
-    return copy;
+    const wider = new DependencyGraph(this);
+    for (const [node, dependency] of edges) wider.add(node, dependency);
+    return wider;
   }
 
-  dependenciesOf(node: string): ReadonlySet<string> {
-    return this.edges.get(node) ?? NONE;
+  nodes(): Iterable<string> {
+    return [...this.base.nodes(), ...this.edges.keys()];
+  }
+
+  dependenciesOf(node: string): Iterable<string> {
+    return this.edges.get(node) ?? this.base.dependenciesOf(node);
   }
 
   /** The nodes and all that they wait for, each after its dependencies. */
-  closure(nodes: Iterable<string> = this.edges.keys(), mayEnter: Filter = () => true): string[] {
+  closure(nodes: Iterable<string> = this.nodes(), mayEnter: Filter = () => true): string[] {
     const ordered: string[] = [];
     const seen = new Set<string>();
-    const trail: { node: string; rest: Iterator<string, undefined> }[] = [];
+    const trail: { node: string; rest: Iterator<string, unknown> }[] = [];
     const enter = (node: string) => {
       if (seen.has(node) || !mayEnter(node)) return;
       seen.add(node);
-      trail.push({ node, rest: this.dependenciesOf(node).values() });
+      trail.push({ node, rest: this.dependenciesOf(node)[Symbol.iterator]() });
     };
     for (const node of nodes) {
       enter(node);
@@ -74,10 +87,10 @@ export class DependencyGraph {
     return undefined;
   }
 
-  /** A path that ends where it starts, if there is one. */
-  cycle(): string[] | undefined {
+  /** A path that ends where it starts, if there is one among some nodes and all that they wait for. */
+  cycle(nodes = this.nodes()): string[] | undefined {
     const finished = new Set<string>();
-    for (const node of this.closure()) {
+    for (const node of this.closure(nodes)) {
       for (const dependency of this.dependenciesOf(node)) {
         if (!finished.has(dependency))
           return [node, ...(this.search(dependency, node, () => true) ?? [])];

@@ -37,6 +37,11 @@ export interface Block {
   readonly caller?: Block;
 }
 
+/** The name under which `Estate.instances` lists a block: `TYPE` or `data.TYPE`. Empty if it has no type. */
+export function listedType({ kind, type }: Pick<Block, 'kind' | 'type'>): string {
+  return kind === 'resource' || type === '' ? type : `${kind}.${type}`;
+}
+
 export interface Declaration {
   /** With its overrides merged in. A local keeps its expression under `value`. */
   readonly body: Body;

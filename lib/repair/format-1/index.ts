@@ -1,5 +1,5 @@
 import { groupBy } from '../../terraform/collections';
-import type { Block, Estate, Instance } from '../../terraform/estate';
+import { type Block, type Estate, type Instance, listedType } from '../../terraform/estate';
 import { isList, isObject, textOf } from '../../terraform/json';
 import { namesIn } from '../../terraform/modules/bodies';
 import { isSymbolic } from '../../terraform/symbols';
@@ -50,9 +50,7 @@ function foldedEstate(estate: Estate, folding: Folding): Estate {
   const declared = [...estate.blocks.values()].filter(
     ({ type, declaration }) => type && declaration,
   );
-  const byType = groupBy(declared, ({ kind, type }) =>
-    kind === 'resource' ? type : `${kind}.${type}`,
-  );
+  const byType = groupBy(declared, listedType);
   const evaluate = (template: string, site: ExpressionScope) =>
     valueOf(folding.fold(parseTemplate(template), site));
 

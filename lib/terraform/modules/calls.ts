@@ -98,8 +98,8 @@ export class ModuleCall {
   }
 
   private callees(load: ModuleLoader): [Declared, ModuleCall][] {
-    return [...this.declarations.values()].flatMap((call) => {
-      const located = call.kind === 'module' ? load(call, this) : undefined;
+    return this.located.module.calls.flatMap((call) => {
+      const located = load(call, this);
       return located
         ? [[call, new ModuleCall(located, call, this)] satisfies [Declared, ModuleCall]]
         : [];

@@ -2,6 +2,7 @@
 import { startOf } from '../addresses';
 import { append } from '../collections';
 import type { Block } from '../estate';
+import { oncePer } from '../memoized';
 import { type Reference, referencesIn } from '../syntax/references';
 import type { Body, Expression } from '../syntax/tree';
 import type { Key } from '../values';
@@ -63,7 +64,7 @@ export function addressOf({ address, key, output }: Target, call: ModuleCall): s
 }
 
 /** Every block of every call. */
-export function blocksOf(calls: readonly ModuleCall[]): Map<string, Block> {
+export const blocksOf = oncePer((calls: readonly ModuleCall[]): ReadonlyMap<string, Block> => {
   const blocks = new Map<string, Block>();
   for (const call of calls) {
     const caller = blocks.get(call.prefix.slice(0, -1));
@@ -75,7 +76,7 @@ export function blocksOf(calls: readonly ModuleCall[]): Map<string, Block> {
     if (block) blocks.set(address, { ...block, plannedAfter: inputs });
   }
   return blocks;
-}
+});
 
 /** By the block that they import into, what the `import` blocks refer to. */
 function importsOf(root: ModuleCall | undefined): Map<string, string[]> {

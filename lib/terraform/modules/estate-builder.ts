@@ -1,5 +1,5 @@
 import { append, groupBy } from '../collections';
-import type { Estate, Instance } from '../estate';
+import { type Estate, type Instance, listedType } from '../estate';
 import { evaluateTemplate } from '../evaluation/evaluate';
 import type { ModuleCall } from './calls';
 import type { Context } from './context';
@@ -29,13 +29,9 @@ export function estateOf(calls: Calls, context: Context): Estate {
   const settle = presumeDefaults(root);
 
   const resources = calls.flatMap((call) =>
-    [...call.declarations.values()]
-      .filter(({ type }) => type)
-      .map((declared) => ({ call, declared })),
+    call.located.module.resources.map((declared) => ({ call, declared })),
   );
-  const byType = groupBy(resources, ({ declared: { kind, type } }) =>
-    kind === 'resource' ? type : `${kind}.${type}`,
-  );
+  const byType = groupBy(resources, ({ declared }) => listedType(declared));
 
   const instancesOf = (type: string): Instance[] => {
     const sites = (byType.get(type) ?? []).flatMap(({ call, declared }) =>

@@ -1,4 +1,5 @@
 import { instanceSuffix } from '../addresses';
+import { certainOrderOf } from '../block-order';
 import { DependencyGraph } from '../dependency-graph';
 import type { Block } from '../estate';
 import type { Key } from '../values';
@@ -12,26 +13,28 @@ import type { Declared } from './module';
  * that instance alone. Locals, variables and outputs belong to the `module` block and not to its instances.
  */
 export class InstanceOrder {
-  readonly graph = new DependencyGraph();
+  readonly graph: DependencyGraph;
   /** By block address, the keys that some reference singles out. */
   private readonly singledOut = new Map<string, Set<string>>();
+  private readonly betweenBlocks: DependencyGraph;
+  private knownEdges?: DependencyGraph;
 
   /** @param prefixesOf gives the instances of a module, such as `module.a["x"].` */
   constructor(
-    calls: readonly ModuleCall[],
-    private readonly blocks: ReadonlyMap<string, Block>,
-    prefixesOf: (call: ModuleCall) => readonly string[],
+    private readonly calls: readonly ModuleCall[],
+    blocks: ReadonlyMap<string, Block>,
+    private readonly prefixesOf: (call: ModuleCall) => readonly string[],
   ) {
-    for (const block of blocks.values())
-      if (!block.type) this.link(block.address, block.dependencies);
-    for (const call of calls) {
-      const resources = [...call.declarations.values()].filter(({ type }) => type);
-      for (const resource of resources) this.noteKeys(resource, call);
-      const prefixes = prefixesOf(call);
-      // A module with no instance still passes order on.
-      for (const prefix of prefixes.length > 0 ? prefixes : [call.prefix])
-        for (const resource of resources) this.linkResource(resource, call, prefix);
-    }
+    this.betweenBlocks = certainOrderOf(blocks);
+    this.graph = new DependencyGraph({
+      nodes: () => [...blocks.keys(), ...this.resourceEdges.nodes()],
+      dependenciesOf: (node) =>
+        (blocks.get(node)?.type === '' ? this.betweenBlocks : this.resourceEdges).dependenciesOf(
+          node,
+        ),
+    });
+    for (const call of calls)
+      for (const resource of call.located.module.resources) this.noteKeys(resource, call);
   }
 
   nodeOf(call: ModuleCall, prefix: string, address: string, key: Key | undefined): string {
@@ -40,6 +43,20 @@ export class InstanceOrder {
     // One that stands for any number of instances is, among others, the one that is referred to.
     const suffix = key === undefined ? ([...keys][0] ?? '') : instanceSuffix(key);
     return keys.has(suffix) ? prefix + address + suffix : `others of ${prefix}${address}`;
+  }
+
+  /** No rule asks for the order of most root modules, so this waits until one does. */
+  private get resourceEdges(): DependencyGraph {
+    if (this.knownEdges) return this.knownEdges;
+    const edges = new DependencyGraph();
+    for (const call of this.calls) {
+      const prefixes = this.prefixesOf(call);
+      // A module with no instance still passes order on.
+      for (const prefix of prefixes.length > 0 ? prefixes : [call.prefix])
+        for (const resource of call.located.module.resources)
+          this.link(edges, resource, call, prefix);
+    }
+    return (this.knownEdges = edges);
   }
 
   private noteKeys(resource: Declared, call: ModuleCall): void {
@@ -51,38 +68,29 @@ export class InstanceOrder {
     }
   }
 
-  private linkResource(resource: Declared, call: ModuleCall, prefix: string): void {
+  private link(edges: DependencyGraph, resource: Declared, call: ModuleCall, prefix: string): void {
     const block = call.prefix + resource.address;
     const group = prefix + resource.address;
     const direct = targetsOf(resource).filter(
       ({ address }) => call.declarations.get(address)?.type,
     );
     const narrowed = new Set(direct.map((target) => addressOf(target, call)));
-    const wider =
-      this.blocks.get(block)?.dependencies.filter((other) => !narrowed.has(other)) ?? [];
+    const wider = [...this.betweenBlocks.dependenciesOf(block)].filter(
+      (other) => !narrowed.has(other),
+    );
     const keys = this.singledOut.get(block);
 
     for (const node of keys
       ? [`others of ${group}`, ...Array.from(keys, (key) => group + key)]
       : [group]) {
-      if (node !== group) this.graph.add(group, node);
-      this.link(node, wider);
+      if (node !== group) edges.add(group, node);
+      for (const other of wider) edges.add(node, other);
       for (const { address, key } of direct) {
         const isOne = key !== undefined && this.singledOut.has(call.prefix + address);
         const target = prefix + address + (isOne ? instanceSuffix(key) : '');
-        if (target !== node && target !== group) this.graph.add(node, target);
+        if (target !== node && target !== group) edges.add(node, target);
       }
     }
-    if (group !== block) this.graph.add(block, group);
-  }
-
-  private link(node: string, dependencies: readonly string[]): void {
-    const { isUnread } = this.blocks.get(node) ?? {};
-    for (const dependency of dependencies) {
-      const kind = this.blocks.get(dependency)?.kind;
-      // The outputs of a module that was not read need not wait for its inputs.
-      if (kind && dependency !== node && (!isUnread || kind === 'module-start'))
-        this.graph.add(node, dependency);
-    }
+    if (group !== block) edges.add(block, group);
   }
 }

@@ -19,6 +19,10 @@ export interface Declared extends Declaration {
 export interface Module {
   readonly files: readonly FileSyntax[];
   readonly declarations: ReadonlyMap<string, Declared>;
+  /** Those of them that have a type: resources, data sources and ephemeral resources. */
+  readonly resources: readonly Declared[];
+  /** The `module` blocks among them. */
+  readonly calls: readonly Declared[];
   /** Version constraints by provider name. */
   readonly constraints: ReadonlyMap<string, readonly string[]>;
 }
@@ -59,7 +63,14 @@ export function moduleOf({ files, overrides = [], allowsRepeats }: ModuleFiles):
     );
   }
   const constraints = new Map([...constraintsIn(files), ...constraintsIn(overrides)]);
-  return { files: [...files, ...overrides], declarations, constraints };
+  const all = [...declarations.values()];
+  return {
+    files: [...files, ...overrides],
+    declarations,
+    resources: all.filter(({ type }) => type !== ''),
+    calls: all.filter(({ kind }) => kind === 'module'),
+    constraints,
+  };
 }
 
 /** The error for a file that Terraform would refuse too. */
