@@ -48,6 +48,11 @@ export class Dispatcher {
     this.halt('The gate has failed');
   };
 
+  /** For when the engine has ended well. Sets `hasFailed` if a write turns out to be lost. */
+  async confirmSuccess(): Promise<void> {
+    if (!this.hasFailed) await this.changes.confirmSuccess();
+  }
+
   async serve(instance: ProviderInstance, call: Call, caller: Caller): Promise<void> {
     const method = methodOf(call);
     if (method === APPLY) return this.changes.deliver(instance, call, caller);

@@ -181,6 +181,7 @@ async function standBetween(
       onSignal,
     });
     const exit = await run.exit;
+    if (exit === 0) await dispatcher.confirmSuccess();
     // A turn that was lost may show only now.
     await neighbours.leave();
     await journal.summarize();

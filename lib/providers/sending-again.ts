@@ -41,6 +41,11 @@ export function isIdentifiedByArguments(type: string, hasName: boolean): boolean
     : /^azurerm_\w+_(association|network_rules|customer_managed_key|dns_servers)$/.test(type);
 }
 
+/** Its provider has no service behind it, and answers every read with the state that it is given. */
+export function existsOnlyInState(type: string): boolean {
+  return /^(null|random|time|tls)_/.test(type);
+}
+
 const GRANTS = [
   /_role_assignment$|_access_policy(_assignment|_association)?$|_permission(_grant)?$/,
   /^aws_iam_\w*policy(_attachment)?$|^aws_\w+_(bucket|key|queue|topic|secret|resource)_policy$/,

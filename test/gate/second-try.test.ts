@@ -146,8 +146,67 @@ describe('a sibling that reported success and was overwritten', () => {
     expect(await race({ idOf: (name) => `${name.length}7c1` })).toMatchObject({
       writes: ['lost', 'loud', 'loud'],
       hasFailed: true,
-      output: expect.stringContaining('create x_item #1 was undone by a change that ran beside it'),
+      output: expect.stringContaining('create x_item #1 reported success, but seems to have been'),
     });
+  });
+});
+
+describe('a change of another type, in which no race has shown,', () => {
+  /** Its object reads as `found` afterwards. Beside it, one change fails once unless it is `quiet`. */
+  async function bystander(
+    [type, prior, config],
+    found,
+    { quiet = false, settings = {}, result = {} } = {},
+  ) {
+    let [reads, writes] = [0, 0];
+    const write = () => sleep(20, { id: `l:${++writes}`, etag: '1', ...result });
+    const read = () => {
+      reads++;
+      if (found instanceof Error) throw found;
+      return found;
+    };
+    const x_loud = quiet ? failing() : failing('409 Conflict');
+    const resources = { [type]: { create: write, update: write, delete: write, read }, x_loud };
+    const gate = rig(resources, { settings });
+    const results = await Promise.all([gate.send(type, prior, config), gate.create('x_loud', {})]);
+    expect([results.flatMap(({ errors }) => errors), writes]).toEqual([[], 1]);
+    await gate.dispatcher.confirmSuccess();
+    return { hasFailed: gate.dispatcher.hasFailed, reads, output: await gate.output() };
+  }
+  const create = ['x_group', null, { name: 'g', members: ['a', 'b'] }];
+  const old = { id: 'g', name: 'g', members: ['a', 'b'], note: 'old' };
+  const update = ['x_group', old, { name: 'g', members: ['a', 'c'] }];
+  const remove = ['x_group', old, null];
+
+  test.concurrent.each([
+    ['a create is gone', true, create, null],
+    ['a create has lost an item', true, create, { members: ['a'] }],
+    ['a create cannot be read', true, create, new Error('500')],
+    ['an update has lost what it added', true, update, { members: ['a'] }],
+    ['an update has got back an item', true, update, { members: ['a', 'b', 'c'] }],
+    ['an update has got back an argument', true, update, { note: 'old' }],
+    ['a delete has left its object', true, remove, {}],
+    ['others have added to a create', false, create, { members: ['z', 'b', 'a'], etag: '2' }],
+    ['others have changed what an update left alone', false, update, { members: ['c'] }],
+    ['a deleted object is gone', false, remove, null],
+    ["a deleted object's parent is gone", false, remove, new Error('no such database')],
+    ['a deleted object was only ever in the state', false, ['random_id', old, null], {}],
+  ])('when %s, fails the apply: %s', async (_, expected, change, found) => {
+    const { hasFailed, output } = await bystander(change, found);
+    expect([hasFailed, output.includes('this apply FAILS')]).toEqual([expected, expected]);
+  });
+
+  test.concurrent('fails the apply if its own result had lost an item already', async () => {
+    const [lost, respelled] = await Promise.all(
+      [['a'], ['A', 'B']].map((members) => bystander(create, {}, { result: { members } })),
+    );
+    expect([lost.hasFailed, respelled.hasFailed]).toEqual([true, false]);
+  });
+
+  test.concurrent("is read back after a rule's retry too, and not if nothing failed", async () => {
+    const settings = { secondTry: false, rules: [{ retryOn: ['Conflict'] }] };
+    expect(await bystander(create, null, { settings })).toMatchObject({ hasFailed: true });
+    expect(await bystander(create, null, { quiet: true })).toMatchObject({ reads: 0 });
   });
 });
 

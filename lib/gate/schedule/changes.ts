@@ -14,6 +14,7 @@ import { Delivery } from './delivery';
 import { History } from './history';
 import { Holds } from './holds';
 import { quotation } from './quotation';
+import { ReadBack } from './read-back';
 import { conclusion, Retries } from './retries';
 import type { Rulebook } from './rulebook';
 import { Safety } from './safety';
@@ -42,6 +43,7 @@ export class Changes {
   private readonly courier: Courier;
   private readonly safety: Safety;
   private readonly holds: Holds;
+  private readonly readBack: ReadBack;
   private readonly secondTries: SecondTries;
 
   constructor(private readonly props: ChangesProps) {
@@ -63,7 +65,18 @@ export class Changes {
     const safety = (this.safety = new Safety(history, courier, repeatable));
     const { catalogue } = rulebook;
     this.holds = new Holds({ plan, catalogue, history, traffic, say: journal.say });
-    this.secondTries = new SecondTries({ ...props, courier, history, safety, traffic });
+    const readBack = (this.readBack = new ReadBack({
+      ...props,
+      courier,
+      history,
+      say: journal.say,
+    }));
+    this.secondTries = new SecondTries({ ...props, courier, history, readBack, safety, traffic });
+  }
+
+  /** For when the engine has ended well. Calls `onLoss` if that success is not one. */
+  confirmSuccess(): Promise<void> {
+    return this.readBack.checkAll();
   }
 
   /** For a call that changes nothing. It too keeps away from a change that runs alone. */
@@ -93,7 +106,7 @@ export class Changes {
   }
 
   private async sendUntilDone(delivery: Delivery, caller: Caller): Promise<void> {
-    const { courier, safety, secondTries, holds } = this;
+    const { courier, safety, readBack, secondTries, holds } = this;
     const { halted, retryForMs, secondTry } = this.props;
     const { grantBefore } = holds;
     const retries = new Retries(delivery, {
@@ -111,12 +124,12 @@ export class Changes {
       if (first && delivery.hasSucceeded && retries.hasGuessed)
         secondTries.learnFrom(delivery, first);
       const mayRecover = !halted.aborted && safety.isCleanFailure(delivery, reply);
-      if (!mayRecover && !secondTries.isRacing(delivery)) {
+      if (!mayRecover && !readBack.watches(delivery)) {
         // The next change starts only when the engine has this result, and a kill cannot lose it.
         return answer(reply).finally(endTurn);
       }
       endTurn();
-      await secondTries.readBackAfter(delivery);
+      await readBack.restoreLossesOf(delivery);
       if (!mayRecover) return answer(reply);
 
       const { reason, pauseMs, ending } = await retries.after(reply);

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { Claim } from '../locks/claim';
 import { hasReadFailed, readRequest } from '../plugin/change-messages';
 import { type Call, type Caller, failure, type Reply, STATUS } from '../plugin/grpc';
@@ -15,13 +16,16 @@ export interface Sent {
 /** Takes calls to their providers, each in its turn, and notes which changes ran side by side. */
 export class Courier {
   private readonly running = new Map<Delivery, Try>();
+  private readonly halting: Promise<undefined>;
 
   /** @param claimsOf gives what a change must hold now: one list for each lane on which it may run. */
   constructor(
     private readonly scheduler: Pick<Scheduler, 'turnFor'>,
     private readonly halted: AbortSignal,
     private readonly claimsOf: (delivery: Delivery) => readonly (readonly Claim[])[],
-  ) {}
+  ) {
+    this.halting = once(halted, 'abort').then(() => undefined);
+  }
 
   /** Sends a change once. The caller ends the turn. */
   async send(delivery: Delivery, caller?: Caller): Promise<Sent> {
@@ -58,8 +62,12 @@ export class Courier {
 
   /** Asks for the object that a reply to a change has left, or else the one that the change found. */
   async read({ instance, call }: Delivery, outcome?: Reply): Promise<Reply | undefined> {
-    const reply = await this.pass(instance, readRequest(call, outcome));
-    return hasReadFailed(reply) ? undefined : reply;
+    // The engine does not know of this call, so it would not cancel it.
+    const reply = await Promise.race([
+      this.pass(instance, readRequest(call, outcome)),
+      this.halting,
+    ]);
+    return reply && !hasReadFailed(reply) ? reply : undefined;
   }
 
   private refusal(): Reply {

@@ -4,6 +4,7 @@ import { configurationIn, stateIn } from '../plugin/change-messages';
 import { type Call, type Reply, STATUS } from '../plugin/grpc';
 import { type Attributes, type Change, errorsIn, returnsState } from '../plugin/messages';
 import type { ProviderInstance } from '../plugin/provider-instance';
+import { isEmpty } from './comparison';
 import type { Ruling } from './rulebook';
 
 /** One time that a change was sent to its provider. */
@@ -100,14 +101,6 @@ export class Delivery {
     const hasVanished = errors.length === 0 && this.action === 'create' && !returnsState(reply);
     return hasVanished ? [VANISHED] : errors;
   }
-
-  /** Whether two readings of its object agree in all that the user has set. */
-  agree(one: Attributes | undefined, other: Attributes | undefined): boolean {
-    if (!one || !other) return one === other;
-    return [...this.configuration.keys()].every(
-      (name) => comparable(one.get(name)) === comparable(other.get(name)),
-    );
-  }
 }
 
 const scalars = new WeakMap<Attributes, ReadonlyMap<string, string>>();
@@ -132,18 +125,4 @@ function textsIn(path: string, value: Value): [string, string][] {
   if (isTuple(value)) return value.flatMap((item) => textsIn(path, item));
   if (isMap(value)) return [...value].flatMap(([name, item]) => textsIn(`${path}.${name}`, item));
   return typeof value === 'string' ? [[path, value]] : [];
-}
-
-function isEmpty(value: Value | undefined): boolean {
-  return comparable(value) === undefined;
-}
-
-/** Providers do not keep null apart from empty, and a set's items come in any order. */
-function comparable(value: Value | undefined): string | undefined {
-  const parts = isMap(value)
-    ? [...value].flatMap(([key, item]) => comparable(item)?.replace(/^/, () => `${key}=`) ?? [])
-    : isTuple(value)
-      ? value.flatMap((item) => comparable(item) ?? [])
-      : [spellingOf(value) ?? ''].filter(Boolean);
-  return parts.length > 0 ? `[${parts.sort().join()}]` : undefined;
 }

@@ -1,11 +1,13 @@
-// Where siblings read, change and write one parent, some report success and are then overwritten.
-// Once a race is shown, this looks for what was lost, so that the apply cannot succeed without it.
+// Where changes read, change and write one parent, some report success and are then overwritten.
+// An apply that the gate has saved from failing must not succeed without those writes.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { symptomOf } from '../../analysis/failures/symptoms';
+import { existsOnlyInState } from '../../providers/sending-again';
 import { spellingOf } from '../../terraform/values';
 import type { Journal } from '../journal';
 import { stateIn } from '../plugin/change-messages';
 import type { Attributes } from '../plugin/messages';
+import { agree, isUndoneIn } from './comparison';
 import type { Courier } from './courier';
 import type { Delivery, Try } from './delivery';
 import type { History } from './history';
@@ -14,8 +16,14 @@ export interface ReadBackProps {
   readonly courier: Courier;
   readonly history: History;
   readonly say: Journal['say'];
+  readonly halted: AbortSignal;
   /** Makes the apply end with an error. */
   readonly onLoss: () => void;
+}
+
+interface Reading {
+  readonly object: Attributes | undefined;
+  readonly isLost: boolean;
 }
 
 /** A service may take a moment to show a write. These pauses come before a loss fails the apply. */
@@ -24,33 +32,57 @@ const PAUSES_MS = [1_000, 2_000, 4_000];
 const MOST_RESTORATIONS = 3;
 
 export class ReadBack {
-  private readonly types = new Set<string>();
+  private readonly racingTypes = new Set<string>();
   private readonly checked = new Set<Try>();
   private readonly restorations = new Map<Delivery, number>();
+  /** They look undone even when sent alone, as where a provider reads a value back in another spelling. */
+  private readonly misread = new Set<Delivery>();
   private pass = Promise.resolve();
 
   constructor(private readonly props: ReadBackProps) {}
 
-  watch(types: Iterable<string>): void {
-    for (const type of types) this.types.add(type);
+  watch(racingTypes: Iterable<string>): void {
+    for (const type of racingTypes) this.racingTypes.add(type);
   }
 
   watches({ type }: Delivery): boolean {
-    return this.types.has(type);
+    return this.racingTypes.has(type);
   }
 
-  /** Checks each write that overlapped with another, as soon as all of those have ended. */
-  run(): Promise<void> {
+  /**
+   * Call it before a change's answer goes to the engine. If its type has raced, the last of several
+   * that overlapped so keeps the engine waiting until what they have lost is restored.
+   */
+  restoreLossesOf(ended: Delivery): Promise<void> {
+    if (!this.watches(ended)) return Promise.resolve();
     return (this.pass = this.pass.then(async () => {
       for (let due = this.due(); due.length > 0; due = this.due()) {
         const readings = await Promise.all(due.map((each) => this.look(each)));
-        for (const [at, delivery] of due.entries()) await this.settle(delivery, readings[at]);
+        for (const [at, delivery] of due.entries()) {
+          const reading = readings[at];
+          if (!reading?.isLost || !(await this.restore(delivery, reading)))
+            await this.failIfLost(delivery, reading);
+        }
       }
     }));
   }
 
+  /**
+   * For the end of an apply in which some change has passed only when it was sent again. It reads
+   * every change that overlapped with another, of any type. Nothing is restored: no race was seen
+   * there, so the difference may be the intended work of a later change.
+   */
+  async checkAll(): Promise<void> {
+    const succeeded = this.props.history.all.filter(({ hasSucceeded }) => hasSucceeded);
+    if (!succeeded.some(({ tries }) => tries.length > 1)) return;
+    const overlapped = succeeded.filter(
+      (each) => each.lastTry?.beside.size && !existsOnlyInState(each.type),
+    );
+    await Promise.all(overlapped.map(async (each) => this.failIfLost(each, await this.look(each))));
+  }
+
   private due(): Delivery[] {
-    const all = [...this.types].flatMap((type) => this.props.history.ofType(type));
+    const all = [...this.racingTypes].flatMap((type) => this.props.history.ofType(type));
     return all.filter((delivery) => {
       const { lastTry } = delivery;
       if (!lastTry || this.checked.has(lastTry) || !delivery.hasSucceeded) return false;
@@ -61,39 +93,43 @@ export class ReadBack {
     });
   }
 
+  /** Gives nothing if the object cannot be read. */
   private async look(delivery: Delivery): Promise<Reading | undefined> {
+    const { courier, history, halted } = this.props;
     const outcome = delivery.action === 'delete' ? undefined : delivery.lastTry?.reply;
-    const found = await this.props.courier.read(delivery, outcome);
-    if (!found) return undefined;
+    const found = await courier.read(delivery, outcome);
+    // Many providers fail to read a deleted object once its parent has gone too.
+    if (!found) return outcome || halted.aborted ? undefined : { object: undefined, isLost: false };
     const object = stateIn(found);
-    const isLost = outcome
-      ? !delivery.agree(object, stateIn(outcome))
-      : delivery.agree(object, delivery.object) && !this.props.history.isTakenOver(delivery);
-    return { object, isLost };
+    if (!object) return { object, isLost: outcome !== undefined };
+    const isUndone = outcome
+      ? isUndoneIn(object, delivery)
+      : agree(delivery, object, delivery.object) && !history.isTakenOver(delivery);
+    return { object, isLost: isUndone && !this.misread.has(delivery) };
   }
 
-  private async settle(delivery: Delivery, reading: Reading | undefined): Promise<void> {
-    const { say, onLoss } = this.props;
-    if (reading?.isLost === false) return;
-    if (reading && (await this.restore(delivery, reading))) {
-      say(`${delivery.label} had been undone by a change that ran beside it. It was sent again.`);
-      return;
-    }
-    let last = reading;
+  private async failIfLost(delivery: Delivery, first: Reading | undefined): Promise<void> {
+    const { say, halted, onLoss } = this.props;
+    let reading = first;
     for (const pause of PAUSES_MS) {
+      if (reading?.isLost === false || halted.aborted) break;
       await sleep(pause);
-      last = await this.look(delivery);
-      if (last?.isLost === false) return;
+      reading = await this.look(delivery);
     }
-    const what = last
-      ? 'was undone by a change that ran beside it'
-      : 'ran in a race, and could not be read back';
-    say(`${delivery.label} ${what}, so this apply FAILS whatever the engine says. Apply again.`);
+    if (reading?.isLost === false) return;
+    const what = reading
+      ? 'reported success, but seems to have been undone by a change that ran beside it'
+      : 'ran beside other changes, and could not be read back';
+    const remedy =
+      delivery.action === 'delete'
+        ? 'The state no longer has the object, so look for it and remove it by hand.'
+        : 'Apply again.';
+    say(`${delivery.label} ${what}. So this apply FAILS, whatever the engine says. ${remedy}`);
     onLoss();
   }
 
   private async restore(delivery: Delivery, before: Reading): Promise<boolean> {
-    const { courier, history } = this.props;
+    const { history, say } = this.props;
     const count = (this.restorations.get(delivery) ?? 0) + 1;
     const isSafe =
       delivery.action === 'create'
@@ -102,8 +138,15 @@ export class ReadBack {
     if (!isSafe || count > MOST_RESTORATIONS) return false;
     this.restorations.set(delivery, count);
 
+    const isRestored = await this.sendAgain(delivery, before);
+    if (isRestored)
+      say(`${delivery.label} had been undone by a change that ran beside it. It was sent again.`);
+    return isRestored;
+  }
+
+  private async sendAgain(delivery: Delivery, before: Reading): Promise<boolean> {
     const [recorded, id] = [delivery.lastTry, idOf(delivery.object)];
-    const { reply, endTurn } = await courier.send(delivery);
+    const { reply, endTurn } = await this.props.courier.send(delivery);
     endTurn();
     const errors = delivery.errorsIn(reply);
     if (errors.length > 0 || idOf(delivery.object) !== id) {
@@ -114,17 +157,12 @@ export class ReadBack {
       );
     }
     const after = await this.look(delivery);
-    // An object that reads the same after a write of its own merely spells its values differently.
-    return (
-      after !== undefined &&
-      (!after.isLost || (!!after.object && delivery.agree(after.object, before.object)))
-    );
+    if (!after?.isLost) return after !== undefined;
+    if (!after.object || !agree(delivery, after.object, before.object)) return false;
+    // It reads the same after a write of its own, so the first had not been undone.
+    this.misread.add(delivery);
+    return true;
   }
-}
-
-interface Reading {
-  readonly object: Attributes | undefined;
-  readonly isLost: boolean;
 }
 
 const idOf = (object: Attributes | undefined) => spellingOf(object?.get('id'));

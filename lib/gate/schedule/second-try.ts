@@ -5,21 +5,22 @@ import type { Journal } from '../journal';
 import type { Claim } from '../locks/claim';
 import { asOutcome, presumedOutcome, stateIn } from '../plugin/change-messages';
 import type { Caller, Reply } from '../plugin/grpc';
+import { agree } from './comparison';
 import type { Courier } from './courier';
 import { type Delivery, VANISHED } from './delivery';
 import { type History, mentionOf } from './history';
 import { type Members, missedPrerequisite, rivalsOf, sharedParent } from './races';
-import { ReadBack } from './read-back';
+import type { ReadBack } from './read-back';
 import type { Safety } from './safety';
 import type { Traffic, Waiter } from './traffic';
 
 export interface SecondTryProps {
   readonly courier: Courier;
   readonly history: History;
+  readonly readBack: ReadBack;
   readonly safety: Safety;
   readonly traffic: Traffic;
   readonly journal: Pick<Journal, 'say' | 'advise'>;
-  readonly onLoss: () => void;
 }
 
 export interface Failed {
@@ -37,15 +38,12 @@ const MOST_FAILURES = 3;
 const RULE = 'second try';
 
 export class SecondTries {
-  private readonly readBack: ReadBack;
   /** By type: the races that have been shown, whose members take turns from then on. */
   private readonly races = new Map<string, Members>();
   private readonly waiting = new Map<Waiter, Delivery>();
   private readonly failures = new Map<string, number>();
 
-  constructor(private readonly props: SecondTryProps) {
-    this.readBack = new ReadBack({ ...props, say: props.journal.say });
-  }
+  constructor(private readonly props: SecondTryProps) {}
 
   /** Whether a clean failure is worth keeping from the engine until the other changes have ended. */
   mayHelp(delivery: Delivery, reply: Reply): boolean {
@@ -96,7 +94,7 @@ export class SecondTries {
     const symptom = symptomOf(error);
     const members = sharedParent(delivery, error, history);
     // Whatever the cause, siblings that ran side by side may have overwritten each other.
-    this.readBack.watch(members?.keys() ?? []);
+    this.props.readBack.watch(members?.keys() ?? []);
     if (symptom === 'throttled') return;
 
     const missed = error === VANISHED ? undefined : missedPrerequisite(delivery, history);
@@ -125,16 +123,6 @@ export class SecondTries {
     return [
       { key, realm: [], capacity: 1, rule: RULE, isPerProcess: true, parent: { key, name: '' } },
     ];
-  }
-
-  /** Whether changes of its kind have been seen to race, so that their writes must be read back. */
-  isRacing(delivery: Delivery): boolean {
-    return this.readBack.watches(delivery);
-  }
-
-  /** The last of several that overlapped keeps its answer from the engine until all are read back. */
-  async readBackAfter(delivery: Delivery): Promise<void> {
-    if (this.isRacing(delivery)) await this.readBack.run();
   }
 
   /** Whether it met a sibling on the parent that we have guessed. If not, the guess was wrong. */
@@ -175,7 +163,7 @@ export class SecondTries {
       words,
     );
     if (delivery.hasSucceeded) this.learnFrom(delivery, failure);
-    await this.readBackAfter(delivery);
+    await this.props.readBack.restoreLossesOf(delivery);
     return reply;
   }
 
@@ -189,7 +177,8 @@ export class SecondTries {
     const hadVanished = create.errorsIn(failure).includes(VANISHED);
     const id = hadVanished && !create.object ? history.idFor(create) : undefined;
     const found = id && (await courier.read(create, presumedOutcome(create.call, id)));
-    if (!lastTry || !found || !create.agree(stateIn(found), create.configuration)) return undefined;
+    if (!lastTry || !found || !agree(create, stateIn(found), create.configuration))
+      return undefined;
     return (lastTry.reply = asOutcome(found));
   }
 

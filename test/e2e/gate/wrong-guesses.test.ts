@@ -103,4 +103,44 @@ describeE2e('a wrong guess makes no duplicate and no false success', () => {
     if (estate === FIXED[1])
       expect([plain.code, plain.stored.length, gated.code]).toEqual([1, 1, 0]);
   });
+
+  test('a second try does not hide a write that another type has lost in silence', async () => {
+    async function run(gated, overwrites) {
+      const members = new Set();
+      let [arrivals, everyoneIsThere] = [0, undefined];
+      const together = new Promise((done) => (everyoneIsThere = done));
+      const meet = () => (++arrivals === 3 && everyoneIsThere(), together);
+      const x_member = {
+        attributes: { name: {} },
+        async create({ name }) {
+          await meet();
+          if (overwrites) members.clear();
+          members.add(name);
+          return { id: name };
+        },
+        read: ({ name }) => (members.has(name) ? {} : null),
+      };
+      async function create() {
+        const isAlone = arrivals >= 3;
+        await meet();
+        if (!isAlone) throw new Error('409 Conflict');
+        return { id: 'loud' };
+      }
+      const workspace = await ownSite(
+        { name: 'x', resources: { x_member, x_loud: { attributes: {}, create } } },
+        'resource "x_loud" "a" {}\nresource "x_member" "a" {\ncount = 2\nname = "m${count.index}"\n}',
+        { gated },
+      );
+      return { ...(await workspace.tryApply()), stored: members.size };
+    }
+    const [plain, gated, control] = await Promise.all([
+      run(false, true),
+      run(true, true),
+      run(true, false),
+    ]);
+    expect(plain).toMatchObject({ code: 1, stored: 1 });
+    expect(gated).toMatchObject({ code: 1, stored: 1 });
+    expect(gated.stderr).toMatch(/create x_member\.a\[\d\] reported success, but .* FAILS/);
+    expect(control).toMatchObject({ code: 0, stored: 2 });
+  });
 });
