@@ -1,5 +1,5 @@
-// The other root modules that an edit to a shared module would reach. They are read for their
-// order alone, so their variables, lock files and settings cannot stand in the way.
+// The other root modules and Terragrunt units that an edit to a shared module would reach. They are
+// read for their order alone, so their variables, lock files and settings cannot stand in the way.
 import { dirname, join, relative } from 'node:path';
 import type { Caller } from '../../repair/source/callers';
 import { InputError, unlessRefused } from '../../terraform/input-error';
@@ -8,11 +8,15 @@ import type { Calls } from '../../terraform/modules/estate-builder';
 import { isTofuFile } from '../../repair/tofu-files';
 import { foldersUnder } from '../folders';
 import { callsFrom, loaderFor } from '../module-calls';
-import { type ModuleReader, realPath, terraformFilesIn, type Texts } from '../module-reader';
-import { computedCallsIn, filesReachedFrom } from './possible-calls';
+import { type ModuleReader, realPath, type Texts } from '../module-reader';
+import type { Source } from '../source-stack';
+import { hasSource } from '../terragrunt/source';
+import { unitModule } from '../terragrunt/unit';
+import { isUnit, Units } from '../terragrunt/units';
+import { computedCallsIn, filesReachedFrom, foldersChangedBy } from './possible-calls';
 import { topFolderOf } from './top-folder';
 
-/** A folder that was read as a root module. */
+/** A folder that was read as a root module or a unit. */
 interface Readable {
   readonly folder: string;
   readonly withTofu: boolean;
@@ -22,6 +26,7 @@ interface Readable {
 
 /** A folder whose order is not known, and the files that it may use. */
 interface Unreadable {
+  readonly folder: string;
   readonly why: string;
   readonly files: ReadonlySet<string>;
 }
@@ -34,6 +39,7 @@ interface Neighbours {
 export class OtherCallers {
   private readonly byTop = new Map<string, Neighbours>();
   private readonly byFolder = new Map<string, Neighbours>();
+  private readonly units: Units;
 
   /**
    * @param start the real path of the folder that the user named
@@ -43,7 +49,9 @@ export class OtherCallers {
     private readonly start: string,
     private readonly own: readonly string[],
     private readonly reader: ModuleReader,
-  ) {}
+  ) {
+    this.units = new Units('.', { reader, variables: [] });
+  }
 
   /** Terraform's view of a root module that has `.tofu` files counts as a caller of its own. */
   of(realPaths: readonly string[], texts: Texts): Caller[] {
@@ -54,7 +62,7 @@ export class OtherCallers {
     );
     return [...new Set(users)].map(({ folder, withTofu }) => ({
       name: withTofu ? folder : `${folder} without its .tofu files`,
-      blocks: blocksOf(callsIn(folder, withTofu ? readers.tofu : readers.terraform)),
+      blocks: blocksOf(this.callsIn(folder, withTofu ? readers.tofu : readers.terraform).calls),
     }));
   }
 
@@ -75,9 +83,8 @@ export class OtherCallers {
   }
 
   private search(top: string): Neighbours {
-    const folders = [...foldersUnder(top)]
-      .filter((folder) => unlessRefused(() => terraformFilesIn(folder))?.length)
-      .sort();
+    const all = [...foldersUnder(top)].sort();
+    const folders = all.filter((folder) => unlessRefused(() => hasSource(folder)));
     const withoutTofu = this.reader.withoutTofu();
     const readable: Readable[] = [];
     const unreadable: Unreadable[] = [];
@@ -85,19 +92,20 @@ export class OtherCallers {
     const read = (folder: string, withTofu: boolean) => {
       const isOwn = withTofu && this.own.includes(realPath(folder));
       try {
-        const calls = callsIn(folder, withTofu ? this.reader : withoutTofu);
+        const { home, calls } = this.callsIn(folder, withTofu ? this.reader : withoutTofu);
         const modules = new Set(calls.map(({ located }) => located.module));
         const files = [...modules].flatMap((module) => module.files);
         for (const { located } of withTofu ? calls.slice(1) : [])
-          called.add(realPath(join(folder, located.folder)));
+          called.add(realPath(join(home, located.folder)));
         if (!isOwn)
           readable.push({
             folder,
             withTofu,
             files: new Set(files.map(({ source }) => realPath(source.path))),
           });
-        for (const { place, targets } of computedCallsIn(calls[0].located.module, folder, folders))
+        for (const { place, targets } of computedCallsIn(calls[0].located.module, home, folders))
           unreadable.push({
+            folder,
             why: `${place}: The module's source is computed.`,
             files: filesReachedFrom(targets),
           });
@@ -106,17 +114,31 @@ export class OtherCallers {
         if (!(error instanceof InputError)) throw error;
         if (!isOwn)
           unreadable.push({
+            folder,
             why: `${folder}: ${error.message}`,
-            files: filesReachedFrom([folder]),
+            files: filesReachedFrom(isUnit(folder) ? foldersChangedBy(folder, folders) : [folder]),
           });
       }
     };
-    for (const folder of folders) read(folder, true);
-    // The order within a module is part of its caller's.
-    return { readable: readable.filter(({ folder }) => !called.has(realPath(folder))), unreadable };
+    for (const folder of new Set([...folders, ...all.filter(isUnit)])) read(folder, true);
+    return {
+      // The order within a module is part of its caller's.
+      readable: readable.filter(({ folder }) => isUnit(folder) || !called.has(realPath(folder))),
+      unreadable: unreadable.filter(
+        ({ folder }) => hasSource(folder) || !this.units.isIncluded(folder),
+      ),
+    };
   }
-}
 
-function callsIn(folder: string, reader: ModuleReader): Calls {
-  return callsFrom(reader.moduleIn(folder), loaderFor(folder, reader));
+  /** `home` is where the paths of its calls start. For a Terragrunt unit, that is its source. */
+  private callsIn(folder: string, reader: ModuleReader): { home: string; calls: Calls } {
+    const source: Source = isUnit(folder) ? this.units.sourceOf(folder) : { folder };
+    const module = isUnit(folder)
+      ? unitModule(folder, source, this.units.configOf(folder), reader).module
+      : reader.moduleIn(folder);
+    return {
+      home: source.folder,
+      calls: callsFrom(module, loaderFor(source.folder, reader, source)),
+    };
+  }
 }

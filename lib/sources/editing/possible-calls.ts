@@ -8,6 +8,8 @@ import { HCL_LIMIT } from '../limits';
 import { isPath, localFolderOf, sourceOf } from '../module-calls';
 import { isFolder, realPath, terraformFilesIn } from '../module-reader';
 import { readFile } from '../read-file';
+import { UNIT_FILE } from '../terragrunt/functions';
+import { hasSource } from '../terragrunt/source';
 import { holdsAll } from './top-folder';
 
 const LITERAL_SOURCE = /\bsource"?\s*[=:]\s*"([^"\n]+)"/g;
@@ -45,6 +47,20 @@ export function computedCallsIn(
     const targets = foldersMatching(outlineOf(source, module, MAX_DEPTH), folder, folders);
     return { place: call.file.source.at(call.start), targets };
   });
+}
+
+/**
+ * The folders whose files a Terragrunt unit that cannot be read may put in another order. One that
+ * brings no files of its own applies its module as it is.
+ */
+export function foldersChangedBy(unit: string, folders: readonly string[]): string[] {
+  const text = unlessRefused(() => readFile(join(unit, UNIT_FILE), HCL_LIMIT).text) ?? '';
+  if (!hasSource(unit) && !/\bgenerate\b/.test(text)) return [];
+  const outlines = Array.from(
+    text.replace(/\$\{[^}]*\}/g, UNKNOWN).matchAll(LITERAL_SOURCE),
+    ([, source = '']) => source.replace(/(?<!:)\/\//, '/'),
+  );
+  return [unit, ...outlines.flatMap((outline) => foldersMatching(outline, unit, folders))];
 }
 
 function foldersMatching(outline: string, caller: string, folders: readonly string[]): string[] {

@@ -1,12 +1,11 @@
 // The units below a folder, as `terragrunt run --all` would take them.
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { listed } from '../../analysis/findings';
 import { append } from '../../terraform/collections';
 import { InputError } from '../../terraform/input-error';
 import type { Stack } from '../input';
 import { realPath } from '../module-reader';
-import { UNIT_FILE } from './functions';
 import { isUnit, type Units } from './units';
 
 export const STACK_FILE = 'terragrunt.stack.hcl';
@@ -31,7 +30,7 @@ export function readUnits(folders: readonly string[], units: Units): Run {
       return { folder, why: error.message };
     }
   });
-  const own = results.filter(({ folder }) => !units.included.has(resolve(folder, UNIT_FILE)));
+  const own = results.filter(({ folder }) => !units.isIncluded(folder));
   const read = own.flatMap(({ stack }) => stack ?? []);
   const names = new Set(read.map(({ estate }) => estate.name));
 

@@ -22,14 +22,7 @@ export function unitStack(
   config: ConfigFile,
   reading: Reading,
 ): Stack {
-  // Terragrunt copies the unit's files over the module's, and then writes the generated ones.
-  const folders = [...new Set([folder, source.folder])];
-  const generated = [...config.labelled('generate').values()].flatMap(
-    (setting) => generatedBy(setting, folder) ?? [],
-  );
-  const { files, unread } = filesOf(folders, generated, reading.reader);
-  const module = moduleOfFiles(files);
-
+  const { module, folders, generated, unread } = unitModule(folder, source, config, reading.reader);
   const inputs = config.setting('inputs');
   const terraform = config.setting('terraform');
   const variableFiles = [
@@ -57,6 +50,21 @@ export function unitStack(
     ...sourceStack({ name: folder, folder, module, source, variables, notes }, reading),
     unit: { runsWithOthers: !isLeftOut(config), isPartlyKnown: unread.length > 0 },
   };
+}
+
+/** Terragrunt copies the unit's files over the module's, and then writes the generated ones. */
+export function unitModule(
+  folder: string,
+  source: Source,
+  config: ConfigFile,
+  reader: ModuleReader,
+) {
+  const folders = [...new Set([folder, source.folder])];
+  const generated = [...config.labelled('generate').values()].flatMap(
+    (setting) => generatedBy(setting, folder) ?? [],
+  );
+  const { files, unread } = filesOf(folders, generated, reader);
+  return { module: moduleOfFiles(files), folders, generated, unread };
 }
 
 function filesOf(

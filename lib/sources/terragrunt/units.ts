@@ -27,8 +27,8 @@ export function isUnit(folder: string): boolean {
 
 /** Each method throws an `InputError` that says why a unit cannot be read. */
 export class Units {
-  /** The absolute paths of the files that units include. The folder of such a file is no unit. */
-  readonly included = new Set<string>();
+  /** The absolute paths of the files that units include. */
+  private readonly included = new Set<string>();
   private readonly files = new Map<string, FileSyntax>();
   private readonly configs = new Map<string, ConfigFile>();
   private readonly stacks = new Map<string, Stack | undefined>();
@@ -39,6 +39,11 @@ export class Units {
     private readonly start: string,
     private readonly reading: Reading,
   ) {}
+
+  /** Whether a unit that has been read includes this folder's file. The folder is then no unit. */
+  isIncluded(folder: string): boolean {
+    return this.included.has(resolve(folder, UNIT_FILE));
+  }
 
   nameOf(path: string): string {
     return isAbsolute(this.start) ? resolve(path) : relative('.', path) || '.';

@@ -43,6 +43,45 @@ describe.each([
   });
 });
 
+describe('another Terragrunt unit', () => {
+  const UNIT = 'terraform {\n  source = "..//pair"\n}\n';
+  const override = (value) => `resource "${ENDPOINT}" "a" {\n  group_id = ${value}\n}\n`;
+  const generating = (name, text) =>
+    `generate "g" {\n  path = "${name}"\n  if_exists = "overwrite"\n  contents = <<T\n${text}T\n}\n`;
+  const units = (value) => ({
+    'an override file': { 'west/terragrunt.hcl': UNIT, 'west/x_override.tf': override(value) },
+    'a file that its include generates': {
+      'root.hcl': generating('x_override.tf', override(value)),
+      'west/terragrunt.hcl': `${UNIT}include {\n  path = "../root.hcl"\n}\n`,
+    },
+    'a generated call': {
+      'west/terragrunt.hcl': generating(
+        'main.tf',
+        call(undefined, value === '"blob"' ? '' : FEEDS_BACK),
+      ),
+    },
+  });
+
+  test.each(Object.keys(units('')))('gets no Cycle through %s', (way) => {
+    expect(fixEast(units(`${ENDPOINT}.b.id`)[way])).toMatchObject({
+      isEdited: false,
+      stdout: expect.stringMatching(/west, which\s+has the same source, it would close a cycle/),
+    });
+    expect(fixEast(units('"blob"')[way]).isEdited).toBe(true);
+  });
+
+  test('that cannot be read holds up an edit only if it has files of its own', () => {
+    const broken = {
+      'west/terragrunt.hcl': `${UNIT.replace('..', '${get_repo_root()}')}inputs = =`,
+    };
+    expect(fixEast(broken).isEdited).toBe(true);
+    expect(fixEast({ ...broken, 'west/own.tf': '' })).toMatchObject({
+      isEdited: false,
+      stdout: expect.stringMatching(/cannot\s+be\s+read\.\s+\S*west/),
+    });
+  });
+});
+
 describe('a caller that cannot be read', () => {
   const BROKEN = '\nresource {{\n';
   const variable = 'variable "v" {}\n';
