@@ -35,7 +35,10 @@ export interface MaasDeploy {
   readonly ephemeral?: boolean | IResolvable;
 }
 
-/** Connects one interface between allocation and deployment. Any change redeploys the server. */
+/**
+ * Connects one interface between allocation and deployment. MAAS cannot change that of a deployed
+ * server, so a later change stops the plan unless `deploy` changes too.
+ */
 export interface MaasNetworkInterface {
   /** The interface's name, MAC address or ID. */
   readonly name: string;
@@ -65,8 +68,8 @@ export interface MaasDeploymentProps {
    */
   readonly networkInterfaces?: readonly MaasNetworkInterface[] | IResolvable;
   /**
-   * Leaves a deployed server alone when `deploy`, `networkInterfaces` or `machine` changes. They
-   * still apply when it is replaced.
+   * Accepts a change to `deploy`, `networkInterfaces` or `machine` and leaves the deployed server
+   * alone. The new values apply when it is next deployed.
    * @default true while the instance has `movedFrom` or `importId`, otherwise false
    */
   readonly keepDeployment?: boolean;

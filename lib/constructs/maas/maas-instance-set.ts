@@ -11,7 +11,6 @@ import {
 } from './deployment';
 import { listOf, spelled } from './input';
 import { INSTANCE_TYPE, instanceTimeouts, MaasInstance } from './maas-instance';
-import { deploymentDigest } from './redeployment';
 
 /**
  * The props of `MaasInstanceSet`. A machine must meet every constraint that is set when MAAS picks
@@ -72,17 +71,17 @@ export class MaasInstanceSet extends OrderedConstruct {
   constructor(scope: Construct, id: string, props: MaasInstanceSetProps) {
     super(scope, id, props);
     const { checks } = this;
-    const { count, keepDeployment } = props;
+    const { count } = props;
     if (isDeferred(count)) {
       checks.fail('count', count, 'Each instance has its own address, so use a literal number.');
     }
     checks.integer('count', count, 0, MAX_COUNT);
-    const instanceArguments = {
-      allocate_params: this.constraintsOf(props),
-      ...deploymentArguments(checks, props),
+    const config = {
+      ...this.meta,
+      allocation: this.constraintsOf(props),
+      deployment: { props, blocks: deploymentArguments(checks, props) },
       timeouts: instanceTimeouts(checks, props.timeouts),
     };
-    const digest = deploymentDigest(undefined, props, instanceArguments);
     const interfaces: readonly MaasNetworkInterface[] = Array.isArray(props.networkInterfaces)
       ? props.networkInterfaces
       : [];
@@ -93,15 +92,7 @@ export class MaasInstanceSet extends OrderedConstruct {
     }
 
     this.instances = this.adoptionsOf(props).map((adoption, index) =>
-      this.track(
-        new MaasInstance(this, String(index), {
-          ...this.meta,
-          arguments: instanceArguments,
-          digest,
-          adoption,
-          keepDeployment,
-        }),
-      ),
+      this.track(new MaasInstance(this, String(index), { ...config, adoption })),
     );
     // Its servers have no names, so the set is known by where it takes them from.
     const [first] = this.instances;

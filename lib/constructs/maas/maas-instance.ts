@@ -2,23 +2,19 @@ import type { TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
 import { adopt, type AdoptionProps, isAdopted } from '../shared/adoption';
 import type { Checks, Timeouts } from '../shared/checks';
-import { ignoreChanges } from '../shared/lifecycle';
-import { StoredValue } from '../shared/stored-value';
 import { type Arguments, MaasResource } from './binding';
-import { redeployOnChange } from './redeployment';
+import type { Deployment } from './digests';
+import { guardDeployment } from './redeployment';
 
 export const INSTANCE_TYPE = 'maas_instance';
 
-/** The provider can update none of these, and reads none of them back on import. */
-const REDEPLOYING_BLOCKS = ['allocate_params', 'deploy_params', 'network_interfaces'];
-
 /** @internal What a construct has checked already. */
 export interface InstanceConfig extends TerraformMetaArguments {
-  readonly arguments: Arguments;
-  /** From `deploymentDigest`. */
-  readonly digest: string;
+  readonly allocation: Arguments | undefined;
+  readonly machineId?: string;
+  readonly deployment: Deployment;
+  readonly timeouts: Timeouts;
   readonly adoption: AdoptionProps;
-  readonly keepDeployment: boolean | undefined;
 }
 
 export function instanceTimeouts(checks: Checks, given: Timeouts | undefined): Timeouts {
@@ -27,19 +23,17 @@ export function instanceTimeouts(checks: Checks, given: Timeouts | undefined): T
 
 /** A `maas_instance`: one deployed server of a `MaasMachineInstance` or a `MaasInstanceSet`. */
 export class MaasInstance extends MaasResource {
-  /** Whether a change to `deploy`, `networkInterfaces` or `machine` leaves the server alone. */
+  /** Whether a change to `deploy`, `networkInterfaces` or `machine` is only recorded. */
   readonly keepsDeployment: boolean;
 
   /** @internal */
   constructor(scope: Construct, id: string, config: InstanceConfig) {
     super(scope, id, INSTANCE_TYPE, config);
-    this.arguments = config.arguments;
-    this.keepsDeployment = config.keepDeployment ?? isAdopted(config.adoption);
-    adopt(this, config.adoption);
-    // An adopted server's state differs from its props for good, so only a change to those counts.
-    ignoreChanges(this, REDEPLOYING_BLOCKS);
-    const deployment = new StoredValue(this, '@deployment', () => ({ input: config.digest }));
-    if (!this.keepsDeployment) redeployOnChange(this, deployment, config.digest);
+    const { allocation, machineId, deployment, timeouts, adoption } = config;
+    this.arguments = { allocate_params: allocation, ...deployment.blocks, timeouts };
+    this.keepsDeployment = deployment.props.keepDeployment ?? isAdopted(adoption);
+    adopt(this, adoption);
+    guardDeployment(this, { deployment, machineId, keepsDeployment: this.keepsDeployment });
   }
 
   /** The system ID of its machine. It is known once the server is deployed. */

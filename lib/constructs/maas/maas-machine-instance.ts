@@ -2,14 +2,11 @@ import { dependable, type ITerraformDependable, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { guardAddress } from '../shared/address-guard';
 import { type AdoptionProps, checkAdoption, isAdopted } from '../shared/adoption';
-import { replaceWith } from '../shared/lifecycle';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
-import { referredResource } from '../shared/parent';
 import { deploymentArguments, type MaasDeploymentProps } from './deployment';
 import { HIDDEN, spelled } from './input';
 import { INSTANCE_TYPE, instanceTimeouts, MaasInstance } from './maas-instance';
 import { MACHINE_TYPE, type MaasEnrolment, MaasMachine } from './maas-machine';
-import { deploymentDigest } from './redeployment';
 
 /** A machine that is enrolled elsewhere: a resource, a data source, `{ id }` or `{ hostname }`. */
 export type MaasMachineReference =
@@ -53,7 +50,10 @@ export interface MaasNewMachineProps extends MaasMachineInstanceOptions, MaasEnr
 
 /** Deploys a machine that MAAS already knows, or that another resource enrols. */
 export interface MaasKnownMachineProps extends MaasMachineInstanceOptions {
-  /** Prefer its ID: given only a host name, MAAS may compose a virtual machine in its place. */
+  /**
+   * Prefer its ID: given only a host name, MAAS may compose a virtual machine in its place. Once the
+   * server is deployed, naming another machine stops the plan.
+   */
   readonly machine: MaasMachineReference;
 }
 
@@ -91,7 +91,7 @@ export class MaasMachineInstance extends OrderedConstruct {
   constructor(scope: Construct, id: string, props: MaasMachineInstanceProps) {
     super(scope, id, props);
     const timeouts = instanceTimeouts(this.checks, props.timeouts);
-    const deployment = deploymentArguments(this.checks, props);
+    const deployment = { props, blocks: deploymentArguments(this.checks, props) };
     const adoption = this.adoptionOf(props);
 
     let target: MaasMachineReference;
@@ -111,17 +111,16 @@ export class MaasMachineInstance extends OrderedConstruct {
     } else target = this.knownMachine(props);
     this.machineId = target.id ?? target.hostname;
 
-    const allocation = { system_id: target.id, hostname: target.hostname };
     this.instance = this.track(
       new MaasInstance(this, 'instance', {
         ...this.meta,
-        arguments: { allocate_params: allocation, ...deployment, timeouts },
-        digest: deploymentDigest(this.machineId, props, deployment),
+        allocation: { system_id: target.id, hostname: target.hostname },
+        machineId: this.machineId,
+        deployment,
+        timeouts,
         adoption: adoption.instance,
-        keepDeployment: props.keepDeployment,
       }),
     );
-    replaceWith(this.instance, () => referredResource(this, MACHINE_TYPE, this.machineId));
     if (this.machine) return;
     guardAddress(this.instance, {
       identity: this.machineId,

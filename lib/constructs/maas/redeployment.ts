@@ -1,66 +1,97 @@
-import { type TerraformResource, Token } from 'cdktf';
-import { evaluated, expression, type Value } from '../../fallback/terraform-text';
+// The provider wipes a server for a change to any of its blocks. An adopted server's blocks differ
+// from its code for good, so they are ignored, and the code is compared with the previous apply's.
+import type { TerraformResource } from 'cdktf';
+import { evaluated, exactText, expression } from '../../fallback/terraform-text';
 import { isObserved } from '../../ordering/observers';
 import { addressOf } from '../../ordering/stack-reader';
-import { keepLifecycle } from '../shared/lifecycle';
-import type { StoredValue } from '../shared/stored-value';
+import { type Condition, ignoreChanges, keepLifecycle, replaceWith } from '../shared/lifecycle';
+import { referredResource } from '../shared/parent';
+import { StoredValue } from '../shared/stored-value';
 import type { Arguments } from './binding';
-import type { MaasDeploymentProps } from './deployment';
+import { type Deployment, deployDigest, interfacesDigest } from './digests';
+import { MACHINE_TYPE } from './maas-machine';
 
-/**
- * Redeploys a server when its digest differs from that of the previous apply, and so never in the
- * first. That makes the server wait for the stored digest. Where a data source would notice, the
- * digest follows the server instead, and a change stops the plan.
- */
-export function redeployOnChange(
-  instance: TerraformResource,
-  stored: StoredValue,
-  digest: string,
-): void {
-  keepLifecycle(instance, () =>
-    isObserved(instance) ? {} : { replace_triggered_by: [`${addressOf(stored)}.input`] },
-  );
-  keepLifecycle(stored, () => {
-    if (!isObserved(instance)) return {};
-    const message =
-      `${instance.node.path}: deploy, networkInterfaces or machine has changed. To redeploy the ` +
-      `server, which wipes it, plan with -replace=${addressOf(instance)} -replace=${addressOf(stored)}. ` +
-      'To leave it alone, set keepDeployment.';
-    return {
-      ignore_changes: ['input'],
-      replace_triggered_by: [`${addressOf(instance)}.id`],
-      postcondition: [
-        { condition: expression`self.input == ${digest}`, error_message: expression`${message}` },
-      ],
-    };
+export interface RedeploymentProps {
+  readonly deployment: Deployment;
+  /** The system ID or host name of its machine, unless MAAS picks one. */
+  readonly machineId?: string;
+  /** Has every change recorded, and none acted on. */
+  readonly keepsDeployment: boolean;
+}
+
+const BLOCKS = ['allocate_params', 'deploy_params', 'network_interfaces'];
+
+/** Redeploys a server when `deploy` changes, and stops a plan that would wipe it for anything else. */
+export function guardDeployment(instance: TerraformResource, props: RedeploymentProps): void {
+  const { deployment, machineId = '', keepsDeployment } = props;
+  const overrides = Reflect.get(instance, 'rawOverrides') as Arguments;
+  const machine = () => referredResource(instance, MACHINE_TYPE, machineId);
+  const wanted = (): Facts => ({
+    deploy: deployDigest(deployment, overrides),
+    interfaces: interfacesDigest(deployment, overrides),
+    // A machine of this stack keeps its ID under a new host name.
+    machine: evaluated(machine() ? `\${${machine()}.id}` : machineId),
+    managed: String(machine() !== undefined),
   });
+
+  ignoreChanges(instance, BLOCKS);
+  replaceWith(instance, machine);
+  const trigger = new StoredValue(instance, '@deploy', () => ({ input: wanted().deploy }));
+  // The ID is unknown in a plan that deploys the server, which renews the record.
+  const record = new StoredValue(instance, '@deployed', () => ({
+    input: expression`${{ ...wanted() }}`,
+    triggers_replace: instance.getStringAttribute('id'),
+  }));
+  if (keepsDeployment) return;
+
+  // A server that a data source observes may wait for nothing more. The record stops that plan.
+  keepLifecycle(instance, () =>
+    isObserved(instance) ? {} : { replace_triggered_by: [`${addressOf(trigger)}.input`] },
+  );
+  keepLifecycle(record, () => ({
+    ignore_changes: ['input'],
+    postcondition: conditionsFor(instance, wanted()),
+  }));
 }
 
-/**
- * A digest of all whose change redeploys a server. It is in users' state, and any other result for
- * the same props would wipe their servers. Like the provider, it takes unset, null, "" and false
- * for one value, and interfaces in any order.
- * @param checked the blocks that `deploymentArguments` made of the props
- */
-export function deploymentDigest(
-  machine: string | undefined,
-  { deploy, networkInterfaces }: MaasDeploymentProps,
-  checked: Arguments,
-): string {
-  const settings = {
-    ...textsOf({ machine, ...(checked.deploy_params as Arguments | undefined) }),
-    // The checked text is escaped already.
-    user_data: Token.asString(deploy?.userData ?? ''),
-  };
-  const interfaces: Value[] = Token.isUnresolved(networkInterfaces)
-    ? [Token.asString(networkInterfaces)]
-    : ((checked.network_interfaces ?? []) as Arguments[]).map(textsOf);
-  const blocks = [settings, ...interfaces].map((block) => expression`${block}`);
-  return expression`sha256(join("", sort([for block in flatten(${blocks}) : jsonencode({for name, value in block : name => tostring(value) if coalesce(tostring(value), "false") != "false"})])))`;
-}
+type Facts = Readonly<Record<'deploy' | 'interfaces' | 'machine' | 'managed', string>>;
 
-function textsOf(block: Arguments): Record<string, string> {
-  const textOf = (value: unknown) =>
-    typeof value === 'boolean' ? String(value) : evaluated(Token.asString(value ?? ''));
-  return Object.fromEntries(Object.entries(block).map(([name, value]) => [name, textOf(value)]));
+function conditionsFor(instance: TerraformResource, wanted: Facts): Condition[] {
+  const address = addressOf(instance);
+  const stop = (condition: string, problem: string, firstStep: string): Condition => ({
+    condition,
+    error_message: exactText(
+      `${instance.node.path}: ${problem} To keep the server, ${firstStep}apply once with ` +
+        `keepDeployment: true. To deploy it anew, which wipes it, plan with -replace=${address}.`,
+    ),
+  });
+  const conditions = [
+    stop(
+      expression`self.input.deploy == ${wanted.deploy}`,
+      'deploy has changed, and a module or a data source depends on the server.',
+      '',
+    ),
+    stop(
+      expression`self.input.interfaces == ${wanted.interfaces}`,
+      'networkInterfaces has changed, and MAAS cannot change the interfaces of a deployed server.',
+      'change them on the server itself and ',
+    ),
+  ];
+  if (wanted.machine === '') return conditions;
+
+  const names = ['id', 'hostname', 'fqdn'].map((name) => `lower(${address}.${name})`).join(', ');
+  const isLiveName = expression`contains(${evaluated(`\${[${names}]}`)}, lower(${wanted.machine}))`;
+  return [
+    ...conditions,
+    stop(
+      expression`self.input.machine == ${wanted.machine} || try(${isLiveName}, false)`,
+      'machine names another machine than the one that the server runs on.',
+      'rename its machine in MAAS first, or ',
+    ),
+    stop(
+      expression`self.input.managed == "false" || ${wanted.managed} == "true"`,
+      `machine no longer refers to a ${MACHINE_TYPE} of this stack, and deleting that would wipe the server.`,
+      `take a ${MACHINE_TYPE} that is no longer declared out of the state with "terraform state rm", and `,
+    ),
+  ];
 }

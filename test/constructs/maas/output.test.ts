@@ -15,7 +15,7 @@ const redeployedBy = (...triggers: string[]) => ({
   replace_triggered_by: triggers,
 });
 const [DEPLOYMENT, MACHINE] = [
-  'terraform_data.a_instance_deployment.input',
+  'terraform_data.a_instance_deploy.input',
   'maas_machine.a_machine.id',
 ];
 
@@ -136,7 +136,7 @@ describe('MaasMachineInstance', () => {
       system_id: '${maas_machine.a_machine.id}',
       hostname: '${maas_machine.a_machine.hostname}',
     });
-    expect(instance.lifecycle).toEqual(redeployedBy(DEPLOYMENT, MACHINE));
+    expect(instance.lifecycle).toEqual(redeployedBy(MACHINE, DEPLOYMENT));
     expect(instance.deploy_params).toBeUndefined();
   });
 
@@ -174,7 +174,7 @@ describe('MaasMachineInstance', () => {
   test.each([
     [{ id: '4y3h7n' }, { system_id: '4y3h7n' }],
     [{ hostname: 'dell9.maas' }, { hostname: 'dell9.maas' }],
-  ])('deploys onto the known machine %j, and moves when that changes', (known, allocation) => {
+  ])('deploys onto the known machine %j', (known, allocation) => {
     const { machine, instance } = declared({ machine: known });
     expect(machine).toBeUndefined();
     expect(instance.allocate_params).toEqual(allocation);
@@ -217,7 +217,7 @@ describe('MaasMachineInstance', () => {
     test('deploys an imported machine like any other', () => {
       const { instance, imports } = declared({ ...dell(1), importId: { machine: 'dell1' } });
       expect(imports).toEqual([{ id: 'dell1', to: 'maas_machine.a_machine' }]);
-      expect(instance.lifecycle).toEqual(redeployedBy(DEPLOYMENT, MACHINE));
+      expect(instance.lifecycle).toEqual(redeployedBy(MACHINE, DEPLOYMENT));
     });
 
     test('takes one address for the instance on a known machine', () => {
@@ -235,7 +235,7 @@ describe('MaasMachineInstance', () => {
       expect(imports).toEqual([{ id: 'dell1', to: 'maas_machine.m' }]);
       expect(resource.maas_instance.s_0.lifecycle).toEqual({ ignore_changes: IGNORE_ALL });
       expect(resource.maas_instance.s_1.lifecycle).toEqual(
-        redeployedBy('terraform_data.s_1_deployment.input'),
+        redeployedBy('terraform_data.s_1_deploy.input'),
       );
     });
   });

@@ -73,6 +73,7 @@ describeE2e('adopting MAAS servers', () => {
     expect(await replaced('-replace=terraform_data.machine_moved_machine')).toEqual([
       'instance_moved_instance',
       'machine_moved_machine',
+      'moved_instance_deployed',
     ]);
   });
 

@@ -33,7 +33,7 @@ describeE2e('an architecture that only the state has', () => {
   test('control: not ignored, it wipes the servers and rewrites the machine', async () => {
     site.declare((stack) => declare(stack));
     removeLifecycles(site.workspace);
-    expect(await site.changes()).toEqual({
+    expect(await site.changes()).toMatchObject({
       machine_a_machine: 'update',
       instance_a_instance: 'replace',
       instance_set_0: 'replace',

@@ -103,7 +103,8 @@ describeE2e('later edits to MAAS servers', () => {
   test('a new image redeploys that server alone, with the new image', async () => {
     declare({ suffix: '2', server: () => ({ deploy: { distroSeries: 'plucky' } }) });
     expect(await site.changes()).toEqual({
-      a2_instance_deployment: 'update',
+      a2_instance_deploy: 'update',
+      a2_instance_deployed: 'replace',
       instance_a2_instance: 'replace',
     });
     await site.workspace.apply();
@@ -140,7 +141,8 @@ describeE2e('a MAAS server that a data source observes', () => {
     declare('plucky');
     const replace = (await site.workspace.tryApply()).flat.match(/-replace=[\w.]+\w/g) ?? [];
     expect(await site.changes(...replace)).toEqual({
-      a_instance_deployment: 'replace',
+      a_instance_deploy: 'update',
+      a_instance_deployed: 'replace',
       instance_a_instance: 'replace',
     });
   });

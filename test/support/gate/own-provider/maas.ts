@@ -5,12 +5,14 @@ import type { Definition, Values } from '.';
 
 interface Machine {
   readonly id: string;
-  readonly hostname: string;
+  hostname: string;
   status: 'Commissioning' | 'Ready' | 'Deployed';
 }
 
 const replaces = true;
 const DEFAULTED = { is: 'optional and computed' } as const;
+
+const namesOf = ({ id, hostname }: Machine) => ({ id, hostname, fqdn: `${hostname}.maas` });
 
 /** MAAS allocates only a machine that is ready, and waits for none. */
 export class Maas {
@@ -62,13 +64,16 @@ export class Maas {
             },
           },
           deploy_params: { replaces, block: { distro_series: {}, hwe_kernel: {}, user_data: {} } },
+          network_interfaces: { replaces, block: { name: {}, subnet_cidr: {}, ip_address: {} } },
           hostname: { is: 'computed' },
+          fqdn: { is: 'computed' },
         },
         timeouts: { create: 30, delete: 30 },
         create: (planned, { timeoutMinutes }) => {
           this.timeouts.push(timeoutMinutes);
           return this.deploy((planned.allocate_params as Values[]).at(0) ?? {});
         },
+        read: ({ id }) => namesOf(this.machineWith(id)),
         delete: async ({ id }) => {
           await this.work();
           const machine = this.machineWith(id);
@@ -111,7 +116,7 @@ export class Maas {
     }
     machine.status = 'Deployed';
     this.log.push(`deploy ${machine.hostname}`);
-    return { id: machine.id, hostname: machine.hostname };
+    return namesOf(machine);
   }
 
   private machineWith(id: unknown): Machine {
