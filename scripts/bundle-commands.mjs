@@ -2,7 +2,7 @@
 import { build, transform } from 'esbuild';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { compact, withoutCodePages } from './bundling.mjs';
+import { compact } from './bundling.mjs';
 import { NOTICES, writeNotices } from './third-party-notices.mjs';
 
 const commands = Object.values(JSON.parse(readFileSync('package.json', 'utf8')).bin);
@@ -51,7 +51,7 @@ for (const command of commands) {
     splitting: true,
     // A bundler cannot follow the `require` calls of a UMD build, which is jsonc-parser's `main`.
     mainFields: ['module', 'main'],
-    plugins: [withoutCodePages, yamlApart, storesApart, entryAsModule],
+    plugins: [yamlApart, storesApart, entryAsModule],
     legalComments: 'none',
     metafile: true,
     write: false,

@@ -8,10 +8,3 @@ export const compact = {
   minifySyntax: true,
   lineLimit: 120,
 };
-
-/** Only UTF-8 and UTF-16 are ever decoded, and the legacy code pages weigh 600 kB. */
-export const withoutCodePages = {
-  name: 'without-code-pages',
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /iconv-lite.encodings.[sd]bcs/ }, () => ({ contents: '' })),
-};

@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import ts from 'typescript';
-import { compact, withoutCodePages } from './bundling.mjs';
+import { compact } from './bundling.mjs';
 import { NOTICES } from './third-party-notices.mjs';
 
 const ENTRIES = ['lib/index.ts', 'lib/testing/index.ts'];
@@ -36,7 +36,6 @@ await build({
   // Few configurations call `yamldecode`, which loads its parser on demand.
   external: [...Object.keys(peerDependencies), 'yaml'],
   mainFields: ['module', 'main'],
-  plugins: [withoutCodePages],
   legalComments: 'none',
   footer: { js: `// Licences of bundled code: dist/${NOTICES}` },
 });

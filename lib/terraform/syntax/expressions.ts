@@ -29,24 +29,26 @@ export function parseExpression(text: string, name = 'expression'): Expression {
 }
 
 export function readExpression(scanner: Scanner): Expression {
-  return scanner.within(scanner.skipsLines, () => {
-    const condition = readBinary(scanner, 0);
-    if (!scanner.take('?')) return condition;
-    const whenTrue = readExpression(scanner);
-    scanner.expect(':', 'between the two results of a conditional');
-    const whenFalse = readExpression(scanner);
-    const { start } = condition;
-    return { kind: 'conditional', condition, whenTrue, whenFalse, start, end: whenFalse.end };
-  });
+  return scanner.within(scanner.skipsLines, readConditional);
+}
+
+function readConditional(scanner: Scanner): Expression {
+  const condition = readBinary(scanner, 0);
+  if (!scanner.take('?')) return condition;
+  const whenTrue = readExpression(scanner);
+  scanner.expect(':', 'between the two results of a conditional');
+  const whenFalse = readExpression(scanner);
+  const { start } = condition;
+  return { kind: 'conditional', condition, whenTrue, whenFalse, start, end: whenFalse.end };
 }
 
 function readBinary(scanner: Scanner, lowest: number): Expression {
   let left = readUnary(scanner);
   for (;;) {
-    scanner.peek();
+    if (scanner.peek() === '\n') return left;
     const before = scanner.at;
-    const operator = scanner.match(OPERATOR)?.[0] as BinaryOperator | undefined;
-    const level = PRECEDENCE.get(operator ?? '') ?? -1;
+    const operator = scanner.takeText(OPERATOR) as BinaryOperator | undefined;
+    const level = operator === undefined ? -1 : (PRECEDENCE.get(operator) ?? -1);
     if (operator === undefined || level < lowest) {
       scanner.at = before;
       return left;
@@ -73,58 +75,61 @@ function readSteps(scanner: Scanner, first: Expression, dotsOnly = false): Expre
     if (target !== first) scanner.deepen();
     const next = scanner.peek();
     const before = scanner.at;
-    const splat = (onlyDots: boolean): Expression => {
-      const each = readSteps(scanner, { kind: 'item', start: before, end: scanner.at }, onlyDots);
-      return { kind: 'splat', target, each, start, end: each.end };
-    };
     if (next === '[' && !dotsOnly) {
-      if (scanner.match(FULL_SPLAT)) target = splat(false);
+      if (scanner.takeText(FULL_SPLAT)) target = readSplat(scanner, target, before, false);
       else {
         scanner.at++;
-        const key = enclosed(scanner, ']', 'after the index', () => readExpression(scanner));
+        const key = enclosed(scanner, ']', 'after the index', readExpression);
         target = { kind: 'index', target, key, start, end: scanner.at };
       }
-    } else if (next !== '.' || !scanner.match(STEP)) return target;
-    else if (scanner.take('*')) target = splat(true);
+    } else if (next !== '.' || !scanner.takeText(STEP)) return target;
+    else if (scanner.take('*')) target = readSplat(scanner, target, before, true);
     else {
-      const digits = scanner.match(DIGITS)?.[0];
-      const span = { start: before + 1, end: scanner.at };
-      if (digits) {
-        const key = { kind: 'literal', value: Number(digits), ...span } as const;
-        target = { kind: 'index', target, key, start, end: scanner.at };
-      } else {
-        const name = scanner.expectName('after the dot');
-        target = { kind: 'attribute', target, name, start, end: scanner.at };
-      }
+      const name = scanner.takeName();
+      const digits = name === undefined ? scanner.takeText(DIGITS) : undefined;
+      const end = scanner.at;
+      if (name !== undefined) target = { kind: 'attribute', target, name, start, end };
+      else if (digits !== undefined) {
+        const key = { kind: 'literal', value: Number(digits), start: before + 1, end } as const;
+        target = { kind: 'index', target, key, start, end };
+      } else throw scanner.unexpected('a name after the dot');
     }
   }
+}
+
+/** @param marker is where its `.*` or `[*]` starts */
+function readSplat(
+  scanner: Scanner,
+  target: Expression,
+  marker: number,
+  dotsOnly: boolean,
+): Expression {
+  const each = readSteps(scanner, { kind: 'item', start: marker, end: scanner.at }, dotsOnly);
+  return { kind: 'splat', target, each, start: target.start, end: each.end };
 }
 
 function readTerm(scanner: Scanner): Expression {
   const character = scanner.peek();
   const start = scanner.at;
   if (character === '"') return readQuoted(scanner);
-  if (scanner.text.startsWith('<<', start)) return readHeredoc(scanner);
+  if (character === '<' && scanner.text[start + 1] === '<') return readHeredoc(scanner);
   if (character === '(') {
     scanner.at++;
-    const inner = enclosed(scanner, ')', 'to close the parenthesis', () => readExpression(scanner));
+    const inner = enclosed(scanner, ')', 'to close the parenthesis', readExpression);
     return { ...inner, start, end: scanner.at };
   }
   if (character === '[' || character === '{') return readCollection(scanner, character);
 
-  const number = scanner.match(NUMBER)?.[0];
-  if (number) return { kind: 'literal', value: Number(number), start, end: scanner.at };
   const first = scanner.takeName();
-  if (first === undefined) throw scanner.unexpected('a value');
-  const name = first + (scanner.match(NAMESPACE)?.[0] ?? '');
-  const end = scanner.at;
-  if (scanner.take('(')) {
-    const call = enclosed(scanner, ')', 'or a comma among the arguments', () => {
-      const parameters = readItems(scanner, ')');
-      return { parameters, expandsLast: scanner.take('...') };
-    });
-    return { kind: 'call', name, ...call, start, end: scanner.at };
+  if (first === undefined) {
+    const number = scanner.takeText(NUMBER);
+    if (number === undefined) throw scanner.unexpected('a value');
+    return { kind: 'literal', value: Number(number), start, end: scanner.at };
   }
+  const hasNamespace = scanner.text.startsWith('::', scanner.at);
+  const name = hasNamespace ? first + (scanner.takeText(NAMESPACE) ?? '') : first;
+  const end = scanner.at;
+  if (scanner.take('(')) return readCall(scanner, name, start);
   if (name !== first) throw scanner.unexpected('( after the name of a function');
   const value = KEYWORDS.get(name);
   return value === undefined
@@ -132,15 +137,31 @@ function readTerm(scanner: Scanner): Expression {
     : { kind: 'literal', value, start, end };
 }
 
+function readCall(scanner: Scanner, name: string, start: number): Expression {
+  const { parameters, expandsLast } = enclosed(
+    scanner,
+    ')',
+    'or a comma among the arguments',
+    () => ({
+      parameters: readItems(scanner, ')'),
+      expandsLast: scanner.take('...'),
+    }),
+  );
+  return { kind: 'call', name, parameters, expandsLast, start, end: scanner.at };
+}
+
 function readCollection(scanner: Scanner, opener: '[' | '{'): Expression {
   const start = scanner.at++;
   const closer = opener === '[' ? ']' : '}';
-  const form = enclosed(scanner, closer, 'or a comma after this item', () => {
-    if (scanner.takeKeyword('for')) return readFor(scanner, opener === '{');
-    if (opener === '[') return { kind: 'tuple', items: readItems(scanner, closer) } as const;
-    return { kind: 'object', items: scanner.within(false, () => readPairs(scanner)) } as const;
+  // Past the closer, which comes next unless `enclosed` fails.
+  const end = () => scanner.peek().length + scanner.at;
+  return enclosed(scanner, closer, 'or a comma after this item', (): Expression => {
+    if (scanner.takeKeyword('for'))
+      return { ...readFor(scanner, opener === '{'), start, end: end() };
+    if (opener === '[')
+      return { kind: 'tuple', items: readItems(scanner, closer), start, end: end() };
+    return { kind: 'object', items: scanner.within(false, readPairs), start, end: end() };
   });
-  return { ...form, start, end: scanner.at };
 }
 
 function readItems(scanner: Scanner, closer: string): Expression[] {
@@ -196,9 +217,14 @@ function readFor(scanner: Scanner, isObject: boolean) {
   return { ...iteration, key, value, groups, condition };
 }
 
-function enclosed<T>(scanner: Scanner, closer: string, purpose: string, read: () => T): T {
+function enclosed<T>(
+  scanner: Scanner,
+  closer: string,
+  purpose: string,
+  read: (scanner: Scanner) => T,
+): T {
   return scanner.within(true, () => {
-    const result = read();
+    const result = read(scanner);
     scanner.expect(closer, purpose);
     return result;
   });

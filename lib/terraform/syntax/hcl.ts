@@ -10,9 +10,8 @@ const REFERENCE = /^[a-z_][\w-]*(\.[\p{ID_Continue}-]+|\[(\d+|"[^"\\$%\n]*")\]){
 export function parseHcl(source: SourceFile): FileSyntax {
   const scanner = new Scanner(source);
   // Terraform takes these for no line breaks, so a comment at the top would hide the whole file.
-  const loneReturn = source.text.trimEnd().includes('\n')
-    ? -1
-    : source.text.trimEnd().indexOf('\r');
+  const text = source.text.trimEnd();
+  const loneReturn = text.includes('\n') ? -1 : text.indexOf('\r');
   if (loneReturn >= 0)
     throw scanner.error(
       'The lines end in lone carriage returns. Save the file with LF or CRLF',
@@ -27,6 +26,7 @@ export function parseHcl(source: SourceFile): FileSyntax {
 function unquoted(block: BlockSyntax): BlockSyntax {
   const attribute = block.body.attributes.get('depends_on');
   if (attribute?.value.kind !== 'tuple') return block;
+  if (attribute.value.items.every(({ kind }) => kind !== 'literal')) return block;
   const items = attribute.value.items.map((item) => {
     const text = item.kind === 'literal' ? String(item.value) : '';
     const { start, end } = item;
@@ -49,7 +49,7 @@ function readBody(scanner: Scanner, opener?: number): Body {
   for (let next = scanner.peek(true); next !== closer; next = scanner.peek(true)) {
     const start = scanner.at;
     if (next === '') throw scanner.error('This block is not closed with }', opener);
-    if (/^(<{7}|={7}|>{7})/.test(scanner.text.slice(start, start + 7)))
+    if ('<=>'.includes(next) && scanner.text.startsWith(next.repeat(7), start))
       throw scanner.error('This is the marker of a merge conflict. Resolve it');
     const name = scanner.expectName('of an argument or a block');
     if (scanner.take('=')) {
@@ -66,6 +66,8 @@ function readBody(scanner: Scanner, opener?: number): Body {
   return { attributes, blocks, start: opener ?? 0, end: scanner.at };
 }
 
+const readInnerBody = (scanner: Scanner) => readBody(scanner, scanner.at - 1);
+
 function readBlock(scanner: Scanner, type: string, start: number): BlockSyntax {
   const labels: string[] = [];
   while (!scanner.take('{')) {
@@ -77,6 +79,6 @@ function readBlock(scanner: Scanner, type: string, start: number): BlockSyntax {
       throw scanner.unexpected(labels.length > 0 ? '{ after the labels' : '= or { after the name');
     labels.push(label);
   }
-  const body = scanner.within(false, () => readBody(scanner, scanner.at - 1));
+  const body = scanner.within(false, readInnerBody);
   return { type, labels, body, start, end: body.end };
 }

@@ -6,7 +6,9 @@ import type { Span } from './tree';
 export const MAX_NESTING = 256;
 
 const NAME = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy;
-const LINE_END = /\r?\n|$/g;
+/** Nearly every name is one, and the pattern above is slow to compile and to run. */
+const ASCII_NAME = /[A-Za-z_][\w-]*/y;
+const LAST_ASCII = 127;
 
 /** A place in a text of HCL, and the smallest steps from it. */
 export class Scanner {
@@ -30,8 +32,8 @@ export class Scanner {
       else if (character === '\r' && text[this.at + 1] === '\n') this.at++;
       else if (character === '\n' && skipsLines) this.at++;
       else if (character === '#' || (character === '/' && text[this.at + 1] === '/')) {
-        LINE_END.lastIndex = this.at;
-        this.comment(LINE_END.exec(text)?.index ?? text.length);
+        const end = text.indexOf('\n', this.at);
+        this.comment(end < 0 ? text.length : text[end - 1] === '\r' ? end - 1 : end);
       } else if (character === '/' && text[this.at + 1] === '*') {
         const end = text.indexOf('*/', this.at + 2);
         if (end < 0) throw this.error('This comment is not closed with */');
@@ -42,8 +44,9 @@ export class Scanner {
 
   /** Takes a piece of punctuation if it comes next. */
   take(expected: string): boolean {
-    this.peek();
-    if (!this.text.startsWith(expected, this.at)) return false;
+    const next = this.peek();
+    if (next !== expected && (expected.length === 1 || !this.text.startsWith(expected, this.at)))
+      return false;
     this.at += expected.length;
     return true;
   }
@@ -60,9 +63,21 @@ export class Scanner {
     return found;
   }
 
+  /** The same without the pattern's groups. */
+  takeText(pattern: RegExp): string | undefined {
+    const start = (pattern.lastIndex = this.at);
+    if (!pattern.test(this.text)) return undefined;
+    this.at = pattern.lastIndex;
+    return this.text.slice(start, this.at);
+  }
+
   takeName(): string | undefined {
     this.peek();
-    return this.match(NAME)?.[0];
+    const start = this.at;
+    const name = this.takeText(ASCII_NAME);
+    if (this.at === this.text.length || this.text.charCodeAt(this.at) <= LAST_ASCII) return name;
+    this.at = start;
+    return this.takeText(NAME);
   }
 
   expectName(purpose: string): string {
@@ -74,18 +89,19 @@ export class Scanner {
   takeKeyword(keyword: string): boolean {
     this.peek();
     const start = this.at;
-    if (this.match(NAME)?.[0] === keyword) return true;
+    if (this.text.startsWith(keyword, start) && this.takeName() === keyword) return true;
     this.at = start;
     return false;
   }
 
   /** Reads something nested, with its own meaning of a line break. */
-  within<T>(skipsLines: boolean, read: () => T): T {
-    const outer = { skipsLines: this.skipsLines, depth: this.depth };
+  within<T>(skipsLines: boolean, read: (scanner: this) => T): T {
+    const { skipsLines: outside, depth } = this;
     this.skipsLines = skipsLines;
     this.deepen();
-    const result = read();
-    ({ skipsLines: this.skipsLines, depth: this.depth } = outer);
+    const result = read(this);
+    this.skipsLines = outside;
+    this.depth = depth;
     return result;
   }
 

@@ -4,16 +4,27 @@ import { SourceFile } from './source-file';
 import type { Expression, Span } from './tree';
 
 /** A template is first read as a row of pieces, so that blank space can be trimmed across them. */
-type Piece = Span & (Text | (Marker & { stripsBefore: boolean; stripsAfter: boolean }));
+type Piece = Span & (Text | Tag);
 interface Text {
   readonly is: 'text';
   text: string;
 }
+/** A `${…}` or a `%{…}`. */
+interface Tag {
+  readonly is: 'tag';
+  readonly marker: Marker;
+  readonly stripsBefore: boolean;
+  readonly stripsAfter: boolean;
+}
 type Marker =
-  | { readonly is: 'value' | 'if'; readonly expression: Expression }
-  | { readonly is: 'for'; readonly iteration: ReturnType<typeof readIteration> }
+  | { readonly is: 'value'; readonly expression: Expression }
+  | Opener
   | { readonly is: 'else' | 'endif' | 'endfor' };
+type Opener =
+  | { readonly is: 'if'; readonly expression: Expression }
+  | { readonly is: 'for'; readonly iteration: ReturnType<typeof readIteration> };
 
+const PLAIN_TEXT = /[^"\\$%\n]*(?=")/y;
 const QUOTED_TEXT = /[^"\\$%\n]+|\$\$\{|%%\{|[$%](?!\{)/y;
 const RAW_TEXT = /[^$%\n]+\n?|\n|\$\$\{|%%\{|[$%](?!\{)/y;
 const ESCAPE = /\\(?:([nrt"\\])|u([\da-fA-F]{4})|U(00(?:0[\da-fA-F]|10)[\da-fA-F]{4}))/y;
@@ -36,6 +47,9 @@ export function parseTemplate(text: string, name = 'template'): Expression {
 export function readQuoted(scanner: Scanner): Expression {
   const { text } = scanner;
   const start = scanner.at++;
+  // Most strings have no escape and no interpolation.
+  const value = scanner.takeText(PLAIN_TEXT);
+  if (value !== undefined) return { kind: 'literal', value, start, end: ++scanner.at };
   const pieces: Piece[] = [];
   while (text[scanner.at] !== '"') {
     const at = scanner.at;
@@ -81,12 +95,12 @@ function addText(pieces: Piece[], text: string, start: number, end: number): voi
   const endsLine =
     last?.is === 'text' && last.text.endsWith('\n') && last.text.length === last.end - last.start;
   if (last?.is !== 'text' || endsLine) pieces.push({ is: 'text', text, start, end });
-  else pieces[pieces.length - 1] = { ...last, text: last.text + text, end };
+  else pieces[pieces.length - 1] = { is: 'text', text: last.text + text, start: last.start, end };
 }
 
 function readPiece(scanner: Scanner, plain: RegExp, pieces: Piece[]): void {
   const start = scanner.at;
-  const text = scanner.match(plain)?.[0];
+  const text = scanner.takeText(plain);
   if (text !== undefined) {
     addText(pieces, text === '$${' || text === '%%{' ? text.slice(1) : text, start, scanner.at);
     return;
@@ -100,7 +114,7 @@ function readPiece(scanner: Scanner, plain: RegExp, pieces: Piece[]): void {
         : readDirective(scanner);
     const stripsAfter = scanner.take('~}');
     if (!stripsAfter) scanner.expect('}', 'to close the interpolation');
-    pieces.push({ ...marker, stripsBefore, stripsAfter, start, end: scanner.at });
+    pieces.push({ is: 'tag', marker, stripsBefore, stripsAfter, start, end: scanner.at });
   });
 }
 
@@ -117,24 +131,25 @@ function readDirective(scanner: Scanner): Marker {
 function assemble(
   scanner: Scanner,
   pieces: Piece[],
-  span: Span,
+  { start, end }: Span,
   text: string,
   isIndented = false,
 ): Expression {
-  for (const [index, piece] of pieces.entries()) {
-    if (piece.is === 'text') continue;
+  for (let index = 0; index < pieces.length; index++) {
+    const piece = pieces[index];
+    if (piece?.is !== 'tag' || !(piece.stripsBefore || piece.stripsAfter)) continue;
     const [before, after] = [pieces[index - 1], pieces[index + 1]];
     if (piece.stripsBefore && before?.is === 'text') before.text = before.text.trimEnd();
     if (piece.stripsAfter && after?.is === 'text') after.text = after.text.trimStart();
   }
   if (isIndented) removeIndentation(pieces);
   if (pieces.every((piece) => piece.is === 'text'))
-    return { kind: 'literal', value: pieces.map((piece) => piece.text).join(''), ...span };
+    return { kind: 'literal', value: pieces.map((piece) => piece.text).join(''), start, end };
 
   const parts = readParts(scanner, pieces.reverse());
   const stray = pieces.pop();
-  if (stray) throw scanner.error(`This ${stray.is} has no beginning`, stray.start);
-  return { kind: 'template', parts, text, ...span };
+  if (stray) throw scanner.error(`This ${kindOf(stray)} has no beginning`, stray.start);
+  return { kind: 'template', parts, text, start, end };
 }
 
 function removeIndentation(pieces: readonly Piece[]): void {
@@ -154,44 +169,50 @@ function removeIndentation(pieces: readonly Piece[]): void {
 function readParts(scanner: Scanner, pieces: Piece[]): Expression[] {
   const parts: Expression[] = [];
   for (let piece = pieces.pop(); piece; piece = pieces.pop()) {
-    const span = { start: piece.start, end: piece.end };
-    // The empty literal keeps a branch with one interpolation a string.
-    const empty = { kind: 'literal', value: '', ...span } as const;
-    const branch = (): Expression =>
-      scanner.within(true, () => ({
-        kind: 'template',
-        parts: [empty, ...readParts(scanner, pieces)],
-        text: '',
-        ...span,
-      }));
-    const close = (closer: string) => {
-      if (pieces.pop()?.is !== closer)
-        throw scanner.error(`This directive lacks its ${closer}`, span.start);
-    };
-
-    if (piece.is === 'text') parts.push({ ...empty, value: piece.text });
-    else if (piece.is === 'value') {
-      const text = scanner.text.slice(span.start + 2, span.end - 1);
-      parts.push({ kind: 'interpolation', inner: piece.expression, text, ...span });
-    } else if (piece.is === 'if') {
-      const whenTrue = branch();
-      const whenFalse = pieces.at(-1)?.is === 'else' && pieces.pop() ? branch() : empty;
-      close('endif');
-      parts.push({
-        kind: 'conditional',
-        condition: piece.expression,
-        whenTrue,
-        whenFalse,
-        ...span,
-      });
-    } else if (piece.is === 'for') {
-      const items = { ...piece.iteration, value: branch(), groups: false, ...span };
-      close('endfor');
-      parts.push({ kind: 'join', items, ...span });
-    } else {
+    const { start, end } = piece;
+    if (piece.is === 'text') parts.push({ kind: 'literal', value: piece.text, start, end });
+    else if (piece.marker.is === 'value') {
+      const text = scanner.text.slice(start + 2, end - 1);
+      parts.push({ kind: 'interpolation', inner: piece.marker.expression, text, start, end });
+    } else if (piece.marker.is === 'if' || piece.marker.is === 'for')
+      parts.push(readSection(scanner, pieces, piece.marker, { start, end }));
+    else {
       pieces.push(piece);
       break;
     }
   }
   return parts;
+}
+
+/** All from an `if` or a `for` to the directive that closes it. */
+function readSection(scanner: Scanner, pieces: Piece[], opener: Opener, span: Span): Expression {
+  // The empty literal keeps a branch with one interpolation a string.
+  const empty = { kind: 'literal', value: '', ...span } as const;
+  const branch = (): Expression =>
+    scanner.within(true, () => ({
+      kind: 'template',
+      parts: [empty, ...readParts(scanner, pieces)],
+      text: '',
+      ...span,
+    }));
+  const first = branch();
+  const hasElse = opener.is === 'if' && kindOf(pieces.at(-1)) === 'else';
+  const whenFalse = hasElse && pieces.pop() ? branch() : empty;
+  if (kindOf(pieces.pop()) !== `end${opener.is}`)
+    throw scanner.error(`This directive lacks its end${opener.is}`, span.start);
+
+  if (opener.is === 'if')
+    return {
+      kind: 'conditional',
+      condition: opener.expression,
+      whenTrue: first,
+      whenFalse,
+      ...span,
+    };
+  const items = { ...opener.iteration, value: first, groups: false, ...span };
+  return { kind: 'join', items, ...span };
+}
+
+function kindOf(piece: Piece | undefined): string {
+  return piece?.is === 'tag' ? piece.marker.is : 'text';
 }
