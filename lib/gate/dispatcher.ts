@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { Neighbours } from './locks/neighbours';
+import type { Turns } from './locks/neighbours';
 import { type Call, type Caller, methodOf } from './plugin/grpc';
 import type { ProviderInstance, Send } from './plugin/provider-instance';
 import { Changes, type ChangesProps } from './schedule/changes';
@@ -8,7 +8,7 @@ import { Scheduler } from './schedule/scheduler';
 export interface DispatcherProps extends Omit<ChangesProps, 'scheduler' | 'halted' | 'onLoss'> {
   /** How many calls may run at once. */
   readonly slots: number;
-  readonly neighbours: Pick<Neighbours, 'request' | 'failed'>;
+  readonly neighbours: Turns;
 }
 
 export const APPLY = 'ApplyResourceChange';

@@ -15,6 +15,7 @@ import { UNKNOWN } from './requests';
 
 const noNeighbours = () => ({
   failed: new AbortController().signal,
+  isCertain: true,
   request({ onTurn }) {
     queueMicrotask(onTurn);
     return () => undefined;

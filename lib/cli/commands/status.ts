@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { UNSTATED } from '../../gate/locks/claim';
 import type { Place } from '../../gate/locks/entry';
 import { describeOwner } from '../../gate/locks/owner';
 import { findSettings } from '../../sources/settings';
@@ -31,16 +32,18 @@ Options:
 /** The tickets for one parent under one rule. Parents are numbered, since the store has no names. */
 interface Queue {
   readonly rule: string;
-  readonly parent: number;
+  /** Null for those that their applies keep from the store. They may be any parent of the rule. */
+  readonly parent: number | null;
   readonly places: Set<Place>;
 }
 
 function queuesOf(places: readonly Place[]): Queue[] {
   const queues = new Map<string, Queue>();
   for (const place of places) {
-    for (const { key, rule } of place.ticket.holds) {
-      const queue = queues.get(key) ?? { rule, parent: queues.size + 1, places: new Set() };
-      queues.set(key, queue);
+    for (const { lock, key, rule } of place.ticket.holds) {
+      const parent = key === UNSTATED ? null : queues.size + 1;
+      const queue = queues.get(`${lock} ${key}`) ?? { rule, parent, places: new Set() };
+      queues.set(`${lock} ${key}`, queue);
       queue.places.add(place);
     }
   }
@@ -51,7 +54,7 @@ function asText(store: string | undefined, queues: readonly Queue[]): string {
   const where = store ? `in ${store}` : 'on this machine';
   const lines = queues.flatMap(({ rule, parent, places }) => [
     '',
-    `${rule}, parent ${parent}`,
+    `${rule}, ${parent === null ? 'any parent (its name may be sensitive)' : `parent ${parent}`}`,
     ...Array.from(places, ({ owner, ticket: { state, since, change } }) => {
       const time = formatDuration(Math.max(0, Date.now() - since));
       return `  ${state} for ${time}: ${change} in ${describeOwner(owner)}`;

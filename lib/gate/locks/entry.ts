@@ -1,9 +1,8 @@
 // What an apply tells the others through the store. Other versions read this form: only add to it.
 import { createHash } from 'node:crypto';
 import * as v from 'valibot';
-import { ANY_REALM } from '../../hazards/provider';
 import { InputError } from '../../terraform/input-error';
-import { type Claim, type Hold, hinders } from './claim';
+import { type Claim, type Hold, hinders, UNSTATED } from './claim';
 
 const owner = v.object({
   id: v.string(),
@@ -23,6 +22,7 @@ const ticket = v.object({
   change: v.string(),
   holds: v.array(
     v.object({
+      lock: v.string(),
       key: v.string(),
       realm: v.array(v.string()),
       side: v.optional(v.string()),
@@ -51,16 +51,12 @@ export function parseEntry(text: string): Entry | undefined {
   }
 }
 
-/** A realm names a subscription or a server, so the store gets only digests of it. */
-export function publicHold({ key, realm, side, rule }: Claim): Ticket['holds'][number] {
+/** The store gets names only as digests. */
+export function publicHold(claim: Claim): Ticket['holds'][number] {
+  const { lock, side, rule, disclosed: { key, realm } = claim } = claim;
   const digest = (part: string) =>
-    createHash('sha256').update(`${key} ${part}`).digest('base64url').slice(0, 11);
-  return {
-    key,
-    realm: realm.map((part) => (part === ANY_REALM ? part : digest(part))),
-    side,
-    rule,
-  };
+    part === UNSTATED ? part : createHash('sha256').update(`${lock} ${part}`).digest('base64url');
+  return { lock, key: digest(key), realm: realm.map(digest), side, rule };
 }
 
 /** A ticket, with the apply that it belongs to. */

@@ -4,8 +4,16 @@
 import { setImmediate as tick, setTimeout as sleep } from 'node:timers/promises';
 import { formatDuration } from '../../terraform/durations';
 import { InputError } from '../../terraform/input-error';
-import type { Claim } from './claim';
-import { competesFor, inOrder, type Owner, type Place, placesIn, publicHold } from './entry';
+import { type Claim, hinders } from './claim';
+import {
+  competesFor,
+  type Entry,
+  inOrder,
+  type Owner,
+  type Place,
+  placesIn,
+  publicHold,
+} from './entry';
 import { describeOwner } from './owner';
 import { Presence } from './presence';
 import type { Store } from './store';
@@ -30,6 +38,20 @@ export interface Request {
   readonly onTurn: () => void;
 }
 
+/** The turns between this apply and the others. */
+export interface Turns {
+  /** Whether other machines, and so other people, can read what it is told. */
+  readonly isShared: boolean;
+  /** Aborts when no further change may start, with the error as its reason. */
+  readonly failed: AbortSignal;
+  /** False while the others may have taken this apply for dead. It then comes true again, or fails. */
+  readonly isCertain: boolean;
+  /** Returns a function that ends the turn, or the wait for it. */
+  request(request: Request): () => void;
+  /** May still fail the apply, if its last turn turns out to have been lost. */
+  leave(): Promise<void>;
+}
+
 interface OurPlace extends Place {
   readonly request: Request;
   readonly waitedFor: Set<string>;
@@ -42,24 +64,36 @@ const UNNUMBERED = 0;
 const POLL = { share: 0.02, minMs: 25, maxMs: 2_000 };
 const RECONNECT_MS = 1_000;
 
-export class Neighbours {
+export class Neighbours implements Turns {
   private readonly failing = new AbortController();
-  /** Aborts when no further change may start, with the error as its reason. */
   readonly failed: AbortSignal = this.failing.signal;
   private readonly presence: Presence;
   private readonly places = new Set<OurPlace>();
   private lastNumber = UNNUMBERED;
-  /** Whether a change has had a turn since the entry was last written without one. */
-  private reliesOnEntry = false;
+  /** The changes that have had a turn since the entry was last known to stand. */
+  private relying = new Set<OurPlace>();
   private unreachableSince?: number;
   private change = new AbortController();
   private rounds?: Promise<void>;
   private isLeaving = false;
 
   constructor(private readonly props: NeighboursProps) {
-    this.presence = new Presence(props.store, props.owner, () => {
-      if (this.reliesOnEntry) this.failForLostTurn();
+    this.presence = new Presence(props.store, props.owner, {
+      onEvicted: () => {
+        if (this.relying.size > 0) this.failForLostTurn();
+      },
+      onEviction: (entry) => {
+        this.warnOfTurnsTakenFrom(entry);
+      },
     });
+  }
+
+  get isShared(): boolean {
+    return this.props.store.leaseMs !== undefined;
+  }
+
+  get isCertain(): boolean {
+    return this.presence.isCertain;
   }
 
   /** Does all that a turn will need of the store, so that a missing permission shows now. */
@@ -75,7 +109,6 @@ export class Neighbours {
     this.rounds = this.keepTurns();
   }
 
-  /** Returns a function that ends the turn, or the wait for it. */
   request(request: Request): () => void {
     const holds = request.claims.map(publicHold);
     const place: OurPlace = {
@@ -94,7 +127,6 @@ export class Neighbours {
     };
   }
 
-  /** May still fail the apply, if its last turn turns out to have been lost. */
   async leave(): Promise<void> {
     if (this.isLeaving) return;
     this.isLeaving = true;
@@ -102,7 +134,7 @@ export class Neighbours {
     this.change.abort();
     await this.rounds;
     await this.publish().catch(() => {
-      if (this.reliesOnEntry && !this.presence.isCertain) this.failForLostTurn();
+      if (this.relying.size > 0 && !this.isCertain) this.failForLostTurn();
     });
     // An entry that stays behind dies by itself.
     await this.props.store.leave().catch(() => undefined);
@@ -165,12 +197,13 @@ export class Neighbours {
 
   private confirm(candidates: readonly OurPlace[], others: readonly Place[]): void {
     // The process may have been suspended since it wrote.
-    if (!this.presence.isCertain || this.failed.aborted) return;
+    if (!this.isCertain || this.failed.aborted) return;
     for (const place of candidates.filter((each) => this.places.has(each))) {
       if (this.obstacleTo(place, others, ({ ticket }) => ticket.state === 'holding')) {
         place.ticket.state = 'waiting';
       } else {
-        place.hasTurn = this.reliesOnEntry = true;
+        place.hasTurn = true;
+        this.relying.add(place);
         place.request.onTurn();
       }
     }
@@ -182,10 +215,15 @@ export class Neighbours {
     others: readonly Place[],
     counts: (rival: Place) => boolean,
   ): { claim: Claim; apply: Owner } | undefined {
-    const ahead = [...others, ...this.numbered()].filter((each) => each !== place && counts(each));
+    const theirs = others.filter(counts);
+    const ours = this.numbered().filter((each) => each !== place && counts(each));
     for (const claim of place.request.claims) {
       const wanted = publicHold(claim);
-      const rivals = ahead.filter((rival) => competesFor(rival, wanted));
+      const rivals = [
+        ...theirs.filter((rival) => competesFor(rival, wanted)),
+        // We know our own parents, even those that we keep from the store.
+        ...ours.filter(({ request }) => request.claims.some((held) => hinders(held, claim))),
+      ];
       const [first] = rivals;
       if (first && rivals.length >= claim.capacity) return { claim, apply: first.owner };
     }
@@ -208,7 +246,7 @@ export class Neighbours {
       change: request.name(),
     }));
     await this.presence.publish(tickets);
-    this.reliesOnEntry = [...this.places].some(({ hasTurn }) => hasTurn);
+    this.relying = new Set([...this.places].filter(({ hasTurn }) => hasTurn));
   }
 
   private async readOthers(): Promise<Place[]> {
@@ -234,15 +272,27 @@ export class Neighbours {
         say(`${problem} Changes that need a turn wait for it.`);
       this.unreachableSince ??= since;
       if (performance.now() - this.unreachableSince < store.leaseMs) return;
-      if (this.reliesOnEntry) this.failForLostTurn();
+      if (this.relying.size > 0) this.failForLostTurn();
       else this.fail(`${problem} Gave up after ${formatDuration(store.leaseMs)}.`);
     }
   }
 
   private failForLostTurn(): void {
+    const changes = Array.from(this.relying, ({ request }) => request.name()).join(', ');
     this.fail(
-      `This apply has lost its turns in the lock store ${this.props.storeName}, so another may have changed the same parent at the same time. Plan again to check.`,
+      `This apply has lost its turns in the lock store ${this.props.storeName}, so another may have written to the parent of ${changes} at the same time. Plan again to check.`,
     );
+  }
+
+  /** No lock can stop an operation that a service has accepted. */
+  private warnOfTurnsTakenFrom(entry: Entry): void {
+    const wanted = this.waiting().flatMap(({ ticket }) => ticket.holds);
+    for (const place of placesIn(entry)) {
+      if (place.ticket.state === 'holding' && wanted.some((hold) => competesFor(place, hold)))
+        this.props.say(
+          `Another apply (${describeOwner(entry.owner)}) has gone silent, so its turn for ${place.ticket.change} has ended. That operation may still be running.`,
+        );
+    }
   }
 
   private fail(message: string): void {

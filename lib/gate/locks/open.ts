@@ -2,7 +2,8 @@
 import { InputError } from '../../terraform/input-error';
 import { runFoldersHome } from '../run-folder';
 import { inOrder, parseEntry, type Place, placesIn } from './entry';
-import { Neighbours } from './neighbours';
+import { InSeries } from './in-series';
+import { Neighbours, type Turns } from './neighbours';
 import { ownerOf } from './owner';
 import type { Store } from './store';
 import { type StoreUrl, storeUrlOf } from '../../sources/store-url';
@@ -28,22 +29,27 @@ const DEFAULT_LOCK_TIMEOUT_MS = 3 * 3_600_000;
 const LEASE_MS = 45_000;
 
 /** Throws, before anything has changed, if the store cannot be used. */
-export async function joinNeighbours(props: JoinProps): Promise<Neighbours> {
+export async function joinNeighbours(props: JoinProps): Promise<Turns> {
   const { env, say, lockTimeoutMs = DEFAULT_LOCK_TIMEOUT_MS } = props;
   const shared = storeUrlOf(env, props.locks);
-  return using(shared, 'Nothing was applied.', async () => {
-    const neighbours = new Neighbours({
-      store: shared
-        ? await openShared(shared)
-        : new MachineStore(runFoldersHome(env), props.runFolder),
-      storeName: shared?.name ?? 'of this machine',
-      owner: ownerOf(props.folder, env),
-      lockTimeoutMs,
-      say,
-    });
+  const owner = ownerOf(props.folder, env);
+  const join = async (store: Store, storeName: string) => {
+    const neighbours = new Neighbours({ store, storeName, owner, lockTimeoutMs, say });
     await neighbours.join();
     return neighbours;
-  });
+  };
+  const local = await join(
+    new MachineStore(runFoldersHome(env), props.runFolder),
+    'of this machine',
+  );
+  if (!shared) return local;
+  try {
+    const joinShared = async () => join(await openShared(shared), shared.name);
+    return new InSeries(await using(shared, 'Nothing was applied.', joinShared), local);
+  } catch (error) {
+    await local.leave();
+    throw error;
+  }
 }
 
 /** The tickets of all live applies, in order. It writes nothing. */

@@ -4,17 +4,26 @@ import type { Store } from './store';
 /** So several renewals in a row can fail before the lease ends. */
 const RENEWALS_PER_LEASE = 9;
 
+export interface PresenceListener {
+  /** The others have taken this apply for dead. */
+  readonly onEvicted: () => void;
+  /** This apply has taken another for dead. */
+  readonly onEviction: (entry: Entry) => void;
+}
+
+/** The first clock stands still while a machine sleeps, and the second can be set back. */
+const now = () => ({ steady: performance.now(), wall: Date.now() });
+
 /** Keeps this apply's entry in the store up to date and alive, and reads those of the others. */
 export class Presence {
   private written?: string;
-  private renewedAt = 0;
+  private renewedAt = now();
   private isEvicted = false;
 
-  /** @param onEvicted is told when the others have taken this apply for dead. */
   constructor(
     private readonly store: Store,
     private readonly owner: Owner,
-    private readonly onEvicted: () => void,
+    private readonly listener: PresenceListener,
   ) {}
 
   /** How soon `publish` must be called again while there are tickets. */
@@ -28,7 +37,7 @@ export class Presence {
   }
 
   async enter(): Promise<void> {
-    const start = performance.now();
+    const start = now();
     await this.store.enter();
     [this.written, this.renewedAt, this.isEvicted] = ['', start, false];
   }
@@ -41,25 +50,29 @@ export class Presence {
       if (this.isEvicted) await this.enter();
       if ((await this.renewIfDue()) && (await this.writeIfChanged(text))) return;
       this.isEvicted = true;
-      this.onEvicted();
+      this.listener.onEvicted();
     }
   }
 
   /** A dead entry counts until it is evicted, since its apply could still renew it. */
   async readOthers(): Promise<Entry[]> {
-    const entries = (await this.store.readOthers()).map(async ({ id, text, isAlive }) =>
-      isAlive || !(await this.store.evict(id)) ? (parseEntry(text) ?? []) : [],
-    );
+    const entries = (await this.store.readOthers()).map(async ({ id, text, isAlive }) => {
+      const isGone = !isAlive && (await this.store.evict(id));
+      const entry = parseEntry(text);
+      if (entry && isGone) this.listener.onEviction(entry);
+      return entry && !isGone ? entry : [];
+    });
     return (await Promise.all(entries)).flat();
   }
 
   private get unrenewedMs(): number {
-    return performance.now() - this.renewedAt;
+    const { steady, wall } = now();
+    return Math.max(steady - this.renewedAt.steady, wall - this.renewedAt.wall);
   }
 
   private async renewIfDue(): Promise<boolean> {
     if (this.renewalDueInMs > 0) return true;
-    const start = performance.now();
+    const start = now();
     if (!(await this.store.renew())) return false;
     this.renewedAt = start;
     return true;

@@ -25,6 +25,7 @@ export interface KnownPlan {
   candidatesFor(change: Change): readonly Instance[];
   /** Replaces the sensitive values in a text, including those of the requests seen so far. */
   conceal(text: string): string;
+  holdsSecret(text: string): boolean;
   /** Whether a name neither holds a sensitive value nor is part of one. */
   isPublic(name: string): boolean;
 }
@@ -75,6 +76,7 @@ export function knownPlan(document: JsonObject, folder: string): KnownPlan {
       return instances;
     },
     conceal: (text) => secrets.redact(text),
+    holdsSecret: (text) => secrets.occurIn(text),
     isPublic: (name) => secrets.conceal(name) === name,
   };
 }

@@ -5,12 +5,15 @@ import { REPEATABLE_UPDATES } from '../../providers/sending-again';
 import { formatDuration } from '../../terraform/durations';
 import type { Estate } from '../../terraform/estate';
 import type { Journal } from '../journal';
+import type { Claim } from '../locks/claim';
+import type { Turns } from '../locks/neighbours';
 import type { PlanSource } from '../plan/plan-source';
 import type { Call, Caller, Reply } from '../plugin/grpc';
 import { changeIn } from '../plugin/messages';
 import type { ProviderInstance } from '../plugin/provider-instance';
 import { Courier } from './courier';
 import { Delivery } from './delivery';
+import { discloserFor } from './disclosure';
 import { History } from './history';
 import { Holds } from './holds';
 import { quotation } from './quotation';
@@ -32,6 +35,7 @@ export interface ChangesProps extends Omit<TrafficProps, 'isMoreToCome' | 'onOve
   readonly plan: Pick<PlanSource, 'load' | 'known'>;
   readonly source: () => Estate | undefined;
   readonly scheduler: Scheduler;
+  readonly neighbours: Pick<Turns, 'isShared'>;
   readonly journal: Journal;
   /** Is called if a write that the engine has recorded turns out to be lost. */
   readonly onLoss: () => void;
@@ -56,11 +60,9 @@ export class Changes {
         this.holds.giveUpOnOverdue();
       },
     }));
-    const courier = (this.courier = new Courier(props.scheduler, props.halted, (delivery) => {
-      const learnt = this.secondTries.claimsOf(delivery);
-      const lanes = delivery.ruling.claimsWith(this.holds.claimsOf(delivery));
-      return lanes.map((claims) => [...claims, ...learnt]);
-    }));
+    const courier = (this.courier = new Courier(props.scheduler, props.halted, (delivery) =>
+      this.claimsOf(delivery),
+    ));
     const repeatable = [...REPEATABLE_UPDATES, ...props.repeatableUpdates];
     const safety = (this.safety = new Safety(history, courier, repeatable));
     const { catalogue } = rulebook;
@@ -95,7 +97,7 @@ export class Changes {
     this.history.add(delivery);
     return this.traffic.attend(async () => {
       try {
-        if (ruling.needsPlan) await plan.load();
+        if (ruling.needsPlan || this.reachesSharedStore(ruling.claimsByLane)) await plan.load();
         delivery.timeoutMs = await timeoutFor(delivery, source, plan.load);
         await this.holds.wait(delivery);
         await this.sendUntilDone(delivery, caller);
@@ -103,6 +105,19 @@ export class Changes {
         delivery.end();
       }
     });
+  }
+
+  /** One list for each lane. */
+  private claimsOf(delivery: Delivery): Claim[][] {
+    const learnt = this.secondTries.claimsOf(delivery);
+    const lanes = delivery.ruling.claimsWith(this.holds.claimsOf(delivery));
+    const disclose =
+      this.reachesSharedStore(lanes) && discloserFor(delivery, this.props.plan.known);
+    return lanes.map((claims) => [...(disclose ? claims.map(disclose) : claims), ...learnt]);
+  }
+
+  private reachesSharedStore([claims = []]: readonly (readonly Claim[])[]): boolean {
+    return this.props.neighbours.isShared && claims.some(({ isLocal }) => !isLocal);
   }
 
   private async sendUntilDone(delivery: Delivery, caller: Caller): Promise<void> {

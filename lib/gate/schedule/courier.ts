@@ -4,7 +4,7 @@ import { hasReadFailed, readRequest } from '../plugin/change-messages';
 import { type Call, type Caller, failure, type Reply, STATUS } from '../plugin/grpc';
 import type { ProviderInstance, Send } from '../plugin/provider-instance';
 import type { Delivery, Try } from './delivery';
-import type { Scheduler } from './scheduler';
+import type { Scheduler, Turn } from './scheduler';
 import { lengthened } from './timeouts';
 
 /** A reply, and the turn in which it came. */
@@ -45,7 +45,7 @@ export class Courier {
     const reply = await instance.withProcess(
       call,
       turn.lane,
-      this.ifStillWanted(caller, (process) =>
+      this.ifStillWanted(turn, caller, (process) =>
         this.record(delivery, async () => restore(await process.call(call))),
       ),
     );
@@ -56,7 +56,7 @@ export class Courier {
   async pass(instance: ProviderInstance, call: Call, caller?: Caller): Promise<Reply> {
     const turn = await this.scheduler.turnFor({ label: 'a read', claimsByLane: [[]] });
     if (!turn) return this.refusal();
-    const send = this.ifStillWanted(caller, (process) => process.call(call, caller?.write));
+    const send = this.ifStillWanted(turn, caller, (process) => process.call(call, caller?.write));
     return instance.withProcess(call, 0, send).finally(turn.end);
   }
 
@@ -87,11 +87,13 @@ export class Courier {
   }
 
   /**
-   * Looks again at the last moment, since a process may take a while to start. A provider forgets
-   * a request to stop at once, and would run a later call in full.
+   * Looks again at the last moment, since a slot or a process may have taken a while. A lease can end
+   * meanwhile, and a provider forgets a request to stop at once, and would run a later call in full.
    */
-  private ifStillWanted(caller: Caller | undefined, send: Send): Send {
-    return (process) =>
-      this.halted.aborted || caller?.hasLeft ? Promise.resolve(this.refusal()) : send(process);
+  private ifStillWanted(turn: Turn, caller: Caller | undefined, send: Send): Send {
+    return async (process) => {
+      await turn.assure();
+      return this.halted.aborted || caller?.hasLeft ? this.refusal() : send(process);
+    };
   }
 }

@@ -1,16 +1,14 @@
-import { createHash, randomUUID } from 'node:crypto';
-import type { Inventory } from '../../hazards/inventory';
+import { randomUUID } from 'node:crypto';
 import type { Catalogue } from '../../hazards/catalogue';
 import type { Claim as HazardClaim, Hazard } from '../../hazards/hazard';
 import type { Resource } from '../../hazards/resource';
-import { ANY_REALM } from '../../hazards/provider';
 import { providers } from '../../providers';
 import { laneAlias } from '../../providers/azure/rules/aks-node-pools';
 import { providerNameOf } from '../../terraform/addresses';
 import { millisecondsIn } from '../../terraform/durations';
 import { isSymbolic } from '../../terraform/symbols';
 import type { Attributes, Change } from '../plugin/messages';
-import type { Claim } from '../locks/claim';
+import { type Claim, UNSTATED } from '../locks/claim';
 import { scalarsIn } from './delivery';
 import { inventoryOf } from './lone-estate';
 
@@ -26,6 +24,8 @@ export interface Ruling {
   readonly claimsByLane: readonly (readonly Claim[])[];
   /** The same with claims that only the plan shows. */
   readonly claimsWith: (planned: readonly HazardClaim[]) => readonly (readonly Claim[])[];
+  /** The claims that it would have with these states, and nothing in its provider block. */
+  readonly claimsFrom: (states: readonly Attributes[]) => readonly Claim[];
   /** Whether a rule says more of it once the plan is known. */
   readonly needsPlan: boolean;
   /** The timeout that it needs, unless the user has chosen one. */
@@ -51,12 +51,10 @@ export class Rulebook {
 
   judge(change: Change, via: Via): Ruling {
     const typesSought = new Set<string>();
-    const resources = this.inventoriesOf(change, via, typesSought).flatMap((inventory) =>
-      inventory.resources(change.type).flatMap((resource) => {
-        const type = providers.equivalents?.[change.type]?.(resource.instance)?.type;
-        return [resource, ...(type === undefined ? [] : inventory.resources(type))];
-      }),
-    );
+    const number = ++this.count;
+    const resourcesWith = (states: readonly Attributes[], settings: Attributes) =>
+      this.resourcesOf({ ...change, states }, { id: via.id, settings }, number, typesSought);
+    const resources = resourcesWith(change.states, via.settings);
     const types = [change.type, ...resources.map(({ type }) => type)];
     const hazards = this.catalogue.about(...types);
     typesSought.clear();
@@ -70,9 +68,12 @@ export class Rulebook {
     return {
       claimsByLane,
       claimsWith: (planned) =>
-        planned.length === 0
-          ? claimsByLane
-          : this.byLane([...own, ...planned.map((claim) => this.planned(claim))], via),
+        planned.length === 0 ? claimsByLane : this.byLane([...own, ...planned], via),
+      claimsFrom: (states) => {
+        const others = resourcesWith(states, new Map());
+        const needs = hazards.flatMap((hazard) => others.flatMap((each) => hazard.claims(each)));
+        return this.byLane(needs, via).flat();
+      },
       needsPlan:
         own.some(({ contend }) => contend) ||
         hazards.some((hazard) => this.mayHold(hazard, change, resources)) ||
@@ -110,32 +111,24 @@ export class Rulebook {
     const lanes = needs.some(({ isPerProcess }) => isPerProcess) ? this.lanes : 1;
     return Array.from({ length: lanes }, (_, lane) =>
       needs.map(({ lock, parent: { key, name, realm }, capacity, rule, side, isPerProcess }) => ({
-        key: digest(isPerProcess ? `${lock} ${key} ${via.id} ${lane}` : `${lock} ${key}`),
+        key: isPerProcess ? `${key} ${via.id} ${lane}` : key,
+        // What is not known yet is spelled alike in another apply, where it means something else.
+        isLocal: isPerProcess === true || isSymbolic(key),
+        realm: realm.map((part) => (isSymbolic(part) ? UNSTATED : part)),
         parent: { key: `${key} ${realm.join(' ')}`, name: isSymbolic(name) ? '' : name },
-        ...{ realm, capacity, rule, side, isPerProcess },
+        ...{ lock, capacity, rule, side },
       })),
     );
   }
 
-  /** What the plan does not know is spelled alike in another apply, where it means something else. */
-  private planned(claim: HazardClaim): Need {
-    const { key, realm } = claim.parent;
-    const parent = {
-      ...claim.parent,
-      key: isSymbolic(key) ? `${key} ${this.run}` : key,
-      realm: realm.map((part) => (isSymbolic(part) ? ANY_REALM : part)),
-    };
-    return { ...claim, parent };
-  }
-
-  /** One for each state: an update may take a resource from one parent to another. */
-  private inventoriesOf(
+  /** For each state, since an update may change the parent: the resource, and any that it stands for. */
+  private resourcesOf(
     change: Change,
     { id, settings }: Via,
+    number: number,
     typesSought: Set<string>,
-  ): Inventory[] {
+  ): Resource[] {
     const { type } = change;
-    const number = ++this.count;
     // Rules know a lane by its alias. No two changes are sure to get the same one.
     const alias = this.lanes > 1 ? laneAlias('gate', number) : id;
     const resource = {
@@ -144,9 +137,13 @@ export class Rulebook {
       provider: `provider.${providerNameOf(type)}.${alias}`,
       settings,
     };
-    return change.states.map((state) =>
-      inventoryOf({ ...resource, state }, this.providerVersions, typesSought),
-    );
+    return change.states.flatMap((state) => {
+      const inventory = inventoryOf({ ...resource, state }, this.providerVersions, typesSought);
+      return inventory.resources(type).flatMap((own) => {
+        const equivalent = providers.equivalents?.[type]?.(own.instance)?.type;
+        return [own, ...(equivalent === undefined ? [] : inventory.resources(equivalent))];
+      });
+    });
   }
 
   /**
@@ -161,8 +158,4 @@ export class Rulebook {
     this.members.set(key, doContend ? 'contend' : members);
     return doContend ? claim : { ...claim, side: this.run };
   }
-}
-
-function digest(text: string): string {
-  return createHash('sha256').update(text).digest('base64url');
 }

@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Claim, hinders } from '../locks/claim';
-import type { Neighbours } from '../locks/neighbours';
+import type { Turns } from '../locks/neighbours';
 import { describeOwner } from '../locks/owner';
 
 /** A call that wants to run. */
@@ -23,8 +24,12 @@ export interface Turn {
   readonly label: string;
   readonly lane: number;
   readonly holds: readonly Claim[];
+  /** Resolves once no other apply can have taken the turn, or else when this one is halted. */
+  readonly assure: () => Promise<void>;
   readonly end: () => void;
 }
+
+const POLL_MS = 100;
 
 /**
  * Lets calls run in the order of their arrival, as far as slots and parents are free. A call first
@@ -45,7 +50,7 @@ export class Scheduler {
   /** @param halted turns away what waits, and all that comes later. */
   constructor(
     private readonly slots: number,
-    private readonly neighbours: Pick<Neighbours, 'request' | 'failed'>,
+    private readonly neighbours: Turns,
     private readonly halted: AbortSignal,
     private readonly onFailure: (error: unknown) => void,
   ) {
@@ -104,12 +109,16 @@ export class Scheduler {
       release?.();
       this.dispatch();
     };
-    const turn: Turn = { label: applicant.label, lane, holds, end };
+    const shared = holds.filter(({ isLocal }) => !isLocal);
+    const assure = async () => {
+      while (shared.length > 0 && !this.neighbours.isCertain && !this.halted.aborted)
+        await sleep(POLL_MS);
+    };
+    const turn: Turn = { label: applicant.label, lane, holds, assure, end };
     this.waiting.delete(applicant);
     this.turns.set(turn, applicant);
     this.withSlot.add(turn);
 
-    const shared = holds.filter(({ isPerProcess }) => !isPerProcess);
     const release = shared.length > 0 ? this.askNeighbours(applicant, turn, shared) : undefined;
     if (!release) this.answer(applicant, turn);
   }

@@ -121,7 +121,15 @@ export class SecondTries {
     if (key === undefined) return [];
     // No other apply has learnt this, so there is nothing to share with them.
     return [
-      { key, realm: [], capacity: 1, rule: RULE, isPerProcess: true, parent: { key, name: '' } },
+      {
+        lock: RULE,
+        key,
+        realm: [],
+        capacity: 1,
+        rule: RULE,
+        isLocal: true,
+        parent: { key, name: '' },
+      },
     ];
   }
 

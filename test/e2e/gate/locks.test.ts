@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { loopbackCertificate } from '../../support/arm/server';
 import { ArmStandIn } from '../../support/arm/stand-in';
 import { temporaryWorkspace } from '../../support/e2e';
-import { BUSY, keysOf, recorded, TAKE_TURNS } from '../../support/gate/labels';
+import { BUSY, keysOf, LABEL, recorded, TAKE_TURNS } from '../../support/gate/labels';
 import {
   Link,
   LOCK_SERVERS,
@@ -123,6 +123,37 @@ describeWithTools('locks', () => {
       expect([service.labels.size, new Set(sent).size]).toEqual([3, 1]);
     } finally {
       link.close();
+      await server.stop();
+    }
+  });
+
+  test('a sensitive parent is kept from the store, and from applies with that store or none', async () => {
+    const server = await startPostgresLocks();
+    try {
+      const env = { SAFE_ORDER_LOCKS: server.url };
+      const more = `resource "${LABEL}" "a" {\nproject = sensitive("web")\nname = "a"\ncolor = "#336699"\n}`;
+      const { service, workspace } = await site({ keys: [], more, env });
+      const sameMachine = { SAFE_ORDER_RUN_DIR: workspace.env.SAFE_ORDER_RUN_DIR };
+      const others = await Promise.all(
+        [env, sameMachine].map((env, n) => site({ keys: [`web/${n}`], env }, service)),
+      );
+      const release = hold(service);
+      const runs = [new Running(workspace, APPLY)];
+      await until(() => service.writes.length === 1);
+      for (const other of others) runs.push(new Running(other.workspace, APPLY));
+      await Promise.all(runs.slice(1).map((run) => run.printed('waits for another apply')));
+
+      // The second apply, for which the same name is not sensitive, is the control.
+      expect((await status(workspace)).stdout).toMatch(
+        /labels, any parent.*\n {2}holding.*\n\nlabels, parent \d\n {2}waiting/,
+      );
+      // The two that wait share nothing, so one of them has to go.
+      runs[2].signal('gate', 'SIGINT');
+      await runs[2].ended;
+      release();
+      expect([(await runs[0].ended).code, (await runs[1].ended).code]).toEqual([0, 0]);
+      expect([service.labels.size, service.refused]).toEqual([2, []]);
+    } finally {
       await server.stop();
     }
   });

@@ -22,7 +22,9 @@ async function withApplies(use, { slots = 2, lockTimeoutMs = Infinity } = {}) {
     mkdirSync(folder);
     const store = new MachineStore(home, folder);
     const owner = ownerOf(`/${name}`, {});
-    const neighbours = new Neighbours({ store, storeName: '', owner, lockTimeoutMs, say() {} });
+    const lines = [];
+    const say = (line) => lines.push(line);
+    const neighbours = new Neighbours({ store, storeName: '', owner, lockTimeoutMs, say });
     const halting = new AbortController();
     const scheduler = new Scheduler(slots, neighbours, halting.signal, (error) =>
       halting.abort(error),
@@ -37,7 +39,7 @@ async function withApplies(use, { slots = 2, lockTimeoutMs = Infinity } = {}) {
       await tick();
       return { turn, obstacle };
     };
-    return { folder, store, neighbours, halting, scheduler, turnFor, queueFor };
+    return { folder, lines, store, neighbours, halting, scheduler, turnFor, queueFor };
   });
   await Promise.all(applies.map(({ neighbours }) => neighbours.join()));
   try {
@@ -165,10 +167,48 @@ test('realms tell parents apart, and the store gets neither them nor a name', ()
     expect([entry.includes('holding'), entry.includes('hidden')]).toEqual([true, false]);
   }));
 
+test('parents that are kept from the store take turns with all of other applies, not with our own', () =>
+  withApplies(async ([ours, theirs]) => {
+    const hidden = (need) => ({
+      label: '',
+      claimsByLane: [[{ ...claimOf(need), disclosed: { key: '*', realm: [] } }]],
+    });
+    const turns = await Promise.all(['a', 'b'].map((need) => ours.scheduler.turnFor(hidden(need))));
+    const { turn } = await theirs.queueFor('c');
+    for (const { end } of turns) end();
+    expect(await turn).toBeDefined();
+  }));
+
+test('after a machine has slept beyond its lease, a turn that it had been given is not used', () =>
+  withApplies(async ([{ store, turnFor, halting }]) => {
+    store.leaseMs = 45_000;
+    const turn = await turnFor('a');
+    await turn.assure();
+    store.renew = async () => false;
+    const clock = jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+    const assured = turn.assure();
+    // Only so that the store is asked now, and not at the next renewal.
+    void turnFor('b');
+    await assured;
+    clock.mockRestore();
+    expect(halting.signal.reason.message).toContain('has lost its turns');
+  }));
+
+test('who takes the turn of a dead apply is told that its operation may still run', () =>
+  withApplies(async ([ours, theirs]) => {
+    await theirs.scheduler.turnFor({ ...wanting('a'), address: 'x_item.theirs' });
+    const { turn } = await ours.queueFor('a');
+    await theirs.store.leave();
+    await turn;
+    expect(ours.lines).toEqual([
+      expect.stringMatching(/second.* x_item.theirs .* still be running/),
+    ]);
+  }));
+
 test("a provider's own lock, and a change with no parent, never touch the store", () =>
   withApplies(async ([{ store, scheduler, turnFor }]) => {
     const calls = ['write', 'renew', 'readOthers'].map((method) => jest.spyOn(store, method));
-    const claimsByLane = [[{ ...claimOf('a'), isPerProcess: true }]];
+    const claimsByLane = [[{ ...claimOf('a'), isLocal: true }]];
     (await scheduler.turnFor({ label: '', claimsByLane })).end();
     (await turnFor()).end();
     await tick();

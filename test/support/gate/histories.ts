@@ -6,6 +6,7 @@ export const NEEDS = ['a', 'b', 'c', 'd', 's:earlier', 's:later'];
 export function claimOf(need: string) {
   const [key, side] = need.split(':');
   return {
+    lock: 'test',
     key,
     side,
     realm: [],
