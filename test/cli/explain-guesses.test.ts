@@ -33,7 +33,7 @@ test.each([
   ['proxmox-clones-of-one-template', 'collided', 'module.web.', 'safe-terraform apply'],
 ])('%s gets a guess that says so: %s', (name, cause, seen, step) => {
   const { stdout } = explain(unknownLog(name));
-  expect(stdout).toMatch(new RegExp(`^A guess.*${cause}`, 'm'));
+  expect(stdout).toMatch(new RegExp(`^(A|The log .* a) guess.*${cause}`, 'm'));
   expect(fieldOf('Seen', stdout)).toContain(seen);
   expect(fieldOf('Try', stdout)).toContain(step);
   expect(stdout).not.toMatch(/No rule matches|safe-order fix/);
@@ -77,12 +77,81 @@ test.each([
   'InvalidBucketName: the name is invalid',
   'VcpuLimitExceeded: your quota is 32',
   'AccessDenied',
-  'the image ami-1 does not exist',
+  '409 Conflict: SkuNotAvailable: this size is not available in location westus',
+  'polling after Create: the region is restricted',
+  'Conflicting configuration arguments',
+  'Invalid client secret',
+  "InvalidSubnet.Conflict: The CIDR '10.0.0.0/24' conflicts with another subnet",
+  'ReservedConcurrentExecutions is invalid for this account',
+  'No valid credential sources found: context deadline exceeded',
 ])('"%s" is no race, whatever ran around it', (text) => {
   const log = `${done('x_network.main')}x_box.a[0]: Creating...\n${done('x_box.a[1]')}`;
   const { code, stdout } = explain(log + error('x_box.a[0]', text));
   expect(stdout).toMatch(/^No rule matches 1 error/);
   expect(code).toBe(1);
+});
+
+const VANISHED =
+  'Provider produced inconsistent result after apply\n\nWhen applying changes to x_box.a, provider "x" produced an unexpected new value: Root object was present, but now absent.\n\nThis is a bug in the provider.';
+
+test.each([
+  ['connection refused', 'had not taken effect'],
+  ['Invalid principal in policy: user/agent', 'had not taken effect'],
+  ['403: the agent is not of this tenant', 'had not taken effect'],
+  ['a box of this name already exists and is pending deletion', 'was not gone yet'],
+  ['InvalidRequest: the name is scheduled for deletion', 'was not gone yet'],
+  [VANISHED, 'overwritten or not yet visible'],
+])('right after another create, "%s" gets a guess', (text, guess) => {
+  const log = `${done('x_agent.main')}x_box.a: Creating...\n${error('x_box.a', text)}`;
+  expect(explain(log).stdout).toMatch(new RegExp(`^A guess.*${guess}`));
+});
+
+test("the engine's complaint of a lost object names it, without the plea for a bug report", () => {
+  expect(fieldOf('Failed', explain(`Error: ${VANISHED}`).stdout)).toMatch(/^x_box\.a: .*absent\.$/);
+});
+
+test.each([
+  '404 Not Found',
+  '403 Forbidden',
+  'the name already exists',
+  '503 Service Unavailable',
+  'Unknown error',
+])('without progress lines, "%s" is neither called a race nor cleared of being one', (text) => {
+  const { stdout } = explain(error('x_box.a', text));
+  expect(stdout).toMatch(/^The log (does not|is too short to) tell whether/);
+  expect(fieldOf('Try', stdout)).toContain('it is no race');
+});
+
+test('a change that finished late, and that the error does not mention, is not blamed', () => {
+  const log = `x_app.web: Creating...\n${done('x_disk.data')}${error('x_app.web', 'no such image')}`;
+  expect(explain(log).stdout).toMatch(/^The log does not tell/);
+  expect(explain(log).stdout).not.toContain('depends_on on x_disk');
+});
+
+test('a 404 beside a sibling that passed may be a race', () => {
+  const log = `x_box.a[0]: Creating...\n${done('x_box.a[1]')}${error('x_box.a[0]', 'GET: 404')}`;
+  expect(explain(log).stdout).toMatch(/^The log does not tell/);
+});
+
+test('a secret that is refused right after it was made has not taken effect', () => {
+  const log = `${done('x_app_password.ci')}x_box.a: Creating...\n`;
+  const { stdout } = explain(log + error('x_box.a', 'Invalid client secret'));
+  expect(fieldOf('Seen', stdout)).toContain('x_app_password.ci had finished');
+});
+
+test('a delete that is refused for a reason gets a guess, though the error calls it invalid', () => {
+  const { stdout } = explain('Error: DELETE: Invalid input: it cannot be removed as it is on call');
+  expect(fieldOf('Try', stdout)).toContain('create_before_destroy');
+});
+
+test('a bucket that holds data is no replacement in the wrong order', () => {
+  const log = `x_bucket.a: Destroying...\n${error('x_bucket.a', 'the bucket is not empty')}`;
+  expect(explain(log).stdout).toMatch(/^No rule matches 1 error/);
+});
+
+test('the words after a status are kept, however long the error is before them', () => {
+  const text = `sending: status 403: ${'and so on '.repeat(60)}the app is not authorized here`;
+  expect(explain(error('x_box.a', text)).stdout).toContain('the app is not authorized here');
 });
 
 test('of what finished late, the one that the error speaks of is named', () => {

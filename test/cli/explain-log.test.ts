@@ -90,7 +90,7 @@ test.each(Object.entries(LOGS))('a log from %s gives the same answer', (_, log) 
   expect(code).toBe(0);
   expect(rulesIn(stdout)).toEqual(['key-vault-grant-before-items']);
   expect(stdout).toContain(`Failed:     ${SECRET}\n`);
-  expect(stdout).toContain(`no sign of a race.\n\nFailed:     ${BUCKET}: creating S3 Bucket`);
+  expect(stdout).toContain(`\n\nFailed:     ${BUCKET}: creating S3 Bucket`);
   expect(stdout).toBe(explainLog(NO_COLOR).stdout);
 });
 
@@ -247,7 +247,7 @@ test.each([
 });
 
 test('words that match nothing get no suggestion', () => {
-  const { code, stderr } = safeOrder('explain', 'Error: creating Kusto cluster: 403 Forbidden');
+  const { code, stderr } = safeOrder('explain', 'Error: creating Kusto cluster: invalid size');
   expect(code).toBe(2);
   expect(stderr).toMatch(/^safe-order: No rule matches that error\./);
 });

@@ -3,7 +3,15 @@ import { blockAddressOf, parseAddress } from '../../terraform/addresses';
 import type { LoggedChange } from './apply-log';
 import type { Circumstances } from './circumstances';
 import { tidied } from './gist';
-import { signIn, type Symptom } from './symptoms';
+import {
+  isLasting,
+  signIn,
+  speaksOfBadCredential,
+  speaksOfHolder,
+  speaksOfLag,
+  speaksOfLeftover,
+  type Symptom,
+} from './symptoms';
 
 export type Cause =
   /** It collided with changes that ran beside it. */
@@ -19,11 +27,19 @@ export type Cause =
   | 'deleted-too-early'
   /** What used it was deleted, and the service had not let go. */
   | 'delete-lag'
+  /** The error says that the object of the same name is still being deleted. */
+  | 'lingering'
   /** It is replaced, and the old one must outlast the switch to the new one. */
   | 'must-create-first'
   /** The object of the same name was not deleted yet. */
   | 'must-delete-first'
-  | 'timeout';
+  /** It was written, and then not found. */
+  | 'vanished'
+  | 'timeout'
+  /** Races give such an error, so do lasting faults, and the log does not tell which. */
+  | 'perhaps-not-ready'
+  | 'perhaps-taken'
+  | 'perhaps-overloaded';
 
 export interface Guess {
   readonly cause: Cause;
@@ -32,35 +48,56 @@ export interface Guess {
 }
 
 const GRANT = /role|polic|iam|grant|permission|member|acl|binding|access|project_service/;
+const CREDENTIAL = /_(password|credential|access_key|token)$/;
 /** A wait that the author put in says nothing of what it waits for. */
 const PAUSE = /^(time_sleep|null_resource|terraform_data)$/;
 /** Words of types that tell no two apart. */
 const FILLER = /^(v\d|resource|this|main|default|for|and|the)$/;
 
 export function guessAt(circumstances: Circumstances): Guess | undefined {
-  const text = tidied(circumstances.failure.message);
+  const { change, failure, before } = circumstances;
+  const text = tidied(failure.message);
   const symptom = signIn(text)?.symptom;
-  if (symptom === 'lasting') return undefined;
-  if (symptom === 'timeout' || symptom === 'throttled') return { cause: symptom, others: [] };
-  const { change } = circumstances;
-  const isDelete = change ? change.operation === 'delete' : /\b(delet|remov|destroy)/i.test(text);
+  const isDelete = change ? change.operation === 'delete' : startsWithDelete(text);
   const likeliest = (changes: readonly LoggedChange[]) => mostRelated(changes, text, change);
 
-  if (symptom === 'in-use' && isDelete) return whyInUse(circumstances, likeliest);
+  const credentials = speaksOfBadCredential(text) ? before.filter(isNewCredential) : [];
+  if (credentials.length > 0) return { cause: 'lag', others: credentials };
+  if (isLasting(failure.message)) return undefined;
+  if (isDelete && (symptom === 'in-use' || (symptom !== 'denied' && speaksOfHolder(text))))
+    return whyInUse(circumstances, likeliest);
+  if (!isDelete && speaksOfLeftover(text)) return { cause: 'lingering', others: [] };
+
+  if (symptom === 'lasting') return undefined;
+  if (symptom === 'timeout' || symptom === 'throttled') return { cause: symptom, others: [] };
   if (symptom === 'duplicate' || symptom === 'in-use') return whyTaken(circumstances);
-  if (symptom === 'missing' || symptom === 'denied')
-    return isDelete ? undefined : whyNotReady(circumstances, symptom, text);
+  if (symptom === 'missing' || symptom === 'denied' || (!symptom && speaksOfLag(text)))
+    return isDelete ? undefined : whyNotReady(circumstances, symptom === 'denied', text);
   return whyCollided(circumstances, symptom, likeliest);
+}
+
+const isNewCredential = (change: LoggedChange) =>
+  change.operation === 'create' && CREDENTIAL.test(typeOf(change));
+
+/** Providers start an error with what they were doing. */
+function startsWithDelete(error: string): boolean {
+  return /\b(?:creat|updat|(delet|remov|destroy))/i.exec(error)?.[1] !== undefined;
 }
 
 type Ranking = (changes: readonly LoggedChange[]) => LoggedChange[];
 
-function whyInUse({ change, beside, after, before }: Circumstances, likeliest: Ranking): Guess {
-  if (change?.isReplaced) return { cause: 'must-create-first', others: [] };
+function whyInUse(
+  { failure, change, beside, after, before }: Circumstances,
+  likeliest: Ranking,
+): Guess | undefined {
+  // What users have put into a bucket stays there, whatever the order.
+  const holdsData = /not ?empty/i.test(failure.message);
+  if (change?.isReplaced && !holdsData) return { cause: 'must-create-first', others: [] };
   const lettingGo = (changes: readonly LoggedChange[]) =>
     changes.filter((other) => other.operation !== 'create' && !isSibling(other, change));
   const late = likeliest(lettingGo([...beside, ...after]).filter((other) => other.hasSucceeded));
   if (late.length > 0) return { cause: 'deleted-too-early', others: late };
+  if (holdsData) return undefined;
   const done = likeliest(lettingGo(before));
   if (done.length > 0) return { cause: 'delete-lag', others: done };
   return { cause: change?.isReplaced === false ? 'delete-lag' : 'must-create-first', others: [] };
@@ -73,30 +110,31 @@ function whyTaken({ change, beside, after, before }: Circumstances): Guess | und
   if (late.length > 0) return { cause: 'must-delete-first', others: late };
   const done = namesakes(before);
   if (done.length > 0) return { cause: 'delete-lag', others: done };
-  return change?.isReplaced ? { cause: 'must-delete-first', others: [] } : undefined;
+  if (change?.isReplaced) return { cause: 'must-delete-first', others: [] };
+  return showsStart(change) ? undefined : { cause: 'perhaps-taken', others: [] };
 }
 
 function whyNotReady(
   { change, beside, after, before }: Circumstances,
-  symptom: Symptom,
+  isDenied: boolean,
   error: string,
 ): Guess | undefined {
+  const isLag = speaksOfLag(error);
   const couldHelp = (other: LoggedChange) =>
-    other.operation !== 'delete' &&
-    other.hasSucceeded &&
-    !isSibling(other, change) &&
-    (symptom !== 'denied' || GRANT.test(typeOf(other)));
+    other.operation !== 'delete' && other.hasSucceeded && !isSibling(other, change);
+  // Something has always finished earlier or later, so that alone is no sign.
+  const isSign = (other: LoggedChange) => isLag || mentionsOf(other, error, change) > 0;
   const late = [...beside, ...after].filter(couldHelp);
-  const done = before.filter(couldHelp);
+  const all = [...late, ...before.filter(couldHelp)];
+  const grants = isDenied ? all.filter((other) => GRANT.test(typeOf(other))) : [];
+  const ranked = mostRelated(grants.length > 0 ? grants : all.filter(isSign), error, change);
   // Of two that the error speaks of alike, the one that was not done is the likelier.
-  const ranked = mostRelated([...late, ...done], error, change);
   const tooLate = ranked.filter((other) => late.includes(other));
   if (tooLate.length > 0) return { cause: 'too-early', others: tooLate };
-  // Something has always finished earlier, so that alone is no sign.
-  const isSign = ranked.some(
-    (other) => symptom === 'denied' || mentionsOf(other, error, change) > 0,
-  );
-  return isSign ? { cause: 'lag', others: ranked } : undefined;
+  if (ranked.length > 0 || isLag) return { cause: 'lag', others: ranked };
+
+  const isOpen = !showsStart(change) || (!isDenied && all.length + beside.length > 0);
+  return isOpen ? { cause: 'perhaps-not-ready', others: late } : undefined;
 }
 
 function whyCollided(
@@ -110,9 +148,16 @@ function whyCollided(
     const isSign = alike.some(({ hasSucceeded }) => hasSucceeded);
     return isSign ? { cause: 'overlap', others: alike } : undefined;
   }
-  const others = alike.length > 0 ? alike : symptom === 'conflict' ? likeliest(beside) : beside;
-  if (others.length > 0) return { cause: 'overlap', others };
-  return symptom === 'conflict' ? { cause: 'unseen-writer', others: [] } : undefined;
+  if (alike.length > 0) return { cause: 'overlap', others: alike };
+  if (symptom === 'vanished') return { cause: 'vanished', others: [] };
+  if (symptom !== 'conflict') return { cause: 'perhaps-overloaded', others: beside };
+  const others = likeliest(beside);
+  return { cause: others.length > 0 ? 'overlap' : 'unseen-writer', others };
+}
+
+/** Without the line on which a change started, a log cannot show that nothing ran around it. */
+export function showsStart(change: LoggedChange | undefined): boolean {
+  return change !== undefined && change.startedAt >= 0;
 }
 
 /** Those of which the error says the most. */

@@ -1,21 +1,43 @@
 // What an error says of itself, in words that services of every kind use.
 import { isInFailedState } from '../../hazards/errors';
 
+const BAD_CREDENTIAL = /invalid (credentials|client secret)/i;
 /** Causes that neither order nor time cures, whatever status code comes with them. */
-const LASTING =
-  /quota|RequestDisallowedByPolicy|explicit deny|ForbiddenBy(Firewall|Connection)|\bAuthorizationFailure\b|ExpiredToken|token\W*(is |has )?expired|invalid (credentials|client secret)|Error acquiring the state lock|^Error: (Unsupported|Missing required|Invalid (value|reference|index|function|for_each|count)|Reference to undeclared)/i;
+const LASTING = anyOf(
+  /quota|SkuNotAvailable|Capacity Restrictions|Insufficient\w*Capacity|RESOURCE_POOL_EXHAUSTED/,
+  /(not available|not supported|restricted) in (the |this |your )?(location|region|zone)|(location|region) is restricted/,
+  /billing (account )?.{0,60}(disabled|not enabled|must be enabled)|BILLING_DISABLED/,
+  /RequestDisallowedByPolicy|explicit deny|ForbiddenBy(Firewall|Connection)|\bAuthorizationFailure\b/,
+  /ExpiredToken|token\W*(is |has )?expired|No valid credential/,
+  BAD_CREDENTIAL,
+  /Error acquiring the state lock/,
+  /^Error: (Unsupported|Missing required|Conflicting configuration|Invalid (value|reference|index|function|for_each|count)|Reference to undeclared)/,
+);
+const NOT_YET =
+  /not yet|not ?ready|still being (provisioned|created|initialized)|propagat|replicated|eventual(ly)? consisten|connection refused|dial tcp \S+ i\/o timeout/i;
+const HELD =
+  /(cannot|can't|unable to) (be )?(delete|remove)d?\b.{0,80}\b(as|because|since|while)\b|referenc(ed by|es from)|(assigned|attached) to|associated with/i;
+const LEFTOVER =
+  /pending delet|(scheduled|marked) for deletion|being (deleted|terminated)|soft.?deleted|recently ?deleted|deleted ?recently/i;
+/** The provider wrote the object, and did not find it when it read it back. */
+const VANISHED = /was present, but now absent|Missing Resource State After Create/i;
 const DUPLICATE = /already ?(exists?|taken|in use|assigned|associated)|duplicate|must be unique/i;
+
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
+}
 
 /** The first that fits counts, so the more particular come first. */
 const SYMPTOMS = [
   ['lasting', LASTING],
+  ['vanished', VANISHED],
   [
     'in-use',
     /(?<!not )\bin[ -]use|InUse|still (using|used|attached|has|contains|referenced|associated)|being used|is used by|Dependency ?Violation|dependent (object|resource)s?\b(?! is in progress)|depends? on it|(is )?not ?empty|ScopeLocked|has (dependencies|active|attached)|must (first )?(be )?(detach|remove|delete)\w* .{0,40}first/i,
   ],
   [
     'conflict',
-    /in[ -]?progress|\bbusy|Busy|concurrent|simultaneous|another (operation|request|process|update|transaction|change)|other operation|dead ?lock|(can't|cannot|could not|unable to|failed to) (acquire |obtain |get )?(the |a )?lock|\bis (already |currently )?locked|lock (is held|timeout|wait)|has been modified|was modified|being (modified|updated)|etag|version (mismatch|conflict)|check-and-set|serializ\w+ (failure|access)|inconsistent result|pending (operation|task|change)|not (in )?(an? )?(\w+ ){0,2}state\b/i,
+    /in[ -]?progress|\bbusy|Busy|(?<!Reserved)concurrent(?!Executions)|simultaneous|another (operation|request|process|update|transaction|change)|other operation|dead ?lock|(can't|cannot|could not|unable to|failed to) (acquire |obtain |get )?(the |a )?lock|\bis (already |currently )?locked|lock (is held|timeout|wait)|has been modified|was modified|being (modified|updated)|etag|version (mismatch|conflict)|check-and-set|serializ\w+ (failure|access)|pending (operation|task|change)|not (in )?(an? )?(\w+ ){0,2}state\b/i,
   ],
   ['duplicate', DUPLICATE],
   [
@@ -25,13 +47,14 @@ const SYMPTOMS = [
   ['lasting', /limit ?exceeded/i],
   [
     'missing',
-    /not ?found|(does ?not|doesn't) (exist|have)|no ?such|\b404\b|(could not|cannot|unable to) (find|be found|locate|resolve)|requires an? |(is )?not (yet )?(ready|available|enabled|active|registered|onboarded|provisioned)|no (\w+ )?(endpoints?|matches|machine|route)s? (available|for|to)|connection refused|must (exist|be created)|unknown (role|user|database|policy)|no handler for route/i,
+    /not ?found|(does ?not|doesn't) (exist|have)|no ?such|\b404\b|(could not|cannot|unable to) (find|be found|locate|resolve)|requires an? |(is )?not (yet )?(ready|available|enabled|active|registered|onboarded|provisioned)|no (\w+ )?(endpoints?|matches|machine|route)s? (available|for|to)|connection refused|must (exist|be created)|unknown (role|user|database|policy)|no handler for route|invalid (principal|(IAM )?instance profile)/i,
   ],
   [
     'denied',
     /\b40[13]\b|forbidden|denied|(not |un)authori[sz]ed|AuthorizationFailed|insufficient (\w+ )?(permission|privilege)|(cannot|unable to|not able to) (be )?assume|(does not have|lacks|missing) (the )?(\w+ )?(permission|access)/i,
   ],
   ['timeout', /deadline exceeded|time(d)? ?out (while|waiting|after)|timed out|Operation expired/i],
+  ['lasting', /(CIDR|range|address space)\b.{0,80}(conflicts|overlaps?) with/i],
   ['conflict', /conflict|\b(409|412|423)\b|(try|retry)( \w+){0,2} (again|later)|please retry/i],
   ['server-error', /Internal ?(Server ?)?(Error|Failure)|\b50[023]\b|Service ?Unavailable/i],
   [
@@ -74,6 +97,25 @@ export function namesAnotherCause(error: string): boolean {
   return [LASTING, DUPLICATE, /\bAuthorizationFailed|no identity-based policy/i].some((cause) =>
     cause.test(text),
   );
+}
+
+/** Whether the error itself says that time will cure it. */
+export function speaksOfLag(error: string): boolean {
+  return NOT_YET.test(onOneLine(error));
+}
+
+/** Whether the error says that an old object, which is on its way out, still holds the name. */
+export function speaksOfLeftover(error: string): boolean {
+  return LEFTOVER.test(onOneLine(error));
+}
+
+/** For the error of a delete: whether something else holds on to the object. */
+export function speaksOfHolder(error: string): boolean {
+  return HELD.test(onOneLine(error));
+}
+
+export function speaksOfBadCredential(error: string): boolean {
+  return BAD_CREDENTIAL.test(onOneLine(error));
 }
 
 /** Whether the service has refused for lack of a permission, whatever else the error says. */

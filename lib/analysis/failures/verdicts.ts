@@ -3,11 +3,14 @@ import { hazardOf } from '../../hazards/compile';
 import type { ApplyLog } from './apply-log';
 import { type Circumstances, circumstancesIn } from './circumstances';
 import { diagnose, type Diagnosis } from './diagnosis';
-import { type Guess, guessAt, typeOf } from './guess';
+import { type Guess, guessAt, showsStart, typeOf } from './guess';
+import { symptomOf } from './symptoms';
 
 /** All that can be said of one failure. */
 export interface Verdict extends Circumstances, Diagnosis {
   readonly guess?: Guess;
+  /** The error says nothing of its cause, and the log nothing of what ran beside it. */
+  readonly isMute: boolean;
 }
 
 export function verdictsOn(log: ApplyLog, catalogue: Catalogue): Verdict[] {
@@ -15,6 +18,7 @@ export function verdictsOn(log: ApplyLog, catalogue: Catalogue): Verdict[] {
     ...each,
     ...diagnose(each.failure, catalogue),
     guess: guessAt(each),
+    isMute: !showsStart(each.change) && symptomOf(each.failure.message) === undefined,
   }));
 }
 

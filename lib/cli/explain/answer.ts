@@ -6,7 +6,7 @@ import { overrulesRemedy, type Verdict, verdictsOn } from '../../analysis/failur
 import { listed } from '../../analysis/findings';
 import type { Catalogue } from '../../hazards/catalogue';
 import { groupBy } from '../../terraform/collections';
-import { describeDiagnosis, describeGuess, describeUnknown } from './describe';
+import { describeDiagnosis, describeGuess, describeUnjudged, describeUnknown } from './describe';
 import { adviceFor } from './guesses';
 
 export interface Answer {
@@ -34,12 +34,16 @@ export function explainFailures(log: ApplyLog, { catalogue, columns }: Context):
     ({ guess, failure }) => !guess && (!failure.isCut || cases.length === 1),
   );
 
+  const unjudged = unknown.filter(({ isMute }) => isMute);
+  const noRace = unknown.filter(({ isMute }) => !isMute);
+
   const sections = [
     ...[...known.values()].flatMap((alike) => describeKnown(alike, columns)),
     ...guessed.map(([cause, alike]) =>
       describeGuess(adviceFor(cause, alike), failuresOf(alike), columns),
     ),
-    ...(unknown.length > 0 ? [describeUnknown(failuresOf(unknown), columns)] : []),
+    ...(unjudged.length > 0 ? [describeUnjudged(failuresOf(unjudged), columns)] : []),
+    ...(noRace.length > 0 ? [describeUnknown(failuresOf(noRace), columns)] : []),
   ];
   return { sections, isAtALoss: known.size === 0, hasGuess: guessed.length > 0 };
 }
@@ -56,7 +60,9 @@ export function explainQueues({ changes }: ApplyLog, { catalogue, columns }: Con
 function describeKnown(alike: readonly Verdict[], columns?: number): string[] {
   const [first] = alike;
   if (!first) return [];
-  const [guess] = byCause(alike.filter((each) => each.guess?.others.length));
+  const [guess] = byCause(
+    alike.filter((each) => each.guess?.others.length && !each.guess.cause.startsWith('perhaps')),
+  );
   const advice = guess && adviceFor(...guess);
   const fromLog = overrulesRemedy(first) ? advice : { seen: advice?.seen };
   return describeDiagnosis(first, failuresOf(alike), fromLog ?? {}, columns);

@@ -62,17 +62,30 @@ export function describeDiagnosis(
 }
 
 export function describeGuess(
-  { title, seen, steps }: Advice,
+  { title, seen, steps, isOpen }: Advice,
   failures: readonly Failure[],
   columns?: number,
 ): string {
   const fields = { Failed: shortened(failures.map(lineOf)), Seen: seen, Try: steps };
-  return section(`A guess, from the log alone: ${title}.`, fields, columns);
+  const heading = isOpen
+    ? `The log does not tell whether this is a race. If so, a guess: ${title}.`
+    : `A guess, from the log alone: ${title}.`;
+  return section(heading, fields, columns);
 }
 
 export function describeUnknown(failures: readonly Failure[], columns?: number): string {
   const heading = `No rule matches ${counted(failures.length, 'error')}, and the log shows no sign of a race.`;
   return section(heading, { Failed: shortened(failures.map(lineOf)) }, columns);
+}
+
+/** For errors that say nothing of their cause, in a log that does not show what ran beside them. */
+export function describeUnjudged(failures: readonly Failure[], columns?: number): string {
+  const heading = `The log is too short to tell whether ${counted(failures.length, 'error')} came from a race.`;
+  const steps = [
+    'Pass the whole log, with its progress lines.',
+    'Or apply again with -parallelism=1. If it fails in the same way, it is no race.',
+  ];
+  return section(heading, { Failed: shortened(failures.map(lineOf)), Try: steps }, columns);
 }
 
 function headingOf({ id, severity }: Rule): string {

@@ -10,12 +10,16 @@ export interface Advice {
   /** What the log shows, which is no guess. */
   readonly seen: string;
   readonly steps: readonly string[];
+  /** A lasting fault fits the log as well as the guess does. */
+  readonly isOpen?: boolean;
 }
 
 const SECOND_TRY =
   '`safe-terraform apply` (or `safe-tofu`) sends such a change once more, alone, where that cannot make a duplicate. If it then passes, you get the rule to put into safe-order.json.';
 const SHARED_TURNS =
   'If other applies write to the same parent, run them all with `safe-terraform`, a `takesTurns` rule and shared `locks`.';
+
+const WHOLE_LOG = 'Pass the whole log, with its progress lines, if this is only a part.';
 
 type Wording = (others: string, isOtherUnit: boolean) => Advice;
 
@@ -55,7 +59,9 @@ const WORDINGS: Readonly<Record<Cause, Wording>> = {
   }),
   lag: (others) => ({
     title: 'what it needs was done, but had not taken effect yet',
-    seen: `${others} had finished before it started, so another depends_on will not help.`,
+    seen: others
+      ? `${others} had finished before it started, so another depends_on will not help.`
+      : 'The error says that something is not ready yet.',
     steps: [
       'Wait a few minutes, and apply again. If it fails in the same way, this guess is wrong.',
       '`safe-terraform apply` (or `safe-tofu`) sends a refused change again for a few minutes after a grant. Elsewhere, put a time_sleep between the two.',
@@ -77,6 +83,51 @@ const WORDINGS: Readonly<Record<Cause, Wording>> = {
     steps: [
       'Wait, and apply again. Some services take hours or days to let go.',
       'If it keeps failing, look for a user outside this configuration, or leave the object behind with a `removed` block.',
+    ],
+  }),
+  lingering: () => ({
+    title: 'the old object of that name was not gone yet',
+    seen: 'The error says that it is still being deleted, or is kept for recovery.',
+    steps: [
+      'Wait until the service has removed it, or purge it, and apply again.',
+      'For the next time, give each new one a name of its own.',
+    ],
+  }),
+  vanished: () => ({
+    title: 'it was written, and then overwritten or not yet visible',
+    seen: 'The provider did not find the object that it had just created.',
+    steps: [
+      'Look whether it exists. If so, import it. If not, a change to the same parent overwrote it, and others may be lost too: run a plan.',
+      SECOND_TRY,
+    ],
+  }),
+  'perhaps-not-ready': (others) => ({
+    isOpen: true,
+    title: 'something that it needs was not ready yet',
+    seen: `The error says that something is missing or not allowed.${others && ` It does not mention ${others}, which finished after it had started.`}`,
+    steps: [
+      'Apply again. If it fails in the same way, it is no race: check the name or the permission.',
+      'If it passes, give it a depends_on on what it missed, or a time_sleep if it has one. If it missed what it had just written, let changes of its type take turns.',
+      WHOLE_LOG,
+    ],
+  }),
+  'perhaps-taken': () => ({
+    isOpen: true,
+    title: 'the old object of that name was not gone yet',
+    seen: 'The error says that it exists already, and the log does not show what else ran.',
+    steps: [
+      'If this apply also deleted one of that name, apply again. Where only the address changed, write a `moved` block.',
+      'Otherwise it is no race: import the object, or choose another name.',
+      WHOLE_LOG,
+    ],
+  }),
+  'perhaps-overloaded': (others) => ({
+    isOpen: true,
+    title: 'changes collided inside the service',
+    seen: `The error is the service's own fault.${others && ` It ran at the same time as ${others}.`}`,
+    steps: [
+      'Look whether the object was made all the same, and import it if so.',
+      'Apply again with -parallelism=1. If it fails in the same way, it is no race. If it passes, let the changes take turns.',
     ],
   }),
   'must-create-first': () => ({

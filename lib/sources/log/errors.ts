@@ -11,6 +11,8 @@ const LISTED = /^\s*\* ((?:module\.[\w-]+\.)*[a-z\d]+_\w+\.[\w-]+)(?:\.\d+)?(?: 
 const SUBJECT = /(?:^|[^\w ]|\s\s)\s*with ([\w-]+\.[\w-].*),\s*$/;
 const PLACE =
   /\bon (\S.*?) line \d+(?:, in (?:resource "(\w+)" "([\w-]+)"|resource\.(\w+\.[\w-]+)))?.*:\s*$/;
+/** The engine's own complaint about a provider's answer has no `with` line. */
+const NAMED_IN_TEXT = /When applying changes to\s+(\S.{0,2000}?),\s+provider\s/;
 const SOURCE_LINE = /^\W*\d+: /;
 /** The corner of a box, from a console that cannot show it. */
 const GARBLED_CORNER = /^\s*([^ -~]{1,3}|\?)\s*$/;
@@ -84,7 +86,13 @@ export class ErrorReader {
     const counts = isCut
       ? (closesBox || address !== undefined) && message !== '' && lines.length <= MAX_CUT_LINES
       : address !== undefined || !EXIT_REPORT.test(lines[0]?.trim() ?? '');
-    if (counts) this.failures.push({ message, address, file, isCut });
+    if (counts)
+      this.failures.push({
+        message,
+        address: address ?? NAMED_IN_TEXT.exec(message)?.[1],
+        file,
+        isCut,
+      });
     return this.failures;
   }
 }

@@ -11,7 +11,7 @@ export const PROGRESS =
 const SEGMENT = String.raw`[\w-]+(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?`;
 /** cdktf puts the construct's path after the address, and the engine a deposed object's key. */
 const SUBJECT = new RegExp(String.raw`(?<![\w.-])(${SEGMENT}(?:\.${SEGMENT})+)(?: \([^()]*\))?$`);
-const STEP = /: (?:Still )?(creat|modif|destr)\w+(?:\.\.\.| (complete|errored) after (\w+))/i;
+const STEP = /: (?:Still )?(creat|modif|destr)\w+(?:\.\.\.| (complete|errored)(?: after (\w+))?)/i;
 const REPLACED = /# (\S.*?) (?:is tainted, so )?(?:must|will) be replaced/;
 const PLANNED = /(?:Terraform|OpenTofu) will perform the following actions|^Plan: \d+ to add/;
 const OPERATIONS: Readonly<Record<string, Operation>> = {
