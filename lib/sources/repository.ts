@@ -10,7 +10,8 @@ import type { Input } from './input';
 import { isPath, localFolderOf, sourceOf } from './module-calls';
 import { realPath, terraformFilesIn } from './module-reader';
 import type { Reading } from './source-stack';
-import { readUnits, STACK_FOLDER } from './terragrunt/run';
+import { readUnits } from './terragrunt/run';
+import { STACK_FOLDER } from './terragrunt/stack-file';
 import { Units } from './terragrunt/units';
 
 /** One folder that cannot be read hides none of the others. */

@@ -1,10 +1,12 @@
 // Our reading of Terragrunt's units, beside Terragrunt's own.
-import { realpathSync } from 'node:fs';
+import { appendFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ModuleReader } from '../../lib/sources/module-reader';
 import { Units } from '../../lib/sources/terragrunt/units';
 import { toJson } from '../../lib/terraform/evaluation/functions/encodings';
 import { partAt } from '../../lib/terraform/values';
+import { check, KUSTO, safeOrder } from '../cli/harness';
+import { contentsOf, endpointHcl } from '../cli/hcl';
 import { ESTATE, UNITS } from '../sources/terragrunt/estate';
 import { describeOn, temporaryWorkspace } from '../support/e2e';
 import { gateTools, whyNoGateTools } from '../support/gate/tools';
@@ -50,6 +52,46 @@ describeOn(
       expect(generated.map(([label]) => label).sort()).toEqual(Object.keys(theirs.generate).sort());
       for (const [label, { value }] of generated)
         expect(theirs.generate[label]).toMatchObject(plain(value));
+    });
+
+    test('of a stack is read once it is generated, and its template is no unit', async () => {
+      const block = (name, cluster, more = '') =>
+        `unit "${name}" {\n  source = "../catalog"\n  path = "${name}"\n  values = { name = "${name}", cluster = "${cluster}" }\n${more}\n}\n`;
+      const autoinclude = `autoinclude {
+        dependency "a" {
+          config_path  = unit.a.path
+          skip_outputs = true
+        }
+        inputs = { cluster = "logs", tags = { added = 1 } }
+      }`;
+      const { root, terragrunt, units } = estateOf({
+        'catalog/main.tf': `variable "name" {}\nvariable "cluster" {}\n${endpointHcl('x', 'var.cluster').replace('= "x"', '= var.name')}`,
+        'catalog/terragrunt.hcl':
+          'inputs = { name = try(values.name, "own"), cluster = try(values.cluster, "logs"), tags = { own = 1 } }\n',
+        'live/terragrunt.stack.hcl': [
+          block('a', 'logs'),
+          block('after-a', 'overridden', autoinclude),
+          block('c', 'metrics'),
+          block('d', 'metrics', 'no_dot_terragrunt_stack = true'),
+        ].join(''),
+      });
+      const report = () => check(root, '--recursive');
+      expect(report().notes).toContainEqual(expect.stringContaining('terragrunt stack generate'));
+
+      const experiment = ['--experiment', 'stack-dependencies'];
+      await terragrunt('live', 'stack', 'generate', ...experiment);
+      for (const unit of ['live/.terragrunt-stack/after-a', 'live/d']) {
+        const theirs = JSON.parse(await terragrunt(unit, 'render', '--json', ...experiment));
+        expect(plain(units.configOf(join(root, unit)).setting('inputs'))).toEqual(theirs.inputs);
+      }
+      const stacks = ['live/.terragrunt-stack/c', 'live/d'].map((unit) => join(root, unit));
+      expect(report()).toMatchObject({ findings: [{ rule: KUSTO, stacks }], notes: [] });
+
+      const copy = join(root, 'live/d');
+      appendFileSync(join(copy, 'main.tf'), endpointHcl('y', 'var.cluster'));
+      const before = contentsOf(copy);
+      expect(safeOrder('fix', copy, '--write').stdout).toContain('would write it again');
+      expect(contentsOf(copy)).toEqual(before);
     });
 
     test('gives the variables the values that an apply gives them', async () => {

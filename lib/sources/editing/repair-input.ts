@@ -12,6 +12,7 @@ import { isInCache } from '../module-calls';
 import { isOverrideFile, type ModuleReader, realPath } from '../module-reader';
 import { fileInput, siblingsOf } from '../read-input';
 import type { Reading } from '../source-stack';
+import { isStackCopy } from '../terragrunt/stack-file';
 import { OtherCallers } from './other-callers';
 import { isDamagedByEdits, type Versions, versionsOf } from './saving';
 
@@ -100,6 +101,8 @@ function refusalsIn(
         ? ''
         : 'Run `safe-order fix` on that, or on the folder.';
     const path = realPathOf(file);
+    if (isStackCopy(path))
+      return '`terragrunt stack generate` would write it again. Repair its source.';
     if (isInCache(path) || generated.some((folder) => path.startsWith(folder)))
       return '`init` or `cdktf synth` would write it again. Repair its source.';
     // One root module is repaired whole or not at all, but it holds up no other.

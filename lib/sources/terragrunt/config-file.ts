@@ -1,5 +1,6 @@
 // One file of Terragrunt's configuration, as it reads for one unit.
-import { dirname, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { evaluate } from '../../terraform/evaluation/evaluate';
 import type { Scope } from '../../terraform/evaluation/scope';
 import { INVALID } from '../../terraform/evaluation/unknowns';
@@ -10,7 +11,7 @@ import { blocksIn } from '../../terraform/modules/module';
 import type { Attribute, BlockSyntax, Body, FileSyntax } from '../../terraform/syntax/tree';
 import { isMap, Structure, type Value } from '../../terraform/values';
 import { filesAround } from '../surroundings';
-import { type Place, terragruntFunctions } from './functions';
+import { type Place, terragruntFunctions, UNIT_FILE } from './functions';
 import { mergeDeep, mergeShallow } from './merge';
 
 /** What a file takes from the unit for which it is read. */
@@ -21,6 +22,8 @@ export interface UnitContext {
   readonly included: Set<string>;
   /** The `values` that a stack gives its unit. */
   readonly values?: Value;
+  /** The unit's `iam_role`. */
+  role(): Value;
   parse(path: string): FileSyntax;
   outputsOf(unitFolder: string): Value;
 }
@@ -45,6 +48,8 @@ export class ConfigFile implements Scope {
   private readonly syntax: FileSyntax;
   private readonly locals: ReadonlyMap<string, Attribute>;
   private readonly known = new LazyMap<Value>(CYCLIC);
+  /** What a stack adds to its unit. It wins over the unit's own file. */
+  private readonly autoinclude?: ConfigFile;
   private includesByLabel?: Map<string, Include>;
 
   /**
@@ -61,6 +66,9 @@ export class ConfigFile implements Scope {
     this.locals = new Map(this.blocks('locals').flatMap(({ body }) => [...body.attributes]));
     this.files = filesAround([dirname(path)]);
     this.functions = terragruntFunctions(this.place());
+    const added = join(unit.folder, 'terragrunt.autoinclude.hcl');
+    if (path === join(unit.folder, UNIT_FILE) && !child && existsSync(added))
+      this.autoinclude = new ConfigFile(added, unit, this, readers);
   }
 
   /** What `get_terragrunt_dir()` gives, and where the paths of dependencies start. */
@@ -181,17 +189,19 @@ export class ConfigFile implements Scope {
     return this.includesToMerge().reduceRight(
       (own, { file, strategy }) =>
         (always ?? (strategy === 'deep' ? mergeDeep : mergeShallow))(read(file), own),
-      read(this),
+      (always ?? mergeShallow)(read(this), this.autoinclude ? read(this.autoinclude) : null),
     );
   }
 
-  /** The included files and then this one, each with how it is laid over those before it. */
+  /** The included files, this one and its autoinclude, each with how it is laid over those before it. */
   private layers(): { file: ConfigFile; isDeep: boolean }[] {
     const includes = this.includesToMerge();
-    return [...includes.map(({ file }) => file), this].map((file, at) => ({
-      file,
-      isDeep: includes[at - 1]?.strategy === 'deep',
-    }));
+    return [...includes.map(({ file }) => file), this, this.autoinclude ?? []]
+      .flat()
+      .map((file, at) => ({
+        file,
+        isDeep: includes[at - 1]?.strategy === 'deep',
+      }));
   }
 
   private includesToMerge(): Include[] {
@@ -227,6 +237,7 @@ export class ConfigFile implements Scope {
     return {
       original: this.unit.folder,
       folder: this.folder,
+      role: () => this.unit.role(),
       includedFolder: (label) => {
         const includes = this.child ? undefined : this.includes();
         const [first, second] = includes?.values() ?? [];

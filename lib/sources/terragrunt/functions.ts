@@ -18,6 +18,8 @@ export interface Place {
   readonly original: string;
   /** That unit too, unless the file was reached through `read_terragrunt_config`. */
   readonly folder: string;
+  /** The AWS role that Terragrunt assumes for the unit. */
+  role(): Value;
   /** The folder of the included file that a function is about, given its optional label. */
   includedFolder(label?: string): string;
   readConfig(path: string): Value;
@@ -33,8 +35,8 @@ const COMMANDS_WITH_VARIABLES = [
   'refresh',
 ];
 
-/** Each has one value for all the units of a run. */
-const OF_THE_RUN = [
+/** Each has one value for all the units of a run that assume the same role. */
+const OF_THE_ROLE = [
   'get_aws_account_alias',
   'get_aws_account_id',
   'get_aws_caller_identity_arn',
@@ -54,14 +56,18 @@ export function terragruntFunctions(place: Place): Functions {
     if (marker === undefined) throw UNDECIDED;
     return dirname(marker);
   };
-  // Its result may turn on the folder in which it runs.
-  const fromOutside = (name: string) => (operands: readonly Value[]) =>
-    new Unknown(opaque(name, [folder, ...operands]).spelling, [`${name}()`]);
+  const fromOutside = (name: string, operands: readonly Value[]) =>
+    new Unknown(opaque(name, operands).spelling, [`${name}()`]);
+  const ofTheRole = (name: string) => () => {
+    const role = place.role();
+    return ofTheRun(typeof role === 'string' ? `${name}() as ${role}` : `${name}()`);
+  };
 
   return {
-    ...Object.fromEntries(OF_THE_RUN.map((name) => [name, () => ofTheRun(`${name}()`)])),
-    run_cmd: fromOutside('run_cmd'),
-    sops_decrypt_file: fromOutside('sops_decrypt_file'),
+    ...Object.fromEntries(OF_THE_ROLE.map((name) => [name, ofTheRole(name)])),
+    // Its result may turn on the folder in which it runs.
+    run_cmd: (operands) => fromOutside('run_cmd', [folder, ...operands]),
+    sops_decrypt_file: ([path]) => fromOutside('sops_decrypt_file', [resolve(folder, text(path))]),
     get_env: ([name, fallback]) =>
       process.env[text(name)] ?? fallback ?? ofTheRun(`get_env("${text(name)}")`),
 

@@ -1,16 +1,16 @@
 // The units below a folder, as `terragrunt run --all` would take them.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { listed } from '../../analysis/findings';
 import { append } from '../../terraform/collections';
-import { InputError } from '../../terraform/input-error';
+import { InputError, unlessRefused } from '../../terraform/input-error';
 import type { Stack } from '../input';
 import { realPath } from '../module-reader';
+import { STACK_FILE } from './stack-file';
+import { isLeftOut } from './unit';
 import { isUnit, type Units } from './units';
 
-export const STACK_FILE = 'terragrunt.stack.hcl';
-/** Where Terragrunt writes the units of a stack file. */
-export const STACK_FOLDER = '.terragrunt-stack';
+const NOT_GENERATED = 'Not all its units are generated. Run `terragrunt stack generate` there.';
 
 export interface Run {
   readonly stacks: readonly Stack[];
@@ -22,27 +22,34 @@ export interface Run {
 
 /** One unit that cannot be read hides none of the others. */
 export function readUnits(folders: readonly string[], units: Units): Run {
-  const results = folders.filter(isUnit).map((folder) => {
-    try {
-      return { folder, stack: units.stackOf(folder) };
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      return { folder, why: error.message };
-    }
-  });
-  const own = results.filter(({ folder }) => !units.isIncluded(folder));
-  const read = own.flatMap(({ stack }) => stack ?? []);
+  const stackFiles = folders
+    .filter((folder) => existsSync(join(folder, STACK_FILE)))
+    .map((folder) => attempted(folder, () => units.stackFileIn(folder)));
+  const templates = new Set(stackFiles.flatMap(({ result }) => result?.templates ?? []));
+  const isLive = (folder: string) => !templates.has(resolve(folder));
+
+  const own = folders
+    .filter((folder) => isUnit(folder) && isLive(folder))
+    .map((folder) => attempted(folder, () => units.stackOf(folder)))
+    .filter(({ folder }) => !units.isIncluded(folder));
+  const read = own.flatMap(({ result }) => result ?? []);
   const names = new Set(read.map(({ estate }) => estate.name));
+  const unreadInRun = new Set(
+    own
+      .filter(
+        ({ folder, result }) => !result && !unlessRefused(() => isLeftOut(units.configOf(folder))),
+      )
+      .map(({ folder }) => units.nameOf(folder)),
+  );
 
   const unread = new Map<string, string[]>();
   for (const { folder, why } of own) if (why !== undefined) append(unread, why, folder);
-  for (const folder of folders)
-    if (existsSync(join(folder, STACK_FILE)) && !existsSync(join(folder, STACK_FOLDER)))
-      append(unread, 'Its units are not generated. Run `terragrunt stack generate` there.', folder);
+  for (const { folder, result, why = NOT_GENERATED } of stackFiles)
+    if (isLive(folder) && !result?.isGenerated) append(unread, why, folder);
 
   const sources = read.flatMap(({ folder }) => [folder, units.sourceOf(folder).folder]);
   return {
-    stacks: read.map((stack) => withDependencies(stack, names, units)),
+    stacks: read.map((stack) => withDependencies(stack, names, unreadInRun, units)),
     applied: new Set(sources.map(realPath)),
     unreadUnits: [...unread.values()].flat().length,
     notes: Array.from(
@@ -52,8 +59,25 @@ export function readUnits(folders: readonly string[], units: Units): Run {
   };
 }
 
-/** Order also passes through units that were not read, such as those with a remote source. */
-function withDependencies(stack: Stack, read: ReadonlySet<string>, units: Units): Stack {
+function attempted<T>(folder: string, read: () => T): { folder: string; result?: T; why?: string } {
+  try {
+    return { folder, result: read() };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { folder, why: error.message };
+  }
+}
+
+/**
+ * Order also passes through units that were not read, such as those with a remote source. Terragrunt
+ * keeps none through a unit that is excluded, or that lies outside the folder of the run.
+ */
+function withDependencies(
+  stack: Stack,
+  read: ReadonlySet<string>,
+  unread: ReadonlySet<string>,
+  units: Units,
+): Stack {
   let isKnown = true;
   const dependenciesOf = (folder: string) => {
     const own = units.dependenciesOf(folder);
@@ -62,7 +86,7 @@ function withDependencies(stack: Stack, read: ReadonlySet<string>, units: Units)
   };
   const reached = new Set(dependenciesOf(stack.folder));
   for (const other of reached)
-    if (!read.has(other)) for (const next of dependenciesOf(other)) reached.add(next);
+    if (unread.has(other)) for (const next of dependenciesOf(other)) reached.add(next);
   return {
     ...stack,
     dependencies: [...reached].filter((other) => read.has(other)),

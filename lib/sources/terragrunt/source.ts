@@ -2,20 +2,24 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../terraform/input-error';
-import type { Value } from '../../terraform/values';
+import { replaceSymbols } from '../../terraform/symbols';
+import { Unknown, type Value } from '../../terraform/values';
 import { isPath } from '../module-calls';
 import { isFolder, terraformFilesIn } from '../module-reader';
 import type { Source } from '../source-stack';
 
 export const CACHE = '.terragrunt-cache';
+const REMOTE = /^\w[\w.-]*[:@.]/;
 
 export function sourceOf(unit: string, given: Value | undefined): Source {
   if (given === undefined || given === null)
     return { folder: unit, isDownloaded: false, workingFolder: lastCopyIn(unit, '') };
-  if (typeof given !== 'string')
+  // A remote address often takes a token or a version from the environment, and its copy serves all the same.
+  const written = given instanceof Unknown ? replaceSymbols(given.spelling, () => '*') : given;
+  if (typeof written !== 'string' || (given instanceof Unknown && !REMOTE.test(written)))
     throw new InputError('Its source is known only when Terragrunt runs.');
 
-  const address = given.replace(/\?.*/s, '').replace(/^file:\/\//, '');
+  const address = written.replace(/\?.*/s, '').replace(/^file:\/\//, '');
   const [, subfolder = ''] = /(?<!:)\/\/(.*)/s.exec(address) ?? [];
   const workingFolder = lastCopyIn(unit, subfolder);
   const local = resolve(unit, address);

@@ -93,7 +93,7 @@ function filesOf(
 }
 
 /** Whether `run --all apply` passes over it. */
-function isLeftOut(config: ConfigFile): boolean {
+export function isLeftOut(config: ConfigFile): boolean {
   const exclude = config.setting('exclude');
   const actions = itemsOf(partAt(exclude, ['actions']));
   const coversApply = ['all', 'all_except_output', 'apply'].some((action) =>

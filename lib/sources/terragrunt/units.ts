@@ -12,10 +12,11 @@ import { languageOf, parseFile } from '../parse-file';
 import { readFile } from '../read-file';
 import type { Reading, Source } from '../source-stack';
 import { readVariableFile } from '../variables';
-import { ConfigFile } from './config-file';
+import { ConfigFile, type UnitContext } from './config-file';
 import { UNIT_FILE } from './functions';
 import { itemsOf } from './inputs';
 import { hasSource, sourceOf } from './source';
+import { STACK_FILE, type StackFile, stackFileOf } from './stack-file';
 import { unitStack } from './unit';
 
 /** Past this many units in a row, an output is a symbol, so that the call stack holds. */
@@ -95,20 +96,29 @@ export class Units {
     let config = this.configs.get(folder);
     if (!config) {
       const file = join(folder, UNIT_FILE);
-      const values = join(folder, 'terragrunt.values.hcl');
-      config = new ConfigFile(
-        existsSync(`${file}.json`) && !existsSync(file) ? `${file}.json` : file,
-        {
-          folder,
-          included: this.included,
-          values: existsSync(values) ? readVariableFile(this.nameOf(values)).values : undefined,
-          parse: (each) => this.parse(each),
-          outputsOf: (other) => this.outputsOf(other),
-        },
-      );
+      const isJson = existsSync(`${file}.json`) && !existsSync(file);
+      config = new ConfigFile(isJson ? `${file}.json` : file, this.contextOf(folder));
       this.configs.set(folder, config);
     }
     return config;
+  }
+
+  stackFileIn(folder: string): StackFile {
+    return stackFileOf(
+      new ConfigFile(resolve(folder, STACK_FILE), this.contextOf(resolve(folder))),
+    );
+  }
+
+  private contextOf(folder: string): UnitContext {
+    const values = join(folder, 'terragrunt.values.hcl');
+    return {
+      folder,
+      included: this.included,
+      values: existsSync(values) ? readVariableFile(this.nameOf(values)).values : undefined,
+      role: () => this.configs.get(folder)?.setting('iam_role') ?? null,
+      parse: (each) => this.parse(each),
+      outputsOf: (other) => this.outputsOf(other),
+    };
   }
 
   private parse(path: string): FileSyntax {

@@ -100,9 +100,10 @@ describe('a unit', () => {
     const cached = {
       'live/a/.terragrunt-cache/x/y/endpoints/main.tf': MODULE['modules/endpoints/main.tf'],
     };
-    expect(verdictOn({ a: two.replace('../../modules//endpoints', REMOTE) }, cached)).toBe(
-      'hazard',
-    );
+    for (const source of [REMOTE, REMOTE.replace('token', '${get_env("SAFE_ORDER_TEST_UNSET")}')])
+      expect(verdictOn({ a: two.replace('../../modules//endpoints', source) }, cached)).toBe(
+        'hazard',
+      );
   });
 
   test.each([
@@ -130,6 +131,19 @@ describe('two units on one cluster', () => {
     'dependency "base" {\n  config_path = "../base"\n}',
   );
 
+  const exclude = (condition, action) =>
+    `exclude {\n  if = ${condition}\n  actions = ["${action}"]\n}`;
+  const fromSops = (path) => unit(`cluster = yamldecode(sops_decrypt_file("${path}")).cluster`);
+  const inAccountOf = (role) =>
+    unit('cluster = "logs-${get_aws_account_id()}"', `iam_role = "${role}"`);
+
+  test('are not in order through a unit outside the folder', () => {
+    const outside = { 'm/terragrunt.hcl': unit('', after('live/a'), REMOTE) };
+    const root = estate({ a: unit(), b: unit(undefined, after('../m')) }, outside);
+    expect(check(root, '--recursive').findings).toEqual([]);
+    expect(check(join(root, 'live'), '--recursive').findings).toHaveLength(1);
+  });
+
   test('are a finding with both cures, and the first one works', () => {
     const root = estate({ a: unit(), b: unit() });
     const [{ remedy, repairable }] = check(root, '--recursive').findings;
@@ -154,6 +168,33 @@ describe('two units on one cluster', () => {
       { a: unit(), m: unit('', after('a'), REMOTE), b: unit(undefined, after('m')) },
       {},
     ],
+    ['clean', 'if one is excluded', { a: unit(), b: unit(undefined, exclude(true, 'all')) }, {}],
+    [
+      'hazard',
+      'if that is switched off',
+      { a: unit(), b: unit(undefined, exclude(false, 'all')) },
+      {},
+    ],
+    ['hazard', 'if only its plan is', { a: unit(), b: unit(undefined, exclude(true, 'plan')) }, {}],
+    [
+      'hazard',
+      'in order only through an excluded unit',
+      {
+        a: unit(),
+        m: unit('cluster = "m"', `${after('a')}\n${exclude(true, 'apply')}`),
+        b: unit(undefined, after('m')),
+      },
+      {},
+    ],
+    [
+      'hazard',
+      'by one file of secrets',
+      { a: fromSops('../s.yaml'), b: fromSops('../s.yaml') },
+      {},
+    ],
+    ['clean', 'by two such files', { a: fromSops('s.yaml'), b: fromSops('s.yaml') }, {}],
+    ['hazard', 'by the account of one role', { a: inAccountOf('x'), b: inAccountOf('x') }, {}],
+    ['clean', 'by the accounts of two roles', { a: inAccountOf('x'), b: inAccountOf('y') }, {}],
     ['clean', 'if one is skipped', { a: unit(), b: unit(undefined, 'skip = true') }, {}],
     [
       'hazard',
