@@ -1,9 +1,9 @@
 // Which checks of some rules are worth running.
 import { hazardOf } from '../hazards/compile';
-import type { CompiledCheck, Hazard } from '../hazards/hazard';
+import type { CompiledCheck, Hazard, Selection } from '../hazards/hazard';
 import type { Inventory } from '../hazards/inventory';
 import type { Rule } from '../hazards/rule';
-import { sortedBy } from '../terraform/collections';
+import { append, sortedBy } from '../terraform/collections';
 import { oncePer } from '../terraform/memoized';
 
 export interface CheckOptions {
@@ -15,11 +15,14 @@ type Checks = Pick<Hazard, 'queues' | 'orders' | 'timeouts' | 'twoStep' | 'uniqu
 
 const FIRMNESSES = ['needed', 'needed-unless-reversed', 'either-way'];
 
-/** By the ID of their rule, but the firmest edges come first, so that every choice yields to them. */
-const checksOf = oncePer((rules: readonly Rule[]): Checks => {
+const indexOf = oncePer((rules: readonly Rule[]) => {
   const hazards = sortedBy(rules, ({ id }) => id).map(hazardOf);
-  return {
+  const bySelectedType = new Map<string, Selection[]>();
+  for (const selection of hazards.flatMap(({ selections }) => selections))
+    for (const type of selection.types) append(bySelectedType, type, selection);
+  const all: Checks = {
     queues: hazards.flatMap(({ queues }) => queues),
+    // The firmest edges come first, so that every choice yields to them.
     orders: sortedBy(
       hazards.flatMap(({ orders }) => orders),
       ({ firmness }) => String(FIRMNESSES.indexOf(firmness)),
@@ -28,6 +31,7 @@ const checksOf = oncePer((rules: readonly Rule[]): Checks => {
     twoStep: hazards.flatMap(({ twoStep }) => twoStep),
     unique: hazards.flatMap(({ unique }) => unique),
   };
+  return { all, bySelectedType };
 });
 
 /** Leaves out each check whose resource types the stacks lack, which takes no evaluation to tell. */
@@ -36,16 +40,17 @@ export function checksFor(
   rules: readonly Rule[],
   { only = () => true }: CheckOptions,
 ): Checks {
-  const present = new Set(inventories.flatMap((inventory) => inventory.types()));
-  const isPresent = (type: string) => type === '*' || present.has(type);
-  const applies = (check: CompiledCheck) =>
-    check.selections.every(({ types }) => types.some(isPresent)) && only(check);
-  const { queues, orders, timeouts, twoStep, unique } = checksOf(rules);
+  const concerned = new Set<Selection>();
+  const { bySelectedType, all } = indexOf(rules);
+  for (const type of ['*', ...inventories.flatMap(({ types }) => [...types])])
+    for (const selection of bySelectedType.get(type) ?? []) concerned.add(selection);
+  const isConcerned = (selection: Selection) => concerned.has(selection);
+  const applies = (check: CompiledCheck) => check.selections.every(isConcerned) && only(check);
   return {
-    queues: queues.filter(applies),
-    orders: orders.filter(applies),
-    timeouts: timeouts.filter(applies),
-    twoStep: twoStep.filter(applies),
-    unique: unique.filter(applies),
+    queues: all.queues.filter(applies),
+    orders: all.orders.filter(applies),
+    timeouts: all.timeouts.filter(applies),
+    twoStep: all.twoStep.filter(applies),
+    unique: all.unique.filter(applies),
   };
 }

@@ -23,7 +23,9 @@ export function sideOf(check: OrderCheck, waits: boolean): Selection {
 /** Both sides of a check, by parent. */
 export function meetings(matcher: Matcher, check: OrderCheck): ParentGroup<SidedMatch>[] {
   const side = (waits: boolean) =>
-    matcher.selectOutcomes(sideOf(check, waits)).map((match) => ({ ...match, waits }));
+    matcher
+      .selectOutcomes(sideOf(check, waits))
+      .map(({ resource, parent, only }) => ({ resource, parent, only, waits }));
   const dependents = side(true);
   if (dependents.length === 0) return [];
   const groups = matcher.byParent([...dependents, ...side(false)]);

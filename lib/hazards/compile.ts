@@ -115,13 +115,14 @@ class CompiledRule implements Hazard {
 
   private add(check: Check, position: number): void {
     const { rule } = this;
-    const { versions, note, name } = check;
+    const { versions, note, name, anyType } = check;
     const selections: Selection[] = [];
     const base: CompiledCheck = {
       rule,
       selections,
       versions,
       note,
+      anyType,
       actions: WRITES,
       isAdvice: rule.precaution === true || note !== undefined,
       isPromised: false,
@@ -223,6 +224,7 @@ function selectionOf(table: ParentSources, check: CompiledCheck): Selection {
     parentsOf(resource) {
       try {
         const selected = selectorFor(resource)?.(resource);
+        if (!selected) return [];
         const parents = typeof selected === 'string' ? [selected] : [...new Set(selected)];
         return parents.filter((parent): parent is string => Boolean(parent));
       } catch (cause) {

@@ -3,7 +3,7 @@ import type { Action } from '../terraform/estate';
 import type { ErrorMatcher } from './errors';
 import type { Parent } from './provider';
 import type { Resource } from './resource';
-import type { MustFollowProps, NeedsTimeoutProps, ProviderLock, Rule } from './rule';
+import type { CheckProps, MustFollowProps, NeedsTimeoutProps, ProviderLock, Rule } from './rule';
 import type { VersionRange } from './versions';
 
 export interface Hazard {
@@ -69,7 +69,7 @@ export interface Selection {
   parentsOf(resource: Resource): string[];
 }
 
-export interface CompiledCheck {
+export interface CompiledCheck extends Pick<CheckProps, 'anyType'> {
   readonly rule: Rule;
   /** It finds nothing unless each of these selects something. */
   readonly selections: readonly Selection[];

@@ -1,5 +1,6 @@
 import { groupBy } from '../terraform/collections';
 import { type Estate, listedType } from '../terraform/estate';
+import { oncePer } from '../terraform/memoized';
 import { withoutDoubt } from '../terraform/symbols';
 import type { Providers } from './provider';
 import { Resource } from './resource';
@@ -9,11 +10,17 @@ export function remoteStateName(stackPath: string): string {
   return stackPath.replaceAll('/', '--').replace(/[^\w-]/g, '');
 }
 
+const typesIn = oncePer((blocks: Estate['blocks']) => {
+  const types = new Set<string>();
+  for (const block of blocks.values()) if (block.type !== '') types.add(listedType(block));
+  return types;
+});
+
 /** The resources of one stack, for rules that must look beyond one resource. */
 export class Inventory {
   private readonly resourcesByType = new Map<string, readonly Resource[]>();
   private readonly resourcesById = new Map<string, Map<string, Resource[]>>();
-  private knownTypes?: readonly string[];
+  private knownTypes?: ReadonlySet<string>;
   private presented?: Map<string, Resource[]>;
 
   /** @internal Reads stacks together, so that a rule can look from one into another. */
@@ -55,12 +62,12 @@ export class Inventory {
     return resources;
   }
 
-  /** @internal Every type for which `resources` can return something. */
-  types(): readonly string[] {
-    return (this.knownTypes ??= [
-      ...new Set(Array.from(this.estate.blocks.values(), listedType)),
+  /** @internal Every type for which `resources` can return something. It takes no evaluation to tell. */
+  get types(): ReadonlySet<string> {
+    return (this.knownTypes ??= new Set([
+      ...typesIn(this.estate.blocks),
       ...this.equivalents().keys(),
-    ]);
+    ]));
   }
 
   /** The resource, or else the data source, of a type that has this ID. */

@@ -39,14 +39,18 @@ export class Matcher {
   }
 
   select(selection: Selection): Match[] {
-    return this.candidates(selection).flatMap((resource) =>
-      selection.parentsOf(resource).map((parent) => ({ resource, parent })),
-    );
+    const matches: Match[] = [];
+    for (const resource of this.candidates(selection))
+      for (const parent of selection.parentsOf(resource)) matches.push({ resource, parent });
+    return matches;
   }
 
   /** The same, with the parents that a condition which is not known chooses between. */
   selectOutcomes(selection: Selection): ConditionalMatch[] {
-    return this.candidates(selection).flatMap((resource) => outcomesOf(resource, selection));
+    const matches: ConditionalMatch[] = [];
+    for (const resource of this.candidates(selection))
+      for (const match of outcomesOf(resource, selection)) matches.push(match);
+    return matches;
   }
 
   byParent<M extends Match>(matches: readonly M[]): ParentGroup<M>[] {
@@ -58,10 +62,14 @@ export class Matcher {
   }
 
   private candidates(selection: Selection): Resource[] {
-    const types = selection.types.includes('*') ? ['*'] : selection.types;
-    return this.inventories
-      .flatMap((inventory) => types.flatMap((type) => inventory.resources(type)))
-      .filter((resource) => this.applies(selection.check, resource) && selection.covers(resource));
+    const candidates: Resource[] = [];
+    for (const inventory of this.inventories) {
+      for (const resources of resourcesFor(selection, inventory))
+        for (const resource of resources)
+          if (this.applies(selection.check, resource) && selection.covers(resource))
+            candidates.push(resource);
+    }
+    return candidates;
   }
 
   private applies(check: CompiledCheck, { instance, inventory }: Resource): boolean {
@@ -76,15 +84,26 @@ export class Matcher {
   }
 }
 
+function resourcesFor({ types, check }: Selection, inventory: Inventory): (readonly Resource[])[] {
+  if (!types.includes('*'))
+    return types
+      .filter((type) => inventory.types.has(type))
+      .map((type) => inventory.resources(type));
+  if (!check.anyType) return [inventory.resources('*')];
+  // As with `*`, a generic resource comes once, under its own type.
+  return check
+    .anyType(inventory)
+    .map((type) => inventory.resources(type).filter(({ block }) => block.type === type));
+}
+
 function outcomesOf(resource: Resource, selection: Selection): ConditionalMatch[] {
-  const [plain, ...narrowed] = resource.outcomes((each) => selection.parentsOf(each));
-  const parents = plain?.result ?? [];
-  return [
-    ...parents.map((parent) => ({ resource, parent })),
-    ...narrowed.flatMap(({ assumed, result }) => {
-      const only = both(resource.instance.conditions ?? ALWAYS, [assumed]);
-      const further = only.length > 0 ? result.filter((each) => !parents.includes(each)) : [];
-      return further.map((parent) => ({ resource, parent, only }));
-    }),
-  ];
+  const outcomes = resource.outcomes((each) => selection.parentsOf(each));
+  const parents = outcomes[0]?.result ?? [];
+  const matches: ConditionalMatch[] = parents.map((parent) => ({ resource, parent }));
+  for (const { assumed, result } of outcomes.slice(1)) {
+    const only = both(resource.instance.conditions ?? ALWAYS, [assumed]);
+    for (const parent of only.length > 0 ? result : [])
+      if (!parents.includes(parent)) matches.push({ resource, parent, only });
+  }
+  return matches;
 }

@@ -7,6 +7,7 @@ import { Inventory } from './inventory';
 import type { Providers } from './provider';
 
 const NO_ASSUMPTIONS: Case = new Map();
+const ID = ['id'];
 const MAX_ASSUMPTIONS = 3;
 
 /**
@@ -58,7 +59,7 @@ export class Resource {
 
   /** What other resources read as its `id`. */
   get id(): string {
-    return this.attribute('id');
+    return this.spell(this.instance.attribute(ID)) ?? '';
   }
 
   /** What other resources read at a path, computed attributes included: `identity.0.principal_id`. */
@@ -69,10 +70,9 @@ export class Resource {
 
   /** Every string, number or boolean at a path, as text. */
   texts(path: string): string[] {
-    return this.values(path).flatMap((value) => {
-      const text = this.spell(value);
-      return text ? [text] : [];
-    });
+    return this.values(path)
+      .map((value) => this.spell(value) ?? '')
+      .filter((text) => text !== '');
   }
 
   /** The first value at a path, as text. */
@@ -134,6 +134,7 @@ export class Resource {
 
   /** @internal Every value at a path, with lists spread out. */
   values(path: string): Value[] {
+    if (!path.includes('.')) return this.spread(this.instance.argument(path));
     const [first = '', ...rest] = path.split('.');
     return rest.reduce(
       (values, key) => values.filter(isMap).flatMap((parent) => this.spread(parent.get(key))),

@@ -1,3 +1,4 @@
+import type { Inventory } from './inventory';
 import type { Identity } from './provider';
 import type { Resource } from './resource';
 import type { VersionRange } from './versions';
@@ -89,6 +90,8 @@ export interface CheckProps {
    * @default they have the rule's severity
    */
   readonly note?: string;
+  /** @internal The only types of a stack that `*` can select, so that no others are evaluated. */
+  readonly anyType?: (stack: Inventory) => readonly string[];
 }
 
 /** A lock inside the provider, on which operations wait while their timeouts run. */

@@ -138,7 +138,8 @@ export function callAddressOf(address: string): string {
 
 /** `azurerm` for `azurerm_subnet`. */
 export function providerNameOf(type: string): string {
-  return type.split('_', 1)[0] ?? type;
+  const end = type.indexOf('_');
+  return end < 0 ? type : type.slice(0, end);
 }
 
 /** `["x"]` or `[0]`, as Terraform prints it; empty for a block that is not repeated. */

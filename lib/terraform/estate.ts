@@ -89,6 +89,8 @@ export interface Instance {
 /** One root module, with the modules that it calls. */
 export interface Estate {
   readonly name: string;
+  /** Its instances then also have the arguments that their provider fills in. */
+  readonly isPlan?: boolean;
   readonly blocks: ReadonlyMap<string, Block>;
   /**
    * What is sure to wait for what during an apply, by `Instance.node`. A block's address is a node

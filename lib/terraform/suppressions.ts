@@ -2,6 +2,7 @@
 import { groupBy } from './collections';
 import { InputError } from './input-error';
 import { type Json, objectsIn } from './json';
+import { oncePer } from './memoized';
 import type { BlockSyntax, FileSyntax, Span } from './syntax/tree';
 
 /** The key under a JSON block's `"//"` comment that maps suppressed rule IDs to reasons. */
@@ -18,12 +19,8 @@ export interface Marker extends Span {
   readonly above: number;
 }
 
-const markersByFile = new WeakMap<FileSyntax, Marker[]>();
-
-export function markersIn(file: FileSyntax): readonly Marker[] {
-  let markers = markersByFile.get(file);
-  if (markers) return markers;
-  markersByFile.set(file, (markers = []));
+export const markersIn = oncePer((file: FileSyntax): readonly Marker[] => {
+  const markers: Marker[] = [];
   const { text } = file.source;
   if (!text.includes('safe-order:')) return markers;
 
@@ -43,14 +40,14 @@ export function markersIn(file: FileSyntax): readonly Marker[] {
     markers.push({ rule, reason, start, end, above: next.above });
   }
   return markers.reverse();
-}
+});
 
-const markersByPlace = new WeakMap<FileSyntax, Map<number, Marker[]>>();
+const markersByPlace = oncePer((file: FileSyntax) =>
+  groupBy(markersIn(file), ({ above }) => above),
+);
 
 export function markersAbove(file: FileSyntax, start: number): readonly Marker[] {
-  const index = markersByPlace.get(file) ?? groupBy(markersIn(file), ({ above }) => above);
-  markersByPlace.set(file, index);
-  return index.get(start) ?? [];
+  return markersByPlace(file).get(start) ?? [];
 }
 
 export function suppressionsOf(
@@ -58,6 +55,8 @@ export function suppressionsOf(
   { start, body }: BlockSyntax,
   address: string,
 ): Map<string, string> | undefined {
+  const markers = markersAbove(file, start);
+  if (body.remarks === undefined && markers.length === 0) return undefined;
   const remarks = objectsIn(body.remarks as Json | undefined)
     .flatMap((remark) => objectsIn(remark[SUPPRESSIONS]))
     .flatMap((reasons) => Object.entries(reasons))
@@ -67,6 +66,6 @@ export function suppressionsOf(
         `${file.source.path}: ${address} suppresses ${rule} without a reason. Say why it is safe here.`,
       );
     });
-  const all = [...remarks, ...markersAbove(file, start)];
+  const all = [...remarks, ...markers];
   return all.length > 0 ? new Map(all.map(({ rule, reason }) => [rule, reason])) : undefined;
 }

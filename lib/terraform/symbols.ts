@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { memoized } from './memoized';
 
 // A symbol stands in a string for a value that is unknown before the apply. Equal symbols are equal
 // values. Different symbols are taken for different values, unless one is doubtful. The notation,
@@ -75,9 +76,15 @@ export function digest(text: string): string {
 
 /** Stands for something with a name: a variable, a module output, a computed attribute. */
 export function symbol(stack: string, name: string): string {
-  // Slashes would read as segments of a resource ID.
-  return `«${`${stack}|${name}`.replace(/[«»]/g, '').replaceAll('/', '∕')}»`;
+  return `«${escapedStack(stack)}|${escaped(name)}»`;
 }
+
+/** Slashes would read as segments of a resource ID. */
+function escaped(text: string): string {
+  return /[«»/]/.test(text) ? text.replace(/[«»]/g, '').replaceAll('/', '∕') : text;
+}
+
+const escapedStack = memoized(escaped);
 
 /** Stands for an expression that could come out as anything. Its text may be secret. */
 export function doubtfulSymbol(stack: string, expression: string, loops: string[] = []): string {
@@ -103,7 +110,7 @@ export function isDoubtful(text: string): boolean {
 }
 
 export function withoutDoubt(text: string): string {
-  return text.replaceAll('«?', '«');
+  return isDoubtful(text) ? text.replaceAll('«?', '«') : text;
 }
 
 /** Names a `count` or `for_each` that is not known. It shows in whatever differs between its instances. */

@@ -95,7 +95,8 @@ export function isMap(value: Value | undefined): value is ReadonlyMap<string, Va
 export function spellingOf(value: Value | undefined): string | undefined {
   if (value instanceof Unknown) return value.spelling;
   if (value === undefined || typeof value === 'object') return undefined;
-  return textOf(value).replaceAll('«', '‹');
+  const text = textOf(value);
+  return isSymbolic(text) ? text.replaceAll('«', '‹') : text;
 }
 
 /** As Terraform converts to a string, which never uses an exponent. */

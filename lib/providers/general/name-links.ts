@@ -1,4 +1,5 @@
 // By which arguments a type names the resources that it needs.
+import { memoized } from '../../terraform/memoized';
 import { awsNamedParents } from '../aws/named-parents';
 import { azureNamedParents } from '../azure/named-parents';
 import { googleNamedParents } from '../google/named-parents';
@@ -34,11 +35,11 @@ export interface Link {
   readonly how: Pick<NamedParent, 'name' | 'nameIn'>;
 }
 
-export function linksOf(type: string): Link[] {
-  return [...listedLinks(type), ...conventionalLinks(type)].filter(
+export const linksOf = memoized((type: string): readonly Link[] =>
+  [...listedLinks(type), ...conventionalLinks(type)].filter(
     ({ parentType }) => parentType !== type,
-  );
-}
+  ),
+);
 
 /** How a data source names the resource that it reads. */
 export function linkToTwin(type: string): Link {
@@ -50,11 +51,13 @@ export function linkToTwin(type: string): Link {
   };
 }
 
+const LISTED = PARENTS.flatMap((how) =>
+  Object.entries(how.namedBy).map(([start, paths]) => ({ start, paths, how })),
+);
+
 function listedLinks(type: string): Link[] {
-  return PARENTS.flatMap((how) =>
-    Object.entries(how.namedBy)
-      .flatMap(([start, paths]) => (type.startsWith(start) ? paths : []))
-      .flatMap((path) => how.types.map((parentType) => ({ path, parentType, how }))),
+  return LISTED.filter(({ start }) => type.startsWith(start)).flatMap(({ paths, how }) =>
+    paths.flatMap((path) => how.types.map((parentType) => ({ path, parentType, how }))),
   );
 }
 

@@ -3,6 +3,9 @@ import type { Inventory } from '../../hazards/inventory';
 import type { Resource } from '../../hazards/resource';
 import { mustFollow, type Rule } from '../../hazards/rule';
 import { groupBy, sortedUnique } from '../../terraform/collections';
+import type { Block } from '../../terraform/estate';
+import { oncePer } from '../../terraform/memoized';
+import { hasMember } from '../../terraform/modules/bodies';
 import { isNew, waitsFor } from '../shared/selectors';
 import { type Link, linksOf, linkToTwin } from './name-links';
 
@@ -23,7 +26,6 @@ const PLACES = [
 /** The names that one root module declares, indexed on demand. */
 class Names {
   private readonly blocksByType;
-  private readonly links = new Map<string, readonly Link[]>();
   private readonly indexes = new Map<string, Map<string, Resource[]>>();
   private existing?: ReadonlySet<string>;
 
@@ -32,12 +34,29 @@ class Names {
     this.blocksByType = groupBy(blocks, ({ type }) => type);
   }
 
+  /** The types on both ends of the links that a reference does not already cover. */
+  linkedTypes(): string[] {
+    const { inventory } = this;
+    const types = new Set<string>();
+    for (const [type, blocks] of this.blocksByType) {
+      for (const link of linksOf(type).filter(({ parentType }) =>
+        inventory.types.has(parentType),
+      )) {
+        if (!blocks.some((block) => this.maySet(block, link) && !this.refersToAll(block, link)))
+          continue;
+        types.add(type);
+        // A generic resource may stand for the parent.
+        for (const { block } of inventory.resources(link.parentType)) types.add(block.type);
+      }
+    }
+    return [...types];
+  }
+
   unawaitedParentsOf(child: Resource): Resource[] {
-    const all = this.links.get(child.type) ?? linksOf(child.type);
-    this.links.set(child.type, all);
+    const all = linksOf(child.type);
     if (all.length === 0) return [];
     const set = new Set(child.instance.names());
-    const links = this.declared(all.filter(({ path }) => set.has(path.split('.', 1).join())));
+    const links = this.declared(all.filter((link) => set.has(argumentOf(link))));
     return this.unawaited(child, links).filter(({ instance }) => !this.exists(instance.node));
   }
 
@@ -58,14 +77,26 @@ class Names {
     return this.existing.has(node);
   }
 
+  private maySet({ declaration }: Block, link: Link): boolean {
+    return (
+      this.inventory.estate.isPlan === true ||
+      !declaration ||
+      hasMember(declaration.body, argumentOf(link))
+    );
+  }
+
+  /** Most resources refer to their parent, and that needs no value to tell. */
+  private refersToAll({ dependencies }: Block, { parentType }: Link): boolean {
+    return (
+      this.blocksByType.get(parentType)?.every(({ address }) => dependencies.includes(address)) ??
+      false
+    );
+  }
+
   private unawaited(child: Resource, links: readonly Link[]): Resource[] {
-    const { dependencies } = child.block;
-    // Most resources refer to their parent, and that needs no value to tell.
-    const refersToAll = ({ parentType }: Link) =>
-      this.blocksByType.get(parentType)?.every(({ address }) => dependencies.includes(address));
     return (
       links
-        .filter((link) => !refersToAll(link))
+        .filter((link) => !this.refersToAll(child.block, link))
         .flatMap((link) => child.texts(link.path).map((text) => this.named(text, link, child)))
         // Several of one name are alternatives, of which the child may have picked one.
         .flatMap((namesakes) => (namesakes.some((each) => waitsFor(child, each)) ? [] : namesakes))
@@ -92,6 +123,8 @@ class Names {
   }
 }
 
+const argumentOf = ({ path }: Link) => path.replace(/\..*/, '');
+
 function isCreated(resource: Resource): boolean {
   const { instance, block } = resource;
   const isImported = (block.plannedAfter?.length ?? 0) > 0;
@@ -109,13 +142,11 @@ function isInSamePlace(child: Resource, other: Resource, isById: boolean): boole
   return aliasOf(child) === aliasOf(other) && (isById || !PLACES.some(differsIn));
 }
 
-const names = new WeakMap<Inventory, Names>();
+const namesIn = oncePer((inventory: Inventory) => new Names(inventory));
 const keyOf = ({ inventory, instance }: Resource) => `${inventory.name} ${instance.address}`;
 
 function unawaitedParents(child: Resource): string[] {
-  const declared = names.get(child.inventory) ?? new Names(child.inventory);
-  names.set(child.inventory, declared);
-  return declared.unawaitedParentsOf(child).map(keyOf);
+  return namesIn(child.inventory).unawaitedParentsOf(child).map(keyOf);
 }
 
 export const parentNamedByText: Rule = {
@@ -130,6 +161,7 @@ export const parentNamedByText: Rule = {
       dependents: { '*': unawaitedParents },
       prerequisites: { '*': keyOf },
       reverseIsSafe: true,
+      anyType: (stack) => namesIn(stack).linkedTypes(),
     }),
   ],
 };

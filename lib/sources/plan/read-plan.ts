@@ -55,6 +55,7 @@ export function readPlan(
   };
   const estate: Estate = {
     name: PLAN,
+    isPlan: true,
     blocks,
     order: applyOrder(calls, declared, resources),
     providerVersions: source?.estate.providerVersions ?? values.providers.constraints,

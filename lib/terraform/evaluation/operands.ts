@@ -13,7 +13,7 @@ import {
   type Value,
   ValueSet,
 } from '../values';
-import { INVALID, summaryOf, UNDECIDED } from './unknowns';
+import { inputsAmong, INVALID, summaryOf, UNDECIDED } from './unknowns';
 
 /** The most items in a collection, and characters in a string, that are worked out. */
 export const MAX_SIZE = 1_000_000;
@@ -34,12 +34,13 @@ export function spelled(value: Operand): string {
 
 /** Joins strings, keeping what is known around what is not. */
 export function concatenated(parts: readonly Value[]): Value {
-  const isKnown = !parts.some((part) => part instanceof Unknown);
+  const open = parts.filter((part) => part instanceof Unknown);
+  const isKnown = open.length === 0;
   const joined = parts
     .map((part) => (isKnown ? text(part) : (spellingOf(part) ?? text(part))))
     .join('');
   if (joined.length > MAX_SIZE) throw UNDECIDED;
-  return isKnown ? normalized(joined) : fromSpelling(joined, summaryOf([...parts]).inputs);
+  return isKnown ? normalized(joined) : fromSpelling(joined, inputsAmong(open));
 }
 
 export function number(value: Operand): number {

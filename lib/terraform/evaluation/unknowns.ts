@@ -36,17 +36,25 @@ export function summaryOf(value: Value): Summary {
     const items = isTuple(value)
       ? value
       : sortedBy(value, ([key]) => key).flatMap(([key, item]) => [fromSpelling(key), item]);
-    const parts = Array.from(items, summaryOf);
+    const parts = items.map(summaryOf);
     const text = parts.map(({ fingerprint }) => fingerprint).join();
     summary = {
       fingerprint: (isTuple(value) ? '[' : '{') + createHash('sha1').update(text).digest('base64'),
-      inputs: sortedUnique(parts.flatMap(({ inputs }) => inputs)).slice(0, MAX_INPUTS),
-      loops: sortedUnique(parts.flatMap(({ loops }) => loops)),
+      inputs: inputsAmong(parts),
+      loops: sortedUnique(
+        parts.filter(({ loops }) => loops.length > 0).flatMap(({ loops }) => loops),
+      ),
       isKnown: parts.every(({ isKnown }) => isKnown),
     };
     summaries.set(value, summary);
   }
   return summary;
+}
+
+export function inputsAmong(parts: readonly Pick<Unknown, 'inputs'>[]): string[] {
+  const all = new Set<string>();
+  for (const { inputs } of parts) for (const input of inputs) all.add(input);
+  return [...all].sort().slice(0, MAX_INPUTS);
 }
 
 /** The result of an operation that cannot be carried out yet. It shows nothing of its operands. */

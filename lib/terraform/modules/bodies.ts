@@ -11,6 +11,10 @@ export function namesIn({ attributes, blocks }: Body): Set<string> {
   return new Set([...attributes.keys(), ...blocks.map(nameOf)]);
 }
 
+export function hasMember({ attributes, blocks }: Body, name: string): boolean {
+  return attributes.has(name) || blocks.some((block) => nameOf(block) === name);
+}
+
 /** A switch such as `sensitive`, which may be any expression that refers to nothing. */
 export function isOn(body: Body, name: string): boolean {
   const value = memberOf(body, name, NO_NAMES);

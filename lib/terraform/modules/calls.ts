@@ -1,5 +1,6 @@
 import { providerNameOf } from '../addresses';
 import { InputError } from '../input-error';
+import { memoized } from '../memoized';
 import { referencesIn } from '../syntax/references';
 import type { Expression } from '../syntax/tree';
 import { type Declared, invalid, type Module } from './module';
@@ -38,6 +39,9 @@ export class ModuleCall {
   readonly children = new Map<string, ModuleCall>();
   /** `module.a.module.b.`, or empty for the root. */
   readonly prefix: string;
+  /** The address of one of its blocks from the root module. Each is made once, so it is hashed once. */
+  readonly qualified = memoized((address: string) => this.prefix + address);
+  private readonly provider = memoized((name: string) => this.findProvider(name));
 
   /** Every call from a root module on, each after its caller. */
   static treeOf(root: Located, load: ModuleLoader): [ModuleCall, ...ModuleCall[]] {
@@ -74,7 +78,7 @@ export class ModuleCall {
     const passed = body.attributes.get('providers')?.value;
     return (passed?.kind === 'object' ? passed.items : [])
       .map(({ value }) => this.providerNamedBy(value))
-      .map(({ home, address }) => home.prefix + address);
+      .map(({ home, address }) => home.qualified(address));
   }
 
   private providerNamedBy(stated: Expression, call?: ModuleCall): ProviderUse {
@@ -82,7 +86,7 @@ export class ModuleCall {
     return stated.kind === 'index' ? { ...use, key: { expression: stated.key, call } } : use;
   }
 
-  private provider(name: string): ProviderUse {
+  private findProvider(name: string): ProviderUse {
     const address = `provider.${name}`;
     const own = this.declarations.get(address)?.body;
     // An empty block only says that the module expects the configuration from its caller.

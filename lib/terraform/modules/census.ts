@@ -7,12 +7,8 @@ export const MAX_INSTANCES = 250_000;
 /** Counts instances before they are made. */
 export class Census {
   private total = 0;
-  private readonly counted = new Set<string>();
 
-  /** @param module names the instance of the module that holds the block */
-  add(module: string, { address, file, start }: Declared, size: number): void {
-    if (this.counted.has(module + address)) return;
-    this.counted.add(module + address);
+  add({ address, file, start }: Declared, size: number): void {
     if ((this.total += size) <= MAX_INSTANCES) return;
     throw new InputError(
       `${file.source.at(start)}: With ${address}, the configuration has more than the limit of ${MAX_INSTANCES} instances. Split it into several root modules.`,

@@ -3,8 +3,8 @@ import { startOf } from '../addresses';
 import { append } from '../collections';
 import type { Block } from '../estate';
 import { oncePer } from '../memoized';
-import { type Reference, referencesIn } from '../syntax/references';
-import type { Body, Expression } from '../syntax/tree';
+import { type Reference, referencesAmong } from '../syntax/references';
+import type { BlockSyntax, Body, Expression } from '../syntax/tree';
 import type { Key } from '../values';
 import { isOn } from './bodies';
 import type { ModuleCall } from './calls';
@@ -20,35 +20,33 @@ export interface Target {
 
 const TWO_LABELS = new Set<Key | undefined>(['data', 'ephemeral']);
 const NOT_BLOCKS = new Set<Key | undefined>(['each', 'count', 'path', 'terraform', 'self', 'tofu']);
+const DEPENDS_ON = ['depends_on'];
 const META = ['count', 'for_each', 'depends_on'];
 
-const targetsByBody = new WeakMap<Body, Target[]>();
+const NO_ADDRESSES: readonly string[] = [];
 
-export function targetsOf({ body, kind }: Declared): readonly Target[] {
-  let targets = targetsByBody.get(body);
-  if (!targets) {
-    // A variable's arguments are constant, but whatever reads it waits for its validations.
-    const attributes = new Map(kind === 'variable' ? [] : body.attributes);
-    attributes.delete(kind === 'module' ? 'providers' : 'provider');
-    targets = targetsIn(referencesIn({ ...body, attributes }));
-    targetsByBody.set(body, targets);
-  }
-  return targets;
-}
+export const targetsOf = oncePer(({ body, kind }: Declared): readonly Target[] => {
+  const provider = kind === 'module' ? 'providers' : 'provider';
+  // A variable's arguments are constant, but whatever reads it waits for its validations.
+  const attributes = kind === 'variable' ? [] : [...body.attributes.values()];
+  return targetsIn(
+    referencesAmong(
+      attributes.filter(({ name }) => name !== provider),
+      body.blocks,
+    ),
+  );
+});
 
 function targetsIn(references: readonly Reference[]): Target[] {
-  return references.flatMap((reference): Target[] => {
+  const targets: Target[] = [];
+  for (const reference of references) {
     const steps = reference[0] === 'resource' ? reference.slice(1) : reference;
     const length = TWO_LABELS.has(steps[0]) ? 3 : 2;
-    if (steps.length < length || NOT_BLOCKS.has(steps[0])) return [];
-    return [
-      {
-        address: steps.slice(0, length).join('.'),
-        key: steps[length],
-        output: steps[length + 1]?.toString(),
-      },
-    ];
-  });
+    if (steps.length < length || NOT_BLOCKS.has(steps[0])) continue;
+    const address = steps.slice(0, length).join('.');
+    targets.push({ address, key: steps[length], output: steps[length + 1]?.toString() });
+  }
+  return targets;
 }
 
 export function isRepeated({ body }: Declared): boolean {
@@ -59,8 +57,9 @@ export function isRepeated({ body }: Declared): boolean {
 export function addressOf({ address, key, output }: Target, call: ModuleCall): string {
   const declared = call.declarations.get(address);
   const child = declared?.kind === 'module' ? call.children.get(declared.name) : undefined;
-  const name = `output.${(declared && isRepeated(declared) ? output : key) ?? ''}`;
-  return child?.declarations.has(name) ? child.prefix + name : call.prefix + address;
+  if (!declared || !child) return call.qualified(address);
+  const name = `output.${(isRepeated(declared) ? output : key) ?? ''}`;
+  return child.declarations.has(name) ? child.qualified(name) : call.qualified(address);
 }
 
 /** Every block of every call. */
@@ -68,8 +67,12 @@ export const blocksOf = oncePer((calls: readonly ModuleCall[]): ReadonlyMap<stri
   const blocks = new Map<string, Block>();
   for (const call of calls) {
     const caller = blocks.get(call.prefix.slice(0, -1));
-    for (const declared of call.declarations.values())
-      for (const block of blocksFor(declared, call, caller)) blocks.set(block.address, block);
+    const start = caller && blocks.get(startOf(caller.address))?.address;
+    for (const declared of call.declarations.values()) {
+      const block = blockOf(declared, call, caller, start);
+      for (const each of block.kind === 'module' ? blocksOfCall(block, declared, call) : [block])
+        blocks.set(each.address, each);
+    }
   }
   for (const [address, inputs] of importsOf(calls[0])) {
     const block = blocks.get(address);
@@ -97,95 +100,77 @@ function importsOf(root: ModuleCall | undefined): Map<string, string[]> {
   return imports;
 }
 
-function blocksFor(declared: Declared, call: ModuleCall, caller: Block | undefined): Block[] {
+/** @param start is the address of the `module-start` block around it */
+function blockOf(declared: Declared, call: ModuleCall, caller?: Block, start?: string): Block {
   const { kind, type, body, name } = declared;
-  const address = call.prefix + declared.address;
-  const around = caller ? [startOf(caller.address)] : [];
-  const dependsOn = referredToBy(body, ['depends_on'], call);
-  const suppressions =
-    caller?.suppressions && declared.suppressions
-      ? new Map([...caller.suppressions, ...declared.suppressions])
-      : (declared.suppressions ?? caller?.suppressions);
-  const { isDownloaded } = call.located;
-
-  if (kind === 'module') {
-    const common = {
-      module: call.prefix,
-      type,
-      isDownloaded,
-      suppressions,
-      declaration: declared,
-      caller,
-    };
-    const child = call.children.get(name);
-    const held = child
-      ? Array.from(child.declarations.keys(), (inner) => child.prefix + inner)
-      : [
-          ...targetsOf(declared).map((target) => addressOf(target, call)),
-          ...call.providersPassedBy(declared),
-        ];
-    const start = [...around, ...referredToBy(body, META, call)];
-    return [
-      {
-        ...common,
-        address: startOf(address),
-        kind: 'module-start',
-        dependencies: start,
-        dependsOn,
-      },
-      {
-        ...common,
-        address,
-        kind,
-        dependencies: [startOf(address), ...held],
-        dependsOn: [],
-        isUnread: !child,
-      },
-    ];
-  }
-
-  const dependencies = new Set([
-    ...around,
-    ...targetsOf(declared).map((target) => addressOf(target, call)),
-  ]);
+  const dependencies = new Set<string>();
+  if (start !== undefined) dependencies.add(start);
+  for (const target of kind === 'module' ? [] : targetsOf(declared))
+    dependencies.add(addressOf(target, call));
   if (kind === 'variable' && call.call && call.parent)
     for (const input of referredToBy(call.call.body, [name], call.parent)) dependencies.add(input);
   if (type) {
     const provider = call.providerOf(declared);
-    dependencies.add(provider.home.prefix + provider.address);
+    dependencies.add(provider.home.qualified(provider.address));
   }
-  const lifecycles = blocksIn(body, 'lifecycle').map((block) => block.body);
+  const block: Block = {
+    address: call.qualified(declared.address),
+    module: call.prefix,
+    kind,
+    type,
+    isDownloaded: call.located.isDownloaded,
+    suppressions:
+      caller?.suppressions && declared.suppressions
+        ? new Map([...caller.suppressions, ...declared.suppressions])
+        : (declared.suppressions ?? caller?.suppressions),
+    declaration: declared,
+    caller,
+    dependencies: [...dependencies],
+    dependsOn: referredToBy(body, DEPENDS_ON, call),
+  };
+  const lifecycles = kind === 'module' ? [] : blocksIn(body, 'lifecycle');
+  return lifecycles.length > 0 ? { ...block, ...lifecycleOf(lifecycles, call) } : block;
+}
+
+function lifecycleOf(lifecycles: readonly BlockSyntax[], call: ModuleCall): Partial<Block> {
+  return {
+    replacedWith: lifecycles.flatMap(({ body }) =>
+      referredToBy(body, ['replace_triggered_by'], call),
+    ),
+    createsBeforeDestroy: lifecycles.some(({ body }) => isOn(body, 'create_before_destroy')),
+    hasConditions: lifecycles.some(({ body }) =>
+      body.blocks.some(({ type }) => type.endsWith('condition')),
+    ),
+  };
+}
+
+/** A `module` block is two: one that all in the module waits for, and one that waits for all in it. */
+function blocksOfCall(block: Block, declared: Declared, call: ModuleCall): Block[] {
+  const child = call.children.get(declared.name);
+  const held = child
+    ? [...child.declarations.keys()].map(child.qualified)
+    : [
+        ...targetsOf(declared).map((target) => addressOf(target, call)),
+        ...call.providersPassedBy(declared),
+      ];
+  const address = startOf(block.address);
+  const dependencies = [...block.dependencies, ...referredToBy(declared.body, META, call)];
   return [
-    {
-      address,
-      module: call.prefix,
-      kind,
-      type,
-      isDownloaded,
-      suppressions,
-      declaration: declared,
-      caller,
-      dependencies: [...dependencies],
-      dependsOn,
-      replacedWith: lifecycles.flatMap((each) =>
-        referredToBy(each, ['replace_triggered_by'], call),
-      ),
-      createsBeforeDestroy: lifecycles.some((each) => isOn(each, 'create_before_destroy')),
-      hasConditions: lifecycles.some(({ blocks }) =>
-        blocks.some((block) => block.type.endsWith('condition')),
-      ),
-    },
+    { ...block, address, kind: 'module-start', dependencies: [...new Set(dependencies)] },
+    { ...block, dependencies: [...new Set([address, ...held])], dependsOn: [], isUnread: !child },
   ];
 }
 
 /** The blocks that some of a body's arguments and nested blocks refer to. */
-export function referredToBy(body: Body, names: readonly string[], call: ModuleCall): string[] {
-  if (body.blocks.length === 0 && !names.some((name) => body.attributes.has(name))) return [];
-  const attributes = new Map(
-    names.flatMap((name) => body.attributes.get(name) ?? []).map((each) => [each.name, each]),
-  );
+export function referredToBy(
+  body: Body,
+  names: readonly string[],
+  call: ModuleCall,
+): readonly string[] {
+  const attributes = names
+    .map((name) => body.attributes.get(name))
+    .filter((each) => each !== undefined);
   const blocks = body.blocks.filter((block) => names.includes(nameOf(block)));
-  return targetsIn(referencesIn({ ...body, attributes, blocks })).map((target) =>
-    addressOf(target, call),
-  );
+  if (attributes.length + blocks.length === 0) return NO_ADDRESSES;
+  return targetsIn(referencesAmong(attributes, blocks)).map((target) => addressOf(target, call));
 }

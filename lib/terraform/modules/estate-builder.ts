@@ -1,12 +1,14 @@
-import { append, groupBy } from '../collections';
+import { append } from '../collections';
 import { type Estate, type Instance, listedType } from '../estate';
 import { evaluateTemplate } from '../evaluation/evaluate';
+import { memoized } from '../memoized';
 import type { ModuleCall } from './calls';
 import type { Context } from './context';
 import { presumeDefaults } from './defaults';
 import { blocksOf } from './dependencies';
 import { type Circumstances, within } from './expansion';
 import { InstanceOrder } from './instance-order';
+import type { Declared } from './module';
 import { ModuleInstance } from './module-instance';
 import { SourceInstance } from './source-instance';
 
@@ -28,35 +30,38 @@ export function estateOf(calls: Calls, context: Context): Estate {
   );
   const settle = presumeDefaults(root);
 
-  const resources = calls.flatMap((call) =>
-    call.located.module.resources.map((declared) => ({ call, declared })),
-  );
-  const byType = groupBy(resources, ({ declared }) => listedType(declared));
+  const byType = new Map<string, { call: ModuleCall; declared: Declared }[]>();
+  for (const call of calls)
+    for (const declared of call.located.module.resources)
+      append(byType, listedType(declared), { call, declared });
 
-  const instancesOf = (type: string): Instance[] => {
-    const sites = (byType.get(type) ?? []).flatMap(({ call, declared }) =>
-      modulesOf(call).map(([module, outer]) => ({ call, declared, module, outer })),
-    );
-    const asWholes =
-      sites.reduce((sum, { module, declared }) => sum + module.sizeOf(declared), 0) >
-      MAX_SPELLED_OUT;
-    for (const { module, declared } of sites) module.enrol(declared, asWholes);
+  const instancesOf = memoized((type: string): readonly Instance[] => {
+    const sites = byType.get(type) ?? [];
+    let size = 0;
+    for (const { call, declared } of sites)
+      for (const [module] of modulesOf(call)) size += module.sizeOf(declared);
+    const asWholes = size > MAX_SPELLED_OUT;
+    for (const { call, declared } of sites)
+      for (const [module] of modulesOf(call)) module.enrol(declared, asWholes);
     if (asWholes)
       context.note?.(
         `${type} has more than ${MAX_SPELLED_OUT} instances, so each large count was judged as a whole.`,
       );
 
-    return sites.flatMap(({ call, declared, module, outer }) => {
-      const block = blocks.get(call.prefix + declared.address);
-      return module.resourcesOf(declared, asWholes).flatMap(([values, own]) => {
-        const node = order.nodeOf(call, module.prefix, declared.address, values.repeat.key);
-        const circumstances = within(outer, own);
-        return block && canExist(circumstances)
-          ? new SourceInstance(values, block, node, circumstances, settle)
-          : [];
-      });
-    });
-  };
+    const instances: Instance[] = [];
+    for (const { call, declared } of sites) {
+      const block = blocks.get(call.qualified(declared.address));
+      for (const [module, outer] of modulesOf(call)) {
+        for (const [values, own] of module.resourcesOf(declared, asWholes)) {
+          const node = order.nodeOf(call, module.prefix, declared.address, values.repeat.key);
+          const circumstances = within(outer, own);
+          if (block && canExist(circumstances))
+            instances.push(new SourceInstance(values, block, node, circumstances, settle));
+        }
+      }
+    }
+    return instances;
+  });
 
   return {
     name: context.name,
@@ -64,9 +69,9 @@ export function estateOf(calls: Calls, context: Context): Estate {
     order: order.graph,
     providerVersions: versionsOf(calls, context.lockedVersions),
     instances: (type) =>
-      (type === '*' ? [...byType.keys()].filter((key) => !key.includes('.')) : [type]).flatMap(
-        instancesOf,
-      ),
+      type === '*'
+        ? [...byType.keys()].filter((key) => !key.includes('.')).flatMap(instancesOf)
+        : instancesOf(type),
     evaluate: (template) => settle(evaluateTemplate(template, root)),
     output: (name) =>
       root.call.declarations.has(`output.${name}`)

@@ -40,6 +40,7 @@ export interface Loop {
 
 /** The circumstances of an instance within those of its module. */
 export function within(outer: Circumstances, own: Circumstances): Circumstances {
+  if (!outer.conditions && !outer.repetition) return own;
   const repetitions = [outer, own].flatMap(({ repetition }) => repetition ?? []);
   const loops = repetitions.flatMap((each) => each.loops);
   return {

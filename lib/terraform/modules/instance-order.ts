@@ -38,8 +38,9 @@ export class InstanceOrder {
   }
 
   nodeOf(call: ModuleCall, prefix: string, address: string, key: Key | undefined): string {
-    const keys = this.singledOut.get(call.prefix + address);
-    if (!keys) return prefix + address;
+    const block = call.qualified(address);
+    const keys = this.singledOut.get(block);
+    if (!keys) return prefix === call.prefix ? block : prefix + address;
     // One that stands for any number of instances is, among others, the one that is referred to.
     const suffix = key === undefined ? ([...keys][0] ?? '') : instanceSuffix(key);
     return keys.has(suffix) ? prefix + address + suffix : `others of ${prefix}${address}`;
@@ -69,7 +70,7 @@ export class InstanceOrder {
   }
 
   private link(edges: DependencyGraph, resource: Declared, call: ModuleCall, prefix: string): void {
-    const block = call.prefix + resource.address;
+    const block = call.qualified(resource.address);
     const group = prefix + resource.address;
     const direct = targetsOf(resource).filter(
       ({ address }) => call.declarations.get(address)?.type,

@@ -4,6 +4,7 @@ import { branch } from '../evaluation/operators';
 import { type Scope, withNames } from '../evaluation/scope';
 import { typeIn } from '../evaluation/type-constraints';
 import { attempt, eachOutcome, INVALID } from '../evaluation/unknowns';
+import { memoized } from '../memoized';
 import { Secrets } from '../secrets';
 import { symbol } from '../symbols';
 import { type Key, Structure, Unknown, type Value } from '../values';
@@ -38,7 +39,9 @@ export class ModuleInstance implements Scope {
   /** The sensitive values that have been read so far, in the whole estate. */
   readonly secrets: Secrets;
   private readonly census: Census;
+  private readonly enrolled = new Set<Declared>();
   readonly values = new LazyMap<Value>(CYCLIC);
+  readonly resolve = memoized((name: string) => this.rootOfReference(name));
   private readonly resources = new Map<string, ResourceValues>();
   private readonly children = new Map<string, ModuleInstance>();
   /** The variables, locals and outputs that make a condition secret. */
@@ -66,12 +69,10 @@ export class ModuleInstance implements Scope {
 
   /** Refuses a block whose instances would pass the limit. Call it before they are made. */
   enrol(declared: Declared, asWhole = false): void {
+    if (this.enrolled.has(declared)) return;
     const loop = this.loopOf(declared);
-    this.census.add(
-      this.symbolPrefix,
-      declared,
-      !loop || (asWhole && isLargeCount(loop)) ? 1 : sizeOf(loop),
-    );
+    this.enrolled.add(declared);
+    this.census.add(declared, !loop || (asWhole && isLargeCount(loop)) ? 1 : sizeOf(loop));
   }
 
   /** The instances of a block, each with what must hold for it to exist. */
@@ -94,7 +95,7 @@ export class ModuleInstance implements Scope {
     return substitute ? instanceSuffix(substitute) : suffix;
   }
 
-  resolve(name: string): Value {
+  private rootOfReference(name: string): Value {
     const { folder } = this.call.located;
     switch (name) {
       case 'path':
@@ -201,7 +202,10 @@ export class ModuleInstance implements Scope {
 
   private repeatsOf(declared: Declared, asWhole = false): Repeat[] {
     const loop = this.loopOf(declared);
-    if (!loop) return [{ ...ONCE, conditions: casesWhere(this.isEnabled(declared)) }];
+    if (!loop) {
+      const conditions = casesWhere(this.isEnabled(declared));
+      return [conditions ? { ...ONCE, conditions } : ONCE];
+    }
     return asWhole && isLargeCount(loop) ? [anyRepeat(loop)] : repeatsOf(loop);
   }
 

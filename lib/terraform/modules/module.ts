@@ -2,8 +2,9 @@ import type { BlockKind } from '../addresses';
 import { append } from '../collections';
 import type { Declaration } from '../estate';
 import { InputError } from '../input-error';
+import { oncePer } from '../memoized';
 import { suppressionsOf } from '../suppressions';
-import type { BlockSyntax, Body, Expression, FileSyntax } from '../syntax/tree';
+import type { Attribute, BlockSyntax, Body, Expression, FileSyntax } from '../syntax/tree';
 
 /** A block of one module, wherever that module is called. */
 export interface Declared extends Declaration {
@@ -27,7 +28,14 @@ export interface Module {
   readonly constraints: ReadonlyMap<string, readonly string[]>;
 }
 
-const KINDS = new Map<string, { kind: BlockKind; prefix: string; labels: number }>([
+/** How a type of block is written and addressed. */
+interface Shape {
+  readonly kind: BlockKind;
+  readonly prefix: string;
+  readonly labels: number;
+}
+
+const KINDS = new Map<string, Shape>([
   ['resource', { kind: 'resource', prefix: '', labels: 2 }],
   ['data', { kind: 'data', prefix: 'data.', labels: 2 }],
   ['ephemeral', { kind: 'ephemeral', prefix: 'ephemeral.', labels: 2 }],
@@ -95,36 +103,37 @@ function textOf(expression: Expression | undefined): string | undefined {
     : undefined;
 }
 
-function declarationsIn(file: FileSyntax): Declared[] {
-  return file.body.blocks.flatMap((block): Declared[] => {
-    const { body, labels, start } = block;
-    if (block.type === 'locals') {
-      return Array.from(body.attributes, ([name, attribute]) => {
-        const own = { ...attribute, attributes: new Map([['value', attribute]]), blocks: [] };
-        const { start } = attribute;
-        return {
-          address: `local.${name}`,
-          kind: 'local',
-          type: '',
-          name,
-          body: own,
-          file,
-          start,
-        };
-      });
-    }
+const declarationsIn = oncePer((file: FileSyntax): readonly Declared[] => {
+  const declarations: Declared[] = [];
+  for (const block of file.body.blocks) {
     const shape = KINDS.get(block.type);
-    if (!shape) return [];
-    if (labels.length !== shape.labels) {
-      const wanted = shape.labels === 1 ? 'a name' : 'a type and a name';
-      throw invalid(file, start, `A ${block.type} block takes ${wanted}.`);
-    }
-    const alias = block.type === 'provider' ? literalIn(body, 'alias') : undefined;
-    const address = shape.prefix + [...labels, ...(alias ? [alias] : [])].join('.');
-    const [type = '', name = ''] = labels.length > 1 ? labels : ['', ...labels];
-    const suppressions = suppressionsOf(file, block, address);
-    return [{ address, kind: shape.kind, type, name, body, file, start, suppressions }];
-  });
+    if (shape) declarations.push(declarationOf(block, shape, file));
+    else if (block.type === 'locals')
+      for (const attribute of block.body.attributes.values())
+        declarations.push(localOf(attribute, file));
+  }
+  return declarations;
+});
+
+function declarationOf(block: BlockSyntax, shape: Shape, file: FileSyntax): Declared {
+  const { body, labels, start } = block;
+  const { kind, prefix } = shape;
+  if (labels.length !== shape.labels) {
+    const wanted = shape.labels === 1 ? 'a name' : 'a type and a name';
+    throw invalid(file, start, `A ${block.type} block takes ${wanted}.`);
+  }
+  const alias = kind === 'provider' ? literalIn(body, 'alias') : undefined;
+  const address = prefix + (alias ? [...labels, alias] : labels).join('.');
+  const type = labels.at(-2) ?? '';
+  const name = labels.at(-1) ?? '';
+  const suppressions = suppressionsOf(file, block, address);
+  return { address, kind, type, name, body, file, start, suppressions };
+}
+
+function localOf(attribute: Attribute, file: FileSyntax): Declared {
+  const { name, start, end } = attribute;
+  const body = { attributes: new Map([['value', attribute]]), blocks: [], start, end };
+  return { address: `local.${name}`, kind: 'local', type: '', name, body, file, start };
 }
 
 /** An argument replaces an argument, and blocks replace all of their type, but for `lifecycle`. */

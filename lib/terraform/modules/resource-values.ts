@@ -1,7 +1,6 @@
 import type { Configured } from '../estate';
 import { type Scope, withNames } from '../evaluation/scope';
 import { typedByProvider, withType } from '../evaluation/types';
-import { summaryOf } from '../evaluation/unknowns';
 import { symbol, withoutDoubt } from '../symbols';
 import {
   fromSpelling,
@@ -18,7 +17,7 @@ import {
 import { memberOf } from './bodies';
 import type { Repeat } from './expansion';
 import { CYCLIC, LazyMap } from './lazy';
-import type { Declared } from './module';
+import { type Declared, nameOf } from './module';
 import type { ModuleInstance } from './module-instance';
 import { ProviderInstance } from './provider-instance';
 
@@ -34,6 +33,8 @@ export class ResourceValues {
   readonly address: string;
   private readonly known = new LazyMap<Value | undefined>(CYCLIC);
   private knownProvider?: ProviderInstance;
+  private knownValue?: Structure;
+  private knownSymbol?: Unknown;
 
   constructor(
     readonly module: ModuleInstance,
@@ -50,13 +51,18 @@ export class ResourceValues {
 
   /** As an expression reads it. */
   get value(): Structure {
-    return new Structure(this.unknown().spelling, (key) => this.attribute(String(key)));
+    return (this.knownValue ??= new Structure(this.unknown.spelling, (key) =>
+      this.attribute(String(key)),
+    ));
   }
 
   argument(name: string): Value | undefined {
     const { body } = this.declared;
     const written = body.attributes.get(name)?.value;
-    if (body.blocks.length === 0 && (!written || written.kind === 'literal'))
+    if (
+      (!written || written.kind === 'literal') &&
+      !body.blocks.some((block) => nameOf(block) === name)
+    )
       return normalized(written?.value);
     return this.known.get(name, () => memberOf(body, name, this.scope));
   }
@@ -73,13 +79,13 @@ export class ResourceValues {
   private read(name: string): Value {
     const { declared, module } = this;
     const { planned, stackNamed } = module.context;
-    const rest = this.unknown().at(name);
+    const rest = () => this.unknown.at(name);
     if (name === 'outputs' && declared.address.startsWith(CROSS_STACK_INPUT)) {
       const origin = stackNamed?.(declared.address.slice(CROSS_STACK_INPUT.length));
       if (origin)
         return new Structure(
-          spellingOf(rest) ?? '',
-          (key) => origin.output(String(key)) ?? stepFrom(rest, key),
+          spellingOf(rest()) ?? '',
+          (key) => origin.output(String(key)) ?? stepFrom(rest(), key),
         );
     }
     const passesOn = declared.type === 'terraform_data' && name === 'output';
@@ -87,16 +93,16 @@ export class ResourceValues {
       planned?.(this.address, name) ??
       this.argument(passesOn ? 'input' : name) ??
       this.computed(name);
-    if (value === undefined) return rest;
+    if (value === undefined) return rest();
     // A declared resource is one definite thing, even if its name is computed.
     if (value instanceof Unknown) return value.constructor === Unknown ? definite(value) : value;
     const isBlock = declared.file.language === 'json' || !declared.body.attributes.has(name);
-    if (isBlock) return opened(value, rest);
+    if (isBlock) return typeof value === 'object' ? opened(value, rest()) : value;
     return declared.type === 'terraform_data' ? value : typedByProvider(value);
   }
 
   private computed(name: string): Value | undefined {
-    const read: Value[] = [];
+    const read: Unknown[] = [];
     const spell = (value: Value | undefined) => {
       if (value instanceof Unknown) read.push(value);
       const text = spellingOf(value);
@@ -111,17 +117,18 @@ export class ResourceValues {
       ? undefined
       : fromSpelling(
           text,
-          read.flatMap((each) => summaryOf(each).inputs),
+          read.flatMap(({ inputs }) => inputs),
         );
   }
 
-  private unknown(): Unknown {
+  private get unknown(): Unknown {
+    if (this.knownSymbol) return this.knownSymbol;
     const { module, declared, repeat } = this;
     const name = module.symbolPrefix + declared.address + repeat.symbolSuffix;
     const inputs = OUTSIDE_VALUES.includes(declared.type)
       ? [module.call.prefix + declared.address]
       : [];
-    return new Unknown(symbol(module.context.name, name), inputs);
+    return (this.knownSymbol = new Unknown(symbol(module.context.name, name), inputs));
   }
 }
 

@@ -1,34 +1,43 @@
 import type { Key } from '../values';
-import type { Body, Expression } from './tree';
+import type { Attribute, BlockSyntax, Body, Expression } from './tree';
 
 /** The steps from a name that are known without evaluating: `a.b["x"].id` up to its first computed key. */
 export type Reference = readonly Key[];
 
 const NONE: ReadonlySet<string> = new Set();
 
-/** What an expression or a body refers to, without the names that `for` and `dynamic` bind. */
-export function referencesIn(node: Expression | Body): Reference[] {
+/** What an expression refers to, without the names that `for` binds. */
+export function referencesIn(expression: Expression): Reference[] {
   const found: Reference[] = [];
-  if ('kind' in node) collect(node, NONE, found);
-  else collectInBody(node, NONE, found);
+  collect(expression, NONE, found);
+  return found;
+}
+
+/** The same for some arguments and nested blocks, without the names that `dynamic` binds. */
+export function referencesAmong(
+  attributes: Iterable<Attribute>,
+  blocks: readonly BlockSyntax[],
+): Reference[] {
+  const found: Reference[] = [];
+  for (const { value } of attributes) collect(value, NONE, found);
+  for (const block of blocks) collectInBlock(block, NONE, found);
   return found;
 }
 
 /** The steps of an expression that is nothing but a reference. */
-export function asReference(expression: Expression | undefined): Reference | undefined {
-  switch (expression?.kind) {
-    case 'name':
-      return [expression.name];
-    case 'attribute':
-      return asReference(expression.target)?.concat(expression.name);
-    case 'index': {
-      const key = expression.key.kind === 'literal' ? expression.key.value : undefined;
-      const isKey = typeof key === 'string' || typeof key === 'number';
-      return isKey ? asReference(expression.target)?.concat(key) : undefined;
-    }
-    default:
-      return undefined;
-  }
+export function asReference(expression: Expression | undefined): Key[] | undefined {
+  if (expression?.kind === 'name') return [expression.name];
+  if (expression?.kind !== 'attribute' && expression?.kind !== 'index') return undefined;
+  const key = expression.kind === 'attribute' ? expression.name : literalKey(expression.key);
+  if (key === undefined) return undefined;
+  const steps = asReference(expression.target);
+  steps?.push(key);
+  return steps;
+}
+
+function literalKey(key: Expression): Key | undefined {
+  const value = key.kind === 'literal' ? key.value : undefined;
+  return typeof value === 'string' || typeof value === 'number' ? value : undefined;
 }
 
 /** The name by which a dynamic block's content reads its item. */
@@ -36,24 +45,21 @@ export function iteratorOf(label: string, { attributes }: Body): string {
   return String(asReference(attributes.get('iterator')?.value)?.[0] ?? label);
 }
 
-function collectInBody(
-  body: Body,
+function collectInBlock(
+  { type, labels, body }: BlockSyntax,
   bound: ReadonlySet<string>,
   found: Reference[],
-  kind = '',
 ): void {
+  if (type === 'dynamic') {
+    collect(body.attributes.get('for_each')?.value, bound, found);
+    const names = new Set([...bound, iteratorOf(labels[0] ?? '', body)]);
+    for (const content of body.blocks) collectInBlock(content, names, found);
+    return;
+  }
   // `ignore_changes` names arguments, in the form of references.
   for (const { name, value } of body.attributes.values())
-    if (kind !== 'lifecycle' || name !== 'ignore_changes') collect(value, bound, found);
-  for (const { type, labels, body: inner } of body.blocks) {
-    if (type !== 'dynamic') {
-      collectInBody(inner, bound, found, type);
-      continue;
-    }
-    collect(inner.attributes.get('for_each')?.value, bound, found);
-    const names = new Set([...bound, iteratorOf(labels[0] ?? '', inner)]);
-    for (const content of inner.blocks) collectInBody(content.body, names, found);
-  }
+    if (type !== 'lifecycle' || name !== 'ignore_changes') collect(value, bound, found);
+  for (const inner of body.blocks) collectInBlock(inner, bound, found);
 }
 
 function collect(
