@@ -1,11 +1,8 @@
 // One gated apply, from the checks before it to the cleaning after it.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { catalogue } from '../providers';
-import { findSettings } from '../sources/settings';
 import { Dispatcher } from './dispatcher';
 import { type Invocation, parseInvocation } from './engine/invocation';
-import { typingErrorsOf } from './typing-errors';
 import { Janitor } from './engine/janitor';
 import type { Engine } from './engine/locate';
 import { NestedEngines } from './engine/nested';
@@ -24,6 +21,7 @@ import { Proxy } from './proxy';
 import { explainFullDisk, makePrivate, newRunFolder } from './run-folder';
 import { Rulebook } from './schedule/rulebook';
 import { furtherSlots, whenIdle } from './slots';
+import { typingErrorsOf } from './typing-errors';
 
 export interface GateProps extends Pick<JournalProps, 'say' | 'showsNames'> {
   readonly engine: Engine;
@@ -40,20 +38,27 @@ export interface Outcome {
 interface Run extends GateProps {
   readonly runFolder: string;
   readonly janitor: Janitor;
+  readonly plan: PlanSource;
 }
 
 const DEFAULT_RETRY_FOR_MS = 30 * 60_000;
 
 export async function runGated(props: GateProps): Promise<Outcome> {
-  const { engine, invocation, say } = props;
+  const { engine, invocation, say, keepsTracks } = props;
   const runFolder = newRunFolder(engine.env);
   const janitor = new Janitor(runFolder);
+  const plan = new PlanSource({
+    name: engine.name,
+    runFolder,
+    janitor,
+    isAlwaysNeeded: keepsTracks,
+  });
+  const run = { ...props, runFolder, janitor, plan };
   const pools: ProviderPool[] = [];
   try {
     makePrivate(runFolder);
-    const prepared = await prepare(engine, invocation, runFolder);
-    if (typeof prepared !== 'string')
-      return await standBetween({ ...props, runFolder, janitor }, prepared, pools);
+    const prepared = await prepare(run);
+    if (typeof prepared !== 'string') return await standBetween(run, prepared, pools);
     say(prepared);
     return {
       exit: await new EngineRun({ ...engine, args: invocation.args }, janitor).exit,
@@ -62,6 +67,7 @@ export async function runGated(props: GateProps): Promise<Outcome> {
   } catch (error) {
     throw explainFullDisk(error, runFolder) ?? error;
   } finally {
+    plan.close();
     await Promise.all(pools.map((pool) => pool.close()));
     await janitor.finish();
     rmSync(runFolder, { recursive: true, force: true });
@@ -95,11 +101,9 @@ async function standBetween(
   prepared: Preparation,
   pools: ProviderPool[],
 ): Promise<Outcome> {
-  const { engine, say, runFolder, janitor, keepsTracks } = given;
-  const { command, invocation, configuration, gated, warnings } = prepared;
-  const settings = findSettings(invocation.folder);
+  const { engine, say, runFolder, janitor, plan, keepsTracks } = given;
+  const { invocation, configuration, settings, rules, gated, warnings } = prepared;
   const { lanes = 1, retryForMs = DEFAULT_RETRY_FOR_MS } = settings;
-  const rules = catalogue.with(settings.rules);
   for (const warning of [...warnings, ...typingErrorsOf(settings, configuration)]) say(warning);
   const providers = await startProviders(given, prepared, pools);
   const gatesAll = providers.length === gated.length && warnings.length === 0;
@@ -107,22 +111,17 @@ async function standBetween(
   const slots = invocation.parallelism;
   const versions = Object.fromEntries(gated.map(({ name, version }) => [name, version]));
   const newRulebook = () => new Rulebook(rules, versions, Math.min(lanes, slots));
-  const plan = new PlanSource({
-    name: engine.name,
-    runFolder,
-    janitor,
+  plan.watchFrom({
     providers: gatesAll ? providers : undefined,
     forecast: new Forecast(newRulebook()),
-    isAlwaysNeeded: keepsTracks,
   });
-  plan.follow(command);
 
   const further = gatesAll ? await furtherSlots({ invocation, configuration, plan, rules }) : 0;
   const raised = further > 0 ? given.invocation.withParallelism(slots + further) : undefined;
   const engineSlots = raised ? slots + further : slots;
 
   const rulebook = newRulebook();
-  const journal = new Journal({ ...given, plan });
+  const journal = new Journal(given);
   const neighbours = await joinNeighbours({
     ...settings,
     ...given,

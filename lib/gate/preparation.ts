@@ -1,4 +1,7 @@
 // What the gate finds out before it starts the engine.
+import type { Catalogue } from '../hazards/catalogue';
+import { catalogue } from '../providers';
+import { findSettings, type Settings } from '../sources/settings';
 import { InputError } from '../terraform/input-error';
 import { coverageOf, type InstalledProvider } from './coverage';
 import { Configuration } from './engine/configuration';
@@ -8,22 +11,32 @@ import { probeEngine } from './engine/probe';
 import { CAN_INSPECT } from './engine/processes';
 import { REATTACH } from './engine/reattach';
 import { foreseeEngine } from './engine/wrapper';
+import type { PlanSource } from './plan/plan-source';
+import { mayNeedSlots } from './slots';
 
 export interface Preparation {
   /** How the engine itself will be started, behind any wrapper. */
   readonly command: Command;
   readonly invocation: Invocation;
   readonly configuration: Configuration;
+  readonly settings: Settings;
+  readonly rules: Catalogue;
   readonly gated: readonly InstalledProvider[];
   readonly warnings: readonly string[];
 }
 
+export interface PreparationProps {
+  readonly engine: Engine;
+  /** As the user has typed it. A wrapper may change it. */
+  readonly invocation: Invocation;
+  readonly runFolder: string;
+  readonly plan: PlanSource;
+  readonly keepsTracks: boolean;
+}
+
 /** Returns a warning if nothing can be gated, and throws if gating could do harm. */
-export async function prepare(
-  engine: Engine,
-  asked: Invocation,
-  runFolder: string,
-): Promise<Preparation | string> {
+export async function prepare(props: PreparationProps): Promise<Preparation | string> {
+  const { engine, invocation: asked, runFolder, plan, keepsTracks } = props;
   const { name, executable } = engine;
   const ignores = `This apply is NOT GATED: ${executable} ignores ${REATTACH}. Use an engine that runs on this machine, or -parallelism=1.`;
   const command = await foreseeEngine(engine, asked, runFolder);
@@ -39,10 +52,17 @@ export async function prepare(
   // The readers of source look for downloaded modules there.
   process.env.TF_DATA_DIR = invocation.dataFolder;
   const configuration = new Configuration(name, invocation);
+  const settings = findSettings(invocation.folder);
+  const rules = catalogue.with(settings.rules);
+  plan.follow(command);
+  // A saved plan is read while the providers are checked and started.
+  const needsPlan = keepsTracks || mayNeedSlots({ invocation, configuration, plan, rules });
+  if (needsPlan && invocation.savedPlan !== undefined) void plan.load();
+
   const coverage = await coverageOf({ name, env: command.env, invocation, configuration, probe });
   if (!(await probe).reattaches || !command.passesVariable) return ignores;
   if (configuration.mayHaveProvisioners && !CAN_INSPECT) {
     return `This apply is NOT GATED: it has provisioners, and only on Linux can the gate keep an engine that they run away from its providers. Use a Linux container, or add the order with "safe-order fix".`;
   }
-  return { command, invocation, configuration, ...coverage };
+  return { command, invocation, configuration, settings, rules, ...coverage };
 }

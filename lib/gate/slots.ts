@@ -18,12 +18,15 @@ export interface SlotProps {
 
 const POLL_MS = 3;
 
+export function mayNeedSlots({ invocation, configuration, rules }: SlotProps): boolean {
+  const isSerial = invocation.parallelism === 1;
+  return !isSerial && CAN_INSPECT && configuration.types.some((type) => mayBeHeld(type, rules));
+}
+
 /** The engine's limit is fixed when it starts, so without a saved plan the source decides. */
 export async function furtherSlots(props: SlotProps): Promise<number> {
   const { invocation, configuration, plan, rules } = props;
-  const isSerial = invocation.parallelism === 1;
-  if (isSerial || !CAN_INSPECT || !configuration.types.some((type) => mayBeHeld(type, rules)))
-    return 0;
+  if (!mayNeedSlots(props)) return 0;
   if (invocation.savedPlan === undefined) {
     const estate = configuration.mayHaveProvisioners ? undefined : configuration.estate;
     return estate ? mayWaitInSource(estate, configuration.types, rules) : 0;

@@ -19,6 +19,8 @@ export async function apply(
   // The gate runs beside the engine for hours, and V8 would let its garbage grow to twice its size.
   setFlagsFromString('--optimize-for-size');
   setFlagsFromString('--semi-space-growth-factor=1');
+  // In so small a heap, waking helper threads costs more than the collection itself.
+  setFlagsFromString('--no-parallel-scavenge');
   if (picture) requireWritable(picture);
   const showsNames = /^(1|true)$/i.test(SAFE_ORDER_SHOW_NAMES ?? '');
   const props = { engine, invocation, say, showsNames, keepsTracks: Boolean(picture) };

@@ -28,11 +28,15 @@ export interface PlanSourceProps {
   readonly name: EngineName;
   readonly runFolder: string;
   readonly janitor: Janitor;
+  /** The plan is wanted whatever the changes are. */
+  readonly isAlwaysNeeded: boolean;
+}
+
+/** What is known only once the providers run. */
+export interface Vantage {
   /** Absent if some provider is not gated: a second plan would then call its service again. */
   readonly providers?: readonly GatedProvider[];
   readonly forecast: Forecast;
-  /** The plan is wanted whatever the changes are. */
-  readonly isAlwaysNeeded: boolean;
 }
 
 /** The options of `apply` that decide what is planned. */
@@ -51,6 +55,7 @@ export class PlanSource {
   private readonly recording = new Recording();
   private readonly ending = new AbortController();
   private engine?: { readonly command: Command; readonly invocation: Invocation };
+  private vantage?: Vantage;
   private loading?: Promise<KnownPlan | undefined>;
   private stateIsRead?: Promise<void>;
 
@@ -60,6 +65,10 @@ export class PlanSource {
   follow(command: Command): void {
     const invocation = parseInvocation(command.args, command.env, command.cwd);
     this.engine = invocation && { command, invocation };
+  }
+
+  watchFrom(vantage: Vantage): void {
+    this.vantage = vantage;
   }
 
   /** Gives nothing if the plan cannot be known. It never fails: the gate then works without it. */
@@ -95,10 +104,11 @@ export class PlanSource {
   }
 
   private startIfNeeded(via: ProviderInstance, call: Call, read: () => Change | undefined): void {
-    const { forecast, isAlwaysNeeded } = this.props;
-    if (this.loading || !(isAlwaysNeeded || forecast.hasRulesFor(typeIn(call)))) return;
+    const { isAlwaysNeeded } = this.props;
+    const forecast = this.vantage?.forecast;
+    if (this.loading || !(isAlwaysNeeded || forecast?.hasRulesFor(typeIn(call)))) return;
     const change = read();
-    if (change && (isAlwaysNeeded || forecast.needsPlan(change, via))) void this.load();
+    if (change && (isAlwaysNeeded || forecast?.needsPlan(change, via))) void this.load();
   }
 
   private async read(command: Command, invocation: Invocation): Promise<KnownPlan | undefined> {
@@ -113,7 +123,8 @@ export class PlanSource {
     command: Command,
     invocation: Invocation,
   ): Promise<JsonObject | undefined> {
-    const { providers, runFolder } = this.props;
+    const { runFolder } = this.props;
+    const providers = this.vantage?.providers;
     const options = invocation.options.filter(({ name }) => PLANNING_OPTION.test(name));
     const isRepeatable = options.every(
       ({ name, value = '' }) =>

@@ -9,6 +9,13 @@ const LEVEL = /"@level":"(\w+)"|^[\d/:. ]*\[([A-Z]+)\]/;
 const CRASH = /^(panic: |fatal error: |SIG[A-Z]+: )/;
 const MAX_LINES = 100;
 
+/** The plugin SDKs trace every call unless they are told not to, which doubles the cost of a quick one. */
+export const SILENT_SDK = {
+  TF_LOG_SDK: 'off',
+  TF_LOG_SDK_PROTO: 'off',
+  TF_LOG_SDK_FRAMEWORK: 'off',
+};
+
 /** Reads a provider's log, which would block it otherwise, and keeps what explains a failure. */
 export class ProviderOutput {
   private readonly crash: string[] = [];

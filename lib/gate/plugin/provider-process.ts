@@ -10,7 +10,7 @@ import { isOnTerminal } from '../engine/run';
 import { type Call, failure, framed, NOTHING, type Reply, send } from './grpc';
 import { SESSION_OPTIONS, STATUS } from './grpc';
 import { dial, type Handshake, HANDSHAKE_VARIABLES, parseHandshake } from './handshake';
-import { type ProviderLog, ProviderOutput } from './provider-output';
+import { type ProviderLog, ProviderOutput, SILENT_SDK } from './provider-output';
 
 /** How to start a provider. */
 export interface Launch {
@@ -49,14 +49,20 @@ export class ProviderProcess {
 
   constructor(private readonly launch: Launch) {
     const { name, executable, cwd, env, socketFolder, janitor, log } = launch;
+    const writeLog = log.writerFor(env, name);
     this.child = spawn(executable, [], {
       cwd,
-      env: { ...env, ...HANDSHAKE_VARIABLES, PLUGIN_UNIX_SOCKET_DIR: socketFolder },
+      env: {
+        ...(writeLog ? {} : SILENT_SDK),
+        ...env,
+        ...HANDSHAKE_VARIABLES,
+        PLUGIN_UNIX_SOCKET_DIR: socketFolder,
+      },
       detached: !isOnTerminal(),
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     const forget = janitor.signalAtEnd('KILL', this.child.pid);
-    this.output = new ProviderOutput(this.child.stderr, log.writerFor(env, name));
+    this.output = new ProviderOutput(this.child.stderr, writeLog);
     this.ended = this.watch(forget);
     this.protocol = this.greet();
     this.protocol.catch(() => void this.stop());
