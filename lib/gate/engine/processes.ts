@@ -10,7 +10,7 @@ export interface EngineProcess extends Command {
 
 export const CAN_INSPECT = unlessGone(() => readlinkSync('/proc/self')) === String(process.pid);
 
-/** Every release of both engines is larger, and scripts and version managers are far smaller. */
+/** Every release of both engines is larger. This spares reading scripts and most version managers. */
 const ENGINE_BYTES = 40 * 2 ** 20;
 const verdicts = new Map<string, boolean>();
 

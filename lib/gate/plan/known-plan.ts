@@ -18,6 +18,8 @@ export interface KnownPlan {
   readonly runsProvisioners: boolean;
   /** Such an instance has the action `create`. */
   readonly isReplaced: (instance: Instance) => boolean;
+  /** The data sources that the apply reads. */
+  lateReads(): Instance[];
   /**
    * The instances that a request may be for: several if they differ only in values that the plan
    * does not know. A replacement is found for both its delete and its create.
@@ -66,6 +68,12 @@ export function knownPlan(document: JsonObject, folder: string): KnownPlan {
     estate: { ...estate, instances: instancesOf, conceal: (text) => secrets.conceal(text) },
     isReplaced: ({ address }) => replaced.has(address),
     runsProvisioners: runsProvisioners(document),
+    lateReads: () =>
+      objectsIn(document.resource_changes)
+        .filter(({ mode }) => mode === 'data')
+        .flatMap(({ type, address }) =>
+          instancesOf(`data.${textOf(type) ?? ''}`).filter((each) => each.address === address),
+        ),
     candidatesFor(change) {
       const cached = known.get(change);
       if (cached) return cached;

@@ -16,8 +16,15 @@ import {
 import type { Janitor } from '../engine/janitor';
 import { withReattachments } from '../engine/reattach';
 import { type Call, methodOf, type Reply } from '../plugin/grpc';
-import { type Change, changeIn, changePlannedBy, isDelete, typeIn } from '../plugin/messages';
-import type { ProviderInstance } from '../plugin/provider-instance';
+import {
+  type Change,
+  changeIn,
+  changePlannedBy,
+  hasUnknownSettings,
+  isDelete,
+  typeIn,
+} from '../plugin/messages';
+import { CONFIGURE, type ProviderInstance } from '../plugin/provider-instance';
 import type { GatedProvider } from '../plugin/provider-pool';
 import type { Forecast } from './forecast';
 import { type KnownPlan, knownPlan } from './known-plan';
@@ -58,6 +65,8 @@ export class PlanSource {
   private vantage?: Vantage;
   private loading?: Promise<KnownPlan | undefined>;
   private stateIsRead?: Promise<void>;
+  /** A later plan could need a provider with settings that the engine has not used yet. */
+  private cannotPlanLater = false;
 
   constructor(private readonly props: PlanSourceProps) {}
 
@@ -85,14 +94,17 @@ export class PlanSource {
   /** Is told of each call that a provider has answered. */
   observe(instance: ProviderInstance, call: Call, reply: () => Reply): void {
     if (this.engine?.invocation.savedPlan === undefined) this.recording.add(instance, call, reply);
+    if (!this.recording.isPlanning) return;
+    if (CONFIGURE.test(methodOf(call))) this.cannotPlanLater ||= hasUnknownSettings(call);
     // Started now, the plan is known by the time the engine has printed it.
-    if (this.recording.isPlanning && methodOf(call) === 'PlanResourceChange')
+    if (methodOf(call) === 'PlanResourceChange')
       this.startIfNeeded(instance, call, () => changePlannedBy(call, reply()));
   }
 
   /** A change must wait for this, or the second engine might read the state while it is rewritten. */
   beforeChange(instance: ProviderInstance, call: Call): Promise<void> | undefined {
     this.recording.endPlanning();
+    if (this.cannotPlanLater) void this.load();
     // Not every delete is planned by its provider.
     if (isDelete(call)) this.startIfNeeded(instance, call, () => changeIn(call));
     return this.stateIsRead;
@@ -172,7 +184,9 @@ export class PlanSource {
     const output = await this.run(command, invocation, args);
     // An engine prints warnings about its CLI configuration ahead of the JSON.
     const document: unknown = JSON.parse(output.slice(output.search(/^\{/m)));
-    return isObject(document) && 'format_version' in document ? document : undefined;
+    // A plan that has failed halfway does not mark all that is sensitive.
+    const isWhole = isObject(document) && 'format_version' in document && !document.errored;
+    return isWhole ? document : undefined;
   }
 
   /** Returns the standard output. */

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
-import { type Call, digestOf, methodOf, type Reply } from '../plugin/grpc';
+import { type Call, methodOf, type Reply } from '../plugin/grpc';
+import { digestOf } from '../plugin/messages';
 import { CONFIGURE, type ProviderInstance } from '../plugin/provider-instance';
 import type { ProviderPool } from '../plugin/provider-pool';
 

@@ -2,17 +2,8 @@
 import { join } from 'node:path';
 import type { JsonObject } from '../../terraform/json';
 import { reattachment } from '../engine/reattach';
-import {
-  type Call,
-  digestOf,
-  failure,
-  methodOf,
-  NOTHING,
-  type Reply,
-  STATUS,
-  success,
-} from '../plugin/grpc';
-import { readUnchanged } from '../plugin/messages';
+import { type Call, failure, methodOf, NOTHING, type Reply, STATUS, success } from '../plugin/grpc';
+import { digestOf, readUnchanged } from '../plugin/messages';
 import { CONFIGURE } from '../plugin/provider-instance';
 import type { GatedProvider, ProviderPool } from '../plugin/provider-pool';
 import { PluginServer } from '../plugin/server';

@@ -1,5 +1,4 @@
 // gRPC on node:http2. Messages stay bytes, so a method that we do not know passes unchanged.
-import { createHash } from 'node:crypto';
 import type { ClientHttp2Session, IncomingHttpHeaders, ServerHttp2Stream } from 'node:http2';
 
 export const STATUS = { ok: 0, cancelled: 1, unimplemented: 12, unavailable: 14 } as const;
@@ -27,10 +26,6 @@ export const NOTHING = Buffer.alloc(0);
 
 export function methodOf({ path }: Call): string {
   return path.slice(path.lastIndexOf('/') + 1);
-}
-
-export function digestOf({ path, body }: Call): string {
-  return createHash('sha256').update(path).update(body).digest('base64');
 }
 
 export function framed(message: Buffer): Buffer {

@@ -1,7 +1,8 @@
 // The messages of the plugin protocol that the gate reads. Their fields are alike in 5 and 6.
+import { createHash } from 'node:crypto';
 import { decode, ExtData } from '@msgpack/msgpack';
 import type { Value } from '../../terraform/values';
-import { type Call, messageOf, NOTHING, type Reply, STATUS, success } from './grpc';
+import { type Call, messageOf, methodOf, NOTHING, type Reply, STATUS, success } from './grpc';
 import { allBytesAt, bytesAt, encodeField, numberAt } from './protobuf';
 
 const CHANGE = { type: 1, priorState: 2, plannedState: 3 };
@@ -14,6 +15,8 @@ const CONFIGURE = { config: 2 };
 const CONFIGURED = { diagnostics: 1 };
 const DIAGNOSTIC = { severity: 1, summary: 2, detail: 3 };
 const DYNAMIC_VALUE = { msgpack: 1, json: 2 };
+/** These requests have a name in their first field, a configuration in their second, and little else. */
+const BY_CONFIGURATION = /^(Configure(Provider)?|ReadDataSource|OpenEphemeralResource)$/;
 const ERROR = 1;
 const MSGPACK_NULL = 0xc0;
 
@@ -75,9 +78,26 @@ export function readUnchanged(call: Call): Reply {
   return success(Buffer.concat(fields));
 }
 
+/** Equal for equal requests, although the engine states other capabilities to apply than to plan. */
+export function digestOf(call: Call): string {
+  const message = messageOf(call);
+  const parts = BY_CONFIGURATION.test(methodOf(call))
+    ? [1, 2].map((field) => encodeField(field, bytesAt(message, field)))
+    : [message];
+  return createHash('sha256').update(call.path).update(Buffer.concat(parts)).digest('base64');
+}
+
 /** The arguments of the provider block. */
 export function settingsIn(configure: Call): Attributes {
   return attributesOf(bytesAt(messageOf(configure), CONFIGURE.config));
+}
+
+/** Whether the provider block refers to something that only the apply will know. */
+export function hasUnknownSettings(configure: Call): boolean {
+  const holdsUnknown = (packed: unknown): boolean =>
+    packed instanceof ExtData ||
+    (packed instanceof Object && Object.values(packed).some(holdsUnknown));
+  return holdsUnknown(unpack(bytesAt(messageOf(configure), CONFIGURE.config)));
 }
 
 /** Whether a request to validate a provider block is about the one that another has configured. */
@@ -138,7 +158,11 @@ const keyDecoder = {
 };
 
 export function attributesOf(dynamicValue: Buffer): Attributes {
-  return mapOf(decode(bytesAt(dynamicValue, DYNAMIC_VALUE.msgpack), { keyDecoder }) ?? {});
+  return mapOf(unpack(dynamicValue) ?? {});
+}
+
+function unpack(dynamicValue: Buffer): unknown {
+  return decode(bytesAt(dynamicValue, DYNAMIC_VALUE.msgpack), { keyDecoder });
 }
 
 function mapOf(object: object): Attributes {

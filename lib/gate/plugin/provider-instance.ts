@@ -1,15 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { type Call, failure, methodOf, NOTHING, type Reply, STATUS, success } from './grpc';
 import {
-  type Call,
+  type Attributes,
   digestOf,
-  failure,
-  methodOf,
-  NOTHING,
-  type Reply,
-  STATUS,
-  success,
-} from './grpc';
-import { type Attributes, isSameBlock, refusalOfConfiguration, settingsIn } from './messages';
+  isSameBlock,
+  refusalOfConfiguration,
+  settingsIn,
+} from './messages';
 import type { ProviderPool } from './provider-pool';
 import type { ProviderProcess } from './provider-process';
 

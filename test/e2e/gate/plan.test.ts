@@ -85,6 +85,24 @@ describeE2e('the plan', () => {
     expect(outputs[0]).toMatch(/Enter a value[^]*1 added/);
   });
 
+  test('is known though only a late failure needs it, behind a provider that the apply sets up', async () => {
+    const main = `${itemsBlock('cluster', 1)}
+      provider "x" {
+        alias   = "inside"
+        account = x_item.cluster[0].id
+      }
+      ${itemsBlock('a', 1, 'provider = x.inside')}
+      ${itemsBlock('b', 1, 'provider = x.inside\n value = x_item.a[0].id')}`;
+    const settings = { 'safe-order.json': { rules: [{ retryOn: ['is busy'] }] } };
+    const { items, workspace } = await itemSite({ ...settings, 'main.tf': main });
+    items.onCall = ({ name }) => {
+      if (name !== 'b0') return;
+      items.onCall = () => undefined;
+      throw new Error('The cluster is busy.');
+    };
+    expect((await workspace.apply()).stderr).toMatch(/create x_item.b\[0\] .*Retrying/);
+  });
+
   test('hides a parent that is sensitive and known only during the apply', async () => {
     const key = itemsBlock('key', 1, 'parent = "keys"');
     const main = key + itemsBlock('a', 2, 'parent = x_item.key[0].password');

@@ -20,7 +20,7 @@ describeEachEngine('a locked version that fails a constraint', (engine) => {
 });
 
 describeE2e('a chain of aliases', () => {
-  test('keeps few processes, and an alias that is needed again gets its own settings', async () => {
+  test('keeps few processes, and ends none that the apply needs again', async () => {
     const link = (at) => `
       provider "x" {
         alias   = "a${at}"
@@ -37,6 +37,13 @@ describeE2e('a chain of aliases', () => {
     expect(Math.max(...counts)).toBeLessThanOrEqual(6);
     expect(Math.min(...counts)).toBeGreaterThan(0);
     expect(items.writes.at(-1)).toMatchObject({ name: 'last0', account: 'first' });
+    // Once to plan and once to apply, as with the plain engine.
+    expect(items.signIns.filter((account) => account === 'first')).toHaveLength(2);
+
+    // A refresh may end one too soon, which then comes back with its own settings.
+    await workspace.apply();
+    expect(items.calls.at(-1)).toEqual({ operation: 'read', name: 'last0', account: 'first' });
+    expect(Math.max(...counts)).toBeLessThanOrEqual(6);
   });
 });
 

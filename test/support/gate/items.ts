@@ -27,6 +27,8 @@ export class Items {
   /** Each item's value, by `account/name`. */
   readonly stored = new Map<string, unknown>();
   readonly calls: ItemCall[] = [];
+  /** The account of each provider process that has been configured. */
+  readonly signIns: string[] = [];
   /** Runs before each call takes effect. It may take its time, or throw to refuse the call. */
   onCall: (call: ItemCall) => unknown = () => undefined;
   /** An account whose calls do not count towards `peak`. */
@@ -72,6 +74,7 @@ export class Items {
       name: 'x',
       settings: { account: {} },
       resources: { x_item },
+      onConfigure: ({ account }) => items.signIns.push(String(account)),
     });
     return items;
   }

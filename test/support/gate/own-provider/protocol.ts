@@ -36,6 +36,7 @@ export interface ResourceType {
 }
 
 export interface Definition {
+  readonly onConfigure?: (settings: Values) => void;
   /** `maas` for `maas_machine`. */
   readonly name: string;
   /** @default 1.0.0 */
@@ -84,6 +85,7 @@ export class Plugin {
       message({ 1: pack(JSON.parse(bytesAt(bytesAt(request, 3), 1).toString())) }),
     Configure: (request) => {
       this.settings = unpack(request, 2) ?? {};
+      this.definition.onConfigure?.(this.settings);
       return message({});
     },
     ReadResource: (request) => this.read(request),
