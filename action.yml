@@ -23,7 +23,7 @@ outputs:
 runs:
   using: composite
   steps:
-    # In a copy, with the bundler and the command's own dependencies at their locked versions.
+    # In a copy, with only the bundler and what it bundles. The lock file gives their versions.
     - name: Build safe-order
       shell: bash
       run: |
@@ -31,7 +31,7 @@ runs:
         cd "$RUNNER_TEMP/safe-order"
         cp -R "$GITHUB_ACTION_PATH"/{lib,scripts,*.json} .
         npm pkg delete devDependencies peerDependencies peerDependenciesMeta
-        npm pkg set 'dependencies.esbuild=*'
+        npm pkg set dependencies.{esbuild,@msgpack/msgpack,diff,jsonc-parser,valibot,yaml}='*'
         npm install --prefer-offline --ignore-scripts --no-audit --no-fund
         node scripts/bundle-commands.mjs
 

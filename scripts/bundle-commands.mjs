@@ -2,17 +2,10 @@
 import { build, transform } from 'esbuild';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { compact } from './bundling.mjs';
+import { compact, yamlFrom } from './bundling.mjs';
 import { NOTICES, writeNotices } from './third-party-notices.mjs';
 
 const commands = Object.values(JSON.parse(readFileSync('package.json', 'utf8')).bin);
-
-/** Few configurations call `yamldecode`, which loads this on demand. */
-const yamlApart = {
-  name: 'yaml-apart',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /^yaml$/ }, () => ({ path: './yaml.js', external: true })),
-};
 
 /** bundle-stores.mjs bundles these, once for all commands. */
 const storesApart = {
@@ -51,7 +44,7 @@ for (const command of commands) {
     splitting: true,
     // A bundler cannot follow the `require` calls of a UMD build, which is jsonc-parser's `main`.
     mainFields: ['module', 'main'],
-    plugins: [yamlApart, storesApart, entryAsModule],
+    plugins: [yamlFrom('./yaml.js'), storesApart, entryAsModule],
     legalComments: 'none',
     metafile: true,
     write: false,

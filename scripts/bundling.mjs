@@ -8,3 +8,9 @@ export const compact = {
   minifySyntax: true,
   lineLimit: 120,
 };
+
+/** Few configurations call `yamldecode`, which loads its parser on demand from dist/cli/yaml.js. */
+export const yamlFrom = (path) => ({
+  name: 'yaml-apart',
+  setup: ({ onResolve }) => onResolve({ filter: /^yaml$/ }, () => ({ path, external: true })),
+});

@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import ts from 'typescript';
-import { compact } from './bundling.mjs';
+import { compact, yamlFrom } from './bundling.mjs';
 import { NOTICES } from './third-party-notices.mjs';
 
 const ENTRIES = ['lib/index.ts', 'lib/testing/index.ts'];
@@ -33,8 +33,8 @@ await build({
   },
   outfile: BUNDLE,
   bundle: true,
-  // Few configurations call `yamldecode`, which loads its parser on demand.
-  external: [...Object.keys(peerDependencies), 'yaml'],
+  external: Object.keys(peerDependencies),
+  plugins: [yamlFrom('../cli/yaml.js')],
   mainFields: ['module', 'main'],
   legalComments: 'none',
   footer: { js: `// Licences of bundled code: dist/${NOTICES}` },

@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { deadLinksIn } from '../docs/links';
+import { ENDPOINT } from '../cli/harness';
 import {
   describeE2e,
   ENGINE_NAMES,
@@ -140,6 +141,22 @@ describeE2e('the library, installed', () => {
       const workspace = temporaryWorkspace();
       workspace.load(consumer.stack);
       expect((await workspace.apply()).flat).toContain('Ran 42');
+    });
+
+    test('brings no package but its peers, and carries its own YAML parser', () => {
+      const consumer = consumerOn(framework);
+      const manifest = join(consumer.dir, `node_modules/${framework}-safe-order/package.json`);
+      expect(JSON.parse(readFileSync(manifest, 'utf8')).dependencies).toBeUndefined();
+
+      const body = `const clusters = { a: 'logs', b: '\${yamldecode("logs")}' };
+        for (const [name, cluster_name] of Object.entries(clusters)) {
+          const endpoint = new TerraformResource(stack, name, { terraformResourceType: '${ENDPOINT}' });
+          for (const entry of Object.entries({ name, cluster_name, resource_group_name: 'rg' }))
+            endpoint.addOverride(...entry);
+        }
+        Aspects.of(stack).add(new SafeOrdering({ failOn: 'error' }));`;
+      consumer.write({ 'yaml.cjs': app('SafeOrdering', body, { framework }) });
+      expect(() => consumer.synthesize('yaml.cjs')).toThrow('kusto-cluster-writes');
     });
 
     test('has the assertions, with their types, on the same state as the library', () => {
