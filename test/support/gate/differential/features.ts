@@ -18,6 +18,8 @@ export interface Draft {
   /** The body of a shell script around the engine. */
   wrapper?: string;
   usesSavedPlan?: boolean;
+  /** The arguments of an apply that comes before the one that is compared. */
+  earlier?: string[];
   /** The gate may refuse what the plain engine does. It must still write nothing else. */
   mayFail?: boolean;
   /** Some items belong to another state, so none can be called lost. */
@@ -109,5 +111,35 @@ export const FEATURES: Record<string, (draft: Draft) => void> = {
 
   'saved plan'(draft) {
     draft.usesSavedPlan = true;
+  },
+
+  'a later edit'(draft) {
+    const { blocks, between } = draft;
+    const block = (label: string, name: string, createsFirst: number) => `
+      resource "x_item" "${label}" {
+        count  = var.step == 1 ? ${between(2, 6)} : ${between(0, 6)}
+        name   = "${name}\${count.index}"
+        parent = "p0"
+        value  = var.step
+        lifecycle { create_before_destroy = ${createsFirst === 1} }
+      }`;
+    blocks.push(
+      'variable "step" { default = 2 }',
+      block('updated', 'updated', 0),
+      block('replaced', 'replaced${var.step}-', between(0, 1)),
+    );
+    draft.earlier = ['-var=step=1', '-target=x_item.updated', '-target=x_item.replaced'];
+  },
+
+  // Each item names another at random, so some wait in a ring, and some against the user's own order.
+  prerequisites({ blocks, rules, between }) {
+    const count = between(3, 8);
+    for (let at = 0; at < count; at++) {
+      const after = at > 0 && between(0, 2) === 0 ? `depends_on = [x_item.linked${at - 1}-]` : '';
+      const value = `value = "linked${between(0, count - 1)}-0"`;
+      blocks.push(itemsBlock(`linked${at}-`, 1, `${value}\n ${after}`));
+    }
+    const mustFollow = { dependents: { x_item: ['value'] }, prerequisites: { x_item: ['name'] } };
+    rules.push({ id: 'links', mustFollow });
   },
 };

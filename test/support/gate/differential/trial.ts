@@ -70,6 +70,7 @@ async function applied({ seed, engine, cut, features: given }: Trial, contender:
     if (wrapper) items.wrapEngine(wrapper);
     const { args = [] } = contender(items);
 
+    if (draft.earlier) await workspace.apply({ parallelism, args: [...args, ...draft.earlier] });
     if (usesSavedPlan) await workspace.run(['plan', '-out=saved']);
     const approval = usesSavedPlan ? 'saved' : '-auto-approve';
     const run = new Running(workspace, ['apply', `-parallelism=${parallelism}`, ...args, approval]);
