@@ -45,6 +45,26 @@ describeE2e('azurerm through the gate', () => {
     expect((await workspace.tryApply()).flat).toContain('context deadline exceeded');
   });
 
+  test('a rotation whose temporary pool fails keeps the live pool; sent again it does not', async () => {
+    const writesAfterFailure = async (settings) => {
+      const { arm, workspace } = await testbed({ gated: true });
+      const { id } = seedAksCluster(arm, 'aks');
+      const pool = (vm_size) => poolsOn(id, 1, { vm_size, temporary_name_for_rotation: 'spare' });
+      workspace.write({ 'main.tf.json': pool('Standard_D4s_v5') });
+      await workspace.apply();
+      arm.clearHistory();
+      const error = { code: 'OperationNotAllowed', message: 'Another operation is in progress.' };
+      // The provider itself tries three times.
+      arm.failOperation({ name: 'spare' }, error, { orphan: true, times: 3 });
+      workspace.write({ 'main.tf.json': pool('Standard_D8s_v5'), 'safe-order.json': settings });
+      await workspace.tryApply();
+      return arm.history();
+    };
+    expect(await writesAfterFailure({})).toEqual(['create spare', 'update spare', 'update spare']);
+    const repeatableUpdates = ['azurerm_kubernetes_cluster_node_pool'];
+    expect(await writesAfterFailure({ repeatableUpdates })).toContain('delete pool0');
+  });
+
   test('a type that no rule knows outlasts another writer; without the gate it fails', async () => {
     const { arm, workspace } = await testbed();
     const resource = {
