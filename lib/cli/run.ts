@@ -41,6 +41,9 @@ For CDKTF:
 For HCL:
   safe-order check .
 
+To cure hazards during an apply, with no change to the code:
+  safe-terraform apply, or safe-tofu apply
+
 \`safe-order COMMAND --help\` lists a command's options, and \`--version\` prints the version.
 `;
 

@@ -22,7 +22,12 @@ type Words = Pick<Observation, 'problem' | 'remedy' | 'repairable' | 'state'>;
 /** What is said of root modules that collide, which depends on the tool that applies them. */
 export interface StackWording {
   /** @param pair two of them that do not wait for each other, in an order that they could take */
-  overlap(stacks: readonly string[], parent: string, pair: readonly [string, string]): Words;
+  overlap(
+    stacks: readonly string[],
+    parent: string,
+    pair: readonly [string, string],
+    gateHelps: boolean,
+  ): Words;
   /**
    * @param observation its first resource is the stack that does not wait for the others
    * @param isSettled whether that is also the order that they should take
@@ -141,7 +146,7 @@ class StackPlanner {
         stacks,
         resources: namesIn(matches),
         gateHelps,
-        ...this.wording.overlap(stacks, name, [first, second]),
+        ...this.wording.overlap(stacks, name, [first, second], gateHelps),
       });
     }
     arranged.reduce((waitsFor, resource) => {

@@ -68,10 +68,14 @@ function wordingForUnits(units: readonly Stack[]): StackWording {
       : { problem, remedy, repairable: false };
 
   return {
-    overlap(names, parent, [earlier, later]) {
+    overlap(names, parent, [earlier, later], gateHelps) {
       const problem = `\`terragrunt run --all\` can start the units ${listed(names)} at the same time, and they write to ${parent}.`;
       const rest = names.length > 2 ? ', and chain the others likewise' : '';
-      return finding(names, problem, `${entryFor(later, [earlier])}${rest}; or ${GATE}.`);
+      return finding(
+        names,
+        problem,
+        `${entryFor(later, [earlier])}${rest}${gateHelps ? `; or ${GATE}` : ''}.`,
+      );
     },
     gap({ resources: names, problem, repairable, gateHelps }, _, isSettled) {
       const [later = '', ...earlier] = names;

@@ -5,7 +5,7 @@ import { type Ignore, isSuppressed } from '../hazards/suppressions';
 import { isAnchor } from '../hazards/anchor-shapes';
 import type { StackPlan } from '../repair/between-stacks';
 import type { Plan } from '../repair/edits';
-import type { Input } from '../sources/input';
+import type { Input, Stack } from '../sources/input';
 import { sortedUnique } from '../terraform/collections';
 import type { Estate } from '../terraform/estate';
 import { appliedTogether, type Group } from './deployments';
@@ -124,8 +124,13 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
         ),
       ]),
     ],
-    isPartial: unjudged.length > 0 || Boolean(input.unreadUnits),
+    isPartial:
+      unjudged.length > 0 || Boolean(input.unreadUnits) || input.stacks.some(hasUnreadModule),
   };
+}
+
+function hasUnreadModule({ estate }: Stack): boolean {
+  return [...estate.blocks.values()].some(({ isUnread }) => isUnread);
 }
 
 function runFor({ stack, settings, rules }: Subject, extent: Extent): Run {

@@ -112,6 +112,10 @@ function readFolder(path: string, reading: Reading, isRecursive: boolean): Input
     return { kind: 'folder', path, stacks, notes, unreadUnits: units.unreadUnits };
   }
   if (units.notes.length > 0) throw new InputError(units.notes.join(' '));
+  if (isUnit(path))
+    throw new InputError(
+      `The ${UNIT_FILE} in ${path} names no source, and has no Terraform file beside it. Add --recursive for the units below it.`,
+    );
   throw new InputError(
     `${path} holds no .tf file, no .tf.json file and no ${MANIFEST} from \`cdktf synth\`. ` +
       'Add --recursive for the root modules below it.',

@@ -65,7 +65,7 @@ export function sourceStack(root: RootModule, { reader, variables }: Reading): S
       root.variables ??
       variablesOf(module, root.isAlone ? undefined : automaticFilesIn(folder), variables),
   };
-  const estate = estateOf(calls, { ...context, note: (text) => notes.push(`${name}: ${text}`) });
+  const estate = estateOf(calls, { ...context, note: (text) => notes.push(noteFor(name, text)) });
   const files = ownFilesOf(calls);
   notes.push(
     ...noteOnUnread(estate),
@@ -116,7 +116,7 @@ function noteOnUnread({ name, blocks }: Estate): string[] {
       .filter(({ declaration }) => isPath(declaration && sourceOf(declaration)) === isLocal)
       .map(({ address }) => address);
     return addresses.length > 0
-      ? [`${name}: The resources inside ${listed(addresses)} were not read. ${why}`]
+      ? [noteFor(name, `The resources inside ${listed(addresses)} were not read. ${why}`)]
       : [];
   };
   return [
@@ -136,10 +136,13 @@ function noteOnMissing({ name, blocks }: Estate, { isAlone }: RootModule): strin
     }),
   );
   if (missing.length === 0) return [];
-  return [
-    `${name}: Order through ${listed(sortedUnique(missing))} was not seen, because no file that ` +
-      `was read has the declaration.${isAlone ? ' Check the whole folder.' : ''}`,
-  ];
+  const text = `No file that was read declares ${listed(sortedUnique(missing))}, so any order that passes through there was not seen.`;
+  return [noteFor(name, isAlone ? `${text} Check the whole folder.` : text)];
+}
+
+/** A note names its root module, unless that is the working folder. */
+function noteFor(name: string, text: string): string {
+  return name === '.' ? text : `${name}: ${text}`;
 }
 
 /** Terraform reads the `.tf` file, and may then see other resources than were checked. */

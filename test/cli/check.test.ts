@@ -207,7 +207,7 @@ describe('what was not seen', () => {
     expect(check(path)).toMatchObject({ code: 0, notes: [] });
     expect(check(join(path, 'main.tf.json'))).toMatchObject({
       code: 1,
-      notes: [expect.stringContaining('local.after was not seen')],
+      notes: [expect.stringContaining('No file that was read declares local.after')],
     });
   });
 

@@ -50,6 +50,11 @@ describe('the provider version that was assumed', () => {
   ])('is not, with %s', (_, files) => expect(notesOf(files)).toEqual([]));
 });
 
+test('a module that is not downloaded is no all-clear', () => {
+  const files = { 'main.tf': 'module "m" {\n  source = "acme/m/aws"\n}\n' };
+  expect(summaryOf(files)).toContain('Not everything was checked');
+});
+
 test('a folder with no resources names the root modules below it', () => {
   const files = { 'versions.tf': 'terraform {}\n', 'envs/prod/main.tf': endpointHcl('a') };
   expect(notesOf(files)).toEqual([expect.stringMatching(/not checked: .*prod\. Add --recursive/)]);

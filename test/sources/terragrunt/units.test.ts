@@ -88,6 +88,11 @@ describe('a unit', () => {
     ]);
   });
 
+  test('with neither a source nor Terraform files is refused as such', () => {
+    const { code, stderr } = safeOrder('check', folder({ 'terragrunt.hcl': '' }));
+    expect([code, stderr]).toEqual([2, expect.stringContaining('names no source')]);
+  });
+
   test('runs no command', () => {
     const root = estate({
       a: unit('cluster = run_cmd("touch", "${get_terragrunt_dir()}/ran"), names = ["a", "b"]'),
