@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { EXIT } from './commands/command';
 import { codeOf } from '../sources/file-errors';
 import { run } from './run';
@@ -12,6 +13,10 @@ stdout.on('error', (error: Error) => {
   stderr.write(`safe-order: Cannot write the output: ${error.message}\n`);
   process.exitCode = EXIT.failure;
 });
+
+// A run is over too soon to repay V8 for inlining, which would take a third of its processor time.
+// This comes last, since Node's own modules load more slowly once a flag has changed.
+setFlagsFromString('--no-turbo-inlining');
 
 const code = run(process.argv.slice(2), {
   out: (data) => stdout.write(data),

@@ -24,13 +24,15 @@ interface Watch extends Watcher {
 /** Who watches each block. The sets are bit masks, since a large estate has thousands of watchers. */
 export class Watchers {
   private readonly watches: Watch[];
-  private readonly noticed: ReadonlySet<string>;
+  private noticed?: ReadonlySet<string>;
   private readonly masks = new Map<string, bigint>();
   private readonly kinds = { observer: 0n, 'creates-first': 0n, unread: 0n };
 
-  constructor(blocks: ReadonlyMap<string, Block>, graph: DependencyGraph) {
+  constructor(
+    private readonly blocks: ReadonlyMap<string, Block>,
+    graph: DependencyGraph,
+  ) {
     this.watches = watchesIn(blocks);
-    this.noticed = noticedAmong(blocks);
     for (const [index, { kind, roots }] of this.watches.entries()) {
       const bit = 1n << BigInt(index);
       this.kinds[kind] |= bit;
@@ -48,6 +50,7 @@ export class Watchers {
 
   /** Whether an update in place would have a data source read late, or another resource replaced. */
   noticesUpdate(block: string): boolean {
+    this.noticed ??= noticedAmong(this.blocks);
     return this.noticed.has(block) || this.isWatched(block, 'observer');
   }
 
@@ -139,12 +142,12 @@ function noticedAmong(blocks: ReadonlyMap<string, Block>): Set<string> {
 
 /** The modules that hold a data source at any depth, or may. */
 function modulesThatRead(blocks: readonly Block[]): Set<string> {
-  return new Set(
-    blocks.flatMap(({ kind, address, isUnread }) => [
-      ...(kind === 'data' || isUnread ? callsLeadingTo(address) : []),
-      ...(isUnread ? [address] : []),
-    ]),
-  );
+  const readers = blocks.filter(({ kind, isUnread }) => kind === 'data' || isUnread);
+  const oneOfEachModule = new Map(readers.map(({ module, address }) => [module, address]));
+  return new Set([
+    ...[...oneOfEachModule.values()].flatMap(callsLeadingTo),
+    ...readers.filter(({ isUnread }) => isUnread).map(addressOf),
+  ]);
 }
 
 const addressOf = ({ address }: Block) => address;

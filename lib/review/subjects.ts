@@ -4,9 +4,10 @@ import type { Rule } from '../hazards/rule';
 import type { Ignore } from '../hazards/suppressions';
 import { catalogue, providers } from '../providers/index';
 import type { Input, Stack } from '../sources/input';
-import { findSettings, NO_SETTINGS, type Settings } from '../sources/settings';
+import { NO_SETTINGS, type Settings, SettingsFinder } from '../sources/settings';
 import type { Block } from '../terraform/estate';
 import { InputError } from '../terraform/input-error';
+import { memoized } from '../terraform/memoized';
 
 /** A root module under review, with the settings that hold for it. */
 export interface Subject {
@@ -26,14 +27,11 @@ export function subjectsOf({ kind, stacks }: Input, ignores: readonly Ignore[]):
     stacks.map(({ estate }) => estate),
     providers,
   );
-  const byPath = new Map<string | undefined, Settings>();
+  const finder = new SettingsFinder();
+  const catalogueFor = memoized(({ rules }: Settings) => catalogue.with(rules));
   const settingsOf = ({ folder }: Stack): Pick<Subject, 'settings' | 'error'> => {
     try {
-      const own = findSettings(folder);
-      const found = own === NO_SETTINGS ? findSettings('.') : own;
-      const settings = byPath.get(found.path) ?? found;
-      byPath.set(found.path, settings);
-      return { settings };
+      return { settings: finder.forRootModule(folder) };
     } catch (error) {
       if (kind !== 'repository' || !(error instanceof InputError)) throw error;
       return { settings: NO_SETTINGS, error: error.message };
@@ -42,7 +40,7 @@ export function subjectsOf({ kind, stacks }: Input, ignores: readonly Ignore[]):
   return stacks.flatMap((stack, at) => {
     const { settings, error } = settingsOf(stack);
     const inventory = inventories[at];
-    const own = catalogue.with(settings.rules);
+    const own = catalogueFor(settings);
     const rules = error === undefined ? own.rules : [];
     const all = [...ignores, ...settings.ignore];
     return inventory

@@ -1,6 +1,6 @@
 // What a review could not judge, so that a clean result is not taken for more than it is.
 import { listed } from '../analysis/findings';
-import type { Hazard } from '../hazards/hazard';
+import type { Catalogue } from '../hazards/catalogue';
 import { assumedVersion, turnsOnVersion } from '../hazards/versions';
 import type { Input } from '../sources/input';
 import { readInput } from '../sources/read-input';
@@ -8,6 +8,7 @@ import { providerNameOf } from '../terraform/addresses';
 import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
 import { unlessRefused } from '../terraform/input-error';
 import { property } from '../terraform/json';
+import { oncePer } from '../terraform/memoized';
 import { resourcesOf, type Subject } from './subjects';
 
 /** These reach no service, so they have no hazards to know. */
@@ -48,19 +49,28 @@ function rootModulesBelow({ kind, path, stacks }: Input): string[] {
   ];
 }
 
+/** The types whose hazards only some versions of their provider have. */
+const versionedTypesOf = oncePer(({ hazards }: Catalogue) =>
+  sortedBy(
+    hazards
+      .flatMap(({ selections }) => selections)
+      .flatMap(({ types, check: { versions } }) =>
+        versions ? types.map((type) => ({ type, versions })) : [],
+      ),
+    ({ type }) => type,
+  ),
+);
+
 /** Says which version was assumed, wherever another that the constraints allow has other hazards. */
 export function notesOnVersions(subjects: readonly Subject[]): string[] {
   const assumptions = subjects.flatMap(({ stack, catalogue }) => {
     const { name, providerVersions } = stack.estate;
-    return sortedUnique(resourcesOf(stack).map(({ type }) => type)).flatMap((type) => {
+    const types = new Set(resourcesOf(stack).map(({ type }) => type));
+    const versioned = versionedTypesOf(catalogue).filter(({ type }) => types.has(type));
+    return versioned.flatMap(({ type, versions }) => {
       const provider = providerNameOf(type);
       const allowed = property(providerVersions, provider);
-      const matters = ({ selections }: Hazard) =>
-        selections.some(
-          ({ types, check: { versions } }) =>
-            versions && types.includes(type) && turnsOnVersion(allowed, versions),
-        );
-      return catalogue.about(type).some(matters) ? { name, provider, allowed } : [];
+      return turnsOnVersion(allowed, versions) ? { name, provider, allowed } : [];
     });
   });
   return [...groupBy(assumptions, ({ provider }) => provider)].map(([provider, all]) => {

@@ -1,12 +1,11 @@
 // Root modules that are applied with other variable files in each environment.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { listed } from '../analysis/findings';
 import { unlessRefused } from '../terraform/input-error';
-import { onFile } from './file-errors';
 import type { Stack } from './input';
-import { isTerraformFile } from './module-reader';
-import { findSettings, NO_SETTINGS, SETTINGS_FILE, type Settings } from './settings';
+import { entriesOf, isTerraformFile } from './module-reader';
+import { SETTINGS_FILE, type Settings, SettingsFinder } from './settings';
 import { type Reading, sourceStack } from './source-stack';
 import { isLoadedAutomatically, readVariableFile } from './variables';
 
@@ -17,6 +16,7 @@ const SEARCH_DEPTH = 2;
 
 /** Reads root modules once for each of their environments, and keeps track of what it left unread. */
 export class Environments {
+  private readonly settings = new SettingsFinder();
   private readonly unread: { folder: string; file: string }[] = [];
   /** By settings file, the files that it names and that no root module so far has. */
   private readonly missing = new Map<string, Set<string>>();
@@ -56,8 +56,7 @@ export class Environments {
   }
 
   private namedStacksOf(folder: string): Stack[] {
-    const own = findSettings(folder);
-    const settings = own === NO_SETTINGS ? findSettings('.') : own;
+    const settings = this.settings.forRootModule(folder);
     const missing = this.missingFrom(settings);
     return Object.entries(settings.environments ?? {}).flatMap(([environment, names]) => {
       const files = names.filter((name) => existsSync(join(folder, name)));
@@ -84,10 +83,7 @@ export class Environments {
 /** The files that look like an environment's, by their paths from the root module. */
 function variableFilesIn(root: string, prefix: string): string[] {
   const folder = join(root, prefix);
-  const entries =
-    unlessRefused(() =>
-      onFile('read', folder, () => readdirSync(folder, { withFileTypes: true })),
-    ) ?? [];
+  const entries = unlessRefused(() => entriesOf(folder)) ?? [];
   if (prefix !== '' && entries.some(({ name }) => isTerraformFile(name))) return [];
   return entries.flatMap((entry) => {
     const path = prefix + entry.name;

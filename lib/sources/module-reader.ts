@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { memoized } from '../terraform/memoized';
 import { type Module, moduleOf } from '../terraform/modules/module';
 import { SourceFile } from '../terraform/syntax/source-file';
 import type { FileSyntax } from '../terraform/syntax/tree';
@@ -14,11 +15,19 @@ export function isTerraformFile(name: string): boolean {
   return /^[^.].*\.(tf|tofu)(\.json)?$/s.test(name);
 }
 
+export function entriesOf(folder: string): Dirent[] {
+  return onFile('read', folder, () => readdirSync(folder, { withFileTypes: true }));
+}
+
+export function isSource(entry: Dirent): boolean {
+  return isTerraformFile(entry.name) && !entry.isDirectory();
+}
+
 /** The names of the files that the engines load from a folder. A `.tofu` file hides its `.tf`. */
 export function terraformFilesIn(folder: string, withTofu = true): string[] {
   const names = new Set(
-    onFile('read', folder, () => readdirSync(folder, { withFileTypes: true }))
-      .filter((entry) => isTerraformFile(entry.name) && !entry.isDirectory())
+    entriesOf(folder)
+      .filter(isSource)
       .map(({ name }) => name)
       .filter((name) => withTofu || !/\.tofu(\.json)?$/.test(name)),
   );
@@ -43,6 +52,7 @@ export function realPath(path: string): string {
 
 /** Reads folders as modules, each once however many call it. */
 export class ModuleReader {
+  readonly realFolder = memoized(realPath);
   private readonly modules = new Map<string, Module>();
 
   constructor(
@@ -62,7 +72,7 @@ export class ModuleReader {
   }
 
   moduleIn(folder: string): Module {
-    const key = realPath(folder);
+    const key = this.realFolder(folder);
     const module = this.modules.get(key) ?? moduleOfFiles(this.filesIn(folder));
     this.modules.set(key, module);
     return module;

@@ -1,14 +1,13 @@
 // Many root modules under one folder.
-import { existsSync, readdirSync } from 'node:fs';
+import { type Dirent, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../terraform/input-error';
 import { LOCK_FILE } from '../terraform/lock-file';
 import { blocksIn, type Module } from '../terraform/modules/module';
 import { Environments } from './environments';
-import { onFile } from './file-errors';
 import type { Input } from './input';
 import { isPath, localFolderOf, sourceOf } from './module-calls';
-import { realPath, terraformFilesIn } from './module-reader';
+import { entriesOf, isSource } from './module-reader';
 import type { Reading } from './source-stack';
 import { readUnits } from './terragrunt/run';
 import { STACK_FOLDER } from './terragrunt/stack-file';
@@ -28,24 +27,25 @@ export function readRepository(path: string, reading: Reading): Input {
   };
 
   const folders = [path];
-  for (const folder of folders) folders.push(...orNothing(() => subfoldersOf(folder)));
-  const modules = folders
+  const withSource: string[] = [];
+  for (const folder of folders) {
+    const entries = orNothing(() => entriesOf(folder));
+    folders.push(...entries.filter(isSearched).map(({ name }) => join(folder, name)));
+    if (entries.some(isSource)) withSource.push(folder);
+  }
+  folders.sort();
+  const modules = withSource
     .sort()
-    .flatMap((folder) =>
-      orNothing(() =>
-        terraformFilesIn(folder).length > 0
-          ? [{ folder, module: reading.reader.moduleIn(folder) }]
-          : [],
-      ),
-    );
+    .flatMap((folder) => orNothing(() => [{ folder, module: reading.reader.moduleIn(folder) }]));
+  const { realFolder } = reading.reader;
   const called = new Set(
-    modules.flatMap(({ folder, module }) => calleesOf(module, folder)).map(realPath),
+    modules.flatMap(({ folder, module }) => calleesOf(module, folder)).map(realFolder),
   );
   const units = readUnits(folders, new Units(path, reading));
   const environments = new Environments(path, reading);
   const roots = modules
-    .filter(({ folder }) => !units.applied.has(realPath(folder)))
-    .filter(({ folder, module }) => !called.has(realPath(folder)) || hasState(module, folder))
+    .filter(({ folder }) => !units.applied.has(realFolder(folder)))
+    .filter(({ folder, module }) => !called.has(realFolder(folder)) || hasState(module, folder))
     .flatMap(({ folder }) => orNothing(() => environments.stacksOf(folder)));
   return {
     kind: 'repository',
@@ -57,14 +57,12 @@ export function readRepository(path: string, reading: Reading): Input {
   };
 }
 
-function subfoldersOf(folder: string): string[] {
-  return onFile('read', folder, () => readdirSync(folder, { withFileTypes: true }))
-    .filter((entry) => entry.isDirectory())
-    .filter(({ name }) => name === STACK_FOLDER || !/^(\.|node_modules$)/.test(name))
-    .map(({ name }) => join(folder, name));
+function isSearched(entry: Dirent): boolean {
+  const { name } = entry;
+  return entry.isDirectory() && (name === STACK_FOLDER || !/^(\.|node_modules$)/.test(name));
 }
 
-export function calleesOf({ calls }: Module, folder: string): string[] {
+function calleesOf({ calls }: Module, folder: string): string[] {
   return [...new Set(calls.map(sourceOf))]
     .filter(isPath)
     .map((source) => localFolderOf(source, folder));

@@ -6,6 +6,7 @@ import { safeParse } from 'valibot';
 import { mustFollow, type ParentSources, type Rule, takesTurns } from '../hazards/rule';
 import type { Ignore } from '../hazards/suppressions';
 import { InputError } from '../terraform/input-error';
+import { memoized } from '../terraform/memoized';
 import type { SourceFile } from '../terraform/syntax/source-file';
 import { onFile } from './file-errors';
 import { JSON_LIMIT } from './limits';
@@ -38,11 +39,26 @@ export const NO_SETTINGS: Settings = {
 
 /** Reads the settings in a folder, or else in the nearest one above it that has any. */
 export function findSettings(folder: string): Settings {
-  for (let current = resolve(folder); ; current = dirname(current)) {
-    const path = relative('.', join(current, SETTINGS_FILE));
+  return new SettingsFinder().around(folder);
+}
+
+/** Looks into each folder once, and gives all that share a file the same settings. */
+export class SettingsFinder {
+  private readonly nearest = memoized((folder: string): Settings => {
+    const path = relative('.', join(folder, SETTINGS_FILE));
     const isThere = onFile('read', path, () => lstatSync(path, { throwIfNoEntry: false }));
     if (isThere) return parseSettings(readFile(path, JSON_LIMIT));
-    if (dirname(current) === current) return NO_SETTINGS;
+    return dirname(folder) === folder ? NO_SETTINGS : this.nearest(dirname(folder));
+  });
+
+  around(folder: string): Settings {
+    return this.nearest(resolve(folder));
+  }
+
+  /** A root module with no settings around it takes those of the working folder. */
+  forRootModule(folder: string): Settings {
+    const own = this.around(folder);
+    return own === NO_SETTINGS ? this.around('.') : own;
   }
 }
 
