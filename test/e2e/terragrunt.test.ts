@@ -1,4 +1,5 @@
 // Our reading of Terragrunt's units, beside Terragrunt's own.
+import { execFileSync } from 'node:child_process';
 import { appendFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ModuleReader } from '../../lib/sources/module-reader';
@@ -92,6 +93,26 @@ describeOn(
       const before = contentsOf(copy);
       expect(safeOrder('fix', copy, '--write').stdout).toContain('would write it again');
       expect(contentsOf(copy)).toEqual(before);
+    });
+
+    test('with a remote source is read from the cache that `terragrunt init` fills', async () => {
+      const { root, terragrunt } = estateOf({
+        'remote/modules/pair/main.tf': ['a', 'b']
+          .map((name) => `resource "terraform_data" "${name}" {\n  input = "parent"\n}\n`)
+          .join(''),
+        'unit/safe-order.json': {
+          rules: [{ id: 'ours', takesTurns: { terraform_data: ['input'] } }],
+        },
+        'unit/terragrunt.hcl':
+          'terraform {\n  source = "git::file://${get_terragrunt_dir()}/../remote//modules/pair?ref=v1"\n}\n',
+      });
+      const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
+      for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Pair'], ['tag', 'v1']])
+        execFileSync('git', [...author, ...args], { cwd: join(root, 'remote'), stdio: 'ignore' });
+
+      expect(safeOrder('check', join(root, 'unit')).stderr).toContain('terragrunt init');
+      await terragrunt('unit', 'init');
+      expect(check(join(root, 'unit')).findings).toMatchObject([{ rule: 'ours' }]);
     });
 
     test('gives the variables the values that an apply gives them', async () => {

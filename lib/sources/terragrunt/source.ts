@@ -9,6 +9,8 @@ import { isFolder, terraformFilesIn } from '../module-reader';
 import type { Source } from '../source-stack';
 
 export const CACHE = '.terragrunt-cache';
+/** With the slashes after it, which are no `//` before a subfolder: `tfr:///`, `git::https://`. */
+const SCHEME = /^[^/]*:\/\/+/;
 const REMOTE = /^\w[\w.-]*[:@.]/;
 
 export function sourceOf(unit: string, given: Value | undefined): Source {
@@ -20,7 +22,7 @@ export function sourceOf(unit: string, given: Value | undefined): Source {
     throw new InputError('Its source is known only when Terragrunt runs.');
 
   const address = written.replace(/\?.*/s, '').replace(/^file:\/\//, '');
-  const [, subfolder = ''] = /(?<!:)\/\/(.*)/s.exec(address) ?? [];
+  const [, subfolder = ''] = /\/\/(.*)/s.exec(address.replace(SCHEME, '')) ?? [];
   const workingFolder = lastCopyIn(unit, subfolder);
   const local = resolve(unit, address);
   if (hasSource(local)) return { folder: local, isDownloaded: false, workingFolder };

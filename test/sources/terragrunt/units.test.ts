@@ -105,7 +105,12 @@ describe('a unit', () => {
     const cached = {
       'live/a/.terragrunt-cache/x/y/endpoints/main.tf': MODULE['modules/endpoints/main.tf'],
     };
-    for (const source of [REMOTE, REMOTE.replace('token', '${get_env("SAFE_ORDER_TEST_UNSET")}')])
+    const registry = 'tfr:///acme/kusto/azurerm//endpoints?version=1.0.0';
+    for (const source of [
+      REMOTE,
+      registry,
+      REMOTE.replace('token', '${get_env("SAFE_ORDER_TEST_UNSET")}'),
+    ])
       expect(verdictOn({ a: two.replace('../../modules//endpoints', source) }, cached)).toBe(
         'hazard',
       );
