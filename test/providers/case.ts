@@ -19,6 +19,8 @@ export interface Case {
   readonly repair?: readonly string[];
   /** The labels in the findings that no edit removes. */
   readonly onlyReports?: readonly string[];
+  /** The hazard is only a note, and this change makes it a finding. */
+  readonly noteUnless?: Change;
   /** Each of these changes makes the stack safe. */
   readonly nearMisses: Record<string, Change>;
   /** What the stack needs beyond the providers that the tests install. */

@@ -33,6 +33,16 @@ describe.each(cases)(
   },
 );
 
+test.each(cases.filter(({ noteUnless }) => noteUnless))(
+  '$rule: $title is a note, and one change away from a finding',
+  ({ rule, stack, noteUnless }) => {
+    const findingsIn = (each) =>
+      review(documentOf(each)).findings.filter((found) => found.rule === rule);
+    expect(findingsIn(stack)).toEqual([]);
+    expect(findingsIn(changed(stack, noteUnless))).toHaveLength(1);
+  },
+);
+
 // A precaution on a queue repairs nothing outside the constructs, whose tests cover it.
 const checked = builtInRules.filter(
   ({ checks, precaution }) =>

@@ -160,10 +160,36 @@ test('a reference to the first of an unknown number of instances waits for it', 
         'name = "v"',
         'resource_group_name = "rg"',
       ),
-      resource('azurerm_management_lock.lock', `scope = ${scope}`),
+      resource('azurerm_management_lock.lock', `scope = ${scope}`, 'lock_level = "ReadOnly"'),
     );
   expect(lockOn('azurerm_key_vault.vault[0].id')).toMatchObject(SILENT);
   expect(lockOn('"/subscriptions/s/resourceGroups/rg"').findings).toHaveLength(1);
+});
+
+describe('a parent that is named by text exists already', () => {
+  const bucket = resource('aws_s3_bucket.logs', 'bucket = "logs"');
+  const versioning = (name: string) =>
+    resource(`aws_s3_bucket_versioning.${name}`, 'bucket = "logs"');
+  const imported = (address: string) => `import {\n to = ${address}\n id = "logs"\n}`;
+
+  test.each(['aws_s3_bucket.logs', 'aws_s3_bucket_versioning.old'])(
+    'if %s is imported',
+    (address) => {
+      const blocks = [bucket, versioning('old'), versioning('new')];
+      expect(report(...blocks).findings).toHaveLength(1);
+      expect(report(...blocks, imported(address)).findings).toEqual([]);
+    },
+  );
+
+  test("if it is Google's default network", () => {
+    const on = (name: string) =>
+      report(
+        resource('google_compute_network.main', `name = "${name}"`),
+        resource('google_compute_firewall.ssh', `network = "${name}"`),
+      ).findings;
+    expect(on('default')).toEqual([]);
+    expect(on('main')).toHaveLength(1);
+  });
 });
 
 describe('a parent that an unknown condition chooses', () => {

@@ -2,8 +2,8 @@
 import type { Inventory } from '../../hazards/inventory';
 import type { Resource } from '../../hazards/resource';
 import { mustFollow, type Rule } from '../../hazards/rule';
-import { groupBy, sortedUnique } from '../../terraform/collections';
-import type { Block } from '../../terraform/estate';
+import { groupBy } from '../../terraform/collections';
+import { type Block, listedType } from '../../terraform/estate';
 import { oncePer } from '../../terraform/memoized';
 import { hasMember } from '../../terraform/modules/bodies';
 import { isNew, waitsFor } from '../shared/selectors';
@@ -60,16 +60,24 @@ class Names {
     return this.unawaited(child, links).filter(({ instance }) => !this.exists(instance.node));
   }
 
-  /** A plan fails on a data source that finds nothing. So what one names exists, with all that it needs. */
+  /** A plan fails on a data source or an import that finds nothing. So what one names exists, with all that it needs. */
   private exists(node: string): boolean {
     const { inventory } = this;
     const { blocks, order } = inventory.estate;
     if (!this.existing) {
-      const types = [...blocks.values()].flatMap(({ kind, type }) => (kind === 'data' ? type : []));
-      const read = sortedUnique(types).flatMap((type) => {
-        const links = this.declared([linkToTwin(type), ...linksOf(type)]);
-        const sources = links.length > 0 ? inventory.resources(`data.${type}`) : [];
-        return sources.flatMap((source) => this.unawaited(source, links));
+      const proofs = [...blocks.values()].filter(
+        (block) => block.kind === 'data' || isImported(block),
+      );
+      const read = [...groupBy(proofs, listedType)].flatMap(([listed, alike]) => {
+        const type = alike[0]?.type ?? '';
+        const links = this.declared([
+          ...(listed === type ? [] : [linkToTwin(type)]),
+          ...linksOf(type),
+        ]);
+        const all = links.length > 0 ? inventory.resources(listed) : [];
+        return all
+          .filter(({ block }) => alike.includes(block))
+          .flatMap((proof) => this.unawaited(proof, links));
       });
       const nodes = read.map(({ instance }) => instance.node);
       this.existing = new Set(order.closure(nodes));
@@ -125,10 +133,11 @@ class Names {
 
 const argumentOf = ({ path }: Link) => path.replace(/\..*/, '');
 
+const isImported = ({ plannedAfter }: Block) => plannedAfter !== undefined;
+
 function isCreated(resource: Resource): boolean {
   const { instance, block } = resource;
-  const isImported = (block.plannedAfter?.length ?? 0) > 0;
-  return (instance.action ?? 'create') === 'create' && isNew(resource) && !isImported;
+  return (instance.action ?? 'create') === 'create' && isNew(resource) && !isImported(block);
 }
 
 /** A whole ID says by itself where its resource lies. */

@@ -1,6 +1,9 @@
 import type { Resource } from '../../hazards/resource';
 import { type NamedParent, parent } from '../shared/named-parents';
 
+/** Google makes the network of this name, and its subnets, with each project. */
+const unlessDefault = { nameIn: (name: string) => (name === 'default' ? undefined : name) };
+
 export const googleNamedParents: readonly NamedParent[] = [
   parent(
     'google_artifact_registry_repository',
@@ -16,15 +19,23 @@ export const googleNamedParents: readonly NamedParent[] = [
   parent('google_cloudfunctions_function', {
     google_cloudfunctions_function_iam_: 'cloud_function',
   }),
-  parent('google_compute_network', {
-    google_compute_: 'network network_interface.network',
-    google_container_cluster: 'network',
-  }),
+  parent(
+    'google_compute_network',
+    {
+      google_compute_: 'network network_interface.network',
+      google_container_cluster: 'network',
+    },
+    unlessDefault,
+  ),
   parent('google_compute_router', { google_compute_router_: 'router' }),
-  parent('google_compute_subnetwork', {
-    google_compute_: 'subnetwork network_interface.subnetwork',
-    google_container_cluster: 'subnetwork',
-  }),
+  parent(
+    'google_compute_subnetwork',
+    {
+      google_compute_: 'subnetwork network_interface.subnetwork',
+      google_container_cluster: 'subnetwork',
+    },
+    unlessDefault,
+  ),
   parent('google_container_cluster', { google_container_node_pool: 'cluster' }),
   parent('google_dns_managed_zone', { google_dns_: 'managed_zone' }),
   parent('google_project', { google_: 'project' }, { name: 'project_id' }),

@@ -1,6 +1,5 @@
 // What waits for what, as in Terraform's graph. Source, stacks and plans all get theirs here.
 import { startOf } from '../addresses';
-import { append } from '../collections';
 import type { Block } from '../estate';
 import { oncePer } from '../memoized';
 import { type Reference, referencesAmong } from '../syntax/references';
@@ -94,8 +93,8 @@ function importsOf(root: ModuleCall | undefined): Map<string, string[]> {
     blocksIn(file.body, 'import'),
   )) {
     const address = namesIn(body.attributes.get('to')?.value).join('.');
-    for (const input of referredToBy(body, ['id', 'identity', 'for_each'], root))
-      append(imports, address, input);
+    const inputs = referredToBy(body, ['id', 'identity', 'for_each'], root);
+    imports.set(address, [...(imports.get(address) ?? []), ...inputs]);
   }
   return imports;
 }

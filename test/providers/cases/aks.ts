@@ -112,7 +112,8 @@ export const aks: Case[] = [
       [`${POOL}.a`]: { vnet_subnet_id: '@nodes' },
       [`${POOL}.b`]: { vnet_subnet_id: subnetIn('NET', 'other') },
     },
-    repair: ['b -> a'],
+    onlyReports: ['a', 'b'],
+    noteUnless: { a: { pod_subnet_id: subnetIn('net', 'pods') } },
     nearMisses: {
       'two networks': { b: { vnet_subnet_id: subnetIn('far', 'other') } },
       'the last 3.x, which locks the network': azurerm('~> 3.0'),
@@ -193,6 +194,19 @@ export const aks: Case[] = [
       'a system-assigned identity': { aks: ownIdentity },
       'roles that come first': { aks: after('onNet', 'onTable', 'onZone') },
     },
+  },
+  {
+    rule: 'aks-identity-roles-before-cluster',
+    title: 'a role on a plain node subnet',
+    stack: {
+      ...identity,
+      ...subnet('nodes'),
+      ...cluster({ identity: { type: 'UserAssigned', identity_ids: ['@identity'] } }),
+      ...role('onNet', 'Network Contributor', '@identity.principal_id', '@net'),
+    },
+    repair: ['aks -> onNet'],
+    noteUnless: { aks: { network_profile: { outbound_type: 'userDefinedRouting' } } },
+    nearMisses: { 'a system-assigned identity': { aks: ownIdentity } },
   },
   {
     rule: 'aks-egress-before-cluster',

@@ -120,6 +120,14 @@ const s3: Case[] = [
     nearMisses: { 'another bucket': { channel: { s3_bucket_name: 'other' } } },
   },
   {
+    rule: 'aws-bucket-policy-before-trail',
+    title: 'a balancer, which is slow to reach its bucket',
+    stack: { ...logs, 'aws_lb.web': { access_logs: { bucket: '@logs', enabled: true } } },
+    repair: ['web -> policy'],
+    noteUnless: { 'aws_elb.classic': { access_logs: { bucket: '@logs' } } },
+    nearMisses: { 'no logs': { web: { access_logs: { bucket: '@logs', enabled: false } } } },
+  },
+  {
     rule: 'aws-s3-versioning-before-replication',
     title: 'replication that waits for its source alone',
     stack: {

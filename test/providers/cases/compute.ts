@@ -42,6 +42,14 @@ export const compute: Case[] = [
     nearMisses: { "another machine's disk": { disk: elsewhere } },
   },
   {
+    rule: 'data-disks-before-vm-extensions',
+    title: 'a script beside a disk',
+    stack: { ...machine, [`${DISK}.disk`]: onMachine, [`${EXTENSION}.script`]: onMachine },
+    repair: ['script -> disk'],
+    noteUnless: { script: { type: 'AzureDiskEncryption' } },
+    nearMisses: { 'an agent': { script: { type: 'AzureMonitorLinuxAgent' } } },
+  },
+  {
     rule: 'vm-concurrent-writes',
     title: 'two extensions and two disks',
     stack: {
@@ -137,6 +145,19 @@ export const compute: Case[] = [
     nearMisses: {
       'a role on another registry': { pull: { scope: idOf('ContainerRegistry/registries/other') } },
     },
+  },
+  {
+    rule: 'acr-pull-before-container-app',
+    title: 'an app in a new environment',
+    stack: {
+      ...registry,
+      ...role('pull', 'AcrPull', '@identity.principal_id', '@acr'),
+      'azurerm_container_app_environment.apps': named('apps'),
+      'azurerm_container_app.app': { ...pulls('@identity'), container_app_environment_id: '@apps' },
+    },
+    repair: ['app -> pull'],
+    noteUnless: { app: { container_app_environment_id: idOf('App/managedEnvironments/old') } },
+    nearMisses: { 'a role that comes first': { app: after('pull') } },
   },
   {
     rule: 'acr-pull-before-container-app',

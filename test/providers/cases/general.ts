@@ -129,6 +129,13 @@ const grants: Case[] = [
     nearMisses: {
       'another role': { grant: { role: 'roles/viewer' } },
       'another account': { grant: { member: account('blog') } },
+      'a second grant, which it waits for': {
+        'google_project_iam_member.second': {
+          role: 'roles/secretmanager.secretAccessor',
+          member: '@account.member',
+        },
+        service: after('second'),
+      },
       'no secret': { service: { template: { service_account: '@account.email' } } },
     },
   })),

@@ -35,6 +35,10 @@ const to = (target: string) => ({
 
 const inSecurityGroup = { ...inGroup, network_security_group_name: '@group.name' };
 
+const toService = (name: string) => ({
+  private_service_connection: { private_connection_resource_id: vault, subresource_names: [name] },
+});
+
 export const networks: Case[] = [
   {
     rule: 'vnet-peering-during-subnet-writes',
@@ -143,6 +147,27 @@ export const networks: Case[] = [
       '5.4, which locks the target': azurerm('5.4.0'),
       'Cosmos DB, which is locked': { a: to(cosmos), b: to(cosmos) },
     },
+  },
+  {
+    rule: 'private-endpoints-same-target',
+    title: 'two endpoints to one web app',
+    stack: many(2, 'azurerm_private_endpoint', toService('sites')),
+    onlyReports: ['n01', 'n02'],
+    noteUnless: { n01: toService('vault'), n02: toService('vault') },
+    nearMisses: { 'another target': { n02: to(`${vault}2`) } },
+  },
+  {
+    rule: 'private-endpoints-same-target',
+    title: "two endpoints in one subnet, after the provider's lock on it was dropped",
+    stack: {
+      ...azurerm('3.108.0'),
+      ...many(2, 'azurerm_private_endpoint', {
+        ...toService('vault'),
+        subnet_id: idOf('Network/virtualNetworks/net/subnets/links'),
+      }),
+    },
+    repair: ['n02 -> n01'],
+    nearMisses: { '3.107, which locks the subnet': azurerm('3.107.0') },
   },
   {
     rule: 'private-endpoints-same-target',

@@ -2,6 +2,7 @@ import type { Resource } from '../../../hazards/resource';
 import { mustFollow, type Rule } from '../../../hazards/rule';
 import { minutesIn } from '../../../terraform/durations';
 import { lookup, withDataSources } from '../../shared/lookup';
+import { USUALLY_COVERED } from '../../shared/notes';
 import { aws, reportsIn } from '../../shared/reports';
 import { byId, is, onlyIf, pair } from '../../shared/selectors';
 
@@ -98,6 +99,7 @@ export const networkingRules: readonly Rule[] = [
           [ATTACHMENT]: (attachment) =>
             pair(attachment.text('transit_gateway_id'), attachment.text('vpc_id')),
         },
+        note: USUALLY_COVERED,
       }),
     ],
   },

@@ -1,5 +1,6 @@
 import type { Resource } from '../../../hazards/resource';
 import { mustFollow, type Rule } from '../../../hazards/rule';
+import { USUALLY_COVERED } from '../../shared/notes';
 import { aws, reportsIn } from '../../shared/reports';
 import { each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
 import { named } from '../identity';
@@ -130,7 +131,6 @@ export const s3Rules: readonly Rule[] = [
             named('bucket', 's3_bucket_name'),
           ),
           aws_cur_report_definition: named('bucket', 's3_bucket'),
-          ...each(['aws_lb', 'aws_alb'], logBuckets),
           // The classic kind logs unless it is told not to.
           aws_elb: onlyIf(
             (balancer) => balancer.flag('access_logs.enabled') !== false,
@@ -138,6 +138,12 @@ export const s3Rules: readonly Rule[] = [
           ),
         },
         prerequisites: { aws_s3_bucket_policy: bucket },
+      }),
+      // The provider sets the log bucket only once the new balancer is active, minutes later.
+      mustFollow({
+        dependents: each(['aws_lb', 'aws_alb'], logBuckets),
+        prerequisites: { aws_s3_bucket_policy: bucket },
+        note: USUALLY_COVERED,
       }),
     ],
   },

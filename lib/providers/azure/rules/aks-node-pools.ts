@@ -3,8 +3,10 @@ import type { Resource } from '../../../hazards/resource';
 import { type ProviderLock, type Rule, takesTurns } from '../../../hazards/rule';
 import { runsOn } from '../../../hazards/versions';
 import { CREATE } from '../azapi/addressing';
+import { lookup } from '../../shared/lookup';
 import { inTurns, LOCKED_QUEUE_REMEDY } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
+import { onlyIf } from '../../shared/selectors';
 
 /** Seven minutes a pool is the figure in the public report. */
 export const poolLock: ProviderLock = { minutesEach: 7, timeoutMinutes: 60, onlyObstacle: true };
@@ -59,6 +61,23 @@ export const aksNodePoolSubnetQueue: Rule = {
   ],
 };
 
+function networksOf(pool: Resource): string[] {
+  return subnetsOf(pool).flatMap((subnet) => enclosingId(subnet, 'virtualNetworks') ?? []);
+}
+
+/** A lane is the user's decision to run pools in parallel. Only pod subnets overrule it. */
+function contestedNetworksOf(pool: Resource): string[] {
+  return isOnLane(pool) && !pool.has('pod_subnet_id') ? [] : networksOf(pool);
+}
+
+const poolsWithPodSubnetIn = lookup({
+  azurerm_kubernetes_cluster_node_pool: onlyIf((pool) => pool.has('pod_subnet_id'), networksOf),
+});
+
+function hasPodSubnets(pool: Resource, network: string): boolean {
+  return pool.has('pod_subnet_id') || poolsWithPodSubnetIn(pool, network).length > 0;
+}
+
 export const aksNodePoolsSharedVnet: Rule = {
   id: 'aks-node-pools-shared-vnet',
   severity: 'warning',
@@ -76,13 +95,18 @@ export const aksNodePoolsSharedVnet: Rule = {
   checks: [
     takesTurns({
       members: {
-        // A lane is the user's decision to run pools in parallel. Only pod subnets overrule it.
         azurerm_kubernetes_cluster_node_pool: (pool) =>
-          isOnLane(pool) && !pool.has('pod_subnet_id')
-            ? undefined
-            : subnetsOf(pool).map((subnet) => enclosingId(subnet, 'virtualNetworks')),
+          contestedNetworksOf(pool).filter((id) => hasPodSubnets(pool, id)),
       },
       when: (pools) => !shareOneLock(pools),
+    }),
+    takesTurns({
+      members: {
+        azurerm_kubernetes_cluster_node_pool: (pool) =>
+          contestedNetworksOf(pool).filter((id) => !hasPodSubnets(pool, id)),
+      },
+      when: (pools) => !shareOneLock(pools),
+      note: 'The reports of this all have pod subnets, which these pools lack.',
     }),
   ],
 };

@@ -86,18 +86,28 @@ function mayLockNodesOut(cluster: Resource): boolean {
   );
 }
 
+/** AKS tests its rights on these before it starts. It joins a plain node subnet without any. */
+function testedTargetsOf(cluster: Resource): string[] {
+  const zones = cluster.texts('private_dns_zone_id').filter((id) => !/^(System|None)$/i.test(id));
+  return [
+    ...routeTablesOf(cluster, cluster.text(NODE_SUBNET)),
+    ...byId(
+      'api_server_access_profile.subnet_id',
+      'kubelet_identity.user_assigned_identity_id',
+    )(cluster),
+    ...zones,
+  ];
+}
+
+function testsRightsAtOnce(cluster: Resource): boolean {
+  return testedTargetsOf(cluster).length > 0 || is(OUTBOUND_TYPE, 'userDefinedRouting')(cluster);
+}
+
 function accessOfControlPlane(cluster: Resource) {
-  const subnet = cluster.text(NODE_SUBNET);
   // 3.0 drops the second.
   const identities = byId('identity.identity_ids', 'identity.user_assigned_identity_id');
-  return access(identities(cluster), [
-    ...cluster.texts(NODE_SUBNET),
-    cluster.text('default_node_pool.pod_subnet_id'),
-    cluster.text('api_server_access_profile.subnet_id'),
-    ...routeTablesOf(cluster, subnet),
-    cluster.text('private_dns_zone_id'),
-    cluster.text('kubelet_identity.user_assigned_identity_id'),
-  ]);
+  const subnets = byId(NODE_SUBNET, 'default_node_pool.pod_subnet_id');
+  return access(identities(cluster), [...subnets(cluster), ...testedTargetsOf(cluster)]);
 }
 
 function accessOfAutomaticCluster(cluster: Resource) {
@@ -186,10 +196,22 @@ export const aksRules: readonly Rule[] = [
     checks: [
       needsGrant(
         {
-          azurerm_kubernetes_cluster: accessOfControlPlane,
+          azurerm_kubernetes_cluster: onlyIf(testsRightsAtOnce, accessOfControlPlane),
           azurerm_kubernetes_automatic_cluster: accessOfAutomaticCluster,
         },
         roles(ANY_ROLE),
+      ),
+      needsGrant(
+        {
+          azurerm_kubernetes_cluster: onlyIf(
+            (cluster) => !testsRightsAtOnce(cluster),
+            accessOfControlPlane,
+          ),
+        },
+        roles(ANY_ROLE),
+        {
+          note: 'AKS needs a role on a plain node subnet only later, such as for a load balancer.',
+        },
       ),
     ],
   },

@@ -209,6 +209,7 @@ export const apiManagementRules: readonly Rule[] = [
         },
         prerequisites: securityRules,
         reverseIsSafe: true,
+        note: 'The service needs the rules only late in its long create.',
       }),
     ],
   },

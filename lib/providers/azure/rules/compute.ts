@@ -18,10 +18,16 @@ const extensions = { azurerm_virtual_machine_extension: machine };
 const commands = { azurerm_virtual_machine_run_command: machine };
 const disks = { azurerm_virtual_machine_data_disk_attachment: machine };
 
-/** Agents that monitor a machine or sign users in do not. */
-function mayUseDisks(extension: Resource): boolean {
+function usesDisks(extension: Resource): boolean {
+  return /sql|diskencryption/i.test(extension.text('type') ?? '');
+}
+
+/** Agents that monitor a machine or sign users in run none. */
+function mayRunScript(extension: Resource): boolean {
   const type = extension.text('type');
-  return type === undefined || isSymbolic(type) || /script|dsc|sql|diskencryption/i.test(type);
+  return (
+    !usesDisks(extension) && (type === undefined || isSymbolic(type) || /script|dsc/i.test(type))
+  );
 }
 
 /** A set's own identity serves its key alone. A user-assigned one may have rights on other vaults too. */
@@ -52,11 +58,17 @@ export const computeRules: readonly Rule[] = [
     checks: [
       mustFollow({
         dependents: {
-          azurerm_virtual_machine_extension: onlyIf(mayUseDisks, machine),
+          azurerm_virtual_machine_extension: onlyIf(usesDisks, machine),
           azurerm_mssql_virtual_machine: machine,
         },
         prerequisites: disks,
         reverseIsSafe: true,
+      }),
+      mustFollow({
+        dependents: { azurerm_virtual_machine_extension: onlyIf(mayRunScript, machine) },
+        prerequisites: disks,
+        reverseIsSafe: true,
+        note: 'This matters only if the script uses those disks.',
       }),
     ],
   },

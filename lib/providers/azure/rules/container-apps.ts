@@ -3,8 +3,9 @@ import { afterCreate, type Rule } from '../../../hazards/rule';
 import { needsGrant } from '../../shared/grants';
 import { access, ANYWHERE, roles } from '../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
+import { USUALLY_COVERED } from '../../shared/notes';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { each, is, isNew } from '../../shared/selectors';
+import { each, is, isNew, onlyIf } from '../../shared/selectors';
 
 const APPS = ['azurerm_container_app', 'azurerm_container_app_job'];
 
@@ -25,6 +26,17 @@ function accessToRegistries(app: Resource) {
   return access(
     holders,
     registries.map((registry) => registry?.id ?? ANYWHERE),
+  );
+}
+
+const pullRoles = roles(/^(AcrPull|AcrPush|(ACR|Container Registry) Repository .*)$/i);
+const environmentsAt = lookup({ azurerm_container_app_environment: 'id' });
+
+/** A new environment takes minutes, in which an identity that does not wait for it gets its role. */
+function hasHeadStart(app: Resource): boolean {
+  return (
+    !is('registry.identity', 'system-environment')(app) &&
+    environmentsAt(app, app.text('container_app_environment_id')).some(isNew)
   );
 }
 
@@ -52,9 +64,15 @@ export const containerAppsRules: readonly Rule[] = [
     reports: [...azurerm(22432), ...reportsIn('microsoft/azure-container-apps', 646, 836)],
     checks: [
       needsGrant(
-        each(APPS, accessToRegistries),
-        roles(/^(AcrPull|AcrPush|(ACR|Container Registry) Repository .*)$/i),
+        each(
+          APPS,
+          onlyIf((app) => !hasHeadStart(app), accessToRegistries),
+        ),
+        pullRoles,
       ),
+      needsGrant(each(APPS, onlyIf(hasHeadStart, accessToRegistries)), pullRoles, {
+        note: USUALLY_COVERED,
+      }),
       afterCreate({
         resources: each(APPS, pullsWithOwnIdentity),
         problem: 'pulls its first image with a system-assigned identity',

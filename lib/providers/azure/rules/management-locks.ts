@@ -102,7 +102,8 @@ function scopesAround(resource: Resource): string[] | undefined {
 
 const scopesOfLock = (lock: Resource) =>
   lock.texts('scope').map((scope) => scope.replace(/\/$/, ''));
-const onlyForbidsDeletes = is('lock_level', 'CanNotDelete');
+/** A level that is not known is taken to be the usual one. */
+const onlyForbidsDeletes = (lock: Resource) => !is('lock_level', 'ReadOnly')(lock);
 
 function scopesOfWriteLock(lock: Resource): string[] {
   const scopes = onlyForbidsDeletes(lock) ? [] : scopesOfLock(lock);

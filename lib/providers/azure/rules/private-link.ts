@@ -1,4 +1,6 @@
 import { enclosingId } from '../ids';
+import { runsOn } from '../../../hazards/versions';
+import { isSymbolic } from '../../../terraform/symbols';
 import { lookup } from '../../shared/lookup';
 import type { Resource } from '../../../hazards/resource';
 import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
@@ -19,6 +21,8 @@ const targetsCosmosDb = targetsType(/\/Microsoft\.DocumentDB\/databaseAccounts\/
 
 /** The first release after the provider came to lock every target. */
 const LOCKS_TARGET = '5.4.0';
+const LOCKS_SUBNET = { from: '3.19.0', before: '3.108.0' };
+const REPORTED_SERVICES = /^(vault|databricks_ui_api|browser_authentication)$/i;
 const targetLock = { minutesEach: 2, timeoutMinutes: 60 };
 
 const targetsStorage = (endpoint: Resource) =>
@@ -29,6 +33,27 @@ const targetsStorage = (endpoint: Resource) =>
 
 const targetsOther = (endpoint: Resource) =>
   !targetsStorage(endpoint) && !targetsCosmosDb(endpoint);
+
+/** Reports show endpoints colliding on a vault, a Databricks workspace and a private link service. */
+function targetsReported(endpoint: Resource): boolean {
+  const services = endpoint.texts('private_service_connection.subresource_names');
+  const isReported = (name: string) => isSymbolic(name) || REPORTED_SERVICES.test(name);
+  return services.length === 0 || services.some(isReported);
+}
+const targetOrAlias = (endpoint: Resource) => [
+  ...endpointTarget(endpoint),
+  endpoint.text('private_service_connection.private_connection_resource_alias'),
+];
+
+/** For a while the provider locked each endpoint's subnet, which kept those of one subnet apart. */
+function canOverlap(endpoints: readonly Resource[]): boolean {
+  const locks = endpoints.map((resource) =>
+    runsOn(resource, LOCKS_SUBNET) && resource.block.type === resource.type
+      ? `${processOf({ resource })} ${resource.text('subnet_id') ?? ''}`
+      : undefined,
+  );
+  return locks.includes(undefined) || new Set(locks).size > 1;
+}
 
 const networksAt = lookup({ azurerm_virtual_network: 'id' });
 
@@ -63,15 +88,28 @@ export const privateLinkRules: readonly Rule[] = [
     checks: [
       takesTurns({
         members: {
-          azurerm_private_endpoint: onlyIf(targetsOther, (endpoint) => [
-            ...endpointTarget(endpoint),
-            endpoint.text('private_service_connection.private_connection_resource_alias'),
-          ]),
+          azurerm_private_endpoint: onlyIf(
+            (endpoint) => targetsOther(endpoint) && targetsReported(endpoint),
+            targetOrAlias,
+          ),
         },
+        when: canOverlap,
         versions: { before: LOCKS_TARGET },
       }),
       takesTurns({
+        members: {
+          azurerm_private_endpoint: onlyIf(
+            (endpoint) => targetsOther(endpoint) && !targetsReported(endpoint),
+            targetOrAlias,
+          ),
+        },
+        when: canOverlap,
+        versions: { before: LOCKS_TARGET },
+        note: 'No report shows endpoints colliding on this kind of target.',
+      }),
+      takesTurns({
         members: { azurerm_private_endpoint: onlyIf(targetsStorage, endpointTarget) },
+        when: canOverlap,
         versions: { before: ENDPOINT_RETRIES },
       }),
       takesTurns({

@@ -34,23 +34,18 @@ const peerings = {
 /** Azure prescribes this name. */
 const BASTION_SUBNET = 'azurebastionsubnet';
 /** The rules by which a group shows that it is for a service which inspects it. */
-const INSPECTOR_TAGS = ['GatewayManager', 'ApiManagement'];
-const INSPECTOR_PORTS = ['65200-65535', '65503-65534', '3443'];
+const INSPECTOR_TAG = 'GatewayManager';
+const INSPECTOR_PORTS = ['65200-65535', '65503-65534'];
 const inspectorsOf = lookup({
-  azurerm_api_management: [
-    'virtual_network_configuration.subnet_id',
-    'additional_location.virtual_network_configuration.subnet_id',
-  ],
   azurerm_application_gateway: 'gateway_ip_configuration.subnet_id',
   azurerm_bastion_host: 'ip_configuration.subnet_id',
   azurerm_mssql_managed_instance: 'subnet_id',
-  azurerm_redis_cache: 'subnet_id',
 });
 const subnetsAt = lookup({ azurerm_subnet: 'id' });
 const rulesOf = lookup(securityRules);
 
 const admitsInspector = (rule: Resource) =>
-  is('source_address_prefix', ...INSPECTOR_TAGS)(rule) ||
+  is('source_address_prefix', INSPECTOR_TAG)(rule) ||
   is('destination_port_range', ...INSPECTOR_PORTS)(rule);
 
 /** The service may be declared elsewhere; the group's rules then show it. */

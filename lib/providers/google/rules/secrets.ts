@@ -3,7 +3,7 @@ import type { Rule, Selector } from '../../../hazards/rule';
 import { needsGrant } from '../../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { google } from '../../shared/reports';
-import { byId, is, onlyIf, pair } from '../../shared/selectors';
+import { byId, is, onlyIf, pair, waitsFor } from '../../shared/selectors';
 
 const ANY_SECRET = 'any secret';
 
@@ -24,8 +24,17 @@ function readsSecrets(accountPath: string, ...secretPaths: string[]): Selector {
   return (service) => {
     const account = service.text(accountPath);
     const secrets = byId(...secretPaths)(service).map((secret) => secretOf(service, secret));
-    if (account === undefined || secrets.length === 0) return undefined;
-    return [...secrets, ANY_SECRET].map((secret) => pair(secret, accountOf(service, account)));
+    if (account === undefined) return undefined;
+    // One grant is enough for a secret, whether on it or on its project.
+    return secrets
+      .map((secret) =>
+        [secret, ANY_SECRET].map((scope) => pair(scope, accountOf(service, account))),
+      )
+      .filter(
+        (keys) =>
+          !keys.flatMap((key) => grantsAt(service, key)).some((grant) => waitsFor(service, grant)),
+      )
+      .flat();
   };
 }
 
@@ -46,6 +55,14 @@ function grantsOn(type: string, secret: (grant: Resource) => string) {
     );
   return { [`${type}_iam_member`]: granted('member'), [`${type}_iam_binding`]: granted('members') };
 }
+
+const grants = {
+  ...grantsOn('google_project', () => ANY_SECRET),
+  ...grantsOn('google_secret_manager_secret', (grant) =>
+    secretOf(grant, grant.text('secret_id') ?? ''),
+  ),
+};
+const grantsAt = lookup(grants);
 
 export const secretAccessBeforeUse: Rule = {
   id: 'google-secret-access-before-use',
@@ -71,12 +88,7 @@ export const secretAccessBeforeUse: Rule = {
           'service_config.secret_volumes.secret',
         ),
       },
-      {
-        ...grantsOn('google_project', () => ANY_SECRET),
-        ...grantsOn('google_secret_manager_secret', (grant) =>
-          secretOf(grant, grant.text('secret_id') ?? ''),
-        ),
-      },
+      grants,
     ),
   ],
 };
