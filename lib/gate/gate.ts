@@ -1,15 +1,11 @@
 // One gated apply, from the checks before it to the cleaning after it.
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { Dispatcher } from './dispatcher';
-import { type Invocation, parseInvocation } from './engine/invocation';
+import type { Invocation } from './engine/invocation';
 import { Janitor } from './engine/janitor';
 import type { Engine } from './engine/locate';
-import { NestedEngines } from './engine/nested';
-import { type EngineProcess, isBusy, runsProvisioner } from './engine/processes';
-import { reattachment, withReattachments } from './engine/reattach';
 import { EngineRun, type Exit } from './engine/run';
-import { departureFrom } from './engine/wrapper';
+import { GatedEngine } from './gated-engine';
 import { Journal, type JournalProps, type Track } from './journal';
 import { joinNeighbours } from './locks/open';
 import { Forecast } from './plan/forecast';
@@ -17,10 +13,9 @@ import { PlanSource } from './plan/plan-source';
 import { type GatedProvider, ProviderPool } from './plugin/provider-pool';
 import { ProviderLog } from './plugin/provider-output';
 import { type Preparation, prepare } from './preparation';
-import { Proxy } from './proxy';
 import { explainFullDisk, makePrivate, newRunFolder } from './run-folder';
 import { Rulebook } from './schedule/rulebook';
-import { furtherSlots, whenIdle } from './slots';
+import { furtherSlots } from './slots';
 import { typingErrorsOf } from './typing-errors';
 
 export interface GateProps extends Pick<JournalProps, 'say' | 'showsNames'> {
@@ -39,6 +34,8 @@ interface Run extends GateProps {
   readonly runFolder: string;
   readonly janitor: Janitor;
   readonly plan: PlanSource;
+  /** All that were started, to be closed at the end. */
+  readonly pools: ProviderPool[];
 }
 
 const DEFAULT_RETRY_FOR_MS = 30 * 60_000;
@@ -53,12 +50,11 @@ export async function runGated(props: GateProps): Promise<Outcome> {
     janitor,
     isAlwaysNeeded: keepsTracks,
   });
-  const run = { ...props, runFolder, janitor, plan };
-  const pools: ProviderPool[] = [];
+  const run: Run = { ...props, runFolder, janitor, plan, pools: [] };
   try {
     makePrivate(runFolder);
     const prepared = await prepare(run);
-    if (typeof prepared !== 'string') return await standBetween(run, prepared, pools);
+    if (typeof prepared !== 'string') return await standBetween(run, prepared);
     say(prepared);
     return {
       exit: await new EngineRun({ ...engine, args: invocation.args }, janitor).exit,
@@ -68,7 +64,7 @@ export async function runGated(props: GateProps): Promise<Outcome> {
     throw explainFullDisk(error, runFolder) ?? error;
   } finally {
     plan.close();
-    await Promise.all(pools.map((pool) => pool.close()));
+    await Promise.all(run.pools.map((pool) => pool.close()));
     await janitor.finish();
     rmSync(runFolder, { recursive: true, force: true });
   }
@@ -76,9 +72,8 @@ export async function runGated(props: GateProps): Promise<Outcome> {
 
 /** Only a running provider tells its protocol. One that does not start is left to the engine. */
 async function startProviders(
-  { say, runFolder, janitor }: Run,
+  { say, runFolder, janitor, pools }: Run,
   { gated, command, invocation }: Preparation,
-  pools: ProviderPool[],
 ): Promise<GatedProvider[]> {
   const common = { cwd: invocation.folder, env: command.env, socketFolder: runFolder, janitor };
   const log = new ProviderLog(say);
@@ -96,16 +91,12 @@ async function startProviders(
   return (await Promise.all(started)).flat();
 }
 
-async function standBetween(
-  given: Run,
-  prepared: Preparation,
-  pools: ProviderPool[],
-): Promise<Outcome> {
-  const { engine, say, runFolder, janitor, plan, keepsTracks } = given;
+async function standBetween(given: Run, prepared: Preparation): Promise<Outcome> {
+  const { engine, say, plan, keepsTracks } = given;
   const { invocation, configuration, settings, rules, gated, warnings } = prepared;
   const { lanes = 1, retryForMs = DEFAULT_RETRY_FOR_MS } = settings;
   for (const warning of [...warnings, ...typingErrorsOf(settings, configuration)]) say(warning);
-  const providers = await startProviders(given, prepared, pools);
+  const providers = await startProviders(given, prepared);
   const gatesAll = providers.length === gated.length && warnings.length === 0;
 
   const slots = invocation.parallelism;
@@ -119,8 +110,14 @@ async function standBetween(
   const further = gatesAll ? await furtherSlots({ invocation, configuration, plan, rules }) : 0;
   const raised = further > 0 ? given.invocation.withParallelism(slots + further) : undefined;
   const engineSlots = raised ? slots + further : slots;
+  const gatedEngine = new GatedEngine({
+    ...given,
+    ...{ invocation, providers },
+    args: raised ?? given.invocation.args,
+    raisedTo: raised && engineSlots,
+    mayHaveProvisioners: configuration.mayHaveProvisioners,
+  });
 
-  const rulebook = newRulebook();
   const journal = new Journal(given);
   const neighbours = await joinNeighbours({
     ...settings,
@@ -128,58 +125,18 @@ async function standBetween(
     env: engine.env,
     folder: invocation.folder,
   });
-  let run: EngineRun | undefined;
   const dispatcher = new Dispatcher({
     ...settings,
-    ...{ slots, engineSlots, retryForMs, rulebook, plan, neighbours, journal },
+    ...{ slots, engineSlots, retryForMs, plan, neighbours, journal },
+    rulebook: newRulebook(),
     source: () => configuration.estate,
-    isEngineAtWork: (pid = run?.engine()?.pid) =>
-      pid !== undefined && (isBusy(pid) || runsProvisioner(pid)),
+    isEngineAtWork: gatedEngine.isAtWork,
   });
-  const nested = new NestedEngines(
-    runFolder,
-    configuration.mayHaveProvisioners && providers.length > 0,
-  );
-  const proxy = new Proxy({
-    dispatcher,
-    plan,
-    findEngine: () => run?.engine() !== undefined,
-    afterChange: raised && whenIdle(() => run?.engine()?.pid),
-  });
-
-  const onEngine = (found: EngineProcess | undefined) => {
-    nested.admitOnly(found && parseInvocation(found.args, found.env) ? found : undefined);
-    if (!found) return;
-    const env = nested.withoutGate(found.env);
-    for (const pool of pools) pool.adopt(env);
-    plan.follow({ ...found, env });
-    const expected = { wrapper: engine, invocation, reattaches: providers.length > 0 };
-    const departure = departureFrom({ ...expected, raisedTo: raised && engineSlots }, found);
-    if (!departure) return;
-    dispatcher.fail(departure);
-    run?.signal('SIGINT');
-  };
-  const onSignal = () => {
-    dispatcher.halt();
-    plan.close();
-  };
 
   // The engine needs us until it has the results of the calls that run.
   process.on('uncaughtException', dispatcher.fail);
   try {
-    const watched = await nested.watchedProcess();
-    const ours = providers.map(async ({ address, protocol, pool }, index) => {
-      await proxy.listen(join(runFolder, `p${index}`), pool);
-      return [address, reattachment(nested.pathTo(`p${index}`), protocol, watched)] as const;
-    });
-    const env = nested.withRedirection(
-      withReattachments(engine.env, Object.fromEntries(await Promise.all(ours))),
-    );
-    run = new EngineRun({ ...engine, env, args: raised ?? given.invocation.args }, janitor, {
-      onEngine,
-      onSignal,
-    });
-    const exit = await run.exit;
+    const exit = await gatedEngine.runThrough(dispatcher);
     if (exit === 0) await dispatcher.confirmSuccess();
     // A turn that was lost may show only now.
     await neighbours.leave();
@@ -187,8 +144,7 @@ async function standBetween(
     const tracks = keepsTracks ? await journal.tracks() : [];
     return { exit: exit === 0 && dispatcher.hasFailed ? 1 : exit, tracks };
   } finally {
-    onSignal();
-    proxy.close();
+    dispatcher.halt();
     await neighbours.leave();
     process.off('uncaughtException', dispatcher.fail);
   }

@@ -24,6 +24,7 @@ export interface History {
 }
 
 const POOL = 'azurerm_kubernetes_cluster_node_pool';
+const NOTICEABLE_MS = 1_000;
 
 const counted = (count: number, one: string, many: string) =>
   `${count} ${count === 1 ? one : many}`;
@@ -44,7 +45,7 @@ export function summaryOf(all: readonly History[]): string[] {
     ...(unstarted > 0 ? [`${unstarted} not started`] : []),
   ];
   const wait =
-    longest && waitOf(longest) > 0
+    longest && waitOf(longest) >= NOTICEABLE_MS
       ? ` The longest wait was ${formatDuration(waitOf(longest))}, to ${longest.label}.`
       : '';
   return [`${parts.join(', ')}.${wait}`, ...adviceOnPools(all)];
@@ -59,7 +60,7 @@ function adviceOnPools(all: readonly History[]): string[] {
   const lost =
     Math.max(...pools.map(endOf)) -
     Math.max(...pools.map((pool) => endOf(pool) - (pool.hasWaited ? waitOf(pool) : 0)));
-  if (lanes < 2 || lost <= 0) return [];
+  if (lanes < 2 || lost < NOTICEABLE_MS) return [];
   return [
     `Node pools ended ${formatDuration(lost)} later because they took turns. With "lanes": ${lanes} in safe-order.json they run at once, unless they have a pod subnet.`,
   ];

@@ -6,6 +6,7 @@ import { blockAddressOf } from '../../terraform/addresses';
 import { groupBy } from '../../terraform/collections';
 import type { Estate, Instance } from '../../terraform/estate';
 import { type Json, type JsonObject, objectsIn, textOf } from '../../terraform/json';
+import { memoized } from '../../terraform/memoized';
 import { partAt, type Value } from '../../terraform/values';
 import type { Change } from '../plugin/messages';
 import { ChangeIndex, type PlannedChange, plannedChangeIn } from './change-index';
@@ -119,13 +120,4 @@ function markedIn(value: Value | undefined, marks: Json | undefined): Value[] {
   return Object.entries<Json | undefined>(marks).flatMap(([key, inner]) =>
     markedIn(partAt(value, [key]), inner),
   );
-}
-
-function memoized<T>(make: (key: string) => T): (key: string) => T {
-  const made = new Map<string, T>();
-  return (key) => {
-    const value = made.get(key) ?? make(key);
-    made.set(key, value);
-    return value;
-  };
 }
