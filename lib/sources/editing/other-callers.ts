@@ -116,7 +116,9 @@ export class OtherCallers {
           unreadable.push({
             folder,
             why: `${folder}: ${error.message}`,
-            files: filesReachedFrom(isUnit(folder) ? foldersChangedBy(folder, folders) : [folder]),
+            files: filesReachedFrom(
+              isUnit(folder) ? foldersChangedBy(folder, this.units, folders) : [folder],
+            ),
           });
       }
     };

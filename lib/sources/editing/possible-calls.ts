@@ -2,14 +2,17 @@
 import { join, relative, resolve, sep } from 'node:path';
 import { unlessRefused } from '../../terraform/input-error';
 import type { Module } from '../../terraform/modules/module';
+import { replaceSymbols } from '../../terraform/symbols';
 import { asReference } from '../../terraform/syntax/references';
 import type { Expression } from '../../terraform/syntax/tree';
+import { spellingOf } from '../../terraform/values';
 import { HCL_LIMIT } from '../limits';
 import { isPath, localFolderOf, sourceOf } from '../module-calls';
 import { isFolder, realPath, terraformFilesIn } from '../module-reader';
 import { readFile } from '../read-file';
 import { UNIT_FILE } from '../terragrunt/functions';
 import { hasSource } from '../terragrunt/source';
+import type { Units } from '../terragrunt/units';
 import { holdsAll } from './top-folder';
 
 const LITERAL_SOURCE = /\bsource"?\s*[=:]\s*"([^"\n]+)"/g;
@@ -53,13 +56,18 @@ export function computedCallsIn(
  * The folders whose files a Terragrunt unit that cannot be read may put in another order. One that
  * brings no files of its own applies its module as it is.
  */
-export function foldersChangedBy(unit: string, folders: readonly string[]): string[] {
+export function foldersChangedBy(unit: string, units: Units, folders: readonly string[]): string[] {
   const text = unlessRefused(() => readFile(join(unit, UNIT_FILE), HCL_LIMIT).text) ?? '';
   if (!hasSource(unit) && !/\bgenerate\b/.test(text)) return [];
-  const outlines = Array.from(
-    text.replace(/\$\{[^}]*\}/g, UNKNOWN).matchAll(LITERAL_SOURCE),
-    ([, source = '']) => source.replace(/(?<!:)\/\//, '/'),
-  );
+  const evaluated = spellingOf(unlessRefused(() => units.addressOf(unit)));
+  const sources =
+    evaluated === undefined
+      ? Array.from(
+          text.replace(/\$\{[^}]*\}/g, UNKNOWN).matchAll(LITERAL_SOURCE),
+          ([, source = '']) => source,
+        )
+      : [replaceSymbols(evaluated, () => UNKNOWN)];
+  const outlines = sources.map((source) => source.replace('//', '/'));
   return [unit, ...outlines.flatMap((outline) => foldersMatching(outline, unit, folders))];
 }
 

@@ -67,11 +67,13 @@ export class Units {
     }
   }
 
+  /** The value of its `terraform { source }`. */
+  addressOf(folder: string): Value | undefined {
+    return partAt(this.configOf(folder).setting('terraform'), ['source']);
+  }
+
   sourceOf(folder: string): Source {
-    const source = sourceOf(
-      resolve(folder),
-      partAt(this.configOf(folder).setting('terraform'), ['source']),
-    );
+    const source = sourceOf(resolve(folder), this.addressOf(folder));
     return { ...source, folder: this.nameOf(source.folder) };
   }
 

@@ -70,6 +70,14 @@ describe('another Terragrunt unit', () => {
     expect(fixEast(units('"blob"')[way]).isEdited).toBe(true);
   });
 
+  test.each([
+    ['"git::https://example.com/modules.git"', true],
+    ['run_cmd("where")', false],
+  ])('whose source starts with %s lets the edit pass: %s', (base, isEdited) => {
+    const unit = `locals {\n  base = ${base}\n}\n${UNIT.replace('..', '${local.base}')}`;
+    expect(fixEast({ 'west/terragrunt.hcl': unit, 'west/own.tf': '' }).isEdited).toBe(isEdited);
+  });
+
   test('that cannot be read holds up an edit only if it has files of its own', () => {
     const broken = {
       'west/terragrunt.hcl': `${UNIT.replace('..', '${get_repo_root()}')}inputs = =`,
