@@ -2,6 +2,7 @@
 // `--write` puts the tables into docs/performance.md and the picture into docs/timeline.svg.
 // `--repository=DIR` names public code for `check --recursive`.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { benchCriticalPath } from './critical-path';
 import { benchGate } from './gate';
 import { parseArgs } from 'node:util';
 import { format, resolveConfig } from 'prettier';
@@ -32,6 +33,7 @@ const BENCHMARKS: Record<string, () => Row[] | Promise<Row[]>> = {
   },
   lanes: benchLanes,
   gate: benchGate,
+  'critical-path': benchCriticalPath,
   locks: benchLocks,
   source: () => benchSource(values.repository),
   synthesis: benchSynthesis,

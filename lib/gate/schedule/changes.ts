@@ -60,9 +60,10 @@ export class Changes {
         this.holds.giveUpOnOverdue();
       },
     }));
-    const courier = (this.courier = new Courier(props.scheduler, props.halted, (delivery) =>
-      this.claimsOf(delivery),
-    ));
+    const courier = (this.courier = new Courier(props.scheduler, props.halted, (delivery) => ({
+      claimsByLane: this.claimsOf(delivery),
+      backlog: this.holds.backlogOf(delivery),
+    })));
     const repeatable = [...REPEATABLE_UPDATES, ...props.repeatableUpdates];
     const safety = (this.safety = new Safety(history, courier, repeatable));
     const { catalogue } = rulebook;

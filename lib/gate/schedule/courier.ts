@@ -1,10 +1,9 @@
 import { once } from 'node:events';
-import type { Claim } from '../locks/claim';
 import { hasReadFailed, readRequest } from '../plugin/change-messages';
 import { type Call, type Caller, failure, type Reply, STATUS } from '../plugin/grpc';
 import type { ProviderInstance, Send } from '../plugin/provider-instance';
 import type { Delivery, Try } from './delivery';
-import type { Scheduler, Turn } from './scheduler';
+import type { Applicant, Scheduler, Turn } from './scheduler';
 import { lengthened } from './timeouts';
 
 /** A reply, and the turn in which it came. */
@@ -18,11 +17,11 @@ export class Courier {
   private readonly running = new Map<Delivery, Try>();
   private readonly halting: Promise<undefined>;
 
-  /** @param claimsOf gives what a change must hold now: one list for each lane on which it may run. */
+  /** @param needsOf gives what the scheduler must know of a change at this moment. */
   constructor(
     private readonly scheduler: Pick<Scheduler, 'turnFor'>,
     private readonly halted: AbortSignal,
-    private readonly claimsOf: (delivery: Delivery) => readonly (readonly Claim[])[],
+    private readonly needsOf: (delivery: Delivery) => Pick<Applicant, 'claimsByLane' | 'backlog'>,
   ) {
     this.halting = once(halted, 'abort').then(() => undefined);
   }
@@ -30,7 +29,6 @@ export class Courier {
   /** Sends a change once. The caller ends the turn. */
   async send(delivery: Delivery, caller?: Caller): Promise<Sent> {
     const { entry, instance } = delivery;
-    const claimsByLane = this.claimsOf(delivery);
     const { call, restore } = lengthened(delivery.call, delivery.action, delivery.timeoutMs);
     const turn = await this.scheduler.turnFor({
       label: entry.label,
@@ -38,7 +36,7 @@ export class Courier {
         return entry.address;
       },
       onWait: entry.onWait,
-      claimsByLane,
+      ...this.needsOf(delivery),
     });
     if (!turn) return { reply: this.refusal(), endTurn: () => undefined };
 
@@ -54,7 +52,12 @@ export class Courier {
 
   /** Passes on a call that needs no turn on a parent, only one of the user's slots. */
   async pass(instance: ProviderInstance, call: Call, caller?: Caller): Promise<Reply> {
-    const turn = await this.scheduler.turnFor({ label: 'a read', claimsByLane: [[]] });
+    // It goes first: it is short, and the change that the engine plans with it may be the most urgent.
+    const turn = await this.scheduler.turnFor({
+      label: 'a read',
+      claimsByLane: [[]],
+      backlog: Number.MAX_SAFE_INTEGER,
+    });
     if (!turn) return this.refusal();
     const send = this.ifStillWanted(turn, caller, (process) => process.call(call, caller?.write));
     return instance.withProcess(call, 0, send).finally(turn.end);

@@ -71,6 +71,10 @@ export class Holds {
     return this.progress?.claimsOf(delivery) ?? [];
   }
 
+  backlogOf(delivery: Delivery): number {
+    return this.progress?.backlogOf(delivery) ?? 0;
+  }
+
   isMoreToCome(): boolean | undefined {
     return this.progress?.isMoreToCome();
   }

@@ -13,7 +13,7 @@ const UNKNOWN_COUNT = 100;
 export function mayWaitInPlan(plan: KnownPlan, catalogue: Catalogue): number {
   const facts = factsOf(plan, catalogue);
   const held = [...prerequisitesIn(facts).keys()].map((step) => step.replace(/^\w+ of /, ''));
-  return new Set([...queuesIn(facts).contenders, ...held]).size;
+  return new Set([...queuesIn(facts).queueLengths.keys(), ...held]).size;
 }
 
 /** The source does not tell what will change, so this is every instance of a type that can wait. */

@@ -7,15 +7,15 @@ import type { PlanFacts } from './prerequisites';
 export interface PlannedQueues {
   /** By address: the claims that a request alone would not lead to. */
   readonly claims: ReadonlyMap<string, readonly Claim[]>;
-  /** The addresses of all the changes that share a parent with another. */
-  readonly contenders: ReadonlySet<string>;
+  /** By address, for each change that shares a parent with another: how many rounds its longest queue takes. */
+  readonly queueLengths: ReadonlyMap<string, number>;
 }
 
 const keyOf = ({ lock, parent }: Claim) => `${lock} ${parent.key}`;
 
 export function queuesIn({ inventory, hazards, isPending }: PlanFacts): PlannedQueues {
   const claims = new Map<string, Claim[]>();
-  const contenders = new Set<string>();
+  const queueLengths = new Map<string, number>();
   for (const hazard of hazards) {
     const members = hazard.failingTypes
       .flatMap((type) => inventory.resources(type))
@@ -31,11 +31,14 @@ export function queuesIn({ inventory, hazards, isPending }: PlanFacts): PlannedQ
           .some((own) => keyOf(own) === keyOf(claim)),
       );
       for (const { resource, claim } of queue) {
-        contenders.add(resource.instance.address);
+        const { address } = resource.instance;
+        // All of one side can run together.
+        const rounds = claim.side ? 2 : queue.length / claim.capacity;
+        queueLengths.set(address, Math.max(queueLengths.get(address) ?? 1, rounds));
         // Where it takes a certain number of members to contend, the first few cannot tell that.
-        if (!isSeenAlone || contend) append(claims, resource.instance.address, claim);
+        if (!isSeenAlone || contend) append(claims, address, claim);
       }
     }
   }
-  return { claims, contenders };
+  return { claims, queueLengths };
 }

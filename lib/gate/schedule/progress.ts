@@ -6,6 +6,7 @@ import { providers } from '../../providers';
 import { providerNameOf } from '../../terraform/addresses';
 import type { Instance } from '../../terraform/estate';
 import type { KnownPlan } from '../plan/known-plan';
+import { backlogsIn } from './backlog';
 import type { Delivery } from './delivery';
 import { queuesIn } from './planned-claims';
 import type { PlanFacts, Prerequisites, Step } from './prerequisites';
@@ -52,6 +53,7 @@ export class Progress {
   private readonly matches = new Map<Delivery, Expected>();
   private readonly waits: ReadonlyMap<Step, readonly Prerequisites[]>;
   private readonly claims: ReadonlyMap<string, readonly Claim[]>;
+  private readonly backlogs: ReadonlyMap<string, number>;
   /** The steps for which it matters that a request is not taken for a lookalike. */
   private readonly concerned: ReadonlySet<Step>;
   /** Each list without the steps at its end that are over. */
@@ -74,7 +76,10 @@ export class Progress {
       for (const step of steps) this.expected.set(step, new Expected(step, instance));
     }
     this.waits = prerequisitesIn(facts);
-    this.claims = queuesIn(facts).claims;
+    const { claims, queueLengths } = queuesIn(facts);
+    this.claims = claims;
+    const { order } = plan.estate;
+    this.backlogs = backlogsIn({ order, pending: this.expected, waits: this.waits, queueLengths });
     const lists = new Set([...this.waits.values()].flat());
     this.concerned = new Set([...this.waits.keys(), ...[...lists].flatMap(({ steps }) => steps)]);
   }
@@ -105,6 +110,11 @@ export class Progress {
     return this.possibilitiesOf(delivery).flatMap(
       ({ instance }) => this.claims.get(instance.address) ?? [],
     );
+  }
+
+  /** How many changes must run one after another once this one has ended. */
+  backlogOf(delivery: Delivery): number {
+    return this.backlogs.get(this.matches.get(delivery)?.instance.node ?? '') ?? 0;
   }
 
   /** One of a change's prerequisites that has not ended. */

@@ -44,7 +44,7 @@ export class Safety {
     if (delivery.action === 'update') {
       return this.repeatableUpdates.includes(delivery.type)
         ? undefined
-        : 'an update of this type is not known to be safe to repeat. Apply again';
+        : 'an update of this type is not known to be safe to repeat';
     }
     const madeNothing = delivery
       .errorsIn(reply)

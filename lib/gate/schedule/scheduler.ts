@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { groupBy } from '../../terraform/collections';
 import { type Claim, hinders } from '../locks/claim';
 import type { Turns } from '../locks/neighbours';
 import { describeOwner } from '../locks/owner';
@@ -10,6 +11,8 @@ export interface Applicant {
   readonly address?: string;
   /** It runs on the first lane on which it can have all its claims. */
   readonly claimsByLane: readonly (readonly Claim[])[];
+  /** How many changes must run one after another once it has ended, beside those in its queues. */
+  readonly backlog?: number;
   readonly onWait?: (obstacle: Obstacle) => void;
 }
 
@@ -32,8 +35,8 @@ export interface Turn {
 const POLL_MS = 100;
 
 /**
- * Lets calls run in the order of their arrival, as far as slots and parents are free. A call first
- * gets all its parents at once within this apply, and then all at once among the applies. It gives up
+ * Lets calls run as far as slots and parents are free: first those that hold up the most others, and
+ * else in the order of their arrival. A call first gets all its parents at once within this apply, and then all at once among the applies. It gives up
  * its slot while it waits for another apply, so that unrelated calls run on.
  */
 export class Scheduler {
@@ -76,7 +79,7 @@ export class Scheduler {
     });
   }
 
-  private dispatch(applicants: Iterable<Applicant> = this.waiting): void {
+  private dispatch(applicants: Iterable<Applicant> = byUrgency([...this.waiting])): void {
     try {
       for (const [turn, applicant] of this.returning) {
         if (this.withSlot.size >= this.slots) return;
@@ -155,4 +158,20 @@ export class Scheduler {
     }
     return undefined;
   }
+}
+
+/** Work that holds up nothing can fill any gap later, but a queue never makes up for a pause. */
+function byUrgency(applicants: readonly Applicant[]): Applicant[] {
+  const queuesOf = ({ claimsByLane: [claims = []] }: Applicant) =>
+    claims.filter(({ side }) => side === undefined);
+  const nameOf = ({ lock, key }: Claim) => `${lock} ${key}`;
+  const queues = groupBy(applicants.flatMap(queuesOf), nameOf);
+  const roundsOf = (claim: Claim) => (queues.get(nameOf(claim))?.length ?? 0) / claim.capacity;
+  return applicants
+    .map((applicant) => ({
+      applicant,
+      urgency: Math.max(1, ...queuesOf(applicant).map(roundsOf)) + (applicant.backlog ?? 0),
+    }))
+    .sort((a, b) => b.urgency - a.urgency)
+    .map(({ applicant }) => applicant);
 }

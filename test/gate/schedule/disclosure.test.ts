@@ -1,11 +1,11 @@
 // What a shared lock store gets must be the same whatever the sensitive values are.
-import { hinders } from '../../lib/gate/locks/claim';
-import { publicHold } from '../../lib/gate/locks/entry';
-import { knownPlan } from '../../lib/gate/plan/known-plan';
-import { discloserFor } from '../../lib/gate/schedule/disclosure';
-import { Rulebook } from '../../lib/gate/schedule/rulebook';
-import { catalogue } from '../../lib/providers';
-import { change as changeOf } from './requests';
+import { hinders } from '../../../lib/gate/locks/claim';
+import { publicHold } from '../../../lib/gate/locks/entry';
+import { knownPlan } from '../../../lib/gate/plan/known-plan';
+import { discloserFor } from '../../../lib/gate/schedule/disclosure';
+import { Rulebook } from '../../../lib/gate/schedule/rulebook';
+import { catalogue } from '../../../lib/providers';
+import { change as changeOf } from '../requests';
 
 /** What the store is told of a create. `sensitive` marks its arguments, and `null` means no plan. */
 function told([type, values, settings = {}], sensitive = {}, variables = {}) {

@@ -1,9 +1,9 @@
-import { hinders } from '../../lib/gate/locks/claim';
-import { Rulebook } from '../../lib/gate/schedule/rulebook';
-import { builtInRules, catalogue } from '../../lib/providers';
-import { parseSettings } from '../../lib/sources/settings';
-import { SourceFile } from '../../lib/terraform/syntax/source-file';
-import { change, dynamic, UNKNOWN } from './requests';
+import { hinders } from '../../../lib/gate/locks/claim';
+import { Rulebook } from '../../../lib/gate/schedule/rulebook';
+import { builtInRules, catalogue } from '../../../lib/providers';
+import { parseSettings } from '../../../lib/sources/settings';
+import { SourceFile } from '../../../lib/terraform/syntax/source-file';
+import { change, dynamic, UNKNOWN } from '../requests';
 
 const id = (path, subscription = 'one') =>
   `/subscriptions/${subscription}/resourceGroups/rg/providers/Microsoft.${path}`;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { failing, rig } from './rig';
+import { failing, rig } from '../rig';
 
 jest.setTimeout(60_000);
 

@@ -1,8 +1,8 @@
-import { failure, STATUS } from '../../lib/gate/plugin/grpc';
-import { errorsIn, returnsState } from '../../lib/gate/plugin/messages';
-import { conclusion, Retries } from '../../lib/gate/schedule/retries';
-import { reply } from './requests';
-import { failing, rig } from './rig';
+import { failure, STATUS } from '../../../lib/gate/plugin/grpc';
+import { errorsIn, returnsState } from '../../../lib/gate/plugin/messages';
+import { conclusion, Retries } from '../../../lib/gate/schedule/retries';
+import { reply } from '../requests';
+import { failing, rig } from '../rig';
 
 jest.setTimeout(60_000);
 

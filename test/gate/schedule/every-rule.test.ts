@@ -1,12 +1,12 @@
 // Each rule's own case goes through the gate with its changes in the worst order. The edges that
 // `fix` would add say what must not happen.
-import { Catalogue } from '../../lib/hazards/catalogue';
-import { hazardOf } from '../../lib/hazards/compile';
-import { catalogue } from '../../lib/providers';
-import { chain, documentOf, idOf, labelOf, many, numbered } from '../providers/case';
-import { cases } from '../providers/cases';
-import { estateOfJson } from '../support/estates';
-import { simulate } from './simulation';
+import { Catalogue } from '../../../lib/hazards/catalogue';
+import { hazardOf } from '../../../lib/hazards/compile';
+import { catalogue } from '../../../lib/providers';
+import { chain, documentOf, idOf, labelOf, many, numbered } from '../../providers/case';
+import { cases } from '../../providers/cases';
+import { estateOfJson } from '../../support/estates';
+import { simulate } from '../simulation';
 
 const NO_RULES = new Catalogue([]);
 
