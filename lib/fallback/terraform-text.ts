@@ -66,17 +66,18 @@ function template(text: string, context: IResolveContext): string {
       index % 2 === 1 && Token.isUnresolved(piece)
         ? escapeUnlessExpression(String(context.resolve(piece)))
         : // A number token hides among ordinary characters.
-          String(context.resolve(escape(piece))),
+          String(context.resolve(escapeText(piece))),
     )
     .join('');
 }
 
 /** A lazy token can resolve to plain text. */
 function escapeUnlessExpression(text: string): string {
-  return text.includes('${') ? text : escape(text);
+  return text.includes('${') ? text : escapeText(text);
 }
 
-function escape(text: string): string {
+/** Text without tokens, as part of a Terraform string. */
+export function escapeText(text: string): string {
   return text.replace(SPECIAL, quoted);
 }
 

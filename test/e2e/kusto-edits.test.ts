@@ -60,10 +60,17 @@ describeE2e('later edits to Kusto endpoints', () => {
     expect(arm.history()).toEqual(['delete raw', 'delete east', 'create east', 'create raw']);
   });
 
-  test('new keys, a new ID and a blob endpoint of its own write nothing to Azure', async () => {
+  test('a new key stops the plan; with renamedFrom, it and a blob endpoint write nothing', async () => {
     const { workspace, declare, writes, statuses } = await site();
     declare((set) => set.addStorageAccount('lake', lake, { groupId: 'dfs' }));
     await workspace.apply();
+
+    declare((set) => set.addStorageAccount('data', lake, { groupId: 'dfs' }));
+    expect((await workspace.tryApply()).flat).toContain('test/set/data was azurerm_kusto_cluster_');
+    removeLifecycles(workspace);
+    expect(changesIn(await workspace.plan())).toContain(
+      'delete azurerm_kusto_cluster_managed_private_endpoint.set_lake',
+    );
 
     const renamed = (set) =>
       set.addStorageAccount('data', lake, { groupId: 'dfs', renamedFrom: 'lake' });

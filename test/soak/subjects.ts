@@ -34,7 +34,7 @@ export const endpoints: Subject = {
       : { name, resourceGroupName: RESOURCE_GROUP };
     const set = new KustoManagedEndpointSet(stack, `${name}-set`, { cluster });
     for (const member of members) {
-      const account = { id: storageAccountId(`account${member.generation}`) };
+      const account = { id: storageAccountId(`account${member.key}${member.generation}`) };
       set.addStorageAccount(member.key, account, { requestMessage: stamp(member) });
     }
   },

@@ -22,6 +22,7 @@ import {
   kustoClusterId,
 } from './kusto-cluster';
 import { checkLoop, defaultName } from './loops';
+import { guardAddress } from '../shared/address-guard';
 import { adopt, adoptedName, checkAdoption, isAdopted } from '../shared/adoption';
 import { azurerm } from '../shared/azurerm';
 import type { Timeouts } from '../shared/checks';
@@ -171,6 +172,20 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     });
     if (props.renamedFrom !== undefined) addFormerId(endpoint, props.renamedFrom);
     adopt(endpoint, props);
+    guardAddress(endpoint, {
+      identity: [
+        this.cluster.name,
+        this.cluster.resourceGroupName,
+        this.meta.provider?.alias,
+        props.targetResourceId,
+        props.groupId,
+      ],
+      loss: 'delete the endpoint, and with it the approval of its connection',
+      remedy: isCompanion
+        ? 'give renamedFrom the former ID or key, or put back the blob endpoint that you removed'
+        : undefined,
+      movedFrom: props.movedFrom,
+    });
     replaceWith(endpoint, () => {
       const { parent } = this;
       return parent && (parent.isReferred || !isObserved(endpoint)) ? parent.address : undefined;

@@ -81,17 +81,20 @@ function conditionsFor(instance: TerraformResource, wanted: Facts): Condition[] 
 
   const names = ['id', 'hostname', 'fqdn'].map((name) => `lower(${address}.${name})`).join(', ');
   const isLiveName = expression`contains(${evaluated(`\${[${names}]}`)}, lower(${wanted.machine}))`;
-  return [
-    ...conditions,
+  conditions.push(
     stop(
       expression`self.input.machine == ${wanted.machine} || try(${isLiveName}, false)`,
       'machine names another machine than the one that the server runs on.',
       'rename its machine in MAAS first, or ',
     ),
+  );
+  if (wanted.managed === 'true') return conditions;
+
+  return conditions.concat(
     stop(
-      expression`self.input.managed == "false" || ${wanted.managed} == "true"`,
-      `machine no longer refers to a ${MACHINE_TYPE} of this stack, and deleting that would wipe the server.`,
-      `take a ${MACHINE_TYPE} that is no longer declared out of the state with "terraform state rm", and `,
+      '${self.input.managed == "false"}',
+      `machine no longer refers to a ${MACHINE_TYPE} of this stack. If that is gone from the code, this plan deletes it, which wipes the server.`,
+      `take the ${MACHINE_TYPE} out of the state with "terraform state rm", and `,
     ),
-  ];
+  );
 }

@@ -15,6 +15,7 @@ import { hasCreateBeforeDestroy, poolsByCluster } from '../shared/aks-cluster';
 import { keepLifecycle } from '../shared/lifecycle';
 import { RunStamp } from '../shared/run-stamp';
 import { StoredValue } from '../shared/stored-value';
+import { isInTree } from '../shared/tree';
 import { isSingle, type PoolSet, SetCapacity } from './set-capacity';
 import { SwapGuard } from './swap-guard';
 import { Upstream } from './upstream';
@@ -45,7 +46,7 @@ function declareAll(stack: TerraformStack): void {
   const pools = poolsByCluster(stack);
   const upstream = new Upstream(stack, [...pools.values()].flat());
   const sets = sortedBy(setsByStack.get(stack) ?? [], ({ owner }) => owner.node.path).filter(
-    ({ owner }) => owner.node.scopes.every(isInTree),
+    ({ owner }) => isInTree(owner),
   );
   for (const [cluster, own] of groupBy(sets, ({ clusterId }) => spellingOf(stack, clusterId))) {
     const all = sortedBy(pools.get(cluster) ?? [], addressOf);
@@ -158,9 +159,4 @@ class ClusterCapacity extends Construct {
       ],
     });
   }
-}
-
-function isInTree(construct: Construct): boolean {
-  const { scope, id } = construct.node;
-  return !scope || scope.node.tryFindChild(id) === construct;
 }

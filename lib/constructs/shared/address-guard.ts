@@ -1,79 +1,101 @@
 // Terraform knows a resource by its address, so under a new construct ID or key it deletes the old
-// object while it creates the new one. Where the two are the same thing, the create fails and the
-// delete goes through. A guard is named after the thing and remembers the address that it had.
+// object while it creates the new one. Where the two are the same thing, that is never what the user
+// meant. A guard is a `terraform_data` that is named after the thing and remembers its address.
 import { createHash } from 'node:crypto';
-import type { TerraformResource, TerraformStack } from 'cdktf';
-import { Construct } from 'constructs';
-import { expression } from '../../fallback/terraform-text';
+import { TerraformElement, type TerraformResource, type TerraformStack } from 'cdktf';
+import { escapeText } from '../../fallback/terraform-text';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { addressOf } from '../../ordering/stack-reader';
 import { TokenResolver } from '../../ordering/token-resolver';
-import { keepLifecycle } from './lifecycle';
+import { groupBy } from '../../terraform/collections';
+import { lifecycleForHcl } from './lifecycle';
 import { formerIdsOf } from './renaming';
-import { StoredValue } from './stored-value';
+import { isInTree } from './tree';
 
 export interface Guarded {
   /** What makes it the same thing under another address. It is in the guard's address: no secrets. */
   readonly identity: unknown;
   /** Ends the sentence "This plan would …". */
   readonly loss: string;
+  /** Ends the sentence "To keep it, …", where `renamedFrom` is not the way. */
+  readonly remedy?: string;
   readonly movedFrom?: string;
 }
 
-const HOME = '@address-guards';
+type Entry = Guarded & { readonly resource: TerraformResource };
 
-const guardedByStack = new WeakMap<TerraformStack, Map<TerraformResource, Guarded>>();
+const ID = '@address-guards';
 
 /** Stops a plan in which the resource has a new address and nothing moves it there. */
 export function guardAddress(resource: TerraformResource, guarded: Guarded): void {
   const stack = resource.cdktfStack;
-  const all = guardedByStack.get(stack) ?? new Map<TerraformResource, Guarded>();
-  guardedByStack.set(stack, all.set(resource, guarded));
-  StackOrdering.of(stack).beforePlanning(declareGuards);
+  const guards = (stack.node.tryFindChild(ID) as Guards | undefined) ?? new Guards(stack, ID);
+  guards.entries.push({ ...guarded, resource });
 }
 
-function declareGuards(stack: TerraformStack): void {
-  stack.node.tryRemoveChild(HOME);
-  const home = new Construct(stack, HOME);
-  const tokens = new TokenResolver(stack);
-  const byName = new Map<string, [TerraformResource, Guarded] | undefined>();
-  for (const [resource, guarded] of guardedByStack.get(stack) ?? []) {
-    if (resource.count !== undefined || resource.forEach) continue;
-    const identity = JSON.stringify(tokens.resolve(guarded.identity));
-    const name = `address_guard_${digest(resource.terraformResourceType + identity)}`;
-    // Two that look alike could not be told apart after a renaming, so neither gets a guard.
-    byName.set(name, byName.has(name) ? undefined : [resource, guarded]);
+/** All the guards of a stack. A construct for each would double the time that a synthesis takes. */
+class Guards extends TerraformElement {
+  readonly entries: Entry[] = [];
+
+  override toTerraform(): object {
+    return this.blocks(false);
   }
-  for (const [name, only] of byName) if (only) declareGuard(home, name, ...only);
+
+  override toHclTerraform(): object {
+    return this.blocks(true);
+  }
+
+  private blocks(forHcl: boolean): object {
+    // Nothing waits for a guard, so the passes before the stack is ordered are spared them.
+    if (!StackOrdering.of(this).estate) return {};
+    const named = [...this.alikeByIdentity()].map(([identity, alike]): [string, object] => {
+      // Things that look alike share a guard, which starts anew when their number changes.
+      const name = `address_guard_${digest(identity)}${alike.length > 1 ? `_${alike.length}` : ''}`;
+      const body = guardFor(name, alike);
+      return [name, forHcl ? { ...body, lifecycle: lifecycleForHcl(body.lifecycle) } : body];
+    });
+    return named.length > 0 ? { resource: { terraform_data: Object.fromEntries(named) } } : {};
+  }
+
+  private alikeByIdentity() {
+    const tokens = new TokenResolver(this.cdktfStack);
+    return groupBy(
+      this.entries.filter(({ resource }) => resource.count !== 0 && isInTree(resource)),
+      ({ resource, identity }) =>
+        resource.terraformResourceType + JSON.stringify(tokens.resolve(identity)),
+    );
+  }
 }
 
-function declareGuard(
-  home: Construct,
-  name: string,
-  resource: TerraformResource,
-  { loss, movedFrom }: Guarded,
-): void {
-  const address = addressOf(resource);
+function guardFor(name: string, alike: readonly Entry[]) {
+  const listOf = (text: (resource: TerraformResource) => string) =>
+    alike
+      .map(({ resource }) => text(resource))
+      .sort()
+      .join(', ');
+  const input = listOf(addressOf);
   // A guard learns a new address when it is replaced, which each new statement of a move does once.
-  const moves = [...formerIdsOf(resource), movedFrom, resource.hasResourceMove()].filter(Boolean);
-  const guard = new StoredValue(home, name, () => ({
-    input: address,
+  const moves = alike
+    .flatMap(({ resource, movedFrom }) => [
+      ...formerIdsOf(resource),
+      movedFrom,
+      resource.hasResourceMove(),
+    ])
+    .filter(Boolean);
+  const { loss = '', remedy = 'give renamedFrom the former ID or key' } = alike[0] ?? {};
+  const error_message =
+    `${escapeText(listOf(({ node }) => node.path))} was \${self.input} in the last apply. Under its ` +
+    `new ID or key, this plan would ${loss}. To keep it, ${remedy}. To go ahead all the same, ` +
+    'remove it in one apply and add it in the next. If a moved block of yours covers it, plan ' +
+    `with -replace=terraform_data.${name}.`;
+  return {
+    input,
     triggers_replace: moves.length > 0 ? `moves-${digest(JSON.stringify(moves))}` : undefined,
-  }));
-  guard.overrideLogicalId(name);
-  const message =
-    `%s was %s in the last apply. Under its new ID or key, this plan would ${loss}. To keep it, ` +
-    'give renamedFrom the former ID or key. To go ahead all the same, remove it in one apply and ' +
-    `add it in the next. If a moved block of yours covers it, plan with -replace=${addressOf(guard)}.`;
-  keepLifecycle(guard, {
-    ignore_changes: moves.length > 0 ? ['input'] : ['input', 'triggers_replace'],
-    postcondition: [
-      {
-        condition: expression`self.input == ${address}`,
-        error_message: expression`format(${message}, ${resource.node.path}, self.input)`,
-      },
-    ],
-  });
+    lifecycle: {
+      ignore_changes: moves.length > 0 ? ['input'] : ['input', 'triggers_replace'],
+      postcondition: [{ condition: `\${self.input == "${input}"}`, error_message }],
+    },
+  };
 }
 
 function digest(text: string): string {

@@ -91,7 +91,7 @@ function intercept(resource: TerraformResource): Source[] {
   resource.toHclTerraform = () => {
     const fragment: unknown = toHcl();
     const { lifecycle } = bodyIn(resource.toTerraform());
-    if (lifecycle) bodyIn(fragment).lifecycle = forHcl(lifecycle as Body);
+    if (lifecycle) bodyIn(fragment).lifecycle = lifecycleForHcl(lifecycle as Body);
     return fragment;
   };
   return sources;
@@ -109,7 +109,7 @@ function merged(blocks: readonly (Body | undefined)[]): Body | undefined {
 }
 
 /** CDKTF would put the references in quotes, and write the conditions as arguments. */
-function forHcl(lifecycle: Body): Body {
+export function lifecycleForHcl(lifecycle: Body): Body {
   const entries = Object.entries(lifecycle).map(([name, value]): [string, unknown] => {
     if (name.endsWith('condition'))
       return [name, { value: [value].flat(), isBlock: true, type: 'list' }];

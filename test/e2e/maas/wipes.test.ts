@@ -54,7 +54,7 @@ describeE2e('only a change to deploy wipes a MAAS server', () => {
 
   test('the plan stops before it deletes the machine under a server', async () => {
     declare({ enrolled: { machine: { hostname: 'dell1' } } });
-    expect((await workspace.tryApply()).flat).toContain('deleting that would wipe the server');
+    expect((await workspace.tryApply()).flat).toContain('this plan deletes it, which wipes');
   });
 
   test('a machine may be named by its ID, or by the name that MAAS has given it since', async () => {

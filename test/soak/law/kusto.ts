@@ -23,6 +23,7 @@ interface Code extends Renamable {
   endpoints: Endpoint[];
   requestMessage?: string;
   waitUntilIdle?: boolean;
+  approve?: boolean;
   timeouts?: { create: string };
   /** Another value replaces the cluster. */
   zones?: string[];
@@ -50,10 +51,9 @@ export const kusto: Subject<Code> = {
     },
   },
   edits: {
-    renamedFrom: renamings.renamedFrom,
-    'new ID': replacing(renamings['new ID']),
+    ...renamings,
     'key with renamedFrom': first((step, old) => ({ key: `moved${step}`, renamedFrom: old.key })),
-    'new key': replacing(first((step) => ({ key: `other${step}` }))),
+    'new key': first((step) => ({ key: `other${step}` })),
     account: replacing(first((step) => ({ account: `account${step}` }))),
     groupId: replacing(first((_, old) => ({ groupId: old.groupId ? undefined : 'queue' }))),
     name: replacing(first((step) => ({ name: `stated${step}` }))),
@@ -61,12 +61,15 @@ export const kusto: Subject<Code> = {
     requestMessage: first((step) => ({ requestMessage: `Step ${step}.` })),
     "the set's requestMessage": (code, step) => (code.requestMessage = `Step ${step}.`),
     waitUntilIdle: (code) => (code.waitUntilIdle = !code.waitUntilIdle),
+    approve: (code) => (code.approve = !code.approve),
     timeouts: (code, step) => (code.timeouts = { create: `${step}h` }),
     add: ({ endpoints }, step) => endpoints.push({ key: `more${step}`, account: `more${step}` }),
     'a blob endpoint beside the dfs one': ({ endpoints }) => {
       if (endpoints.filter(({ account }) => account === 'lake').length === 1)
         endpoints.push({ key: 'files', account: 'lake' });
     },
+    'remove that blob endpoint': (code) =>
+      (code.endpoints = code.endpoints.filter(({ key }) => key !== 'files')),
     'replace the cluster': replacing((code) => (code.zones = code.zones ? undefined : ['1'])),
   },
   settle(code) {
@@ -77,7 +80,7 @@ export const kusto: Subject<Code> = {
   declare(
     stack,
     { name },
-    { id, renamedFrom, endpoints, zones, requestMessage, waitUntilIdle, timeouts },
+    { id, renamedFrom, endpoints, zones, approve, requestMessage, waitUntilIdle, timeouts },
   ) {
     const cluster = new KustoCluster(stack, name, {
       name,
@@ -87,7 +90,7 @@ export const kusto: Subject<Code> = {
       sku: { name: 'Standard_E2ads_v5', capacity: 2 },
     });
     const set = new KustoManagedEndpointSet(stack, `${name}-${id}`, {
-      ...{ cluster, requestMessage, waitUntilIdle, timeouts },
+      ...{ cluster, approve, requestMessage, waitUntilIdle, timeouts },
       renamedFrom: renamedFrom && `${name}-${renamedFrom}`,
     });
     for (const { key, account, ...options } of endpoints)
