@@ -41,11 +41,8 @@ export { MaasTag, type MaasTagProps } from './constructs/maas/maas-tag';
 export type { MaasPowerParameters, MaasPowerType } from './constructs/maas/power';
 export { ProviderLanes, type ProviderLanesProps } from './constructs/node-pools/provider-lanes';
 export type { AutoScaling, NodePoolSettings } from './constructs/node-pools/settings';
-export {
-  ZonalNodePoolSet,
-  type ZonalNodePoolSetProps,
-  type ZoneOverride,
-} from './constructs/node-pools/zonal-node-pool-set';
+export type { ZonalNodePoolSetProps, ZoneOverride } from './constructs/node-pools/props';
+export { ZonalNodePoolSet } from './constructs/node-pools/zonal-node-pool-set';
 export {
   type Command,
   RetryingCommand,

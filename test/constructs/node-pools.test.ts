@@ -49,9 +49,9 @@ describe('pools', () => {
       min_count: 1,
       max_count: 5,
       node_count: 2,
-      lifecycle: { ignore_changes: ['node_count'] },
+      lifecycle: { ignore_changes: ['node_count', 'name'] },
     });
-    expect(bodiesOf({ nodeCount: 2 })[0].lifecycle.ignore_changes).toBeUndefined();
+    expect(bodiesOf({ nodeCount: 2 })[0].lifecycle.ignore_changes).toEqual(['name']);
   });
 
   test('a zone overrides settings, and adds to labels', () => {

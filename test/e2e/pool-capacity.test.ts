@@ -17,7 +17,8 @@ import {
 /** A start, an edit, and the words with which it stops, if it does. */
 const EDITS = [
   ['found cluster', 'swap'],
-  ['found cluster', 'name'],
+  ['found cluster', 'name, labels and taints'],
+  ['imported', 'nothing'],
   ['found cluster', 'layout'],
   ['found cluster', 'priority', "Change the set's name"],
   ['found cluster', 'new ID', 'give renamedFrom'],
@@ -59,12 +60,12 @@ describeE2e('later edits', () => {
       },
     );
     expect(outcomes.map(({ faults }) => faults)).toEqual([
-      [expect.stringContaining('nodes fell to 0')],
+      [expect.stringContaining('nodes fell to 0'), '14 nodes came back as 2'],
       [expect.stringContaining('16 nodes came back as 2')],
     ]);
   });
 
-  test('a pool that cannot grow keeps the old one, and a first apply needs no runner', async () => {
+  test('a new name that fails keeps the old pool, and a first apply needs no runner', async () => {
     const { arm, workspace } = await testbed({ duration: 50, env: QUICK_RETRIES });
     const cluster = seedAksCluster(arm, 'aks');
     const live = () =>
@@ -80,12 +81,20 @@ describeE2e('later edits', () => {
     live()[0].properties.count = 40;
 
     synth('web');
+    const refuseCreate = arm.intercept(({ method }) =>
+      method === 'PUT' ? errorReply(400, 'SkuNotAvailable', 'Not in this zone.') : undefined,
+    );
+    await workspace.tryApply();
+    refuseCreate();
+    const args = (await workspace.tryApply()).flat.match(/(?<=plan with )-replace=[\w.-]+\w/g);
+    expect(args).toEqual([expect.stringContaining('node_pool.apps_zone-1')]);
+
     const refuse = arm.intercept(({ method, body }) =>
       method === 'PUT' && body.properties?.count === 40
         ? errorReply(400, 'QuotaExceeded', 'No more cores.')
         : undefined,
     );
-    expect((await workspace.tryApply()).flat).toContain('QuotaExceeded');
+    expect((await workspace.tryApply({ args })).flat).toContain('QuotaExceeded');
     expect(arm.history({ kind: 'delete' })).toEqual([]);
     refuse();
     await workspace.apply();
@@ -119,10 +128,10 @@ describeE2e('later edits', () => {
     await workspace.apply();
     arm.clearHistory();
     synth({ blue: {} });
-    expect((await workspace.tryApply()).flat).toContain('state the name that the pool has');
+    expect((await workspace.plan()).changes).toEqual([]);
 
-    const [blue, green] = [{ zoneOverrides: { 1: { name: 'legacy' } } }, { nodeCount: 12 }];
-    for (const sets of [{ blue, green }, { green }]) {
+    const green = { nodeCount: 12 };
+    for (const sets of [{ blue: {}, green }, { green }]) {
       synth(sets);
       await workspace.apply();
     }

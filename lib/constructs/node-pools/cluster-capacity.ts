@@ -5,7 +5,7 @@ import {
   TerraformStack,
 } from 'cdktf';
 import { Construct } from 'constructs';
-import { exactText, expression } from '../../fallback/terraform-text';
+import { evaluated, exactText, expression } from '../../fallback/terraform-text';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { addressOf, resourcesIn } from '../../ordering/stack-reader';
 import { spellingOf } from '../../ordering/token-resolver';
@@ -15,7 +15,6 @@ import { hasCreateBeforeDestroy, poolsByCluster } from '../shared/aks-cluster';
 import { keepLifecycle } from '../shared/lifecycle';
 import { RunStamp } from '../shared/run-stamp';
 import { StoredValue } from '../shared/stored-value';
-import { isInTree } from '../shared/tree';
 import { isSingle, type PoolSet, SetCapacity } from './set-capacity';
 import { SwapGuard } from './swap-guard';
 import { Upstream } from './upstream';
@@ -46,7 +45,7 @@ function declareAll(stack: TerraformStack): void {
   const pools = poolsByCluster(stack);
   const upstream = new Upstream(stack, [...pools.values()].flat());
   const sets = sortedBy(setsByStack.get(stack) ?? [], ({ owner }) => owner.node.path).filter(
-    ({ owner }) => isInTree(owner),
+    ({ owner }) => owner.node.scopes.every(isInTree),
   );
   for (const [cluster, own] of groupBy(sets, ({ clusterId }) => spellingOf(stack, clusterId))) {
     const all = sortedBy(pools.get(cluster) ?? [], addressOf);
@@ -86,7 +85,9 @@ class ClusterCapacity extends Construct {
     this.createFirstIfHarmless();
     const capacities = sets.map((set) => SetCapacity.declare(set));
     const steps: TerraformResource[] = [];
-    for (const capacity of capacities) steps.push(...capacity.keepSizes(pools, steps.slice(-1)));
+    const isSwap = this.swapTest(capacities);
+    for (const capacity of capacities)
+      steps.push(...capacity.keepSizes(pools, steps.slice(-1), isSwap(capacity)));
     this.holdOldPools(steps);
     this.guardSwaps();
     if (sets.length > 1) this.guardOrder(capacities);
@@ -110,6 +111,19 @@ class ClusterCapacity extends Construct {
       if (isHarmless) createdFirst.add(resource);
       else createdFirst.delete(resource);
     }
+  }
+
+  /**
+   * No expression can see a set that has left the code. But the cluster has a numbered place for each
+   * set, so one has left if an apply brought more sets than places.
+   */
+  private swapTest(capacities: readonly SetCapacity[]): (capacity: SetCapacity) => string {
+    const places = new RunStamp(this, 'places', () => this.sets[0]?.clusterId ?? '');
+    places.count = capacities.length;
+    const placeTimes = evaluated(`\${${addressOf(places)}[*].input}`);
+    const setTimes = capacities.map(({ arrived }) => arrived.time);
+    return ({ arrived: { time } }) =>
+      expression`length([for each in ${setTimes} : each if each == ${time}]) > length([for each in ${placeTimes} : each if each == ${time}])`;
   }
 
   /**
@@ -159,4 +173,9 @@ class ClusterCapacity extends Construct {
       ],
     });
   }
+}
+
+function isInTree(construct: Construct): boolean {
+  const { scope, id } = construct.node;
+  return !scope || scope.node.tryFindChild(id) === construct;
 }

@@ -44,7 +44,7 @@ export class ReplacementGuard extends Construct {
 
   /** A token for whether that has ever happened, this plan included. */
   get hasReplaced(): string {
-    return evaluated(`\${${addressOf(this.replaced)}.input != ${addressOf(this.created)}.input}`);
+    return expression`${this.replaced.time} != ${this.created.time}`;
   }
 
   /** @param names lets a replacement pass in which these change */

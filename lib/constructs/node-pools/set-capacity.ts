@@ -1,22 +1,13 @@
-import type { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
 import type { TerraformProvider, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { FallbackTask } from '../../fallback/fallback-task';
 import { warnOfSettingsOnlyInProvider } from '../../fallback/provider-settings';
-import { evaluated } from '../../fallback/terraform-text';
+import { evaluated, expression } from '../../fallback/terraform-text';
 import { addressOf } from '../../ordering/stack-reader';
 import { hasCreateBeforeDestroy } from '../shared/aks-cluster';
+import { RunStamp } from '../shared/run-stamp';
+import type { SetMember } from './pool';
 import { ReplacementGuard } from './replacement-guard';
-
-/** What the guards need to know of a pool. */
-export interface SetMember {
-  readonly pool: KubernetesClusterNodePool;
-  /** Its name as the code gives it, whatever it was adopted with. */
-  readonly givenName: string;
-  /** The autoscaler or a person decides its size, so a replacement would not have it. */
-  readonly hasLiveSize: boolean;
-  readonly createBeforeDestroy: boolean | undefined;
-}
 
 /** What the guards need to know of a set. */
 export interface PoolSet {
@@ -32,13 +23,14 @@ export interface PoolSet {
 
 const ID = '@capacity';
 
-const OTHER_WAYS =
-  'If you removed movedFrom or importId, put it back or state the name that the pool has. ' +
-  'To accept a time without nodes, set allowDowntime for this apply.';
+const OTHER_WAYS = 'To accept a time without nodes, set allowDowntime for this apply.';
 
 /** Keeps a set's nodes through a replacement of its pools, or stops the plan that would lose them. */
 export class SetCapacity extends Construct {
   readonly guard: ReplacementGuard;
+  /** New when the set comes to a cluster, or starts or stops having pools that can inherit a size. */
+  readonly arrived: RunStamp;
+  private readonly heirs: readonly SetMember[];
 
   /** Takes the place of the one from an earlier synthesis. */
   static declare(set: PoolSet): SetCapacity {
@@ -51,6 +43,10 @@ export class SetCapacity extends Construct {
     const { clusterId, layout, members, owner } = set;
     const pools = members.map(({ pool }) => pool);
     this.guard = new ReplacementGuard(this, 'pools', { clusterId, layout, pools });
+    this.heirs = members.filter(
+      ({ pool, hasLiveSize }) => hasLiveSize && hasCreateBeforeDestroy(pool),
+    );
+    this.arrived = new RunStamp(this, 'arrived', () => `${clusterId} ${this.heirs.length > 0}`);
     if (set.allowDowntime) return;
 
     const deletedFirst = pools.filter((pool) => !hasCreateBeforeDestroy(pool));
@@ -76,31 +72,36 @@ export class SetCapacity extends Construct {
    * Declares the step that brings new pools to the size of the old ones, if any can need it.
    * @param declared all the cluster's pools in this stack
    * @param after what else writes to the cluster
+   * @param isSwap a token for whether a set left the cluster in the apply that brought this one
    */
   keepSizes(
     declared: readonly TerraformResource[],
     after: readonly TerraformResource[],
+    isSwap: string,
   ): TerraformResource[] {
     const { clusterId, members, name, provider, timeout } = this.set;
-    const heirs = members.filter(
-      ({ pool, hasLiveSize }) => hasLiveSize && hasCreateBeforeDestroy(pool),
-    );
+    const { arrived, guard, heirs } = this;
     if (heirs.length === 0) return [];
+    // A step that is declared later, as when autoScaling is turned on, has no old pool to look for.
+    const isRecent = expression`timecmp(${guard.replaced.time}, ${arrived.time}) >= 0`;
+    const isAdopted = members.some((member) => member.isAdopted);
+    const isDue = isAdopted ? guard.hasReplaced : expression`${guard.hasReplaced} || ${isSwap}`;
     warnOfSettingsOnlyInProvider(this.set.owner, provider);
     const step = new FallbackTask(this, 'size', {
       task: 'keep-pool-sizes',
       triggers: {
         cluster_id: evaluated(clusterId),
-        replacement: this.guard.replaced.getStringAttribute('id'),
+        replacement: guard.replaced.getStringAttribute('id'),
       },
       onCreate: {
         cluster_id: evaluated(clusterId),
         set_name: evaluated(name),
         pools: heirs.map(({ pool }) => pool.name),
         declared: declared.filter(isSingle).map((pool) => pool.getStringAttribute('name')),
+        cause: expression`${guard.hasReplaced} ? "replacement" : "swap"`,
         timeout: evaluated(timeout),
       },
-      onlyIf: this.guard.hasReplaced,
+      onlyIf: expression`${isRecent} && ${isDue}`,
       azurerm: provider,
     });
     step.dependsOn = [...declared, ...after].map(addressOf);

@@ -24,6 +24,7 @@ export interface SwapGuardProps {
 const REFUSAL =
   'echo Stopped before any pool was deleted: this apply would remove %s before it creates %s. ' +
   'Apply with both the old pools and the new, then remove the old ones. ' +
+  'Or first apply the old code with createBeforeDestroy set to true, and then this change. ' +
   'If a set only has a new ID, give it renamedFrom. ' +
   'To accept a time without nodes, set allowDowntime on the new set. && exit 1';
 

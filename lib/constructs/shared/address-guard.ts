@@ -8,9 +8,9 @@ import { StackOrdering } from '../../ordering/stack-ordering';
 import { addressOf } from '../../ordering/stack-reader';
 import { TokenResolver } from '../../ordering/token-resolver';
 import { groupBy } from '../../terraform/collections';
+import type { Estate } from '../../terraform/estate';
 import { lifecycleForHcl } from './lifecycle';
 import { formerIdsOf } from './renaming';
-import { isInTree } from './tree';
 
 export interface Guarded {
   /** What makes it the same thing under another address. It is in the guard's address: no secrets. */
@@ -22,52 +22,71 @@ export interface Guarded {
   readonly movedFrom?: string;
 }
 
-type Entry = Guarded & { readonly resource: TerraformResource };
-
-const ID = '@address-guards';
-
 /** Stops a plan in which the resource has a new address and nothing moves it there. */
 export function guardAddress(resource: TerraformResource, guarded: Guarded): void {
-  const stack = resource.cdktfStack;
-  const guards = (stack.node.tryFindChild(ID) as Guards | undefined) ?? new Guards(stack, ID);
-  guards.entries.push({ ...guarded, resource });
+  new Guard(resource, guarded);
 }
 
-/** All the guards of a stack. A construct for each would double the time that a synthesis takes. */
-class Guards extends TerraformElement {
-  readonly entries: Entry[] = [];
+/** Things that look alike share a guard, which starts anew when their number changes. */
+interface Group {
+  readonly name: string;
+  readonly alike: readonly Guard[];
+}
+
+const groupsByEstate = new WeakMap<Estate, Map<Guard | undefined, Group>>();
+
+/** It is no `TerraformResource`, since one for each endpoint would double the time of a synthesis. */
+class Guard extends TerraformElement {
+  constructor(
+    readonly resource: TerraformResource,
+    readonly guarded: Guarded,
+  ) {
+    super(resource, '@address-guard');
+  }
 
   override toTerraform(): object {
-    return this.blocks(false);
+    return this.block(false);
   }
 
   override toHclTerraform(): object {
-    return this.blocks(true);
+    return this.block(true);
   }
 
-  private blocks(forHcl: boolean): object {
-    // Nothing waits for a guard, so the passes before the stack is ordered are spared them.
-    if (!StackOrdering.of(this).estate) return {};
-    const named = [...this.alikeByIdentity()].map(([identity, alike]): [string, object] => {
-      // Things that look alike share a guard, which starts anew when their number changes.
-      const name = `address_guard_${digest(identity)}${alike.length > 1 ? `_${alike.length}` : ''}`;
-      const body = guardFor(name, alike);
-      return [name, forHcl ? { ...body, lifecycle: lifecycleForHcl(body.lifecycle) } : body];
-    });
-    return named.length > 0 ? { resource: { terraform_data: Object.fromEntries(named) } } : {};
-  }
-
-  private alikeByIdentity() {
-    const tokens = new TokenResolver(this.cdktfStack);
-    return groupBy(
-      this.entries.filter(({ resource }) => resource.count !== 0 && isInTree(resource)),
-      ({ resource, identity }) =>
-        resource.terraformResourceType + JSON.stringify(tokens.resolve(identity)),
-    );
+  private block(forHcl: boolean): object {
+    // Nothing waits for a guard, so the passes before the stack is ordered are spared it.
+    const { estate } = StackOrdering.of(this.cdktfStack);
+    if (!estate) return {};
+    const groups = groupsByEstate.get(estate) ?? groupsIn(this.cdktfStack);
+    groupsByEstate.set(estate, groups);
+    const group = groups.get(this);
+    if (!group) return {};
+    const body = bodyOf(group, this.guarded);
+    const written = forHcl ? { ...body, lifecycle: lifecycleForHcl(body.lifecycle) } : body;
+    return { resource: { terraform_data: { [group.name]: written } } };
   }
 }
 
-function guardFor(name: string, alike: readonly Entry[]) {
+/** Each group, by the member that declares it. */
+function groupsIn(stack: TerraformStack): Map<Guard | undefined, Group> {
+  const tokens = new TokenResolver(stack);
+  const guards = stack.node.findAll().filter((node) => node instanceof Guard);
+  const byIdentity = groupBy(
+    guards.filter(({ resource }) => resource.count !== 0 && resource.cdktfStack === stack),
+    ({ resource, guarded }) =>
+      resource.terraformResourceType + JSON.stringify(tokens.resolve(guarded.identity)),
+  );
+  return new Map(
+    [...byIdentity].map(([identity, alike]) => {
+      const name = `address_guard_${digest(identity)}${alike.length > 1 ? `_${alike.length}` : ''}`;
+      return [alike[0], { name, alike }];
+    }),
+  );
+}
+
+function bodyOf(
+  { name, alike }: Group,
+  { loss, remedy = 'give renamedFrom the former ID or key' }: Guarded,
+) {
   const listOf = (text: (resource: TerraformResource) => string) =>
     alike
       .map(({ resource }) => text(resource))
@@ -76,13 +95,12 @@ function guardFor(name: string, alike: readonly Entry[]) {
   const input = listOf(addressOf);
   // A guard learns a new address when it is replaced, which each new statement of a move does once.
   const moves = alike
-    .flatMap(({ resource, movedFrom }) => [
+    .flatMap(({ resource, guarded: { movedFrom } }) => [
       ...formerIdsOf(resource),
       movedFrom,
       resource.hasResourceMove(),
     ])
     .filter(Boolean);
-  const { loss = '', remedy = 'give renamedFrom the former ID or key' } = alike[0] ?? {};
   const error_message =
     `${escapeText(listOf(({ node }) => node.path))} was \${self.input} in the last apply. Under its ` +
     `new ID or key, this plan would ${loss}. To keep it, ${remedy}. To go ahead all the same, ` +

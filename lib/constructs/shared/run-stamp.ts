@@ -22,6 +22,11 @@ export class RunStamp extends StoredValue {
     return evaluated(`\${self.input == ${THIS_RUN}}`);
   }
 
+  /** A token for the time of the plan that created it. */
+  get time(): string {
+    return evaluated(`\${${addressOf(this)}.input}`);
+  }
+
   /** A token for whether this plan creates or replaces the stamp. */
   get isNew(): string {
     return evaluated(`\${${addressOf(this)}.input == ${THIS_RUN}}`);

@@ -12,6 +12,7 @@ export interface TaskInputs {
     set_name: string;
     pools: readonly string[];
     declared: readonly string[];
+    cause: 'replacement' | 'swap';
   };
   'wait-until-idle': { parent_id: string };
   'wait-until-idle-for-extensions': { parent_id: string };

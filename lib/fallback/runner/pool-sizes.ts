@@ -15,12 +15,16 @@ export interface AgentPool {
   } | null;
 }
 
+type Trait = 'mode' | 'osType' | 'nodeTaints' | 'nodeLabels';
+
 export interface SetNames {
   readonly name: string;
   /** Those of the set's pools whose size the code leaves open. */
   readonly pools: readonly string[];
   /** All the pools that the stack declares in the cluster. */
   readonly declared: readonly string[];
+  /** The set is new and another has gone, which may have had another purpose. */
+  readonly isSwap: boolean;
 }
 
 export interface InheritedSize {
@@ -29,12 +33,21 @@ export interface InheritedSize {
   readonly from: readonly string[];
 }
 
+/** What an old pool may have in common with a new one, from the surest sign to the weakest. */
+const LIKENESSES: readonly (readonly Trait[])[] = [
+  ['mode', 'osType', 'nodeTaints', 'nodeLabels'],
+  ['mode', 'osType', 'nodeTaints'],
+  ['mode', 'osType'],
+  ['mode'],
+  [],
+];
+
 const ZONE_AND_SUFFIX = /^[123]?([0-9a-f]{2,4})?$/;
 
 /**
  * How large each new pool must be. Terraform tells nobody what a resource was called before, so the
  * old pools are found among those that the stack does not declare: by the set's name or, where that
- * has changed, as the largest that takes the same workloads.
+ * has changed, as the largest of those that are most like the new pool.
  */
 export function inheritedSizes(set: SetNames, live: readonly AgentPool[]): InheritedSize[] {
   const heirs = live.filter(({ name }) => set.pools.includes(name));
@@ -52,8 +65,11 @@ export function inheritedSizes(set: SetNames, live: readonly AgentPool[]): Inher
         ? namesakes.filter(
             (old) => sharesZone(pool, old) || (heirs.length === 1 && namesakes.length === 1),
           )
-        : others
-            .filter((old) => sharesZone(pool, old) && workloadsOf(old) === workloadsOf(pool))
+        : mostLike(
+            pool,
+            others.filter((old) => sharesZone(pool, old)),
+            set.isSwap,
+          )
             .sort((a, b) => shareOf(b) - shareOf(a))
             .slice(0, 1);
     const { enableAutoScaling, maxCount } = pool.properties ?? {};
@@ -74,8 +90,21 @@ function sharesZone(one: AgentPool, other: AgentPool): boolean {
   return a.length === 0 || b.length === 0 || a.some((zone) => b.includes(zone));
 }
 
-function workloadsOf({ properties }: AgentPool): string {
-  const { mode, osType, nodeLabels, nodeTaints } = properties ?? {};
-  const labels = Object.entries(nodeLabels ?? {}).sort();
-  return JSON.stringify([mode, osType, labels, [...(nodeTaints ?? [])].sort()]);
+/** A replaced pool surely has a forerunner. A new set has one only if it can take the same pods. */
+function mostLike(pool: AgentPool, candidates: readonly AgentPool[], isSwap: boolean): AgentPool[] {
+  const groups = LIKENESSES.filter((traits) => !isSwap || traits.includes('nodeTaints')).map(
+    (traits) =>
+      candidates.filter((old) =>
+        traits.every((trait) => traitOf(old, trait) === traitOf(pool, trait)),
+      ),
+  );
+  return groups.find((group) => group.length > 0) ?? [];
+}
+
+function traitOf({ properties }: AgentPool, trait: Trait): string {
+  const value = properties?.[trait] ?? [];
+  if (typeof value === 'string') return value;
+  return JSON.stringify(
+    (trait === 'nodeTaints' ? Object.values(value) : Object.entries(value)).sort(),
+  );
 }

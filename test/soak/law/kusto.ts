@@ -7,6 +7,7 @@ import {
   RESOURCE_GROUP,
   storageAccountId,
 } from '../../support';
+import { stateOfConnection } from '../../support/arm/services/private-links';
 import { faultsAmong, renamings, type Renamable, type Subject } from './subject';
 
 interface Endpoint {
@@ -25,6 +26,9 @@ interface Code extends Renamable {
   waitUntilIdle?: boolean;
   approve?: boolean;
   timeouts?: { create: string };
+  /** The first endpoint takes over a live one of another name, on a cluster that is found. */
+  imports?: boolean;
+  isFound?: boolean;
   /** Another value replaces the cluster. */
   zones?: string[];
   /** The edit asks for another endpoint in the place of one. */
@@ -39,19 +43,25 @@ const first =
   (props: (step: number, old: Endpoint) => Partial<Endpoint>) => (code: Code, step: number) =>
     Object.assign(code.endpoints[0], props(step, code.endpoints[0]));
 
+const start: Code = {
+  id: 'links',
+  endpoints: [
+    { key: 'raw', account: 'raw' },
+    { key: 'lake', account: 'lake', groupId: 'dfs' },
+  ],
+};
+const legacyId = (cluster: string) => `${kustoClusterId(cluster)}/managedPrivateEndpoints/legacy`;
+
 export const kusto: Subject<Code> = {
   title: 'endpoints',
   starts: {
-    'blob and dfs': {
-      id: 'links',
-      endpoints: [
-        { key: 'raw', account: 'raw' },
-        { key: 'lake', account: 'lake', groupId: 'dfs' },
-      ],
-    },
+    'blob and dfs': start,
+    approved: { ...start, approve: true },
+    imported: { ...start, imports: true, isFound: true },
   },
   edits: {
     ...renamings,
+    nothing: () => undefined,
     'key with renamedFrom': first((step, old) => ({ key: `moved${step}`, renamedFrom: old.key })),
     'new key': first((step) => ({ key: `other${step}` })),
     account: replacing(first((step) => ({ account: `account${step}` }))),
@@ -75,45 +85,66 @@ export const kusto: Subject<Code> = {
   settle(code) {
     for (const each of [code, ...code.endpoints]) delete each.renamedFrom;
     delete code.replaces;
+    delete code.imports;
   },
 
-  declare(
-    stack,
-    { name },
-    { id, renamedFrom, endpoints, zones, approve, requestMessage, waitUntilIdle, timeouts },
-  ) {
-    const cluster = new KustoCluster(stack, name, {
-      name,
-      zones,
-      location: LOCATION,
-      resourceGroupName: RESOURCE_GROUP,
-      sku: { name: 'Standard_E2ads_v5', capacity: 2 },
-    });
+  seed({ name, arm }, { imports }) {
+    if (!imports) return;
+    arm.seed(kustoClusterId(name));
+    const properties = { privateLinkResourceId: storageAccountId(`${name}raw`), groupId: 'blob' };
+    arm.seed(legacyId(name), { properties });
+  },
+
+  declare(stack, { name }, { id, renamedFrom, endpoints, zones, imports, isFound, ...props }) {
+    const place = { name, resourceGroupName: RESOURCE_GROUP };
+    const sku = { name: 'Standard_E2ads_v5', capacity: 2 };
     const set = new KustoManagedEndpointSet(stack, `${name}-${id}`, {
-      ...{ cluster, approve, requestMessage, waitUntilIdle, timeouts },
+      ...props,
+      cluster: isFound
+        ? place
+        : new KustoCluster(stack, name, { ...place, zones, sku, location: LOCATION }),
       renamedFrom: renamedFrom && `${name}-${renamedFrom}`,
     });
-    for (const { key, account, ...options } of endpoints)
-      set.addStorageAccount(key, { id: storageAccountId(account) }, options);
+    for (const [index, { key, account, ...options }] of endpoints.entries()) {
+      const importId = imports && index === 0 ? legacyId(name) : undefined;
+      set.addStorageAccount(
+        key,
+        { id: storageAccountId(name + account) },
+        { ...options, importId },
+      );
+    }
   },
 
-  watch: ({ name, arm }) => ({
-    faults({ endpoints, replaces }) {
-      const parent = kustoClusterId(name);
-      const live = arm.store
-        .list(`${parent}/managedPrivateEndpoints`)
-        .map(({ properties }) => `${properties.privateLinkResourceId} ${properties.groupId}`);
-      const wanted = new Set(
-        [...endpoints, { account: 'lake', groupId: 'blob' }].map(
-          ({ account, groupId = 'blob' }) => `${storageAccountId(account)} ${groupId}`,
-        ),
-      );
-      const deletes = arm.history({ parent, kind: 'delete', type: KUSTO_ENDPOINT });
-      return faultsAmong({
-        [`unasked: ${deletes}`]: !replaces && deletes.length > 0,
-        'the endpoints are not those of the code': live.sort().join() !== [...wanted].sort().join(),
-        'operations overlapped': arm.overlaps({ parent }).length > 0,
-      });
-    },
-  }),
+  watch: ({ name, arm }, before) => {
+    const pending = ({ endpoints }: Code) =>
+      endpoints
+        .flatMap(({ account }) =>
+          arm.store.list(`${storageAccountId(name + account)}/privateEndpointConnections`),
+        )
+        .filter(({ id }) => stateOfConnection(arm, id).status === 'Pending')
+        .map(({ id }) => id);
+    const pendingBefore = pending(before);
+    return {
+      faults(after) {
+        const parent = kustoClusterId(name);
+        const live = arm.store
+          .list(`${parent}/managedPrivateEndpoints`)
+          .map(({ properties }) => `${properties.privateLinkResourceId} ${properties.groupId}`);
+        const wanted = new Set(
+          [...after.endpoints, { account: 'lake', groupId: 'blob' }].map(
+            ({ account, groupId = 'blob' }) => `${storageAccountId(name + account)} ${groupId}`,
+          ),
+        );
+        const deletes = arm.history({ parent, kind: 'delete', type: KUSTO_ENDPOINT });
+        return faultsAmong({
+          [`unasked: ${deletes}`]: !after.replaces && deletes.length > 0,
+          'the endpoints are not those of the code':
+            live.sort().join() !== [...wanted].sort().join(),
+          'a new connection was not approved':
+            after.approve === true && pending(after).some((id) => !pendingBefore.includes(id)),
+          'operations overlapped': arm.overlaps({ parent }).length > 0,
+        });
+      },
+    };
+  },
 };

@@ -9,6 +9,8 @@ interface Code {
   /** The stack manages the cluster, which another value replaces. */
   dnsPrefix?: string;
   hasLanes?: boolean;
+  /** The first set takes over a live pool of another name. */
+  imports?: boolean;
   sets: Set[];
 }
 
@@ -22,6 +24,15 @@ const batch = {
   zones: ['3'],
   nodeCount: 2,
   nodeLabels: { batch: 'yes' },
+};
+const legacyPoolId = (cluster: string) => `${aksClusterId(cluster)}/agentPools/legacy`;
+const LEGACY_POOL = {
+  vmSize: apps.vmSize,
+  availabilityZones: ['1'],
+  count: 3,
+  mode: 'User',
+  osType: 'Linux',
+  osDiskType: 'Managed',
 };
 const createFirst = (set: Set) => ({ ...set, createBeforeDestroy: true });
 
@@ -41,6 +52,7 @@ export const pools: Subject<Code> = {
     'found cluster': { sets: [autoscaled] },
     'own cluster': { dnsPrefix: 'first', sets: [apps] },
     'create first': { dnsPrefix: 'first', sets: [createFirst(autoscaled), createFirst(batch)] },
+    imported: { imports: true, sets: [autoscaled] },
     lanes: { hasLanes: true, sets: [autoscaled, batch] },
   },
   edits: {
@@ -60,11 +72,39 @@ export const pools: Subject<Code> = {
       snapshotId: resourceId('Microsoft.ContainerService/snapshots', `s${step}`),
     })),
     vnetSubnetId: set(() => ({ vnetSubnetId: subnetId('net', 'nodes') })),
+    podSubnetId: set(() => ({
+      vnetSubnetId: subnetId('net', 'nodes'),
+      podSubnetId: subnetId('net', 'pods'),
+    })),
     // These replace it.
+    osType: set((_, old) => ({
+      osType: old.osType ? undefined : 'Windows',
+      name: old.osType ? 'lin' : 'win',
+      osSku: undefined,
+      windowsProfile: undefined,
+      linuxOsConfig: undefined,
+      zoneOverrides: undefined,
+    })),
+    windowsProfile: set((step, old) =>
+      old.osType ? { windowsProfile: { outboundNatEnabled: step % 2 === 0 } } : {},
+    ),
+    spotMaxPrice: set((step, old) => (old.priority ? { spotMaxPrice: step / 10 } : {})),
+    evictionPolicy: set((_, old) => (old.priority ? { evictionPolicy: 'Deallocate' } : {})),
+    nodePublicIpPrefixId: set((step) => ({
+      nodePublicIpEnabled: true,
+      nodePublicIpPrefixId: resourceId('Microsoft.Network/publicIPPrefixes', `prefix${step}`),
+    })),
+    'name, labels and taints': set((step) => ({
+      name: `api${'klmnopqrstuvwxyz'[step]}`,
+      nodeLabels: { role: `api${step}` },
+      nodeTaints: [`api=${step}:NoSchedule`],
+    })),
     name: set((step) => ({ name: `web${'klmnopqrstuvwxyz'[step]}` })),
     priority: set((_, old) => ({
       priority: old.priority ? undefined : 'Spot',
       upgradeSettings: undefined,
+      spotMaxPrice: undefined,
+      evictionPolicy: undefined,
     })),
     gpuInstance: toggle('gpuInstance', 'MIG1g'),
     gpuDriver: toggle('gpuDriver', 'Install'),
@@ -93,6 +133,7 @@ export const pools: Subject<Code> = {
       autoScaling: old.autoScaling ? undefined : { min: 0, max: 40 },
     })),
     // These are the set's own.
+    nothing: () => undefined,
     layout: set((_, old) => ({
       layout: old.layout ? undefined : 'spanning',
       zoneOverrides: undefined,
@@ -132,16 +173,18 @@ export const pools: Subject<Code> = {
     },
   },
 
-  settle({ sets }) {
-    for (const each of sets) delete each.renamedFrom;
+  settle(code) {
+    delete code.imports;
+    for (const each of code.sets) delete each.renamedFrom;
   },
 
-  seed({ name, arm }, { dnsPrefix }) {
+  seed({ name, arm }, { dnsPrefix, imports }) {
     if (!dnsPrefix) arm.seed(aksClusterId(name));
-    seedSubnet(arm, 'net', 'nodes');
+    if (imports) arm.seed(legacyPoolId(name), { properties: LEGACY_POOL });
+    for (const subnet of ['nodes', 'pods']) seedSubnet(arm, 'net', subnet);
   },
 
-  declare(stack, { name }, { dnsPrefix, hasLanes, sets }) {
+  declare(stack, { name }, { dnsPrefix, hasLanes, imports, sets }) {
     const cluster = dnsPrefix
       ? declareAksCluster(stack, name, { dnsPrefix })
       : { id: aksClusterId(name) };
@@ -154,6 +197,7 @@ export const pools: Subject<Code> = {
       const awaited = declared.get(waitsFor);
       const set = new ZonalNodePoolSet(stack, `${name}-${id}`, {
         ...props,
+        ...(imports && { zoneOverrides: { 1: { importId: legacyPoolId(name) } } }),
         cluster,
         renamedFrom: renamedFrom && `${name}-${renamedFrom}`,
         lanes: hasLanes ? lanes : undefined,
@@ -198,12 +242,11 @@ export const pools: Subject<Code> = {
   },
 };
 
-/** Whether the edit itself asks for another number of nodes. A new set starts at the size in its code. */
+/** Whether the edit itself asks for another number of nodes. */
 function resizes(before: Code, after: Code): boolean {
   const sizing = ({ sets }: Code) =>
     JSON.stringify(
-      sets.map(({ id, renamedFrom, zones, nodeCount, autoScaling, layout }) => [
-        sets === after.sets ? (renamedFrom ?? id) : id,
+      sets.map(({ zones, nodeCount, autoScaling, layout }) => [
         zones,
         nodeCount,
         nodeCount !== undefined && [autoScaling, layout],

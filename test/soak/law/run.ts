@@ -7,6 +7,7 @@ import { MaasStandIn } from '../../e2e/maas/stand-in';
 import { swapMaasTypes } from '../../e2e/maas/swap';
 import { QUICK_RETRIES, startTestbed } from '../../support';
 import type { EngineName, Testbed, Workspace } from '../../support';
+import { servePrivateLinks } from '../../support/arm/services/private-links';
 import type { Site } from './subject';
 import type { Walk } from './walks';
 
@@ -26,7 +27,7 @@ export interface WalkOptions {
 
 /** A stop is lawful if it is one of ours, each of which says what to do. */
 const OUR_STOPS =
-  /^Resource (pre|post)condition failed|Output: Stopped before any pool|^Synthesis: test\//;
+  /^Resource (pre|post)condition failed|Output: Stopped before any pool|requested without a marker|^Synthesis: test\//;
 const ANY_NAME = /walk\d+x/;
 
 export async function runWalks(
@@ -37,6 +38,7 @@ export async function runWalks(
   const env = { ...QUICK_RETRIES, ...(await maas.start()) };
   const testbed = await startTestbed({ engine: options.engine, duration: 60, env });
   const { arm, workspace } = testbed;
+  servePrivateLinks(arm);
   try {
     const walkers = walks.map(
       (walk, index) =>

@@ -15,6 +15,7 @@ export async function run(): Promise<void> {
     name: textInput('set_name'),
     pools: listInput('pools'),
     declared: listInput('declared'),
+    isSwap: textInput('cause') === 'swap',
   };
   const deadline = new Deadline(durationInput('timeout'));
   const arm = new ResourceManager(cluster.subscription, deadline);

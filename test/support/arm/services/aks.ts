@@ -132,6 +132,7 @@ export const aks: Behaviour[] = [
       return blocked ? inProgress(other) : networkRace(operation, other);
     },
     write({ properties }, previous) {
+      properties.osSKU ||= properties.osType === 'Windows' ? 'Windows2022' : 'Ubuntu';
       // While the autoscaler is on, the count is its own.
       if (properties.enableAutoScaling && previous?.properties.enableAutoScaling) {
         const { minCount, maxCount } = properties as Record<string, number>;

@@ -50,6 +50,7 @@ export function stateOfConnection(arm: ArmStandIn, id: string): ConnectionState 
 export function servePrivateLinks(arm: ArmStandIn): Map<string, string> {
   arm.addBehaviours(connections(STORAGE_ACCOUNT, true), connections(EVENT_HUBS, false));
   const byEndpoint = new Map<string, string>();
+  const byPath = new Map<string, string>();
   arm.intercept(async ({ method, path, body }, next) => {
     if (method === 'GET' || !sameId(typeOf(path), KUSTO_ENDPOINT)) return undefined;
     const before = arm.get(path);
@@ -59,8 +60,9 @@ export function servePrivateLinks(arm: ArmStandIn): Map<string, string> {
       const { privateLinkResourceId, requestMessage = '' } = body.properties ?? {};
       const id = seedConnection(arm, String(privateLinkResourceId), String(requestMessage));
       byEndpoint.set(after.name, id);
+      byPath.set(path, id);
     }
-    const abandoned = method === 'DELETE' && before && byEndpoint.get(before.name);
+    const abandoned = method === 'DELETE' && before && byPath.get(path);
     if (abandoned) stateOfConnection(arm, abandoned).status = 'Disconnected';
     return reply;
   });

@@ -1,0 +1,22 @@
+import { inheritedSizes } from '../../lib/fallback/runner/pool-sizes';
+
+const pool = (name: string, count: number, properties = {}) => ({
+  name,
+  properties: { count, mode: 'User', osType: 'Linux', ...properties },
+});
+const system = pool('system', 3, { mode: 'System' });
+const tainted = { nodeTaints: ['gpu=yes:NoSchedule'] };
+const labelled = { nodeLabels: { colour: 'blue' } };
+
+test.each([
+  ['a namesake, before a larger pool', [pool('web1ab', 5, tainted), pool('jobs', 9)], false, 5],
+  ['the same labels, before a larger pool', [pool('apps', 5), pool('jobs', 9, labelled)], false, 5],
+  ['the largest of those that are alike', [pool('apps', 5), pool('jobs', 9)], false, 9],
+  ['other labels and taints', [pool('apps', 5, { ...tainted, ...labelled })], false, 5],
+  ['another system', [pool('apps', 2, { osType: 'Windows' })], false, 2],
+  ['other labels, in a swap', [pool('blue', 5, labelled)], true, 5],
+  ['no pool with other taints, in a swap', [pool('gpu', 5, tainted)], true, undefined],
+])('a new pool inherits the size of %s', (_, others, isSwap, size) => {
+  const set = { name: 'web', pools: ['web'], declared: ['web'], isSwap };
+  expect(inheritedSizes(set, [system, pool('web', 0), ...others])[0]?.size).toBe(size);
+});
