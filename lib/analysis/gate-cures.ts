@@ -4,6 +4,7 @@ import type { Match } from '../hazards/parents';
 import { Resource } from '../hazards/resource';
 import type { Rule } from '../hazards/rule';
 import { safeguardsOf } from '../hazards/safeguards';
+import { hasAzapiTimeouts } from '../providers/azure/azapi/timeouts';
 import type { DependencyGraph } from '../terraform/dependency-graph';
 import type { Gap } from './gaps';
 import type { Shortfall } from './timeouts';
@@ -47,14 +48,16 @@ export function isReversed(
   return dependents.some(({ node }) => upstream.has(node));
 }
 
-/** The gate keeps a timeout that the user has set, and cannot reach a generic resource's. */
+/** The gate keeps a timeout that the user has set. */
 export function gateLengthens(
   check: CompiledCheck,
   shortfall: Shortfall,
   options: GateOptions,
 ): boolean {
   const { unset, resource } = shortfall;
-  return unset.length > 0 && !safeguardsOf(resource) && gateHolds(check, [shortfall], options);
+  const isInReach =
+    !safeguardsOf(resource) || hasAzapiTimeouts(resource.inventory.estate.providerVersions);
+  return unset.length > 0 && isInReach && gateHolds(check, [shortfall], options);
 }
 
 /** What the gate does about a hazard, each as the rest of a sentence. */

@@ -20,8 +20,10 @@ export function stateIn(reply: Reply): Attributes | undefined {
   return valuesAt(reply, OUTCOME.state);
 }
 
-export function hasReadFailed(reply: Reply): boolean {
-  return reply.status !== STATUS.ok || errorsIn(reply, FOUND.diagnostics).length > 0;
+/** The text of each error in the reply to a read, of a resource or of a data source. */
+export function errorsInRead(reply: Reply): string[] {
+  if (reply.status !== STATUS.ok) return [reply.reason];
+  return errorsIn(reply, FOUND.diagnostics).map(({ summary, detail }) => `${summary} ${detail}`);
 }
 
 /** A request to read the object that a change has left, or with no reply the one that it found. */
@@ -62,21 +64,6 @@ export function asOutcome(found: Reply): Reply {
     copy(found, FOUND[name], OUTCOME[name]),
   );
   return success(Buffer.concat(fields));
-}
-
-/** The bytes that a provider keeps in the state for itself. */
-export function privateIn(message: Call | Reply): Buffer {
-  return bytesAt(messageOf(message), privateFieldOf(message));
-}
-
-/** Of two values for one field, the later counts. */
-export function withPrivate<T extends Call | Reply>(message: T, bytes: string): T {
-  const field = encodeField(privateFieldOf(message), bytes);
-  return { ...message, body: framed(Buffer.concat([messageOf(message), field])) };
-}
-
-function privateFieldOf(message: Call | Reply): number {
-  return 'path' in message ? CHANGE.private : OUTCOME.private;
 }
 
 function valuesAt(message: Call | Reply, field: number): Attributes | undefined {

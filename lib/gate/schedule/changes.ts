@@ -14,10 +14,12 @@ import type { ProviderInstance } from '../plugin/provider-instance';
 import { Courier } from './courier';
 import { Delivery } from './delivery';
 import { discloserFor } from './disclosure';
+import { Grants } from './grants';
 import { History } from './history';
 import { Holds } from './holds';
 import { quotation } from './quotation';
 import { ReadBack } from './read-back';
+import { read } from './reads';
 import { conclusion, Retries } from './retries';
 import type { Rulebook } from './rulebook';
 import { Safety } from './safety';
@@ -47,6 +49,7 @@ export class Changes {
   private readonly courier: Courier;
   private readonly safety: Safety;
   private readonly holds: Holds;
+  private readonly grants: Grants;
   private readonly readBack: ReadBack;
   private readonly secondTries: SecondTries;
 
@@ -68,6 +71,7 @@ export class Changes {
     const safety = (this.safety = new Safety(history, courier, repeatable));
     const { catalogue } = rulebook;
     this.holds = new Holds({ plan, catalogue, history, traffic, say: journal.say });
+    this.grants = new Grants({ ...props, history, holds: this.holds });
     const readBack = (this.readBack = new ReadBack({
       ...props,
       courier,
@@ -85,7 +89,8 @@ export class Changes {
   /** For a call that changes nothing. It too keeps away from a change that runs alone. */
   passBetween(instance: ProviderInstance, call: Call, caller: Caller): Promise<void> {
     return this.traffic.attend(async () => {
-      await caller.answer(await this.courier.pass(instance, call, caller));
+      const { props, courier, grants } = this;
+      await caller.answer(await read({ ...props, courier, grants }, instance, call, caller));
     });
   }
 
@@ -122,13 +127,12 @@ export class Changes {
   }
 
   private async sendUntilDone(delivery: Delivery, caller: Caller): Promise<void> {
-    const { courier, safety, readBack, secondTries, holds } = this;
+    const { courier, safety, readBack, secondTries, grants } = this;
     const { halted, retryForMs, secondTry } = this.props;
-    const { grantBefore } = holds;
     const retries = new Retries(delivery, {
       safety,
       retryForMs,
-      grantBefore,
+      grants,
       followsAdvice: secondTry,
     });
     const failures: Reply[] = [];

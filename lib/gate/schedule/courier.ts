@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { hasReadFailed, readRequest } from '../plugin/change-messages';
+import { errorsInRead, readRequest } from '../plugin/change-messages';
 import { type Call, type Caller, failure, type Reply, STATUS } from '../plugin/grpc';
 import type { ProviderInstance, Send } from '../plugin/provider-instance';
 import type { Delivery, Try } from './delivery';
@@ -29,7 +29,7 @@ export class Courier {
   /** Sends a change once. The caller ends the turn. */
   async send(delivery: Delivery, caller?: Caller): Promise<Sent> {
     const { entry, instance } = delivery;
-    const { call, restore } = lengthened(delivery.call, delivery.action, delivery.timeoutMs);
+    const { call, restore } = lengthened(delivery);
     const turn = await this.scheduler.turnFor({
       label: entry.label,
       get address() {
@@ -70,7 +70,7 @@ export class Courier {
       this.pass(instance, readRequest(call, outcome)),
       this.halting,
     ]);
-    return reply && !hasReadFailed(reply) ? reply : undefined;
+    return reply && errorsInRead(reply).length === 0 ? reply : undefined;
   }
 
   private refusal(): Reply {

@@ -1,9 +1,7 @@
 // Holds a change until its prerequisites have ended. To release it too early is only what the plain
 // engine does, so in doubt it is released.
-import { isDenial } from '../../analysis/failures/symptoms';
 import type { Catalogue } from '../../hazards/catalogue';
-import type { Claim } from '../../hazards/hazard';
-import { isGrant } from '../../providers/sending-again';
+import type { Claim, Hazard } from '../../hazards/hazard';
 import type { Journal } from '../journal';
 import type { PlanSource } from '../plan/plan-source';
 import type { Delivery } from './delivery';
@@ -79,22 +77,10 @@ export class Holds {
     return this.progress?.isMoreToCome();
   }
 
-  /** The latest grant of this apply that the change comes after, if the error may be for lack of it. */
-  readonly grantBefore = async (
-    delivery: Delivery,
-    error: string,
-  ): Promise<Delivery | undefined> => {
-    const grants = this.props.history.all
-      .filter((each) => each.action !== 'delete' && isGrant(each.type) && each.hasSucceeded)
-      .sort((a, b) => (b.lastTry?.end ?? 0) - (a.lastTry?.end ?? 0));
-    if (grants.length > 0) await this.props.plan.load();
-    return grants.find((grant) => {
-      const reason = this.progress?.follows(delivery, grant) ?? false;
-      const isRulesError =
-        typeof reason === 'object' && reason.errors.foundIn(error).some(({ isVague }) => !isVague);
-      return reason !== false && (isRulesError || isDenial(error));
-    });
-  };
+  /** Whether one change comes after another: by a rule, which is then returned, or by the user's order. */
+  follows(later: Delivery, earlier: Delivery): Hazard | boolean {
+    return this.progress?.follows(later, earlier) ?? false;
+  }
 
   private tellOfGoingAhead({ label }: Delivery, awaited: Awaited | undefined): void {
     if (awaited)

@@ -4,6 +4,7 @@ import { formatDuration } from '../../terraform/durations';
 import { type Reply, STATUS } from '../plugin/grpc';
 import { type Diagnostic, errorsIn, withErrors } from '../plugin/messages';
 import type { Delivery } from './delivery';
+import { deadlineOf, GRANT_LAG_MS, type Grants } from './grants';
 import type { Safety } from './safety';
 
 /** Why an error is expected to pass. */
@@ -21,8 +22,7 @@ export interface RetryProps {
   readonly retryForMs: number;
   /** Whether to follow an error's own advice to try again, where no rule knows it. */
   readonly followsAdvice: boolean;
-  /** The latest grant of this apply that a change comes after. */
-  readonly grantBefore: (delivery: Delivery, error: string) => Promise<Delivery | undefined>;
+  readonly grants: Pick<Grants, 'beforeChange'>;
 }
 
 /** It is empty if the error is not one that passes with time. */
@@ -35,10 +35,14 @@ export interface Verdict {
 
 const FIRST_PAUSE_MS = 1_000;
 const LONGEST_PAUSE_MS = 30_000;
-const GRANT_LAG_MS = 5 * 60_000;
 const ADVISED_TRIES = 4;
 const ADVISES_WAITING =
   /\b(try|retry)( \w+){0,3} (again|later|after|shortly)\b|please (retry|wait)|wait (for|until) .{0,60}(finish|complete)|too ?many ?requests|rate ?limit|throttl/i;
+
+/** It varies, so that calls which have failed together do not come back together. */
+export function pauseBefore(retry: number): number {
+  return Math.min(FIRST_PAUSE_MS * 2 ** retry, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
+}
 
 /** The timed tries of one change. */
 export class Retries {
@@ -72,10 +76,7 @@ export class Retries {
     if (objection) return end(`It is not sent again, since ${objection}.`);
 
     this.hasGuessed ||= isGuess;
-    const longest = Math.min(FIRST_PAUSE_MS * 2 ** this.count++, LONGEST_PAUSE_MS);
-    // It varies, so that changes which have failed together part.
-    const pause = longest * (0.5 + Math.random() / 2);
-    return { reason, pauseMs: Math.min(pause, until - now, deadline - now) };
+    return { reason, pauseMs: Math.min(pauseBefore(this.count++), until - now, deadline - now) };
   }
 
   private async hopeIn(error: string, start: number): Promise<Hope | undefined> {
@@ -84,9 +85,9 @@ export class Retries {
     if (text !== undefined) return { reason: `met "${text}"`, until: Infinity };
     if (isLasting(error)) return undefined;
 
-    const grant = await props.grantBefore(delivery, error);
-    const until = (grant?.lastTry?.end ?? -Infinity) + GRANT_LAG_MS;
-    if (grant && until > start) return { reason: `was denied soon after ${grant.label}`, until };
+    const grant = await props.grants.beforeChange(delivery, error);
+    if (grant && deadlineOf(grant) > start)
+      return { reason: `was denied soon after ${grant.label}`, until: deadlineOf(grant) };
 
     const mayFollow =
       props.followsAdvice && delivery.action !== 'update' && !namesAnotherCause(error);

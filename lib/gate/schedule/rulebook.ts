@@ -3,7 +3,9 @@ import type { Catalogue } from '../../hazards/catalogue';
 import type { Claim as HazardClaim, Hazard } from '../../hazards/hazard';
 import type { Resource } from '../../hazards/resource';
 import { providers } from '../../providers';
+import { AZAPI_TIMEOUTS, hasAzapiTimeouts } from '../../providers/azure/azapi/timeouts';
 import { laneAlias } from '../../providers/azure/rules/aks-node-pools';
+import { existsOnlyInState } from '../../providers/sending-again';
 import { providerNameOf } from '../../terraform/addresses';
 import { millisecondsIn } from '../../terraform/durations';
 import { isSymbolic } from '../../terraform/symbols';
@@ -30,6 +32,8 @@ export interface Ruling {
   readonly needsPlan: boolean;
   /** The timeout that it needs, unless the user has chosen one. */
   readonly timeoutMs?: number;
+  /** Those of its `timeouts` block, if that is where its provider is known to read them. */
+  readonly timeoutArguments?: readonly string[];
   /** The text by which a rule says that an error of this change passes with time. */
   readonly transientIn: (error: string) => string | undefined;
 }
@@ -79,6 +83,10 @@ export class Rulebook {
         hazards.some((hazard) => this.mayHold(hazard, change, resources)) ||
         typesSought.size > 0,
       timeoutMs: timeouts.length > 0 ? Math.max(...timeouts) : undefined,
+      timeoutArguments:
+        providerNameOf(change.type) === 'azapi' && hasAzapiTimeouts(this.providerVersions)
+          ? AZAPI_TIMEOUTS
+          : undefined,
       transientIn: (error) => this.transientIn(error, change, types),
     };
   }
@@ -91,7 +99,11 @@ export class Rulebook {
   ): boolean {
     return hazard.orders.some((check) => {
       const waiting = check[action === 'delete' ? 'prerequisites' : 'dependents'];
-      const isAboutAll = waiting.types.includes('*') && this.catalogue.isInScope(hazard, type);
+      // No delete shows by itself whether something else names its object.
+      const isAboutAll =
+        waiting.types.includes('*') &&
+        (this.catalogue.isInScope(hazard, type) ||
+          (action === 'delete' && !existsOnlyInState(type)));
       // Asking a selector also shows whether it looks for other resources, which only the plan has.
       const isSelected = (each: Resource) =>
         (action === 'delete' ? waiting.types.includes(each.type) : waiting.covers(each)) &&

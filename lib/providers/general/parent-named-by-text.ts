@@ -57,7 +57,10 @@ class Names {
     if (all.length === 0) return [];
     const set = new Set(child.instance.names());
     const links = this.declared(all.filter((link) => set.has(argumentOf(link))));
-    return this.unawaited(child, links).filter(({ instance }) => !this.exists(instance.node));
+    const parents = this.unawaited(child, links);
+    return isDeleted(child)
+      ? parents
+      : parents.filter(({ instance }) => !this.exists(instance.node));
   }
 
   /** A plan fails on a data source or an import that finds nothing. So what one names exists, with all that it needs. */
@@ -102,12 +105,14 @@ class Names {
   }
 
   private unawaited(child: Resource, links: readonly Link[]): Resource[] {
+    const isOrdered = (parent: Resource) =>
+      isDeleted(child) ? waitsFor(parent, child) : waitsFor(child, parent);
     return (
       links
         .filter((link) => !this.refersToAll(child.block, link))
         .flatMap((link) => child.texts(link.path).map((text) => this.named(text, link, child)))
         // Several of one name are alternatives, of which the child may have picked one.
-        .flatMap((namesakes) => (namesakes.some((each) => waitsFor(child, each)) ? [] : namesakes))
+        .flatMap((namesakes) => (namesakes.some(isOrdered) ? [] : namesakes))
     );
   }
 
@@ -115,12 +120,15 @@ class Names {
     const { name = 'name', nameIn } = how;
     const keyOf = (spelled: string, of: Resource) =>
       name === 'id' ? this.inventory.keyOf(spelled, of) : spelled;
+    // What is deleted must go before a parent that is deleted too.
+    const isPending = isDeleted(child) ? isDeleted : isCreated;
+    const indexKey = `${parentType} ${name} ${isDeleted(child)}`;
     const index =
-      this.indexes.get(`${parentType} ${name}`) ??
-      groupBy(this.inventory.resources(parentType).filter(isCreated), (each) =>
+      this.indexes.get(indexKey) ??
+      groupBy(this.inventory.resources(parentType).filter(isPending), (each) =>
         keyOf(name === 'id' ? each.id : (each.text(name) ?? ''), each),
       );
-    this.indexes.set(`${parentType} ${name}`, index);
+    this.indexes.set(indexKey, index);
     const spelled = nameIn ? nameIn(text, child) : text;
     const namesakes = spelled === undefined ? undefined : index.get(keyOf(spelled, child));
     return (namesakes ?? []).filter((each) => isInSamePlace(child, each, name === 'id'));
@@ -134,6 +142,8 @@ class Names {
 const argumentOf = ({ path }: Link) => path.replace(/\..*/, '');
 
 const isImported = ({ plannedAfter }: Block) => plannedAfter !== undefined;
+
+const isDeleted = ({ instance }: Resource) => instance.action === 'delete';
 
 function isCreated(resource: Resource): boolean {
   const { instance, block } = resource;

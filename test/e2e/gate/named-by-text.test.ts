@@ -1,4 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describeE2e } from '../../support/e2e';
 import { startConsul } from '../../support/gate/servers';
+import { ownSite } from './own-site';
 import { describeWithTools } from './site';
 
 const late = (name: string) => `
@@ -25,6 +28,46 @@ describeWithTools('a parent that is named by text, on a real Consul server', () 
       expect((await plain.tryApply()).flat).toContain('No such ACL policy');
     } finally {
       await consul.stop();
+    }
+  });
+});
+
+describeE2e('a parent that is named by text', () => {
+  test('is deleted after what names it: when both are replaced, destroyed or removed', async () => {
+    let nodes = 0;
+    const attributes = { name: {}, cluster: {}, size: { replaces: true } };
+    const resources = {
+      x_cluster: {
+        attributes,
+        create: () => ({ id: 'cluster' }),
+        delete() {
+          if (nodes > 0) throw new Error('It still has nodes');
+        },
+      },
+      x_cluster_node: {
+        attributes,
+        create: () => ({ id: `node ${++nodes}` }),
+        delete: () => sleep(400).then(() => nodes--),
+      },
+    };
+    const hcl = (size) => `
+      resource "x_cluster" "a" {\nname = "main"\nsize = ${size}\n}
+      resource "x_cluster_node" "a" {\ncluster = "main"\nsize = ${size}\n}`;
+    const settings = { secondTry: false };
+    const workspace = await ownSite({ name: 'x', resources }, hcl(1), { settings });
+    await workspace.apply();
+    workspace.declare(hcl(2));
+    await workspace.run(['plan', '-out=saved']);
+    await workspace.apply({ args: ['saved'] });
+    await workspace.destroy();
+
+    for (const gated of [true, false]) {
+      workspace.gated = false;
+      workspace.declare(hcl(1));
+      await workspace.apply();
+      workspace.gated = gated;
+      workspace.declare('');
+      expect((await workspace.tryApply()).flat.includes('It still has nodes')).toBe(!gated);
     }
   });
 });

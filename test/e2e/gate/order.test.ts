@@ -160,4 +160,26 @@ describeE2e('a 403', () => {
     workspace.declare(granted + secret('later', 'depends_on = [x_role_assignment.a]'));
     expect([(await workspace.tryApply()).code, tries.later]).toEqual([1, 1]);
   });
+
+  test('on a data source is read again only after such a grant', async () => {
+    const tries = { x_granted: 0, x_unrelated: 0 };
+    const deniedOnce = (type) => () => {
+      if (++tries[type] < 2) throw new Error('StatusCode=403 Forbidden');
+    };
+    const definition = {
+      name: 'x',
+      resources: {
+        x_role_assignment: { attributes: {}, create: () => ({ id: 'role' }) },
+        x_slow: { attributes: {}, create: () => sleep(300, { id: 'slow' }) },
+      },
+      dataSources: { x_granted: deniedOnce('x_granted'), x_unrelated: deniedOnce('x_unrelated') },
+    };
+    const hcl = `${block('x_role_assignment')}${block('x_slow')}
+      data "x_granted" "a" { depends_on = [x_role_assignment.a] }
+      data "x_unrelated" "a" { depends_on = [x_slow.a] }`;
+    const { stderr } = await (await ownSite(definition, hcl)).tryApply();
+    expect(stderr).toMatch(/data.x_granted was denied soon after create x_role_assignment/);
+    expect(stderr.match(/with data\.\w+/g)).toEqual(['with data.x_unrelated']);
+    expect(tries).toEqual({ x_granted: 2, x_unrelated: 1 });
+  });
 });

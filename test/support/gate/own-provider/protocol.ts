@@ -43,6 +43,8 @@ export interface Definition {
   readonly version?: string;
   readonly settings?: Attributes;
   readonly resources: Readonly<Record<string, ResourceType>>;
+  /** Data sources have no attributes. To fail, the function throws. */
+  readonly dataSources?: Readonly<Record<string, () => void>>;
 }
 
 export const SDK_TIMEOUTS = 'e2bfb730-ecaa-11e6-8f88-34363bc7c4c0';
@@ -78,9 +80,21 @@ export class Plugin {
         2: Object.entries(this.definition.resources).map(([name, type]) =>
           message({ 1: name, 2: encodeSchema(attributesOf(type)) }),
         ),
+        3: Object.keys(this.definition.dataSources ?? {}).map((name) =>
+          message({ 1: name, 2: encodeSchema({}) }),
+        ),
       }),
     PrepareProviderConfig: (request) => message({ 1: bytesAt(request, 1) }),
     ValidateResourceTypeConfig: () => message({}),
+    ValidateDataSourceConfig: () => message({}),
+    ReadDataSource: (request) => {
+      try {
+        this.definition.dataSources?.[bytesAt(request, 1).toString()]();
+        return message({ 1: pack({}) });
+      } catch (error) {
+        return message({ 2: diagnosticOf(error) });
+      }
+    },
     UpgradeResourceState: (request) =>
       message({ 1: pack(JSON.parse(bytesAt(bytesAt(request, 3), 1).toString())) }),
     Configure: (request) => {
