@@ -86,6 +86,7 @@ const VAGUE = new Set(
     'error response cannot be parsed',
     'Error 409',
     'Forbidden',
+    'InternalServerError',
     'LinkedAuthorizationFailed',
     'Operation expired',
     'OperationNotAllowed',

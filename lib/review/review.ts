@@ -22,7 +22,7 @@ import { type Ignored, refuseUnknownRules, summarizeIgnored } from './ignores';
 import { adviceNotes, undecidedNotes } from './notes';
 import { notesOnOwnIds, unmatchedRulesOf } from './own-rules';
 import { placed, type PlacedFinding } from './places';
-import { onceForEachModule } from './shared-hazards';
+import { onceForEachEdit, onceForEachModule } from './shared-hazards';
 import { notesOnStale } from './stale-suppressions';
 import { type Subject, subjectsOf } from './subjects';
 import { type SwitchedOn, switchedOn, withSwitchedOff } from './switched-off';
@@ -96,7 +96,7 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
       (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
     );
   };
-  const [hazards, undecided] = [gather('findings'), gather('undecided')];
+  const [hazards, undecided] = [onceForEachEdit(gather('findings')), gather('undecided')];
   const unjudged = [...notesOnUnjudged(input, subjects), ...unmatched.notes];
   const errors = sortedUnique(subjects.flatMap(({ error }) => error ?? []));
 

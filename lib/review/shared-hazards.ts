@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { blockAddressOf, moduleInstanceOf } from '../terraform/addresses';
-import { sortedUnique } from '../terraform/collections';
+import { groupBy, sortedUnique } from '../terraform/collections';
 import type { PlacedFinding } from './places';
 
 /**
@@ -18,7 +18,7 @@ export function onceForEachModule(findings: readonly PlacedFinding[]): PlacedFin
       severity,
       repairable,
       covered,
-      ...sortedUnique(places.map(({ file, line }) => `${resolve(file)}:${line}`)),
+      ...sortedUnique(linesOf(places)),
       // A cure by hand goes into the calls, so it is one only where they are the same too.
       ...(spansModules && !repairable ? sortedUnique(resources.map(blockAddressOf)) : []),
     ].join();
@@ -31,4 +31,32 @@ export function onceForEachModule(findings: readonly PlacedFinding[]): PlacedFin
     owner.stacks.push(...stacks.filter((stack) => !owner.stacks.includes(stack)));
     return owner.caller === caller ? { ...finding, stacks: owner.stacks } : [];
   });
+}
+
+/**
+ * The same within one root module, whose loops and calls repeat a missing edge for each instance.
+ * The finding names them all.
+ */
+export function onceForEachEdit(findings: readonly PlacedFinding[]): PlacedFinding[] {
+  const editOf = (finding: PlacedFinding) => {
+    const { rule, severity, stacks, places, repairable, covered } = finding;
+    // What no edit cures is a matter of each parent.
+    if (!repairable || places.length === 0) return finding;
+    return String([rule, severity, covered, stacks, sortedUnique(linesOf(places))]);
+  };
+  return [...groupBy(findings, editOf).values()].flatMap((alike) => {
+    const [first] = alike;
+    if (!first || alike.length === 1) return alike;
+    const places = alike.flatMap((each) => each.places);
+    return {
+      ...first,
+      message: `${first.message} These blocks have ${alike.length - 1} more like it.`,
+      resources: [...new Set(alike.flatMap(({ resources }) => resources))],
+      places: [...new Map(places.map((place) => [place.address, place])).values()],
+    };
+  });
+}
+
+function linesOf(places: PlacedFinding['places']): string[] {
+  return places.map(({ file, line }) => `${resolve(file)}:${line}`);
 }

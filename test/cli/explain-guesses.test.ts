@@ -41,6 +41,7 @@ test.each([
 
 test.each([
   ['azapi-hub-gateway-deadline', 'azapi-gateway-timeout'],
+  ['azurerm-hub-connection-beside-gateway', 'virtual-hub-connection-beside-gateway'],
   ['helm-chart-before-webhook', 'helm-webhook-before-charts'],
   ['openstack-server-before-subnet', 'openstack-subnet-before-server'],
   ['azurerm-vault-lock-outlives-endpoint', 'management-lock-last'],

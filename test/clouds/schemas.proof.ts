@@ -37,7 +37,11 @@ beforeAll(async () => {
 
 test('the providers have every type that a rule names', () => {
   // A lookup tries the data source of each type too, whether or not there is one.
-  const asked = used.asked.map((type) => type.replace(/^data\./, ''));
+  const tried = used.asked.map((type) => type.replace(/^data\./, ''));
+  // The start of a type is tried as its parent, whether or not there is one.
+  const asked = tried.filter(
+    (type) => !tried.some((other) => other.startsWith(`${type}_`)) || schema.has(type),
+  );
   const keys = names.flatMap(
     (name) => sourceOf(name).match(new RegExp(`\\b${name}_\\w+(?=:)`, 'g')) ?? [],
   );

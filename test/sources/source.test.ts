@@ -394,7 +394,7 @@ describe('settings and comments', () => {
   });
 });
 
-test('the text gives a finding that a loop repeats once, and JSON gives them all', () => {
+test('a missing edge that a loop repeats is one finding, which names every instance', () => {
   const looped = (count) =>
     folder({
       'main.tf': ['a', 'b']
@@ -407,10 +407,7 @@ test('the text gives a finding that a loop repeats once, and JSON gives them all
         )
         .join('\n'),
     });
-  const headings = (path) => safeOrder('check', path).stdout.split(`error: ${KUSTO}`).length - 1;
-  expect(headings(looped(2))).toBe(2);
   const many = looped(30);
-  expect(headings(many)).toBe(1);
-  expect(safeOrder('check', many).stdout).toMatch(/29 more like it[^]*30 errors/);
-  expect(check(many).findings).toHaveLength(30);
+  expect(safeOrder('check', many).stdout).toMatch(/29 more like it[^]*1 error in/);
+  expect(check(many).findings.map(({ resources }) => resources.length)).toEqual([60]);
 });

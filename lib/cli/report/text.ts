@@ -62,7 +62,7 @@ export function findingsAndNotes(
   return sections.filter((section) => section !== '');
 }
 
-/** A loop repeats one missing edge for each of its instances, and would bury the other findings. */
+/** A loop repeats what no edit cures for each of its parents, and would bury the other findings. */
 function describeAll(findings: readonly PlacedFinding[], columns?: number): string[] {
   const byBlocks = groupBy(findings, ({ rule, severity, stacks, resources }) =>
     [rule, severity, ...stacks, ...sortedUnique(resources.map(blockAddressOf))].join(' '),

@@ -102,6 +102,7 @@ export const gatewayRules: readonly Rule[] = [
     severity: 'warning',
     cause:
       "A gateway, a firewall and a routing intent each update their hub for many minutes without the provider's lock on it, and a connection that is made meanwhile fails.",
+    error: 'InternalServerError',
     remedy: "Add the hub's gateways, firewall and routing intent to the connection's depends_on.",
     reports: ['Azure/terraform-azurerm-caf-enterprise-scale#1135'],
     checks: [
