@@ -140,8 +140,7 @@ function duplicates(check: UniqueCheck, matcher: Matcher): Observation[] {
   });
   // Two provider configurations may serve two subscriptions, even where neither says which.
   return [...groupBy(certain, ({ resource }) => resource.provider).values()]
-    .flatMap((matches) => matcher.byParent(matches))
-    .filter(({ matches }) => matches.length > 1)
+    .flatMap((matches) => matcher.byParent(matches, 2))
     .map(({ name, matches }) => {
       const resources = namesOf(matches.map(({ resource }) => resource));
       const problem = `"${name}" is taken twice, by ${listed(resources)}.`;

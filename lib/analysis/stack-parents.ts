@@ -23,7 +23,7 @@ export function namesakesIn(stacks: readonly Inventory[]): Namesakes {
     .flatMap((rule) => hazardOf(rule).unique)
     .flatMap((check) => {
       const matcher = new Matcher(stacks, check.rule, {});
-      return matcher.byParent(matcher.select(check.names));
+      return matcher.byParent(matcher.select(check.names), 2);
     })
     .filter(({ matches }) => new Set(matches.map(stackOf)).size > 1);
 }

@@ -53,9 +53,9 @@ export class Matcher {
     return matches;
   }
 
-  byParent<M extends Match>(matches: readonly M[]): ParentGroup<M>[] {
+  byParent<M extends Match>(matches: readonly M[], fewest?: number): ParentGroup<M>[] {
     const { isEnforced } = this.options;
-    return groupByParent(matches, this.rule.identity).filter(
+    return groupByParent(matches, this.rule.identity, fewest).filter(
       ({ matches }) =>
         !isEnforced || matches.some(({ resource }) => isEnforced(resource, this.rule)),
     );

@@ -1,4 +1,5 @@
 import { append, groupBy, sortedBy } from '../terraform/collections';
+import { oncePer } from '../terraform/memoized';
 import {
   isDoubtful,
   isSymbolic,
@@ -29,18 +30,26 @@ interface Named<M> {
   readonly parent: Parent;
 }
 
-/** Groups matches as the provider of each compares parents, unless an identity is given for all. */
+/**
+ * Groups matches as the provider of each compares parents, unless an identity is given for all.
+ * @param fewest leaves out the parents that have fewer matches
+ */
 export function groupByParent<M extends Match>(
   matches: readonly M[],
   identity?: Identity,
+  fewest = 1,
 ): ParentGroup<M>[] {
-  const named = matches.map((match) => {
+  const groups = new Map<string, Named<M>[]>();
+  for (const match of matches) {
     const { resource } = match;
-    const { parentOf } = identity ?? resource.inventory.providers;
-    return { match, parent: parentOf(match.parent, resource) };
-  });
-  const groups = groupBy(named, ({ parent }) => withoutDoubt(parent.key));
-  return sortedBy(groups, ([key]) => key).flatMap(([key, group]) => splitByRealm(key, group, 0));
+    const parent = (identity ?? resource.inventory.providers).parentOf(match.parent, resource);
+    append(groups, withoutDoubt(parent.key), { match, parent });
+  }
+  return [...groups.keys()]
+    .filter((key) => (groups.get(key)?.length ?? 0) >= fewest)
+    .sort()
+    .flatMap((key) => splitByRealm(key, groups.get(key) ?? [], 0))
+    .filter((group) => group.matches.length >= fewest);
 }
 
 /** Equal keys are different parents only where a part of the realm is stated in the same way for all. */
@@ -67,12 +76,9 @@ function splitByRealm<M extends Match>(
   );
 }
 
-const declarations = new WeakMap<Inventory, Map<string, Resource[]>>();
-
 /** The managed resources of a stack that are the parent in a match, or else its nearest holder. */
 export function creatorsOf({ resource, parent }: Match, stack: Inventory): readonly Resource[] {
-  const byId = declarations.get(stack) ?? declaredIds(stack);
-  declarations.set(stack, byId);
+  const byId = declaredIds(stack);
   // A selector may put a label before an ID, and further segments after it.
   const segments = resource.inventory.keyOf(withoutLabel(parent), resource).split('/');
   for (let length = segments.length; length > 0; length--) {
@@ -87,13 +93,15 @@ function withoutLabel(parent: string): string {
   return rest.startsWith('/') || leadingSymbol(rest) ? rest : parent;
 }
 
-function declaredIds(stack: Inventory): Map<string, Resource[]> {
+const declaredIds = oncePer((stack: Inventory) => {
   const byId = new Map<string, Resource[]>();
   for (const resource of stack.resources('*')) {
     // On AWS, a parent is named by its ARN, which for many types is not the `id`.
     const arn = stack.providers.computed(resource.type, 'arn', resource.configured);
-    const keys = [resource.id, arn ?? []].flat().map((id) => stack.keyOf(id, resource));
-    for (const key of new Set(keys)) append(byId, key, resource);
+    const key = stack.keyOf(resource.id, resource);
+    const other = arn === undefined ? key : stack.keyOf(arn, resource);
+    append(byId, key, resource);
+    if (other !== key) append(byId, other, resource);
   }
   return byId;
-}
+});

@@ -14,7 +14,10 @@ type Keys = Map<TerraformResource | undefined, string[]>;
 export function constructDependencies(stacks: readonly TerraformStack[], survey: Survey): Rule[] {
   const dependents: Keys = new Map();
   const prerequisites: Keys = new Map();
-  const constructs = new Set(stacks.flatMap(({ node }) => [...node.scopes, ...node.findAll()]));
+  const hasDependencies = ({ node }: IConstruct) => node.dependencies.length > 0;
+  const constructs = new Set(
+    stacks.flatMap(({ node }) => node.scopes.concat(node.findAll()).filter(hasDependencies)),
+  );
   for (const construct of constructs) {
     for (const dependency of construct.node.dependencies) {
       const key = `${construct.node.addr} ${dependency.node.addr}`;

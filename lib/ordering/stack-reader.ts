@@ -31,14 +31,13 @@ export function resourcesIn(scope: IConstruct): TerraformResource[] {
 
 export function readStack(stack: TerraformStack): StackReading {
   const tokens = new TokenResolver(stack);
-  const fragments = new Map<TerraformElement, JsonObject[]>();
+  const fragments = new Map<TerraformElement, JsonObject>();
   // Resolving a token can declare an element: the one that stands for a set in dependsOn.
   for (let known = -1; known < fragments.size;) {
     known = fragments.size;
-    for (const element of elementsOf(stack)) {
-      if (fragments.has(element)) continue;
-      fragments.set(element, objectsIn(tokens.resolve(withoutMetadata(element))));
-    }
+    for (const element of elementsOf(stack))
+      if (!fragments.has(element))
+        fragments.set(element, tokens.resolve(withoutMetadata(element)) as JsonObject);
   }
 
   // Overrides of blocks have to be merged as CDKTF does it, which takes several times as long.
@@ -47,7 +46,7 @@ export function readStack(stack: TerraformStack): StackReading {
     stack.toTerraform === TerraformStack.prototype.toTerraform &&
     Object.keys(overrides).every((key) => ['terraform', 'moved', 'import'].includes(key));
   const documents = isPlain
-    ? [...[...fragments.values()].flat(), ...objectsIn(tokens.resolve(overrides))]
+    ? [...fragments.values(), ...objectsIn(tokens.resolve(overrides))]
     : [stack.toTerraform() as JsonObject];
 
   const resources = new Map<string, TerraformResource>();
@@ -62,7 +61,8 @@ function withoutMetadata(element: TerraformElement): unknown {
   const fragment = element.toTerraform() as Fragment;
   if (!TerraformResource.isTerraformResource(element)) return fragment;
   const body = fragment.resource?.[element.terraformResourceType]?.[element.friendlyUniqueId];
-  if (body) body['//'] = { ...(body['//'] as object), metadata: undefined };
+  const comment = body?.['//'] as { metadata?: unknown } | undefined;
+  if (comment) comment.metadata = undefined;
   return fragment;
 }
 

@@ -74,9 +74,14 @@ export class Survey implements Deployment {
 
   /** The constructs that a finding is about, in the order of its resources. */
   constructsIn({ resources, stacks }: Finding): TerraformResource[] {
-    return resources.flatMap((address) =>
-      stacks.flatMap((name) => this.constructAt(name, address) ?? []),
-    );
+    const constructs: TerraformResource[] = [];
+    for (const address of resources) {
+      for (const name of stacks) {
+        const construct = this.constructAt(name, address);
+        if (construct) constructs.push(construct);
+      }
+    }
+    return constructs;
   }
 
   private inventoryNamed(name: string): Inventory | undefined {

@@ -9,6 +9,8 @@ export interface Edges {
 }
 
 const NONE: ReadonlySet<string> = new Set();
+/** The height of a node while it is being worked out. */
+const OPEN = -1;
 const NO_EDGES: Edges = { nodes: () => NONE, dependenciesOf: () => NONE };
 
 /** What waits for what. No method recurses, since one chain can hold thousands of resources. */
@@ -17,7 +19,7 @@ export class DependencyGraph implements Edges {
   /** The length of the longest path from a node, once it has been asked for. */
   private readonly heights = new Map<string, number>();
   /** The nodes whose heights were worked out from a node's. */
-  private readonly measuredFrom = new Map<string, Set<string>>();
+  private readonly measuredFrom = new Map<string, string[]>();
 
   /** @param base holds the edges that it starts with. It is shared, so it must not change any more. */
   constructor(private readonly base: Edges = NO_EDGES) {}
@@ -182,18 +184,28 @@ export class DependencyGraph implements Edges {
   }
 
   private heightOf(start: string): number {
-    const known = this.heights.get(start);
-    if (known !== undefined) return known;
-    let height = 0;
-    for (const node of this.closure([start], (other) => !this.heights.has(other))) {
-      height = 0;
-      for (const next of this.dependenciesOf(node)) {
-        height = Math.max(height, (this.heights.get(next) ?? 0) + 1);
-        this.measuredFrom.set(next, (this.measuredFrom.get(next) ?? new Set<string>()).add(node));
+    const { heights } = this;
+    const trail = heights.has(start) ? [] : [start];
+    for (let node = trail.at(-1); node !== undefined; node = trail.at(-1)) {
+      // A node is met twice: first to put its dependencies on the trail, and again once they are done.
+      if (!heights.has(node)) {
+        heights.set(node, OPEN);
+        for (const next of this.dependenciesOf(node)) if (!heights.has(next)) trail.push(next);
+      } else {
+        if (heights.get(node) === OPEN) this.measure(node);
+        trail.pop();
       }
-      this.heights.set(node, height);
     }
-    return height;
+    return heights.get(start) ?? 0;
+  }
+
+  private measure(node: string): void {
+    let height = 0;
+    for (const next of this.dependenciesOf(node)) {
+      height = Math.max(height, (this.heights.get(next) ?? 0) + 1);
+      append(this.measuredFrom, next, node);
+    }
+    this.heights.set(node, height);
   }
 
   private forgetHeight(start: string): void {

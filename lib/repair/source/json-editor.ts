@@ -2,7 +2,7 @@ import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import { anchorBody } from '../edits';
 import { groupBy } from '../../terraform/collections';
 import type { JsonObject } from '../../terraform/json';
-import { membersOf, objectNodesIn } from '../../terraform/syntax/json';
+import { membersAt, NODES, objectsAt } from '../../terraform/syntax/json-forms';
 import type { FileSyntax } from '../../terraform/syntax/tree';
 import { byBlock, type Edit, ofKind } from './edit';
 import { JsonText } from './json-text';
@@ -119,3 +119,6 @@ function bodiesIn(node: Node, depth = 3): Node[] {
   const inner = depth > 0 ? membersOf(node).flatMap(({ value }) => bodiesIn(value, depth - 1)) : [];
   return [...objectNodesIn(node), ...inner];
 }
+
+const objectNodesIn = (node: Node) => objectsAt(NODES, node);
+const membersOf = (node: Node) => membersAt(NODES, node);

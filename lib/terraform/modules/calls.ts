@@ -26,7 +26,7 @@ export interface Located {
 export type ModuleLoader = (call: Declared, caller: ModuleCall) => Located | undefined;
 
 /** A provider configuration, and the module that declares it. */
-interface ProviderUse {
+export interface ProviderUse {
   readonly address: string;
   readonly home: ModuleCall;
   /** Picks an instance of it. It is written in the `providers` of a call, or else in the resource. */

@@ -17,24 +17,39 @@ export class InstanceOrder {
   /** By block address, the keys that some reference singles out. */
   private readonly singledOut = new Map<string, Set<string>>();
   private readonly betweenBlocks: DependencyGraph;
-  private knownEdges?: DependencyGraph;
+  /** The edges of the resources whose instances are ordered otherwise than their blocks. */
+  private readonly finer = new DependencyGraph();
+  /** The modules that hold those resources, as `Block.module`. */
+  private readonly refined = new Set<string>();
 
   /** @param prefixesOf gives the instances of a module, such as `module.a["x"].` */
   constructor(
-    private readonly calls: readonly ModuleCall[],
+    calls: readonly ModuleCall[],
     blocks: ReadonlyMap<string, Block>,
-    private readonly prefixesOf: (call: ModuleCall) => readonly string[],
+    prefixesOf: (call: ModuleCall) => readonly string[],
   ) {
-    this.betweenBlocks = certainOrderOf(blocks);
+    const { finer, refined } = this;
+    const betweenBlocks = (this.betweenBlocks = certainOrderOf(blocks));
     this.graph = new DependencyGraph({
-      nodes: () => [...blocks.keys(), ...this.resourceEdges.nodes()],
-      dependenciesOf: (node) =>
-        (blocks.get(node)?.type === '' ? this.betweenBlocks : this.resourceEdges).dependenciesOf(
-          node,
-        ),
+      nodes: () => [...blocks.keys(), ...finer.nodes()],
+      dependenciesOf(node) {
+        const block = blocks.get(node);
+        const isFiner = !block || (block.type !== '' && refined.has(block.module));
+        return (isFiner ? finer : betweenBlocks).dependenciesOf(node);
+      },
     });
-    for (const call of calls)
-      for (const resource of call.located.module.resources) this.noteKeys(resource, call);
+    for (const call of calls) {
+      const { resources } = call.located.module;
+      const before = this.singledOut.size;
+      for (const resource of resources) this.noteKeys(resource, call);
+      const prefixes = prefixesOf(call);
+      if (this.singledOut.size === before && prefixes.every((prefix) => prefix === call.prefix))
+        continue;
+      refined.add(call.prefix);
+      // A module with no instance still passes order on.
+      for (const prefix of prefixes.length > 0 ? prefixes : [call.prefix])
+        for (const resource of resources) this.link(resource, call, prefix);
+    }
   }
 
   nodeOf(call: ModuleCall, prefix: string, address: string, key: Key | undefined): string {
@@ -46,20 +61,6 @@ export class InstanceOrder {
     return keys.has(suffix) ? prefix + address + suffix : `others of ${prefix}${address}`;
   }
 
-  /** No rule asks for the order of most root modules, so this waits until one does. */
-  private get resourceEdges(): DependencyGraph {
-    if (this.knownEdges) return this.knownEdges;
-    const edges = new DependencyGraph();
-    for (const call of this.calls) {
-      const prefixes = this.prefixesOf(call);
-      // A module with no instance still passes order on.
-      for (const prefix of prefixes.length > 0 ? prefixes : [call.prefix])
-        for (const resource of call.located.module.resources)
-          this.link(edges, resource, call, prefix);
-    }
-    return (this.knownEdges = edges);
-  }
-
   private noteKeys(resource: Declared, call: ModuleCall): void {
     for (const { address, key } of targetsOf(resource)) {
       const target = call.declarations.get(address);
@@ -69,7 +70,7 @@ export class InstanceOrder {
     }
   }
 
-  private link(edges: DependencyGraph, resource: Declared, call: ModuleCall, prefix: string): void {
+  private link(resource: Declared, call: ModuleCall, prefix: string): void {
     const block = call.qualified(resource.address);
     const group = prefix + resource.address;
     const direct = targetsOf(resource).filter(
@@ -84,14 +85,14 @@ export class InstanceOrder {
     for (const node of keys
       ? [`others of ${group}`, ...Array.from(keys, (key) => group + key)]
       : [group]) {
-      if (node !== group) edges.add(group, node);
-      for (const other of wider) edges.add(node, other);
+      if (node !== group) this.finer.add(group, node);
+      for (const other of wider) this.finer.add(node, other);
       for (const { address, key } of direct) {
         const isOne = key !== undefined && this.singledOut.has(call.prefix + address);
         const target = prefix + address + (isOne ? instanceSuffix(key) : '');
-        if (target !== node && target !== group) edges.add(node, target);
+        if (target !== node && target !== group) this.finer.add(node, target);
       }
     }
-    if (group !== block) edges.add(block, group);
+    if (group !== block) this.finer.add(block, group);
   }
 }

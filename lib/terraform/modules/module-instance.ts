@@ -9,7 +9,7 @@ import { Secrets } from '../secrets';
 import { symbol } from '../symbols';
 import { type Key, Structure, Unknown, type Value } from '../values';
 import { argumentOf, isOn } from './bodies';
-import type { ModuleCall } from './calls';
+import type { ModuleCall, ProviderUse } from './calls';
 import { Census, MAX_INSTANCES } from './census';
 import type { Context } from './context';
 import {
@@ -25,6 +25,7 @@ import {
 } from './expansion';
 import { CYCLIC, LazyMap } from './lazy';
 import { blocksIn, type Declared, literalIn } from './module';
+import { ProviderInstance } from './provider-instance';
 import { ResourceValues } from './resource-values';
 
 const SMALL_COUNT = 16;
@@ -42,6 +43,9 @@ export class ModuleInstance implements Scope {
   private readonly enrolled = new Set<Declared>();
   readonly values = new LazyMap<Value>(CYCLIC);
   readonly resolve = memoized((name: string) => this.rootOfReference(name));
+  private readonly plainProvider = memoized(
+    (use: ProviderUse) => new ProviderInstance(this, use, this),
+  );
   private readonly resources = new Map<string, ResourceValues>();
   private readonly children = new Map<string, ModuleInstance>();
   /** The variables, locals and outputs that make a condition secret. */
@@ -86,6 +90,12 @@ export class ModuleInstance implements Scope {
   instancesOf(child: ModuleCall): [ModuleInstance, Circumstances][] {
     const repeats = child.call ? this.repeatsOf(child.call) : [];
     return repeats.map((repeat) => [this.child(child, repeat), repeat]);
+  }
+
+  /** @param scope is that of the resource's arguments, which may pick an instance of the provider */
+  providerOf(resource: Declared, scope: Scope): ProviderInstance {
+    const use = this.call.providerOf(resource);
+    return use.key ? new ProviderInstance(this, use, scope) : this.plainProvider(use);
   }
 
   /** What an address ends in. A plan hides secret keys itself, and asks for the real ones. */

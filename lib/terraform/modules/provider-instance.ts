@@ -5,8 +5,8 @@ import { type Scope, withNames } from '../evaluation/scope';
 import { attempt } from '../evaluation/unknowns';
 import type { Body } from '../syntax/tree';
 import { isTuple, spellingOf, type Value } from '../values';
-import { argumentOf, memberOf } from './bodies';
-import type { Declared } from './module';
+import { argumentOf, hasMember, memberOf } from './bodies';
+import type { ProviderUse } from './calls';
 import type { ModuleInstance } from './module-instance';
 
 /** The provider configuration that serves a resource or, where OpenTofu repeats it, one instance of it. */
@@ -17,8 +17,7 @@ export class ProviderInstance {
   private readonly key?: Value;
 
   /** @param scope is that of the resource's arguments */
-  constructor(module: ModuleInstance, resource: Declared, scope: Scope) {
-    const { address, home, key } = module.call.providerOf(resource);
+  constructor(module: ModuleInstance, { address, home, key }: ProviderUse, scope: Scope) {
     this.owner = module.enclosing(home);
     this.body = home.declarations.get(address)?.body;
     this.key =
@@ -28,7 +27,7 @@ export class ProviderInstance {
 
   setting(name: string): Value | undefined {
     const { body, owner, address } = this;
-    if (!body) return undefined;
+    if (!body || !hasMember(body, name)) return undefined;
     const compute = () => memberOf(body, name, this.scopeIn(body)) ?? null;
     return owner.values.get(`${address} ${name}`, compute) ?? undefined;
   }

@@ -19,7 +19,7 @@ import type { Repeat } from './expansion';
 import { CYCLIC, LazyMap } from './lazy';
 import { type Declared, nameOf } from './module';
 import type { ModuleInstance } from './module-instance';
-import { ProviderInstance } from './provider-instance';
+import type { ProviderInstance } from './provider-instance';
 
 /** How CDKTF names the data source through which one stack reads another. */
 export const CROSS_STACK_INPUT = 'data.terraform_remote_state.cross-stack-reference-input-';
@@ -31,7 +31,7 @@ const OUTSIDE_VALUES = ['terraform_remote_state', 'tfe_outputs', 'external', 'co
 export class ResourceValues {
   readonly scope: Scope;
   readonly address: string;
-  private readonly known = new LazyMap<Value | undefined>(CYCLIC);
+  private knownMembers?: LazyMap<Value | undefined>;
   private knownProvider?: ProviderInstance;
   private knownValue?: Structure;
   private knownSymbol?: Unknown;
@@ -46,7 +46,7 @@ export class ResourceValues {
   }
 
   get provider(): ProviderInstance {
-    return (this.knownProvider ??= new ProviderInstance(this.module, this.declared, this.scope));
+    return (this.knownProvider ??= this.module.providerOf(this.declared, this.scope));
   }
 
   /** As an expression reads it. */
@@ -74,6 +74,10 @@ export class ResourceValues {
   attribute(name: string): Value {
     const value = this.known.get(`.${name}`, () => this.read(name));
     return value === undefined ? CYCLIC : value;
+  }
+
+  private get known(): LazyMap<Value | undefined> {
+    return (this.knownMembers ??= new LazyMap<Value | undefined>(CYCLIC));
   }
 
   private read(name: string): Value {

@@ -1,11 +1,13 @@
 // Terraform's JSON syntax, read into the tree of the native one.
-import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
+import { parseTree } from 'jsonc-parser';
 import { InputError } from '../input-error';
-import { isList, isObject, type Json, objectsIn } from '../json';
+import { type Json, property } from '../json';
+import type { Primitive } from '../values';
 import { parseExpression } from './expressions';
+import { type JsonForm, type Member, membersAt, NODES, objectsAt, VALUES } from './json-forms';
 import { SourceFile } from './source-file';
 import { isTemplate, parseTemplate } from './templates';
-import type { Attribute, BlockSyntax, Body, Expression, FileSyntax, Span } from './tree';
+import type { Attribute, BlockSyntax, Body, Expression, FileSyntax, ObjectItem } from './tree';
 
 const COMMENT = '//';
 
@@ -21,7 +23,7 @@ export const TOP_LEVEL: ReadonlyMap<string, number> = new Map(
 /** The blocks that the language defines within each kind of block. */
 const CONDITIONS = { precondition: 0, postcondition: 0 };
 const RESOURCE = { lifecycle: 0, provisioner: 1, connection: 0, dynamic: 1 };
-const NESTED: Readonly<Record<string, Readonly<Record<string, number>> | undefined>> = {
+const NESTED: Readonly<Record<string, Readonly<Record<string, number>>>> = {
   resource: RESOURCE,
   data: RESOURCE,
   ephemeral: RESOURCE,
@@ -35,142 +37,146 @@ const NESTED: Readonly<Record<string, Readonly<Record<string, number>> | undefin
   variable: { validation: 0 },
 };
 
-/** Arguments whose strings are expressions with no `${`, and those whose strings are plain text. */
-const BARE =
-  /^((resource|data|ephemeral) (depends_on|provider)|(module|output) depends_on|module providers|variable type|import to|dynamic iterator|lifecycle replace_triggered_by)$/;
-const LITERAL = /^(variable (default|description)|output description|module (source|version))$/;
+/** By kind of block, the arguments whose strings are expressions with no `${`, or else plain text. */
+const ORDERED = { depends_on: 'expression', provider: 'expression' } as const;
+const STRINGS: Readonly<Record<string, Readonly<Record<string, StringKind>>>> = {
+  resource: ORDERED,
+  data: ORDERED,
+  ephemeral: ORDERED,
+  module: { depends_on: 'expression', providers: 'expression', source: 'text', version: 'text' },
+  output: { depends_on: 'expression', description: 'text' },
+  variable: { type: 'expression', default: 'text', description: 'text' },
+  import: { to: 'expression' },
+  dynamic: { iterator: 'expression' },
+  lifecycle: { replace_triggered_by: 'expression' },
+};
+
+type StringKind = 'template' | 'expression' | 'text';
 
 /** The text must be valid JSON. */
 export function parseJsonSyntax(source: SourceFile): FileSyntax {
-  return new JsonReader(source, true).file(parseTree(source.text) ?? nodeOf({}));
+  const root = parseTree(source.text) ?? { type: 'object', offset: 0, length: 0 };
+  return new JsonReader(source, NODES, true).file(root);
 }
 
 /** A document that has no file. A string that is no valid template is left for Terraform to refuse. */
 export function syntaxOfDocument(name: string, document: Json): FileSyntax {
-  const reader = new JsonReader(new SourceFile(name, ''), false);
-  // Piece by piece, so that the nodes of a large stack are never all in memory.
-  const blocks = objectsIn(document).flatMap((piece) => reader.file(nodeOf(piece)).body.blocks);
-  const empty = reader.file(nodeOf({}));
-  return { ...empty, body: { ...empty.body, blocks } };
+  return new JsonReader(new SourceFile(name, ''), VALUES, false).file(document);
 }
 
-/** Terraform accepts a list of objects wherever it accepts one. */
-export function objectNodesIn(node: Node): Node[] {
-  if (node.type === 'array') return (node.children ?? []).flatMap(objectNodesIn);
-  return node.type === 'object' ? [node] : [];
-}
-
-interface Member {
-  readonly key: string;
-  readonly offset: number;
-  readonly value: Node;
-}
-
-/** Unlike `JSON.parse`, keeps every value of a repeated key: Terraform reads each as a block. */
-export function membersOf(node: Node): Member[] {
-  const members: Member[] = [];
-  for (const object of objectNodesIn(node)) {
-    for (const { offset, children } of object.children ?? []) {
-      const [key, value] = [children?.[0], children?.[1]];
-      if (key && value) members.push({ key: String(key.value), offset, value });
-    }
-  }
-  return members;
-}
-
-class JsonReader {
+class JsonReader<N> {
   constructor(
     private readonly source: SourceFile,
+    private readonly form: JsonForm<N>,
     private readonly isStrict: boolean,
   ) {}
 
-  file(root: Node): FileSyntax {
-    const blocks = membersOf(root).flatMap((member) => {
+  file(root: N): FileSyntax {
+    const { form } = this;
+    const blocks: BlockSyntax[] = [];
+    for (const member of membersAt(form, root)) {
       const labels = TOP_LEVEL.get(member.key);
-      if (labels !== undefined) return this.blocks(member.key, member, labels);
+      if (labels !== undefined) this.addBlocks(blocks, member.key, member, labels);
       // A misspelt `resource` would otherwise pass as clean.
-      if (!this.isStrict || !/^(re\w*rce|resource\w|Resource|modules|local)$/.test(member.key))
-        return [];
-      throw this.invalid(member.offset, `Terraform has no block type "${member.key}".`);
-    });
-    const body = { attributes: new Map(), blocks, ...spanOf(root) };
+      else if (this.isStrict && /^(re\w*rce|resource\w|Resource|modules|local)$/.test(member.key))
+        throw this.invalid(member.offset, `Terraform has no block type "${member.key}".`);
+    }
+    const body = {
+      attributes: new Map(),
+      blocks,
+      start: form.startOf(root),
+      end: form.endOf(root),
+    };
     return { source: this.source, language: 'json', body, comments: [] };
   }
 
-  private blocks(
+  private addBlocks(
+    blocks: BlockSyntax[],
     type: string,
-    member: Member,
+    { offset, value }: Member<N>,
     labelCount: number,
-    labels: string[] = [],
-  ): BlockSyntax[] {
-    const { offset, value } = member;
-    const items = value.type === 'array' ? (value.children ?? []) : [value];
-    if (this.isStrict && items.some((item) => item.type !== 'object' && item.type !== 'null')) {
+    labels: readonly string[] = [],
+  ): void {
+    const { form } = this;
+    if (this.isStrict && !this.holdsOnlyObjects(value)) {
       const name = [type, ...labels].join('.');
       throw this.invalid(offset, `${name} must be an object or a list of objects.`);
     }
     if (labels.length < labelCount) {
-      return membersOf(value).flatMap((inner) =>
-        inner.key === COMMENT ? [] : this.blocks(type, inner, labelCount, [...labels, inner.key]),
-      );
+      for (const inner of membersAt(form, value))
+        if (inner.key !== COMMENT)
+          this.addBlocks(blocks, type, inner, labelCount, labels.concat(inner.key));
+      return;
     }
-    return objectNodesIn(value).map((object) => {
+    for (const object of objectsAt(form, value)) {
       const body = this.body(type, object);
-      return { type, labels, body, start: offset, end: body.end };
-    });
+      blocks.push({ type, labels, body, start: offset, end: body.end });
+    }
   }
 
-  private body(type: string, object: Node): Body {
+  private body(type: string, object: N): Body {
+    const { form } = this;
     const attributes = new Map<string, Attribute>();
     const blocks: BlockSyntax[] = [];
-    const nested = (Object.hasOwn(NESTED, type) ? NESTED[type] : undefined) ?? { dynamic: 1 };
+    const nested = property(NESTED, type) ?? { dynamic: 1 };
+    const strings = property(STRINGS, type) ?? {};
     let remarks: unknown;
-    for (const member of membersOf(object)) {
+    for (const member of membersAt(form, object)) {
       const { key: name, value: node, offset } = member;
-      const isBlock = Object.hasOwn(nested, name) || ('dynamic' in nested && holdsDynamic(node));
-      if (name === COMMENT) remarks = getNodeValue(node);
-      else if (isBlock && objectNodesIn(node).length > 0)
-        blocks.push(
-          ...this.blocks(name, member, Object.hasOwn(nested, name) ? (nested[name] ?? 0) : 0),
-        );
-      else {
-        const own = this.expression(node, `${type} ${name}`);
-        const earlier = attributes.get(name)?.value;
-        const value: Expression = earlier
-          ? { kind: 'tuple', items: [earlier, own], ...spanOf(node) }
-          : own;
-        attributes.set(name, { name, value, start: offset, end: own.end });
+      if (name === COMMENT) {
+        remarks = form.valueOf(node);
+        continue;
       }
+      const labelCount = property(nested, name);
+      const isBlock = labelCount !== undefined || ('dynamic' in nested && this.holdsDynamic(node));
+      if (isBlock && objectsAt(form, node).length > 0) {
+        this.addBlocks(blocks, name, member, labelCount ?? 0);
+        continue;
+      }
+      const own = this.expression(node, property(strings, name) ?? 'template');
+      const { start, end } = own;
+      const earlier = attributes.get(name)?.value;
+      const value: Expression = earlier
+        ? { kind: 'tuple', items: [earlier, own], start, end }
+        : own;
+      attributes.set(name, { name, value, start: offset, end });
     }
-    const { start, end } = spanOf(object);
-    return { attributes, blocks, remarks, start, end };
+    return { attributes, blocks, remarks, start: form.startOf(object), end: form.endOf(object) };
   }
 
-  private expression(node: Node, argument: string): Expression {
-    const { start, end } = spanOf(node);
-    if (node.type === 'array') {
-      const items = (node.children ?? []).map((item) => this.expression(item, argument));
-      return { kind: 'tuple', items, start, end };
-    }
-    if (node.type === 'object') {
-      const items = (node.children ?? []).flatMap(({ children: [key, value] = [] }) =>
-        key && value && key.value !== COMMENT
-          ? [{ key: this.expression(key, argument), value: this.expression(value, argument) }]
-          : [],
-      );
-      return { kind: 'object', items, start, end };
-    }
-    const value = node.value as string | number | boolean | null;
+  private expression(node: N, strings: StringKind): Expression {
+    const { form } = this;
+    const start = form.startOf(node);
+    const end = form.endOf(node);
+    const list = form.itemsOf(node);
+    if (list)
+      return {
+        kind: 'tuple',
+        items: list.map((item) => this.expression(item, strings)),
+        start,
+        end,
+      };
+    const members = form.membersOf(node);
+    if (!members) return this.primitive(form.valueOf(node) as Primitive, strings, start, end);
+    const items = members
+      .filter(({ key }) => key !== COMMENT)
+      .map(({ key, offset, keyEnd, value }): ObjectItem => ({
+        key: this.primitive(key, strings, offset, keyEnd),
+        value: this.expression(value, strings),
+      }));
+    return { kind: 'object', items, start, end };
+  }
+
+  private primitive(value: Primitive, strings: StringKind, start: number, end: number): Expression {
     const parsed =
-      typeof value === 'string' ? this.string(value, argument, node.offset) : undefined;
+      typeof value === 'string' && strings !== 'text' && this.parsed(value, strings, start);
     return parsed ? Object.assign(parsed, { start, end }) : { kind: 'literal', value, start, end };
   }
 
-  private string(text: string, argument: string, offset: number): Expression | undefined {
-    const parse = isTemplate(text) ? parseTemplate : BARE.test(argument) && parseExpression;
-    if (!parse || LITERAL.test(argument)) return undefined;
+  private parsed(text: string, strings: StringKind, offset: number): Expression | undefined {
     try {
-      return parse(text);
+      if (isTemplate(text)) return parseTemplate(text);
+      return strings === 'expression' ? parseExpression(text) : undefined;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (!this.isStrict) return undefined;
@@ -178,37 +184,24 @@ class JsonReader {
     }
   }
 
+  private holdsOnlyObjects(node: N): boolean {
+    const { form } = this;
+    return (form.itemsOf(node) ?? [node]).every(
+      (item) => form.isObject(item) || form.valueOf(item) === null,
+    );
+  }
+
+  private holdsDynamic(node: N): boolean {
+    const { form } = this;
+    if (!form.isObject(node) && !form.itemsOf(node)) return false;
+    return membersAt(form, node).some(({ key, value }) =>
+      key === 'dynamic' ? objectsAt(form, value).length > 0 : this.holdsDynamic(value),
+    );
+  }
+
   private invalid(offset: number, problem: string): InputError {
     return new InputError(
       `${this.source.at(offset)}: ${problem} Correct it; \`terraform validate\` says more.`,
     );
   }
-}
-
-function holdsDynamic(node: Node): boolean {
-  if (!node.children) return false;
-  return membersOf(node).some(({ key, value }) =>
-    key === 'dynamic' ? objectNodesIn(value).length > 0 : holdsDynamic(value),
-  );
-}
-
-function spanOf({ offset, length }: Node): Span {
-  return { start: offset, end: offset + length };
-}
-
-function nodeOf(value: Json | undefined): Node {
-  if (isList(value)) return { type: 'array', offset: 0, length: 0, children: value.map(nodeOf) };
-  if (!isObject(value))
-    return { type: value === null ? 'null' : 'string', offset: 0, length: 0, value: value ?? null };
-  const children: Node[] = [];
-  for (const key in value) {
-    if (value[key] !== undefined)
-      children.push({
-        type: 'property',
-        offset: 0,
-        length: 0,
-        children: [nodeOf(key), nodeOf(value[key])],
-      });
-  }
-  return { type: 'object', offset: 0, length: 0, children };
 }

@@ -75,6 +75,11 @@ function collect(
     collect(node.collection, bound, found);
     const names = new Set([...bound, node.valueName, node.keyName ?? node.valueName]);
     for (const part of [node.key, node.value, node.condition]) collect(part, names, found);
+  } else if (node.kind === 'object') {
+    for (const { key, value } of node.items) {
+      collect(key, bound, found);
+      collect(value, bound, found);
+    }
   } else {
     for (const child of childrenOf(node)) collect(child, bound, found);
   }
@@ -90,8 +95,6 @@ function childrenOf(node: Expression): readonly Expression[] {
       return [node.items];
     case 'tuple':
       return node.items;
-    case 'object':
-      return node.items.flatMap(({ key, value }) => [key, value]);
     case 'attribute':
       return [node.target];
     case 'index':
