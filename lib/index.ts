@@ -60,7 +60,7 @@ export type { Lifecycle } from './constructs/shared/lifecycle';
 export type { KeyRenamingProps, RenamingProps } from './constructs/shared/renaming';
 export { enclosingId } from './providers/azure/ids';
 export type { Inventory } from './hazards/inventory';
-export type { Finding } from './analysis/verdicts';
+export type { Finding } from './analysis/assessment';
 export type { Wait } from './repair/edits';
 export type { Resource } from './hazards/resource';
 export * from './hazards/rule';

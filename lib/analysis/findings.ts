@@ -1,5 +1,5 @@
 import { sortedBy } from '../terraform/collections';
-import type { Finding, Verdicts } from './verdicts';
+import type { Finding, Assessment } from './assessment';
 import type { Rule, Severity } from '../hazards/rule';
 
 const MAX_LISTED = 4;
@@ -73,7 +73,7 @@ export class Findings {
     this.entries.set(key, { finding, state, isPrecaution: rule.precaution });
   }
 
-  verdicts(): Verdicts {
+  assessment(): Assessment {
     const entries = sortedBy(this.entries, ([key]) => key).map(([, entry]) => entry);
     // A precaution adds nothing to what another rule says of the same queue.
     const explained = new Set(

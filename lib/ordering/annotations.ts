@@ -1,7 +1,7 @@
 import { Annotations } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { listed } from '../analysis/findings';
-import type { Finding } from '../analysis/verdicts';
+import type { Finding } from '../analysis/assessment';
 import type { Queue } from '../repair/edits';
 import { withoutCiCommands } from '../terraform/log-text';
 import type { PassContext } from './pass';

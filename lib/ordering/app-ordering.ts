@@ -16,7 +16,7 @@ export class AppOrdering {
   private survey?: Survey;
   private previous?: { stack: TerraformStack; annotations?: object };
   private readonly dependencies = new StackDependencies();
-  private readonly plannedStacks = new Set<TerraformStack>();
+  private readonly orderedStacks = new Set<TerraformStack>();
   private readonly finishedPasses = new Set<Pass>();
 
   constructor(
@@ -29,10 +29,10 @@ export class AppOrdering {
     if (!this.survey?.stacks.includes(stack) || this.startsSynthesis(stack)) {
       this.dependencies.takeBack();
       this.survey = new Survey(this.root, this.read);
-      this.plannedStacks.clear();
+      this.orderedStacks.clear();
       this.finishedPasses.clear();
     }
-    this.plannedStacks.add(stack);
+    this.orderedStacks.add(stack);
     this.previous = { stack, annotations: manifestEntryOf(stack)?.annotations };
     this.survey.forget(stack);
     return this.survey;
@@ -47,10 +47,10 @@ export class AppOrdering {
     if (run.rules.length === 0) return;
 
     const laterRules = later.map((other) => other.request(context).rules);
-    const { waits, ...verdicts } = runBetween(survey, run, laterRules);
+    const { waits, ...assessment } = runBetween(survey, run, laterRules);
     const isRepaired =
       pass.repairs && String(this.root.node.tryGetContext(ORDER_STACKS)) !== 'false';
-    pass.report(verdicts, context, isRepaired);
+    pass.report(assessment, context, isRepaired);
     for (const { resource, waitsFor, rule, reason, added } of waits) {
       const [later, earlier] = [survey.stackNamed(resource), survey.stackNamed(waitsFor)];
       if (!isRepaired || !added || !later || !earlier) continue;
@@ -68,7 +68,7 @@ export class AppOrdering {
    */
   private startsSynthesis(stack: TerraformStack): boolean {
     const { previous } = this;
-    if (!previous || this.plannedStacks.has(stack)) return true;
+    if (!previous || this.orderedStacks.has(stack)) return true;
     return manifestEntryOf(previous.stack)?.annotations === previous.annotations;
   }
 }

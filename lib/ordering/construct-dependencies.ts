@@ -10,7 +10,7 @@ import type { Survey } from './survey';
 
 type Keys = Map<TerraformResource | undefined, string[]>;
 
-/** The `node.addDependency` calls at, above and below some stacks, as a rule for the planner. */
+/** The `node.addDependency` calls at, above and below some stacks, as a rule for the analysis. */
 export function constructDependencies(stacks: readonly TerraformStack[], survey: Survey): Rule[] {
   const dependents: Keys = new Map();
   const prerequisites: Keys = new Map();

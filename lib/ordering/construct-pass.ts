@@ -1,6 +1,6 @@
 import type { TerraformResource } from 'cdktf';
 import { operationQueue } from '../hazards/structural-rules';
-import type { Finding, Verdicts } from '../analysis/verdicts';
+import type { Finding, Assessment } from '../analysis/assessment';
 import type { Resource } from '../hazards/resource';
 import type { CompiledCheck } from '../hazards/hazard';
 import type { Rule } from '../hazards/rule';
@@ -29,7 +29,7 @@ export class ConstructPass implements Pass {
   }
 
   report(
-    { findings, contradictions, undecided, advice }: Verdicts,
+    { findings, contradictions, undecided, advice }: Assessment,
     context: PassContext,
     isRepaired: boolean,
   ): void {

@@ -16,7 +16,7 @@ export interface KnownText {
   readonly certainLength: number;
 }
 
-/** Call it once the stack is planned, as in a validation. */
+/** Call it once the stack is ordered, as in a validation. */
 export function knownText(scope: IConstruct, text: string): KnownText {
   const tokens = new TokenResolver(TerraformStack.of(scope));
   const { estate } = StackOrdering.of(scope);

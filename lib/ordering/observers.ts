@@ -8,7 +8,7 @@ const orders = new WeakMap<Estate, Order>();
 
 /**
  * Whether a data source would be read late, and what it forces replaced, if the resource waited for
- * anything more that has a pending change. It is known once the stack has been planned.
+ * anything more that has a pending change. It is known once the stack has been ordered.
  */
 export function isObserved(resource: TerraformResource): boolean {
   const { estate } = StackOrdering.of(resource);

@@ -1,5 +1,5 @@
 import type { TerraformStack } from 'cdktf';
-import type { Verdicts } from '../analysis/verdicts';
+import type { Assessment } from '../analysis/assessment';
 import type { Run } from '../review/driver';
 import type { Survey } from './survey';
 
@@ -12,11 +12,11 @@ export interface PassContext {
   readonly isGated: boolean;
 }
 
-/** One run of the planner: that of the constructs, or that of a `SafeOrdering`. */
+/** One run of rules: that of the constructs, or that of a `SafeOrdering`. */
 export interface Pass {
-  /** Whether the plan's edits are made. */
+  /** Whether the proposal's edits are made. */
   readonly repairs: boolean;
   request(context: PassContext): Run;
-  /** @param isRepaired whether the edits that the verdicts call for are made */
-  report(verdicts: Verdicts, context: PassContext, isRepaired: boolean): void;
+  /** @param isRepaired whether the edits that the assessment calls for are made */
+  report(assessment: Assessment, context: PassContext, isRepaired: boolean): void;
 }

@@ -21,7 +21,7 @@ export interface QueueDeclaration {
   concurrency?: number;
 }
 
-/** The queues that users declared, as a rule for the planner. */
+/** The queues that users declared, as a rule for the analysis. */
 export function queueRule(declarations: readonly QueueDeclaration[], survey: Survey): Rule {
   const parentsByConcurrency = new Map<number, Map<TerraformResource | undefined, string[]>>();
   for (const [parent, spellings] of groupBy(declarations, (queue) => parentOf(queue, survey))) {

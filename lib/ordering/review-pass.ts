@@ -1,6 +1,6 @@
 import type { TerraformStack } from 'cdktf';
 import { isAtLeast } from '../analysis/findings';
-import type { Finding, Verdicts } from '../analysis/verdicts';
+import type { Finding, Assessment } from '../analysis/assessment';
 import type { Rule, Severity } from '../hazards/rule';
 import { isBuiltIn } from '../providers';
 import { annotate, describeFinding, locate } from './annotations';
@@ -17,7 +17,7 @@ export interface OrderingFinding extends Finding {
   readonly repaired: boolean;
 }
 
-/** The planner's run for one `SafeOrdering`, and what it found. */
+/** The run for one `SafeOrdering`, and what it found. */
 export class ReviewPass implements Pass {
   /** Whether the rules also apply between stacks. `node.addDependency` always does. */
   spansStacks = false;
@@ -50,7 +50,7 @@ export class ReviewPass implements Pass {
   }
 
   report(
-    { findings, undecided, advice }: Verdicts,
+    { findings, undecided, advice }: Assessment,
     context: PassContext,
     isRepaired: boolean,
   ): void {

@@ -18,7 +18,7 @@ interface ModuleAsset {
   readonly relativeAssetPath?: string;
 }
 
-/** A stack as the planner takes it, with the local modules that it calls. */
+/** A stack as the analysis takes it, with the local modules that it calls. */
 export function estateOfStack(
   stack: TerraformStack,
   documents: readonly JsonObject[],

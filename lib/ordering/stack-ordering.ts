@@ -1,6 +1,6 @@
 import { Aspects, type IAspect, type TerraformResource, TerraformStack } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
-import type { Plan } from '../repair/edits';
+import type { Proposal } from '../repair/edits';
 import { runWithin, sparedIn } from '../review/driver';
 import type { Block, Estate } from '../terraform/estate';
 import { isBuiltIn } from '../providers';
@@ -20,7 +20,7 @@ const apps = new WeakMap<IConstruct, AppOrdering>();
 const stacks = new WeakMap<TerraformStack, StackOrdering>();
 const reviewsByAspect = new WeakMap<IAspect, ReviewPass>();
 
-/** Orders one stack at synthesis: reads it, hands it to the planner, and writes the result back. */
+/** Orders one stack at synthesis: reads it, hands it to the analysis, and writes the result back. */
 export class StackOrdering {
   static of(construct: IConstruct): StackOrdering {
     const stack = TerraformStack.of(construct);
@@ -29,20 +29,20 @@ export class StackOrdering {
     return ordering;
   }
 
-  /** The first stack to be planned has the others read too, before any Aspect has visited them. */
+  /** The first stack to be ordered has the others read too, before any Aspect has visited them. */
   static enrol(aspect: IAspect, pass: ReviewPass): void {
     reviewsByAspect.set(aspect, pass);
   }
 
-  /** The plans whose edits the last synthesis made. */
-  plans: readonly Plan[] = [];
+  /** The proposals whose edits the last synthesis made. */
+  proposals: readonly Proposal[] = [];
   /** The stack as the last synthesis read it. */
   estate?: Estate;
   private readonly app: AppOrdering;
   private readonly preparations = new Set<(stack: TerraformStack) => void>();
   private readonly reviews = new Set<ReviewPass>();
   private isActive = false;
-  private isPlanned = false;
+  private isOrdered = false;
   private writer?: StackWriter;
 
   private constructor(private readonly stack: TerraformStack) {
@@ -59,7 +59,7 @@ export class StackOrdering {
 
   /** Has the stack ordered when it is synthesized. */
   activate(): void {
-    this.isPlanned = false;
+    this.isOrdered = false;
     if (this.isActive) return;
     this.isActive = true;
     onVisit(this.stack, () => {
@@ -68,7 +68,7 @@ export class StackOrdering {
     // A construct that an Aspect declares comes too late for ours.
     this.stack.node.addValidation({
       validate: () => {
-        if (!this.isPlanned) this.run(this.newHome());
+        if (!this.isOrdered) this.run(this.newHome());
         return [];
       },
     });
@@ -96,7 +96,7 @@ export class StackOrdering {
     this.schedule();
   }
 
-  /** Aspects visit a stack's last child last, so planning there sees what all the others did. */
+  /** Aspects visit a stack's last child last, so a run there sees what all the others did. */
   private schedule(): void {
     const home = this.newHome();
     onVisit(home, () => {
@@ -123,12 +123,12 @@ export class StackOrdering {
     const writer = (this.writer = new StackWriter(home, reading, reading.inventory.estate));
     const passes = this.isActive ? [app.constructPass, ...this.reviews] : [...this.reviews];
     const context = { survey, stack, betweenStacks: false, isGated: this.isGated };
-    const plans: Plan[] = [];
+    const proposals: Proposal[] = [];
 
     const { inventory } = reading;
     for (const [index, pass] of passes.entries()) {
       const later = passes.slice(index + 1).filter(({ repairs }) => repairs);
-      const run = { ...pass.request(context), after: [...plans], canEdit: isInStack };
+      const run = { ...pass.request(context), after: [...proposals], canEdit: isInStack };
       const result = runWithin(
         inventory,
         run,
@@ -139,13 +139,13 @@ export class StackOrdering {
       if (!pass.repairs) continue;
       writer.write(result);
       warnOfLongQueues(stack, result.queues);
-      plans.push(result);
+      proposals.push(result);
     }
     for (const pass of this.reviews) this.audit(pass, context);
-    if (plans.length > 0) writer.provideForNullResources();
-    this.plans = plans;
+    if (proposals.length > 0) writer.provideForNullResources();
+    this.proposals = proposals;
     this.estate = inventory.estate;
-    this.isPlanned = true;
+    this.isOrdered = true;
     for (const pass of this.reviews) pass.enforce(stack);
   }
 

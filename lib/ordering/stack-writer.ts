@@ -4,7 +4,7 @@ import type { Construct } from 'constructs';
 import type { Estate } from '../terraform/estate';
 import { addedEdges } from '../repair/edits';
 import { isList, type Json, objectsIn } from '../terraform/json';
-import type { Anchor, Plan, TimeoutEdit } from '../repair/edits';
+import type { Anchor, Proposal, TimeoutEdit } from '../repair/edits';
 import type { StackReading } from './stack-reader';
 
 /** A resource whose binding has a `timeouts` block. */
@@ -13,7 +13,7 @@ interface WithTimeouts {
   putTimeouts(timeouts: object): void;
 }
 
-/** Makes the edits of plans in a stack, and takes them back before the stack is planned again. */
+/** Makes the edits of proposals in a stack, and takes them back before the stack is ordered again. */
 export class StackWriter {
   private readonly stack: TerraformStack;
   private readonly resources: StackReading['resources'];
@@ -30,11 +30,11 @@ export class StackWriter {
     this.stack = TerraformStack.of(home);
   }
 
-  write(plan: Plan): void {
-    for (const anchor of plan.anchors) this.addAnchor(anchor);
-    for (const [address, edges] of addedEdges(plan)) this.addEdges(address, edges);
-    for (const timeout of plan.timeouts) this.setTimeout(timeout);
-    for (const { resource, argument } of plan.locks)
+  write(proposal: Proposal): void {
+    for (const anchor of proposal.anchors) this.addAnchor(anchor);
+    for (const [address, edges] of addedEdges(proposal)) this.addEdges(address, edges);
+    for (const timeout of proposal.timeouts) this.setTimeout(timeout);
+    for (const { resource, argument } of proposal.locks)
       this.override(resource, 'locks', [this.argumentOf(resource, argument)]);
   }
 

@@ -4,7 +4,7 @@ import { providers } from '../providers';
 import { ModuleReader } from '../sources/module-reader';
 import { blockAddressOf } from '../terraform/addresses';
 import { Inventory, remoteStateName } from '../hazards/inventory';
-import type { Finding } from '../analysis/verdicts';
+import type { Finding } from '../analysis/assessment';
 import type { Resource } from '../hazards/resource';
 import { isSuppressed } from '../hazards/suppressions';
 import { type Deployment, namedIn } from '../review/driver';

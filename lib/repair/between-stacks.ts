@@ -2,20 +2,20 @@ import { analyseStacks, type SharedOrder, type SharedQueue } from '../analysis/b
 import { Findings, listed, type Observation } from '../analysis/findings';
 import { gapsIn } from '../analysis/gaps';
 import { namesOf, stackParty } from '../analysis/party';
-import type { Verdicts } from '../analysis/verdicts';
+import type { Assessment } from '../analysis/assessment';
 import { requirements } from '../analysis/requirements';
 import { stackOf } from '../analysis/stack-parents';
 import type { Inventory } from '../hazards/inventory';
 import type { Match } from '../hazards/parents';
 import type { Rule } from '../hazards/rule';
 import { sortedUnique } from '../terraform/collections';
-import type { Plan } from './edits';
+import type { Proposal } from './edits';
 import { Order } from './order';
-import type { PlanOptions } from './plan';
+import type { ProposalOptions } from './propose';
 import { follow } from './precedence';
 
 /** `depends_on` cannot cross stacks, so these waits are between whole stacks. */
-export type StackPlan = Verdicts & Pick<Plan, 'waits'>;
+export type StackProposal = Assessment & Pick<Proposal, 'waits'>;
 
 type Words = Pick<Observation, 'problem' | 'remedy' | 'repairable' | 'state'>;
 
@@ -54,33 +54,33 @@ const APP_STACKS: StackWording = {
 };
 
 /** Finds the hazards between stacks. */
-export function planStacks(
+export function proposeForStacks(
   inventories: readonly Inventory[],
   dependencies: ReadonlyMap<string, readonly string[]>,
   rules: readonly Rule[],
-  options: PlanOptions = {},
+  options: ProposalOptions = {},
   wording = APP_STACKS,
-): StackPlan {
-  return new StackPlanner(inventories, dependencies, options, wording).plan(rules);
+): StackProposal {
+  return new StackProposer(inventories, dependencies, options, wording).propose(rules);
 }
 
 const namesIn = (matches: readonly Match[]) => namesOf(matches.map(({ resource }) => resource));
 
-class StackPlanner {
+class StackProposer {
   private readonly order: Order;
   private readonly findings: Findings;
 
   constructor(
     private readonly inventories: readonly Inventory[],
     dependencies: ReadonlyMap<string, readonly string[]>,
-    private readonly options: PlanOptions,
+    private readonly options: ProposalOptions,
     private readonly wording: StackWording,
   ) {
     this.order = Order.ofStacks(dependencies);
     this.findings = new Findings([], options);
   }
 
-  plan(rules: readonly Rule[]): StackPlan {
+  propose(rules: readonly Rule[]): StackProposal {
     const { order, options } = this;
     const { orders, queues } = analyseStacks(this.inventories, rules, order.given, options);
     const isChoice = ({ check }: SharedOrder) => check.firmness === 'either-way';
@@ -91,7 +91,7 @@ class StackPlanner {
     order.reserve(options.reserved ?? []);
     for (const parent of orders) if (isChoice(parent)) this.orderSides(parent);
     for (const parent of queues) this.chain(parent);
-    return { ...this.findings.verdicts(), waits: order.waits() };
+    return { ...this.findings.assessment(), waits: order.waits() };
   }
 
   private reserveCreator({ creator, matches }: SharedOrder | SharedQueue): void {

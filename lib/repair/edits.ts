@@ -1,6 +1,6 @@
 import { groupBy } from '../terraform/collections';
 import type { JsonObject } from '../terraform/json';
-import type { Verdicts } from '../analysis/verdicts';
+import type { Assessment } from '../analysis/assessment';
 import type { Operation } from '../hazards/rule';
 
 /** One resource waits for another, and why. */
@@ -56,8 +56,8 @@ export interface LockEdit {
   readonly argument: string;
 }
 
-/** What the planner found, and the edits that repair it. */
-export interface Plan extends Verdicts {
+/** What was found, and the edits that repair it. */
+export interface Proposal extends Assessment {
   readonly queues: readonly Queue[];
   /** Every edge that a rule needs and no longer path implies. Those marked `added` are edits. */
   readonly waits: readonly Wait[];
@@ -75,7 +75,7 @@ export function anchorBody({ argument, value, createBeforeDestroy }: Anchor): Js
 }
 
 /** The `depends_on` entries to add, by resource. */
-export function addedEdges({ waits }: Pick<Plan, 'waits'>): Map<string, string[]> {
+export function addedEdges({ waits }: Pick<Proposal, 'waits'>): Map<string, string[]> {
   const added = groupBy(
     waits.filter((wait) => wait.added),
     ({ resource }) => resource,

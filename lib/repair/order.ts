@@ -26,7 +26,7 @@ export interface OrderOptions {
   readonly canEdit?: (block: Block) => boolean;
 }
 
-/** The order that an estate has, and the edges that the planner adds to it. */
+/** The order that an estate has, and the edges that the repair adds to it. */
 export class Order {
   private readonly repaired: DependencyGraph;
   private knownPossible?: DependencyGraph;
@@ -207,7 +207,7 @@ export class Order {
   }
 }
 
-/** A root module is planned several times over, and seldom with other edges. */
+/** A root module is reviewed several times over, and seldom with other edges. */
 const cycleIn = oncePer((graph: DependencyGraph) => graph.cycle());
 
 const keyOf = ({ resource, waitsFor }: Edge) => `${resource} ${waitsFor}`;

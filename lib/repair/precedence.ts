@@ -24,31 +24,29 @@ const WORTH_A_LIST = 10;
 /** Adds the edges that are safe to add, and reports each that the estate lacked. */
 export function follow(gaps: readonly Gap[], how: Following): Observation[] {
   const lacks = gaps.flatMap((gap) => close(gap, how));
-  const byBlock = joined(lacks, ({ late, verdicts }) =>
-    String([late[0]?.block, verdicts.slice(0, 1).map(reasonOf)]),
+  const byBlock = joined(lacks, ({ late, pairs }) =>
+    String([late[0]?.block, pairs.slice(0, 1).map(reasonOf)]),
   );
-  return joined(byBlock, (lack) => subjectOf(lack, how)).map(({ late, verdicts }) =>
-    describe(namesIn(late), verdicts, how),
+  return joined(byBlock, (lack) => subjectOf(lack, how)).map(({ late, pairs }) =>
+    describe(namesIn(late), pairs, how),
   );
 }
 
 function joined(lacks: readonly Lack[], keyOf: (lack: Lack) => unknown): Lack[] {
   return [...groupBy(lacks, keyOf).values()].map((same) => ({
     late: same.flatMap(({ late }) => late),
-    verdicts: same.flatMap(({ verdicts }) => verdicts),
+    pairs: same.flatMap(({ pairs }) => pairs),
   }));
 }
 
 /** Blocks share a finding if the same edges repair them all, or if they lack the same prerequisites. */
 function subjectOf(lack: Lack, { sharesFinding = true }: Following): unknown {
-  const { verdicts } = lack;
-  const [first] = verdicts;
-  if (verdicts.every(({ edge, dependent }) => edge && !touches(edge, dependent)))
-    return String(
-      sortedUnique(verdicts.map(({ edge }) => String([edge?.resource, edge?.waitsFor]))),
-    );
+  const { pairs } = lack;
+  const [first] = pairs;
+  if (pairs.every(({ edge, dependent }) => edge && !touches(edge, dependent)))
+    return String(sortedUnique(pairs.map(({ edge }) => String([edge?.resource, edge?.waitsFor]))));
   if (!first || !sharesFinding) return lack;
-  const awaited = sortedUnique(verdicts.map(({ prerequisite }) => prerequisite.block));
+  const awaited = sortedUnique(pairs.map(({ prerequisite }) => prerequisite.block));
   return String([moduleOf(first.dependent), reasonOf(first), ...awaited]);
 }
 
@@ -62,20 +60,20 @@ function close({ dependents, met, missing }: Gap, how: Following): Lack[] {
 
   return [...groupBy(dependents, kindOf).values()].flatMap((late) => {
     const [first, ...others] = late as [Party, ...Party[]];
-    const verdicts = judge(first, met, missing, how);
-    if (!how.findingsOnly && !joinByList(late, verdicts, how))
+    const pairs = judge(first, met, missing, how);
+    if (!how.findingsOnly && !joinByList(late, pairs, how))
       for (const other of others) judge(other, met, missing, how);
-    return [...groupBy(verdicts, reasonOf).values()].map((same) => ({ late, verdicts: same }));
+    return [...groupBy(pairs, reasonOf).values()].map((same) => ({ late, pairs: same }));
   });
 }
 
 /** Returns whether all the dependents now wait, by way of one list, for what the first was given. */
-function joinByList(late: readonly Party[], verdicts: readonly Verdict[], how: Following): boolean {
+function joinByList(late: readonly Party[], pairs: readonly Pair[], how: Following): boolean {
   const [first] = late;
-  const targets = sortedUnique(verdicts.flatMap(({ edge }) => edge?.waitsFor ?? []));
+  const targets = sortedUnique(pairs.flatMap(({ edge }) => edge?.waitsFor ?? []));
   const waiters = sortedUnique(late.map(blockOf));
   if (!first || Math.min(waiters.length, targets.length) < WORTH_A_LIST) return false;
-  const isDirect = verdicts.every(({ edge }) => edge?.resource === first.block);
+  const isDirect = pairs.every(({ edge }) => edge?.resource === first.block);
   const list = isDirect ? how.order.listFor(first.block, targets) : undefined;
   if (list === undefined) return false;
   for (const waitsFor of targets) request({ resource: list, waitsFor }, how);
@@ -86,10 +84,10 @@ function joinByList(late: readonly Party[], verdicts: readonly Verdict[], how: F
 /** Dependents that are alike, and what they lack for one reason. */
 interface Lack {
   readonly late: readonly Party[];
-  readonly verdicts: readonly Verdict[];
+  readonly pairs: readonly Pair[];
 }
 
-interface Verdict {
+interface Pair {
   readonly dependent: Party;
   readonly prerequisite: Party;
   /** The edge that repairs it, unless edges that were added for others do. */
@@ -99,17 +97,17 @@ interface Verdict {
 }
 
 /** Equal for the prerequisites that one finding and one remedy can speak of. */
-function reasonOf({ obstacle, prerequisite }: Verdict): string {
+function reasonOf({ obstacle, prerequisite }: Pair): string {
   if (!obstacle) return '';
   if (obstacle.kind === 'no-site') return `no site for ${moduleOf(prerequisite)}`;
   if (obstacle.kind === 'creates-first') return obstacle.kind;
   return `${obstacle.kind} ${obstacle.kind === 'cycle' ? String(obstacle.path) : obstacle.address}`;
 }
 
-function describe(late: string[], verdicts: readonly Verdict[], how: Following): Observation {
+function describe(late: string[], pairs: readonly Pair[], how: Following): Observation {
   const { firmness, gateHelps = false } = how;
-  const awaited = awaitedIn(verdicts);
-  const outcome = outcomeOf(verdicts, awaited.length > 1 ? 'each of them' : listed(awaited), how);
+  const awaited = awaitedIn(pairs);
+  const outcome = outcomeOf(pairs, awaited.length > 1 ? 'each of them' : listed(awaited), how);
   const { problem, ...details } = outcome ?? {};
   const lack =
     firmness === 'either-way'
@@ -129,19 +127,19 @@ function judge(
   met: readonly Party[],
   missing: readonly Party[],
   how: Following,
-): Verdict[] {
+): Pair[] {
   for (const { home, block } of met)
     if (home === dependent.home) request({ resource: dependent.block, waitsFor: block }, how);
-  const verdicts = missing.map((prerequisite) => ({
+  const pairs = missing.map((prerequisite) => ({
     dependent,
     prerequisite,
     ...repairPair(dependent, prerequisite, how),
   }));
-  return (how.oneIsEnough ? leastTrouble(verdicts, dependent) : verdicts).map((verdict) => {
-    const { obstacle, prerequisite } = verdict;
+  return (how.oneIsEnough ? leastTrouble(pairs, dependent) : pairs).map((pair) => {
+    const { obstacle, prerequisite } = pair;
     const edge =
       obstacle?.kind === 'no-site' && how.order.edgeThroughVariable(dependent, prerequisite);
-    if (!edge) return verdict;
+    if (!edge) return pair;
     request(edge, how, isPartial(edge, prerequisite, how));
     return { dependent, prerequisite, edge };
   });
@@ -151,7 +149,7 @@ function repairPair(
   dependent: Party,
   prerequisite: Party,
   how: Following,
-): Pick<Verdict, 'edge' | 'obstacle'> {
+): Pick<Pair, 'edge' | 'obstacle'> {
   const { order, firmness } = how;
   const isReversed = firmness !== 'needed' && order.willWait(prerequisite.block, dependent.block);
   // A path that the estate has between the blocks missed these instances, so they need an edge of their own.
@@ -165,13 +163,13 @@ function repairPair(
 }
 
 /** Where one edge will do: those that can be added, or else those of the nearest module around it. */
-function leastTrouble(verdicts: readonly Verdict[], { home }: Party): Verdict[] {
-  const repaired = verdicts.filter(({ obstacle }) => !obstacle);
+function leastTrouble(pairs: readonly Pair[], { home }: Party): Pair[] {
+  const repaired = pairs.filter(({ obstacle }) => !obstacle);
   if (repaired.length > 0) return repaired;
-  const nearness = ({ prerequisite }: Verdict) =>
+  const nearness = ({ prerequisite }: Pair) =>
     home.startsWith(prerequisite.home) ? prerequisite.home.length : -1;
-  const [nearest] = verdicts.toSorted((a, b) => nearness(b) - nearness(a));
-  return verdicts.filter(({ prerequisite }) => prerequisite.home === nearest?.prerequisite.home);
+  const [nearest] = pairs.toSorted((a, b) => nearness(b) - nearness(a));
+  return pairs.filter(({ prerequisite }) => prerequisite.home === nearest?.prerequisite.home);
 }
 
 function join(later: Party, earlier: Party, how: Following): Edge | undefined {
@@ -194,7 +192,7 @@ function request(
 }
 
 function outcomeOf(
-  [first, ...others]: readonly Verdict[],
+  [first, ...others]: readonly Pair[],
   awaited: string,
   { order, firmness, remedyIfCreatesFirst }: Following,
 ): Pick<Observation, 'problem' | 'remedy' | 'severity' | 'state'> | undefined {
@@ -223,6 +221,6 @@ const blockOf = ({ block }: Party) => block;
 const moduleOf = ({ block }: Party) => moduleInstanceOf(block);
 const touches = ({ resource, waitsFor }: Edge, { block }: Party) =>
   resource === block || waitsFor === block;
-const awaitedIn = (verdicts: readonly Verdict[]) =>
-  namesIn(verdicts.map(({ prerequisite }) => prerequisite));
+const awaitedIn = (pairs: readonly Pair[]) =>
+  namesIn(pairs.map(({ prerequisite }) => prerequisite));
 const namesIn = (parties: readonly Party[]) => sortedUnique(parties.map(({ name }) => name));

@@ -45,7 +45,7 @@ export class Queues {
     private readonly options: QueueOptions,
   ) {}
 
-  plan(need: QueueNeed): Observation[] {
+  repair(need: QueueNeed): Observation[] {
     const { options } = this;
     const { check, isAdvice, isEnforced } = need;
     const lines: Line[] = [];

@@ -1,13 +1,13 @@
 // Runs rules over root modules. The command and the Aspect both come through here.
-import type { Finding } from '../analysis/verdicts';
+import type { Finding } from '../analysis/assessment';
 import { isOrderCheck } from '../hazards/hazard';
 import type { Inventory } from '../hazards/inventory';
 import { structuralRules } from '../hazards/structural-rules';
 import type { Rule } from '../hazards/rule';
 import type { Addressed } from '../hazards/suppressions';
-import { planStacks, type StackPlan, type StackWording } from '../repair/between-stacks';
-import type { Plan } from '../repair/edits';
-import { plan, type PlanOptions } from '../repair/plan';
+import { proposeForStacks, type StackProposal, type StackWording } from '../repair/between-stacks';
+import type { Proposal } from '../repair/edits';
+import { propose, type ProposalOptions } from '../repair/propose';
 import { blockAddressOf } from '../terraform/addresses';
 import { groupBy } from '../terraform/collections';
 
@@ -20,7 +20,7 @@ export interface Deployment {
 }
 
 /** Some rules, and how to run them. */
-export interface Run extends Omit<PlanOptions, 'reserved'> {
+export interface Run extends Omit<ProposalOptions, 'reserved'> {
   readonly rules: readonly Rule[];
 }
 
@@ -29,23 +29,29 @@ export function runWithin(
   inventory: Inventory,
   { rules, ...options }: Run,
   later: readonly (readonly Rule[])[] = [],
-): Plan {
+): Proposal {
   const { after, canEdit } = options;
   const reserved = later.flatMap(
-    (theirs) => plan(inventory, theirs, { after, canEdit, only: isOrderCheck }).waits,
+    (theirs) => propose(inventory, theirs, { after, canEdit, only: isOrderCheck }).waits,
   );
-  return plan(inventory, rules, { ...options, reserved });
+  return propose(inventory, rules, { ...options, reserved });
 }
 
 export function runBetween(
   deployment: Deployment,
   { rules, ...options }: Run,
   later: readonly (readonly Rule[])[] = [],
-): StackPlan {
-  const planWith = (some: readonly Rule[], how: PlanOptions) =>
-    planStacks(deployment.inventories(), deployment.dependencies(), some, how, deployment.wording);
-  const reserved = later.flatMap((theirs) => planWith(theirs, { only: isOrderCheck }).waits);
-  return planWith(rules, { ...options, reserved });
+): StackProposal {
+  const proposeWith = (some: readonly Rule[], how: ProposalOptions) =>
+    proposeForStacks(
+      deployment.inventories(),
+      deployment.dependencies(),
+      some,
+      how,
+      deployment.wording,
+    );
+  const reserved = later.flatMap((theirs) => proposeWith(theirs, { only: isOrderCheck }).waits);
+  return proposeWith(rules, { ...options, reserved });
 }
 
 /** A resource that a finding names. */

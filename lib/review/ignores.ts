@@ -60,7 +60,7 @@ export function summarizeIgnored(stacks: readonly Subject[]): Ignored[] {
 
 /** A plan's instances, or else blocks, whose instances it could take long to count. */
 export function coveredBy(ignore: Ignore, stack: Stack): string[] {
-  if (stack.verdicts)
+  if (stack.assessment)
     return stack.estate
       .instances('*')
       .map(({ address }) => address)

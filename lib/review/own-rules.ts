@@ -1,5 +1,5 @@
 // What a review says about the user's own rules.
-import type { Finding } from '../analysis/verdicts';
+import type { Finding } from '../analysis/assessment';
 import { mistypedRule } from '../hazards/structural-rules';
 import { isSuppressed } from '../hazards/suppressions';
 import { catalogue } from '../providers/index';

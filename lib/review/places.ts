@@ -1,4 +1,4 @@
-import type { Finding } from '../analysis/verdicts';
+import type { Finding } from '../analysis/assessment';
 import { blockAddressOf } from '../terraform/addresses';
 import type { Block, Estate } from '../terraform/estate';
 import { isObject } from '../terraform/json';

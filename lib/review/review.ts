@@ -1,10 +1,10 @@
 import { SEVERITIES } from '../analysis/findings';
-import type { Verdicts } from '../analysis/verdicts';
+import type { Assessment } from '../analysis/assessment';
 import type { Rule } from '../hazards/rule';
 import { type Ignore, isSuppressed } from '../hazards/suppressions';
 import { isAnchor } from '../hazards/anchor-shapes';
-import type { StackPlan } from '../repair/between-stacks';
-import type { Plan } from '../repair/edits';
+import type { StackProposal } from '../repair/between-stacks';
+import type { Proposal } from '../repair/edits';
 import type { Input, Stack } from '../sources/input';
 import { sortedUnique } from '../terraform/collections';
 import type { Estate } from '../terraform/estate';
@@ -34,9 +34,9 @@ export interface Review {
   readonly input: Input;
   /** The built-in ones, and those of the settings. */
   readonly rules: readonly Rule[];
-  readonly plans: readonly { readonly estate: Estate; readonly plan: Plan }[];
+  readonly proposals: readonly { readonly estate: Estate; readonly proposal: Proposal }[];
   /** The order that whole stacks need. */
-  readonly stackWaits: Plan['waits'];
+  readonly stackWaits: Proposal['waits'];
   readonly findings: readonly PlacedFinding[];
   /** What the gate cures. */
   readonly covered: readonly PlacedFinding[];
@@ -49,7 +49,7 @@ export interface Review {
 }
 
 /**
- * Which edits are planned.
+ * Which edits are proposed.
  *
  * - `findings`: none.
  * - `reported`: those for what fails a check. Only anchors that are there are kept up to date.
@@ -60,7 +60,7 @@ export type Extent = 'findings' | 'reported' | 'anchored' | 'all';
 
 interface Reviewed extends Subject {
   readonly run: Run;
-  readonly plan: Plan;
+  readonly proposal: Proposal;
   readonly switchedOn?: SwitchedOn;
 }
 
@@ -73,12 +73,12 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
   const reviewed = subjects.map((subject): Reviewed => {
     const run = { ...runFor(subject, extent), ignoresIn };
     const other = switchedOn(subject.stack);
-    const plan = runWithin(subject.inventory, run);
+    const proposal = runWithin(subject.inventory, run);
     return {
       ...subject,
       run,
       switchedOn: other,
-      plan: other ? withSwitchedOff(plan, other, run) : plan,
+      proposal: other ? withSwitchedOff(proposal, other, run) : proposal,
     };
   });
   const groups = appliedTogether(input, reviewed);
@@ -86,11 +86,11 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
 
   const estates = new Map(subjects.map(({ stack: { estate } }) => [estate.name, estate]));
   const unmatched = unmatchedRulesOf(subjects);
-  const gather = (kind: keyof Verdicts) => {
+  const gather = (kind: keyof Assessment) => {
     const all = [
       ...(kind === 'findings' ? unmatched.findings : []),
-      ...reviewed.flatMap((each) => verdictsOf(each, kind)),
-      ...between.flatMap((verdicts) => verdicts[kind]),
+      ...reviewed.flatMap((each) => assessed(each, kind)),
+      ...between.flatMap((assessment) => assessment[kind]),
     ].map((finding) => placed(finding, estates));
     return (input.kind === 'repository' ? onceForEachModule(all) : all).sort(
       (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
@@ -103,7 +103,7 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
   return {
     input: errors.length > 0 ? { ...input, errors: [...(input.errors ?? []), ...errors] } : input,
     rules: [...new Set(subjects.flatMap(({ rules }) => rules))],
-    plans: reviewed.map(({ stack: { estate }, plan }) => ({ estate, plan })),
+    proposals: reviewed.map(({ stack: { estate }, proposal }) => ({ estate, proposal })),
     stackWaits: between.flatMap(({ waits }) => waits),
     findings: hazards.filter(({ covered }) => !covered),
     covered: hazards.filter(({ covered }) => covered),
@@ -148,18 +148,18 @@ function runFor({ stack, settings, rules }: Subject, extent: Extent): Run {
 }
 
 /** The members may have different settings. The gate covers nothing unless all of them use it. */
-function reviewBetween(group: Group<Reviewed>): StackPlan | [] {
+function reviewBetween(group: Group<Reviewed>): StackProposal | [] {
   const { members, only } = group;
   const run = members[0]?.run;
   if (!run) return [];
-  const plan = runBetween(deploymentOf(group), {
+  const proposal = runBetween(deploymentOf(group), {
     ...run,
     rules: rulesOf(members),
     gate: members.every(({ settings }) => settings.gate),
     only: only ?? run.only,
   });
   // Nothing orders plain root modules, so there is no order to draw.
-  return only ? { ...plan, waits: [] } : plan;
+  return only ? { ...proposal, waits: [] } : proposal;
 }
 
 function rulesOf(members: readonly Subject[]): Rule[] {
@@ -177,12 +177,12 @@ function deploymentOf({ members: group, wording }: Group<Subject>): Deployment {
 }
 
 /** What the rules found, and what the input shows by itself. */
-function verdictsOf({ stack, inventory, ignores, plan }: Reviewed, kind: keyof Verdicts) {
-  const own = (stack.verdicts?.[kind] ?? []).filter((finding) => {
+function assessed({ stack, inventory, ignores, proposal }: Reviewed, kind: keyof Assessment) {
+  const own = (stack.assessment?.[kind] ?? []).filter((finding) => {
     const [first] = namedIn(finding, () => inventory);
     return !first || !isSuppressed(finding.rule, first, ignores);
   });
-  return [...plan[kind], ...own].map(
+  return [...proposal[kind], ...own].map(
     (finding) => stack.reword?.(finding, kind === 'undecided') ?? finding,
   );
 }

@@ -1,7 +1,7 @@
 // Defaults switch many blocks off. Where the real inputs are not seen, those may switch them on.
 import { Inventory } from '../hazards/inventory';
-import type { Finding } from '../analysis/verdicts';
-import type { Plan } from '../repair/edits';
+import type { Finding } from '../analysis/assessment';
+import type { Proposal } from '../repair/edits';
 import { type CompiledCheck, isOrderCheck } from '../hazards/hazard';
 import { providers } from '../providers/index';
 import type { Stack } from '../sources/input';
@@ -24,37 +24,41 @@ export function switchedOn(stack: Stack): SwitchedOn | undefined {
 }
 
 /**
- * Adds the hazards of those blocks to a plan. A missing edge is a fault for whoever switches the
+ * Adds the hazards of those blocks to a proposal. A missing edge is a fault for whoever switches the
  * block on, so it is a warning with a repair. The rest turn on the values too, and are undecided.
  */
-export function withSwitchedOff(planned: Plan, { inventory, off }: SwitchedOn, run: Run): Plan {
-  const planOf = (orders: boolean) => {
+export function withSwitchedOff(
+  proposed: Proposal,
+  { inventory, off }: SwitchedOn,
+  run: Run,
+): Proposal {
+  const proposalFor = (orders: boolean) => {
     const only = (check: CompiledCheck) =>
       isOrderCheck(check) === orders && (run.only?.(check) ?? true);
     return unlessRefused(() =>
-      runWithin(inventory, { ...run, after: [planned], concerning: off, only }),
+      runWithin(inventory, { ...run, after: [proposed], concerning: off, only }),
     );
   };
-  const conditional = (other: Plan | undefined) =>
+  const conditional = (other: Proposal | undefined) =>
     (other?.findings ?? []).flatMap((finding) => {
       const block = finding.resources.map(blockAddressOf).find((each) => off.has(each));
       if (block === undefined) return [];
       const message = `Where the inputs switch ${block} on: ${finding.message}`;
       return { ...finding, message, remedy: `${finding.remedy} ${TO_DECIDE}` };
     });
-  const known = new Set([...planned.findings, ...planned.undecided].map(subjectOf));
+  const known = new Set([...proposed.findings, ...proposed.undecided].map(subjectOf));
 
-  const directed = planOf(true);
-  const others = run.findingsOnly ? planOf(false) : undefined;
+  const directed = proposalFor(true);
+  const others = run.findingsOnly ? proposalFor(false) : undefined;
   return {
-    ...planned,
-    waits: [...planned.waits, ...(directed?.waits ?? [])],
+    ...proposed,
+    waits: [...proposed.waits, ...(directed?.waits ?? [])],
     findings: [
-      ...planned.findings,
+      ...proposed.findings,
       ...conditional(directed).map((each) => ({ ...each, ...WARNING })),
     ],
     undecided: [
-      ...planned.undecided,
+      ...proposed.undecided,
       ...conditional(others)
         .filter((finding) => !finding.covered && !known.has(subjectOf(finding)))
         .map((each) => ({ ...each, ...NOTE })),

@@ -1,4 +1,4 @@
-import type { Finding, Verdicts } from '../analysis/verdicts';
+import type { Finding, Assessment } from '../analysis/assessment';
 import type { Estate } from '../terraform/estate';
 import type { FileSyntax } from '../terraform/syntax/tree';
 
@@ -30,8 +30,8 @@ export interface Stack {
   /** CDKTF wrote it, and will write it again. */
   readonly isSynthesized?: boolean;
   /** What this kind of input shows by itself, with no rule of a provider. */
-  readonly verdicts?: Verdicts;
-  /** Suits a finding of the planner to this kind of input. */
+  readonly assessment?: Assessment;
+  /** Suits a finding of the analysis to this kind of input. */
   readonly reword?: (finding: Finding, isUndecided: boolean) => Finding;
 }
 

@@ -1,4 +1,4 @@
-// What a stack, a source folder and a plan all become, and all that the planner knows of them.
+// What a stack, a source folder and a plan all become, and all that the analysis knows of them.
 import type { BlockKind } from './addresses';
 import type { Cases } from './cases';
 import type { DependencyGraph } from './dependency-graph';

@@ -1,8 +1,8 @@
-import { planStacks } from '../../lib/repair/between-stacks';
+import { proposeForStacks } from '../../lib/repair/between-stacks';
 import { edgesOf, follows, inventoriesOf, jobs, turns } from './stacks';
 
 function planOfStacks(stacks, dependencies = {}, rules = [turns()]) {
-  return planStacks(inventoriesOf(stacks), new Map(Object.entries(dependencies)), rules);
+  return proposeForStacks(inventoriesOf(stacks), new Map(Object.entries(dependencies)), rules);
 }
 
 describe('stacks that write to one parent', () => {

@@ -46,7 +46,7 @@ function blocksOf(resources) {
   ]);
 }
 
-// The judge of these properties shares no code with the planner's own graph.
+// The judge of these properties shares no code with the analysis's own graph.
 const givenEdges = (resources) =>
   resources.flatMap(({ address, edges }) => edges.map(({ target }) => [address, target]));
 const addedEdges = ({ waits }) =>

@@ -1,10 +1,10 @@
-// Builds the planner's input from Terraform JSON, with no CDKTF and no built-in rule.
+// Builds the analysis's input from Terraform JSON, with no CDKTF and no built-in rule.
 import { addedEdges, anchorBody } from '../../lib/repair/edits';
 import { Inventory } from '../../lib/hazards/inventory';
 import type { Json, JsonObject } from '../../lib/terraform/json';
 import type { Plan } from '../../lib/repair/edits';
-import { plan } from '../../lib/repair/plan';
-import type { PlanOptions } from '../../lib/repair/plan';
+import { propose } from '../../lib/repair/propose';
+import type { ProposalOptions } from '../../lib/repair/propose';
 import type { Resource } from '../../lib/hazards/resource';
 import { mustFollow, takesTurns } from '../../lib/hazards/rule';
 import type { Check, MustFollowProps, Rule, TakesTurnsProps } from '../../lib/hazards/rule';
@@ -68,8 +68,8 @@ export function follows(more?: Partial<MustFollowProps>): Rule {
   );
 }
 
-export function planOf(blocks: Blocks, rules = [turns()], options?: PlanOptions): Plan {
-  return plan(inventoryOf(blocks), rules, options);
+export function planOf(blocks: Blocks, rules = [turns()], options?: ProposalOptions): Plan {
+  return propose(inventoryOf(blocks), rules, options);
 }
 
 /** Jobs on one parent, named by single letters. */

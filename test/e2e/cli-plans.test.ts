@@ -2,7 +2,7 @@
 import { readPlan } from '../../lib/sources/plan/read-plan';
 import { repair } from '../support/repair';
 import { Inventory } from '../../lib/hazards/inventory';
-import { plan } from '../../lib/repair/plan';
+import { propose } from '../../lib/repair/propose';
 import { providers } from '../../lib/providers';
 import { ModuleReader } from '../../lib/sources/module-reader';
 import { takesTurns } from '../../lib/hazards/rule';
@@ -38,7 +38,7 @@ describeEachEngine('safe-order on plans', (engine) => {
       folder(),
       new ModuleReader(),
     );
-    const findings = plan(new Inventory(estate, providers), [rule]).findings.map((each) =>
+    const findings = propose(new Inventory(estate, providers), [rule]).findings.map((each) =>
       reword(each, false),
     );
     const short = (address) => address.replace(/module\.|\.?terraform_data\.(this$)?/g, '');

@@ -1,6 +1,6 @@
 import { hazardOf } from '../../lib/hazards/compile';
 import { keepsApart, mustFollow, needsTimeout, takesTurns } from '../../lib/hazards/rule';
-import { plan } from '../../lib/repair/plan';
+import { propose } from '../../lib/repair/propose';
 import { ruleOf } from '../analysis/stacks';
 import { inventoryOf } from '../providers/review';
 
@@ -61,7 +61,7 @@ test('the longest timeout holds', () => {
 
 test('a check with a note gives advice, and still claims its parent', () => {
   const rule = ruleOf('r', takesTurns({ members: { x_key: 'cluster_id' }, note: 'Seldom.' }));
-  const { findings, advice } = plan(inventory, [rule]);
+  const { findings, advice } = propose(inventory, [rule]);
   expect(findings).toEqual([]);
   expect(advice).toMatchObject([{ severity: 'info', message: expect.stringContaining('Seldom.') }]);
   expect(hazardOf(rule).claims(first('x_key'))).toHaveLength(1);

@@ -2,7 +2,7 @@
 // recorded again: users have these addresses and triggers in their state.
 import pinned from '../../promises/anchors.json';
 import pinnedLater from '../../promises/anchors-dacddd4.json';
-import { plan } from '../../lib/repair/plan';
+import { propose } from '../../lib/repair/propose';
 import { builtInRules, constructRules } from '../../lib/providers';
 import { ID_FORMATS } from '../../lib/providers/azure/id-formats';
 import { FORMATTED_TYPES } from '../../lib/repair/format-1/identity';
@@ -12,7 +12,7 @@ import { inventoryOf } from '../providers/review';
 function anchorsOf(document, id: string) {
   const rules = builtInRules.filter((rule) => rule.id === id);
   const options = rules.some((rule) => constructRules.includes(rule)) ? { isEnforced: () => true } : {};
-  const { anchors, waits } = plan(inventoryOf(document), rules, options);
+  const { anchors, waits } = propose(inventoryOf(document), rules, options);
   const tied = new Set(waits.flatMap(({ resource, waitsFor }) => [resource, waitsFor]));
   expect(anchors.filter(({ address }) => !tied.has(address))).toEqual([]);
   return Object.fromEntries(anchors.map(({ address, value }) => [address, value.members]));

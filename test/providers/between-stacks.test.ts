@@ -1,6 +1,6 @@
 import { Inventory } from '../../lib/hazards/inventory';
-import { plan } from '../../lib/repair/plan';
-import { planStacks } from '../../lib/repair/between-stacks';
+import { propose } from '../../lib/repair/propose';
+import { proposeForStacks } from '../../lib/repair/between-stacks';
 import { estatesOfJson } from '../support/estates';
 import { builtInRules, providers } from '../../lib/providers';
 import {
@@ -25,7 +25,9 @@ const inventoriesOf = (stacks: Record<string, Stack>) =>
   );
 
 const rulesBetween = (stacks: Record<string, Stack>, order: [string, string[]][] = []) =>
-  planStacks(inventoriesOf(stacks), new Map(order), builtInRules).findings.map(({ rule }) => rule);
+  proposeForStacks(inventoriesOf(stacks), new Map(order), builtInRules).findings.map(
+    ({ rule }) => rule,
+  );
 
 test.each([
   [
@@ -57,7 +59,7 @@ test.each([
   const [together] = inventoriesOf({ both: many(2, type, body) });
   const apart = { a: many(1, type, body), b: many(1, type, body) };
 
-  expect(plan(together, builtInRules).findings).toEqual([]);
+  expect(propose(together, builtInRules).findings).toEqual([]);
   expect(rulesBetween(apart)).toEqual([rule]);
   expect(rulesBetween(apart, [['b', ['a']]])).toEqual([]);
 });
@@ -99,7 +101,7 @@ test('a grant is matched with an identity that another stack declares', () => {
         },
       },
     });
-    return plan(apps, builtInRules).findings.map(({ rule }) => rule);
+    return propose(apps, builtInRules).findings.map(({ rule }) => rule);
   };
   expect(findingsFor(read('principal'))).toEqual(['acr-pull-before-container-app']);
   expect(findingsFor(SOMEBODY_ELSE)).toEqual([]);

@@ -1,4 +1,4 @@
-import { planStacks } from '../../lib/repair/between-stacks';
+import { proposeForStacks } from '../../lib/repair/between-stacks';
 import { maasRules } from '../../lib/providers/maas/rules';
 import { edgesOf, inventoriesOf, planOf, repairedBy } from '../analysis/stacks';
 import type { Blocks } from '../analysis/stacks';
@@ -100,7 +100,7 @@ describe('maas-machine-before-instance', () => {
   });
 
   describe('between stacks', () => {
-    const order = (stacks) => edgesOf(planStacks(inventoriesOf(stacks), new Map(), rules));
+    const order = (stacks) => edgesOf(proposeForStacks(inventoriesOf(stacks), new Map(), rules));
 
     test.each([{ hostname: 'dell1' }, { pool: 'batch' }])('%j follows the machines', (params) => {
       expect(order({ metal: machines, apps: wants(params) })).toEqual(['apps -> metal']);

@@ -1,7 +1,7 @@
 import { addedEdges } from '../../lib/repair/edits';
 import { isAnchor } from '../../lib/hazards/anchor-shapes';
 import { Inventory } from '../../lib/hazards/inventory';
-import { plan } from '../../lib/repair/plan';
+import { propose } from '../../lib/repair/propose';
 import { repair } from '../support/repair';
 import { estateOfJson } from '../support/estates';
 import { builtInRules, providers } from '../../lib/providers';
@@ -13,7 +13,7 @@ export const inventoryOf = (document) => new Inventory(estateOfJson(document), p
 
 /** The findings (for chosen rules, their precautions too), and the edits in the notation of a case. */
 export function review(document, rules = builtInRules) {
-  const planned = plan(inventoryOf(document), rules);
+  const planned = propose(inventoryOf(document), rules);
   const edges = [...addedEdges(planned)].flatMap(([later, earlier]) =>
     earlier
       .filter((address) => !isAnchor(address) && !isAnchor(later))

@@ -34,7 +34,7 @@ export function annotationsIn(scope: IConstruct, level: 'info' | 'warn'): string
     .map(({ data }) => data);
 }
 
-/** A stack's output, read without the planner so that it can judge the planner. */
+/** A stack's output, read without the analysis so that it can judge the analysis. */
 export function synthesize(stack: TerraformStack) {
   const text = Testing.synth(stack, true);
   const json = JSON.parse(text);

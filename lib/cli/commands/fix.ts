@@ -52,7 +52,7 @@ nothing written.`,
       variables: variablesIn(options),
       addsAnchors: isGenerated || options.anchors === true,
       reopen: open,
-      plan: (edited) => review(edited, ignores, extent),
+      propose: (edited) => review(edited, ignores, extent),
     });
 
     let done: string;

@@ -4,7 +4,7 @@ import type { Estate } from '../../terraform/estate';
 import type { DependencyGraph } from '../../terraform/dependency-graph';
 import { isMap } from '../../terraform/values';
 import { Order } from '../../repair/order';
-import type { Plan, Queue, Wait } from '../../repair/edits';
+import type { Proposal, Queue, Wait } from '../../repair/edits';
 import { reportedRules } from '../catalogue';
 import type { Review } from '../../review/review';
 
@@ -28,16 +28,16 @@ export const NOTHING_WAITS = 'Nothing has to wait.';
 
 const ANCHOR_NAME = /safe_order_anchor_(.*)_[^_]+$/;
 
-export function panelsOf({ plans, stackWaits }: Review): Panel[] {
-  const withinStacks = plans.flatMap(({ estate, plan }) => {
+export function panelsOf({ proposals, stackWaits }: Review): Panel[] {
+  const withinStacks = proposals.flatMap(({ estate, proposal }) => {
     const given = Order.of(estate).possible;
     const panels = [
-      ...troubles(plan),
-      ...toldApart(plan.queues.flatMap((queue) => queuePanel(queue, given))),
-      ...toldApart(declaredQueues(estate, plan, given)),
-      ...waitPanels(prerequisitesIn(plan), 'Created in this order'),
+      ...troubles(proposal),
+      ...toldApart(proposal.queues.flatMap((queue) => queuePanel(queue, given))),
+      ...toldApart(declaredQueues(estate, proposal, given)),
+      ...waitPanels(prerequisitesIn(proposal), 'Created in this order'),
     ];
-    if (plans.length === 1) return panels;
+    if (proposals.length === 1) return panels;
     return panels.map((panel) => ({
       ...panel,
       subtitle: `${panel.subtitle}, stack ${estate.name}`,
@@ -76,8 +76,8 @@ function queuePanel({ rule, parent, chains }: Queue, given: DependencyGraph): Pa
 }
 
 /** The queues of constructs, `OperationQueue` and users' own rules, which only their anchors record. */
-function declaredQueues(estate: Estate, plan: Plan, given: DependencyGraph): Panel[] {
-  const drawn = new Set(plan.queues.map(({ chains }) => chains.flat().sort().join()));
+function declaredQueues(estate: Estate, proposal: Proposal, given: DependencyGraph): Panel[] {
+  const drawn = new Set(proposal.queues.map(({ chains }) => chains.flat().sort().join()));
   return [REPLACED, UPDATED]
     .flatMap(({ type, argument }) =>
       estate.instances(type).map((instance) => ({ instance, argument })),
@@ -110,7 +110,7 @@ function declaredQueues(estate: Estate, plan: Plan, given: DependencyGraph): Pan
 }
 
 /** The waits that belong to no queue. */
-function prerequisitesIn({ waits, queues }: Plan): Wait[] {
+function prerequisitesIn({ waits, queues }: Proposal): Wait[] {
   const chained = new Set(
     queues.flatMap(({ chains }) =>
       chains.flatMap((chain) => chain.map((later, at) => `${later} ${chain[at - 1] ?? ''}`)),
@@ -150,7 +150,7 @@ function waitPanels(waits: readonly Wait[], title: string): Panel[] {
 }
 
 /** What no arrow can repair. Left out, it would make the picture look safe. */
-function troubles({ findings, undecided }: Plan): Panel[] {
+function troubles({ findings, undecided }: Proposal): Panel[] {
   return [...findings, ...undecided]
     .filter(({ repairable }) => !repairable)
     .map(({ rule, message, resources, severity }) => ({

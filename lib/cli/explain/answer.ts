@@ -2,7 +2,11 @@
 import { type ApplyLog, nameInLog } from '../../analysis/failures/apply-log';
 import { rulesWithSlowLock } from '../../analysis/failures/diagnosis';
 import { hiddenQueues } from '../../analysis/failures/hidden-queues';
-import { overrulesRemedy, type Verdict, verdictsOn } from '../../analysis/failures/verdicts';
+import {
+  overrulesRemedy,
+  type Explanation,
+  explanationsOf,
+} from '../../analysis/failures/explanations';
 import { listed } from '../../analysis/findings';
 import type { Catalogue } from '../../hazards/catalogue';
 import { groupBy } from '../../terraform/collections';
@@ -23,7 +27,7 @@ export interface Context {
 }
 
 export function explainFailures(log: ApplyLog, { catalogue, columns }: Context): Answer {
-  const cases = verdictsOn(log, catalogue);
+  const cases = explanationsOf(log, catalogue);
   const known = groupBy(
     cases.filter(({ rules }) => rules.length > 0),
     (each) => String([each.isTelling, overrulesRemedy(each), ...each.rules.map(({ id }) => id)]),
@@ -57,7 +61,7 @@ export function explainQueues({ changes }: ApplyLog, { catalogue, columns }: Con
   });
 }
 
-function describeKnown(alike: readonly Verdict[], columns?: number): string[] {
+function describeKnown(alike: readonly Explanation[], columns?: number): string[] {
   const [first] = alike;
   if (!first) return [];
   const [guess] = byCause(
@@ -68,11 +72,11 @@ function describeKnown(alike: readonly Verdict[], columns?: number): string[] {
   return describeDiagnosis(first, failuresOf(alike), fromLog ?? {}, columns);
 }
 
-function byCause(cases: readonly Verdict[]) {
+function byCause(cases: readonly Explanation[]) {
   const guessed = cases.flatMap((each) => (each.guess ? [{ ...each, ...each.guess }] : []));
   return [...groupBy(guessed, ({ cause }) => cause)];
 }
 
-function failuresOf(cases: readonly Verdict[]) {
+function failuresOf(cases: readonly Explanation[]) {
   return cases.map(({ failure }) => failure);
 }

@@ -13,8 +13,8 @@ import { TokenResolver } from '../../ordering/token-resolver';
 const REFERENCE = /(?<![\w.-])(data\.\w+|local|module|[a-z\d]+_\w+)\.[\w-]+/g;
 
 /**
- * What a pool waits for as the user wrote it. The planner's graph comes too late for this: what is
- * found here decides which resources the planner is given.
+ * What a pool waits for as the user wrote it. The estate's graph comes too late for this: what is
+ * found here decides which resources the analysis is given.
  */
 export class Upstream {
   private readonly elements = new Map<string, TerraformElement>();

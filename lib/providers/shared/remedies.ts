@@ -1,4 +1,4 @@
-// The cures for separate blocks. Where no edge will do, the planner names another.
+// The cures for separate blocks. Where no edge will do, the repair names another.
 
 /** `inTurns('the grants of one schema')` */
 export function inTurns(members: string): string {

@@ -21,9 +21,9 @@ export interface AdditionOptions {
 
 type Tie = LocalEdge & Site;
 
-/** Turns the plans for blocks into edits of files, once for all callers of a module. */
+/** Turns the proposals for blocks into edits of files, once for all callers of a module. */
 export class Additions {
-  /** Why some of the planned edits are not written. */
+  /** Why some of the proposed edits are not written. */
   readonly obstacles = new Set<string>();
   private readonly edits = new Map<string, Addition>();
   private readonly objections: ReadonlyMap<string, string>;
@@ -47,15 +47,17 @@ export class Additions {
     return [...this.edits.values()];
   }
 
-  private addToBlocks({ estate, plan }: Root): void {
+  private addToBlocks({ estate, proposal }: Root): void {
     const at = (address: string, add: (block: Block, site: Site) => void) => {
       const block = estate.blocks.get(address);
       const site = block && siteOf(block);
       if (site) add(block, site);
     };
-    for (const timeout of plan.timeouts) at(timeout.resource, this.setTimeout.bind(this, timeout));
-    for (const { resource, argument } of plan.locks) at(resource, this.lock.bind(this, argument));
-    for (const anchor of plan.anchors) at(anchor.address, this.updateAnchor.bind(this, anchor));
+    for (const timeout of proposal.timeouts)
+      at(timeout.resource, this.setTimeout.bind(this, timeout));
+    for (const { resource, argument } of proposal.locks)
+      at(resource, this.lock.bind(this, argument));
+    for (const anchor of proposal.anchors) at(anchor.address, this.updateAnchor.bind(this, anchor));
   }
 
   private setTimeout(
@@ -115,7 +117,8 @@ export class Additions {
       else if (unwritten) append(ties, use.block.module + unwritten, { ...edge, ...site });
       else this.addEdge(edge, site);
     }
-    for (const anchor of root.plan.anchors) this.addAnchor(anchor, ties.get(anchor.address) ?? []);
+    for (const anchor of root.proposal.anchors)
+      this.addAnchor(anchor, ties.get(anchor.address) ?? []);
     for (const [address, own] of ties) if (isList(address)) this.addList(address, own);
   }
 
@@ -163,20 +166,20 @@ export class Additions {
   }
 
   /** It goes into the file of a member that it is tied to, and never where a `.tf` file would name a `.tofu` one. */
-  private addAnchor(planned: Anchor, ties: readonly Tie[]): void {
+  private addAnchor(proposed: Anchor, ties: readonly Tie[]): void {
     const { mayEdit, requiresProvider } = this.options;
     const suitsEngines = ({ file }: Tie) =>
-      isTofuFile(file) === (roleOf(planned.address) === 'end');
+      isTofuFile(file) === (roleOf(proposed.address) === 'end');
     const suitable = ties.some(suitsEngines) ? ties.filter(suitsEngines) : ties;
     const home = suitable.find(({ file }) => mayEdit(file)) ?? suitable[0];
-    if (!home || this.edits.has(this.listingOf(planned, home.use))) return;
+    if (!home || this.edits.has(this.listingOf(proposed, home.use))) return;
 
-    // What was planned as a root module may be called from another, where create_before_destroy would spread.
+    // What was reviewed as a root module may be called from another, where create_before_destroy would spread.
     const anchor = this.callers.haveInModule(home.use.block)
-      ? { ...planned, ...UPDATED, movedFrom: undefined }
-      : planned;
+      ? { ...proposed, ...UPDATED, movedFrom: undefined }
+      : proposed;
     const { file } = home;
-    this.add(this.listingOf(planned, home.use), {
+    this.add(this.listingOf(proposed, home.use), {
       kind: 'anchor',
       file,
       anchor,

@@ -4,14 +4,14 @@ import type { Block, Estate } from '../../terraform/estate';
 import type { FileSyntax } from '../../terraform/syntax/tree';
 import { isAnchor } from '../../hazards/anchor-shapes';
 import { consequenceFor } from '../cures';
-import type { Plan } from '../edits';
+import type { Proposal } from '../edits';
 import { Order } from '../order';
 import { localAddressOf } from './sites';
 
 /** A root module that is being repaired, and the edits that it needs. */
 export interface Root {
   readonly estate: Estate;
-  readonly plan: Plan;
+  readonly proposal: Proposal;
 }
 
 /** A root module, as far as its order goes. That needs no values. */
@@ -29,13 +29,13 @@ export interface LocalEdge {
   readonly to: string;
   /** The block that waits or, where that is an anchor or a list yet to be written, the one waited for. */
   readonly use: Use;
-  /** It is a side effect of a planned edge, so not even its own root module has tested it. */
-  readonly isUnplanned?: boolean;
+  /** It is a side effect of a proposed edge, so not even its own root module has tested it. */
+  readonly isIncidental?: boolean;
 }
 
-/** The edges that a plan adds within a module, or from there to a call. */
-export function edgesOf({ estate, plan }: Root): LocalEdge[] {
-  return plan.waits.flatMap(({ resource, waitsFor, added }) => {
+/** The edges that a proposal adds within a module, or from there to a call. */
+export function edgesOf({ estate, proposal }: Root): LocalEdge[] {
+  return proposal.waits.flatMap(({ resource, waitsFor, added }) => {
     const block = estate.blocks.get(resource) ?? estate.blocks.get(waitsFor);
     if (!added || !block || !waitsFor.startsWith(block.module)) return [];
     const { length } = block.module;
@@ -88,8 +88,8 @@ export class Callers {
   /** Why some of these edges must not be written, by their `idOf`. */
   objectionsTo(wanted: readonly LocalEdge[]): Map<string, string> {
     const objections = new Map<string, string>();
-    const needsTest = ({ use, isUnplanned = false }: LocalEdge) =>
-      isUnplanned || this.of(use.block).length > 1;
+    const needsTest = ({ use, isIncidental = false }: LocalEdge) =>
+      isIncidental || this.of(use.block).length > 1;
     if (!wanted.some(needsTest)) return objections;
 
     const edges = [...new Map(wanted.map((edge) => [this.idOf(edge), edge]))];

@@ -53,7 +53,7 @@ export function wasLink({ root, holder, to }: Dangling): boolean {
 
 /** While its queue is not in order again, the entry is the only record of the order that it had. */
 export function isStillNeeded({ root, holder }: Dangling): boolean {
-  return root.plan.findings.some(
+  return root.proposal.findings.some(
     ({ resources, covered }) =>
       !covered && resources.some((each) => blockAddressOf(each) === holder.address),
   );

@@ -47,8 +47,8 @@ export function handoversIn(roots: readonly Root[], callers: Callers): Handover[
   });
 }
 
-function crossingsOf({ estate, plan }: Root): Crossing[] {
-  return plan.waits.flatMap(({ resource, waitsFor, added }) => {
+function crossingsOf({ estate, proposal }: Root): Crossing[] {
+  return proposal.waits.flatMap(({ resource, waitsFor, added }) => {
     const block = estate.blocks.get(resource);
     if (!added || !block?.caller || waitsFor.startsWith(block.module)) return [];
     const { type, name, local } = parseAddress(waitsFor);
@@ -75,12 +75,12 @@ function handoverOf(
   const [waiter, caller] = [siteOf(block), siteOf(call)];
   if (!waiter || !caller) return undefined;
   const [from, to] = [localAddressOf(block), `var.${name}`];
-  const wait = { from, to, use: { caller: estate, block }, isUnplanned: true };
+  const wait = { from, to, use: { caller: estate, block }, isIncidental: true };
   const edges = waiters.map((each) => ({
     from: `${localAddressOf(call)}.${each}`,
     to: target,
     use: { caller: estate, block: call },
-    isUnplanned: true,
+    isIncidental: true,
   }));
 
   const edits = new Map<string, Addition>();

@@ -18,14 +18,14 @@ import { staleAnchors } from './stale-anchors';
 /** The texts to read in place of files, by their real paths. */
 type Texts = ReadonlyMap<string, string>;
 
-export interface Planned {
-  readonly plans: readonly Root[];
+export interface Proposed {
+  readonly proposals: readonly Root[];
 }
 
 /** The source that is to be repaired. The repair itself touches no file. */
 export interface Source<T> extends AdditionOptions {
-  /** Reads the source and plans its edits. */
-  readonly plan: (texts: Texts) => T;
+  /** Reads the source and proposes its edits. */
+  readonly propose: (texts: Texts) => T;
   /** The same for every way to one file: through each caller of its module, and through links. */
   readonly realPathOf: (file: FileSyntax) => string;
   /** Root modules that are not to be repaired, but use some of these files. */
@@ -46,7 +46,7 @@ export interface Repair<T> {
   readonly edits: readonly Edit[];
   /** The source as it will be. */
   readonly left: T;
-  /** Why some of the planned edits are not written. */
+  /** Why some of the proposed edits are not written. */
   readonly obstacles: readonly string[];
   /** The files that need an edit and may not have one. */
   readonly refused: readonly FileSyntax[];
@@ -56,15 +56,15 @@ export interface Repair<T> {
 const MAX_PASSES = 12;
 
 /** Edits the source in memory and reads it again, until nothing more can be written. */
-export function repair<T extends Planned>(source: Source<T>): Repair<T> {
+export function repair<T extends Proposed>(source: Source<T>): Repair<T> {
   const changes = new Map<string, Change>();
   const passes = new Passes(source);
   let made: Edit[] = [];
 
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const texts = new Map([...changes].map(([path, { text }]) => [path, text]));
-    const left = source.plan(texts);
-    const { edits, obstacles } = passes.next(left.plans, texts);
+    const left = source.propose(texts);
+    const { edits, obstacles } = passes.next(left.proposals, texts);
     const own = edits.filter(({ file }) => source.mayEdit(file));
     if (own.length === 0) {
       const changed = [...changes.values()].filter(({ file, text }) => text !== file.source.text);

@@ -38,7 +38,7 @@ export function staleAnchors(
 
 /** An anchor stays if anything that names it cannot be edited. */
 function doomedAnchors(
-  { estate, plan }: Root,
+  { estate, proposal }: Root,
   callers: Callers,
   { removesEmpty, addsAnchors, mayEdit }: Options,
 ): Set<string> {
@@ -51,7 +51,7 @@ function doomedAnchors(
     ({ of }) => of,
   );
   // The queue of a spreading anchor still needs one.
-  const irreplaceable = plan.findings.flatMap(({ rule, resources }) =>
+  const irreplaceable = proposal.findings.flatMap(({ rule, resources }) =>
     rule === spreadingAnchor.id && !addsAnchors ? resources : [],
   );
   const doomed = anchors.filter((anchor) => {
@@ -60,7 +60,8 @@ function doomedAnchors(
     const own = users.get(anchor.address) ?? [];
     const isEmpty =
       own.length === 0 && membersAt(site).every((member) => callers.lack(anchor, member));
-    if (!plan.harmfulAnchors.includes(anchor.address) && !(removesEmpty && isEmpty)) return false;
+    if (!proposal.harmfulAnchors.includes(anchor.address) && !(removesEmpty && isEmpty))
+      return false;
     return (
       mayEdit(site.file) &&
       own.every(({ user }) => {

@@ -2,7 +2,7 @@
 import { dirname, sep } from 'node:path';
 import { listed } from '../../analysis/findings';
 import type { Edit } from '../../repair/source/edit';
-import { type Planned, repair } from '../../repair/source/repair';
+import { type Proposed, repair } from '../../repair/source/repair';
 import { groupBy, sortedUnique } from '../../terraform/collections';
 import { InputError } from '../../terraform/input-error';
 import { blocksIn } from '../../terraform/modules/module';
@@ -20,7 +20,7 @@ export interface RepairOptions<T> extends Reading {
   readonly addsAnchors: boolean;
   /** Reads the folder again, as the input was read. */
   readonly reopen: (reader: ModuleReader) => Input;
-  readonly plan: (input: Input) => T;
+  readonly propose: (input: Input) => T;
 }
 
 export interface Repaired<T> {
@@ -33,7 +33,7 @@ export interface Repaired<T> {
   readonly notes: readonly string[];
 }
 
-export function repairInput<T extends Planned>(
+export function repairInput<T extends Proposed>(
   input: Input,
   options: RepairOptions<T>,
 ): Repaired<T> {
@@ -63,10 +63,10 @@ export function repairInput<T extends Planned>(
       !!file && (requiresProviders(own) || !siblings?.some(requiresProviders)),
     filesOfModule: isWhole ? ({ source }) => reader.filesIn(dirname(source.path)) : undefined,
     otherCallers: (paths, texts) => (hasCallers ? others.of(paths, texts) : []),
-    plan(texts) {
+    propose(texts) {
       const edited = reader.withTexts(texts);
-      if (file) return options.plan(fileInput(file, { reader: edited, variables }, siblings));
-      return options.plan(texts.size > 0 ? options.reopen(edited) : input);
+      if (file) return options.propose(fileInput(file, { reader: edited, variables }, siblings));
+      return options.propose(texts.size > 0 ? options.reopen(edited) : input);
     },
   });
 

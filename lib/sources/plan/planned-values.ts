@@ -31,7 +31,7 @@ interface Candidate {
 }
 
 /**
- * The arguments of a plan's resources, as the planner reads them. A value that is unknown before
+ * The arguments of a plan's resources, as the analysis reads them. A value that is unknown before
  * the apply becomes the symbol of whatever it was copied from, so that equal parents stay equal.
  */
 export class PlannedValues {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Findings, listed } from '../../analysis/findings';
-import type { Finding } from '../../analysis/verdicts';
+import type { Finding } from '../../analysis/assessment';
 import { keyOf, type Step } from '../../terraform/addresses';
 import { groupBy, sortedUnique } from '../../terraform/collections';
 import type { Block, Estate, Instance } from '../../terraform/estate';
@@ -90,7 +90,7 @@ export function readPlan(
     get notes() {
       return [...notes, ...noteOnLocals(sortedUnique(values.hiddenLocals))];
     },
-    verdicts: findings.verdicts(),
+    assessment: findings.assessment(),
     reword(finding, isUndecided) {
       const directly = 'refer to the parent directly, and not through a computed key';
       if (isUndecided)

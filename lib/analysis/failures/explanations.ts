@@ -7,13 +7,13 @@ import { type Guess, guessAt, showsStart, typeOf } from './guess';
 import { symptomOf } from './symptoms';
 
 /** All that can be said of one failure. */
-export interface Verdict extends Circumstances, Diagnosis {
+export interface Explanation extends Circumstances, Diagnosis {
   readonly guess?: Guess;
   /** The error says nothing of its cause, and the log nothing of what ran beside it. */
   readonly isMute: boolean;
 }
 
-export function verdictsOn(log: ApplyLog, catalogue: Catalogue): Verdict[] {
+export function explanationsOf(log: ApplyLog, catalogue: Catalogue): Explanation[] {
   return circumstancesIn(log).map((each) => ({
     ...each,
     ...diagnose(each.failure, catalogue),
@@ -23,7 +23,7 @@ export function verdictsOn(log: ApplyLog, catalogue: Catalogue): Verdict[] {
 }
 
 /** A rule's remedy is beside the point if the order was right, or the log points to other resources. */
-export function overrulesRemedy({ rules, guess }: Verdict): boolean {
+export function overrulesRemedy({ rules, guess }: Explanation): boolean {
   if (!guess || guess.others.length === 0) return false;
   if (guess.cause === 'lag' || guess.cause === 'delete-lag') return true;
   const types = rules.flatMap((rule) => hazardOf(rule).types);

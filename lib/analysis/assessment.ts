@@ -18,7 +18,7 @@ export interface Finding {
 }
 
 /** What was found in a root module, before any edit. */
-export interface Verdicts {
+export interface Assessment {
   readonly findings: readonly Finding[];
   /** Those of the findings that no apply can get past. */
   readonly contradictions: readonly Finding[];

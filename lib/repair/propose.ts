@@ -8,31 +8,31 @@ import { isSuppressed } from '../hazards/suppressions';
 import { sortedBy } from '../terraform/collections';
 import { isAnchor } from '../hazards/anchor-shapes';
 import { Anchors } from './anchors';
-import type { Plan, TimeoutEdit, Wait } from './edits';
+import type { Proposal, TimeoutEdit, Wait } from './edits';
 import { withGateAsCure } from './cures';
 import { Order, type OrderOptions } from './order';
 import { follow } from './precedence';
 import { type QueueOptions, Queues } from './queues';
 import { setTimeouts } from './timeouts';
 
-export interface PlanOptions
+export interface ProposalOptions
   extends AnalysisOptions, QueueOptions, WordingOptions, Pick<OrderOptions, 'canEdit'> {
-  /** The plans whose edits are made already. */
-  readonly after?: readonly Pick<Plan, 'waits' | 'anchors'>[];
+  /** The proposals whose edits are made already. */
+  readonly after?: readonly Pick<Proposal, 'waits' | 'anchors'>[];
   /** The edges that a later run needs. No choice of this run stands in their way. */
   readonly reserved?: readonly Wait[];
 }
 
 /** Finds the hazards in one root module, and the fewest edits that repair them. */
-export function plan(
+export function propose(
   inventory: Inventory,
   rules: readonly Rule[],
-  options: PlanOptions = {},
-): Plan {
-  return new Planner(inventory, options).plan(rules);
+  options: ProposalOptions = {},
+): Proposal {
+  return new Proposer(inventory, options).propose(rules);
 }
 
-class Planner {
+class Proposer {
   private readonly order: Order;
   private readonly anchors: Anchors;
   private readonly findings: Findings;
@@ -41,7 +41,7 @@ class Planner {
 
   constructor(
     private readonly inventory: Inventory,
-    private readonly options: PlanOptions,
+    private readonly options: ProposalOptions,
   ) {
     const { after = [], canEdit } = options;
     const earlier = after.flatMap(({ waits }) => waits).filter(({ added }) => added);
@@ -55,7 +55,7 @@ class Planner {
     this.findings = new Findings([inventory.name], options);
   }
 
-  plan(rules: readonly Rule[]): Plan {
+  propose(rules: readonly Rule[]): Proposal {
     const { order, findings, options } = this;
     const cycle = order.cycle();
     if (cycle) {
@@ -73,7 +73,7 @@ class Planner {
     this.warnOfUnreadModules(waits);
     const harmfulAnchors = cycle ? [] : this.reportHarmfulAnchors();
     return {
-      ...findings.verdicts(),
+      ...findings.assessment(),
       queues: options.findingsOnly ? [] : this.queues.all,
       waits,
       anchors: this.anchors.edits,
@@ -89,7 +89,7 @@ class Planner {
     for (const need of orders) if (!isChoice(need)) this.follow(need);
     this.order.reserve(this.options.reserved ?? []);
     for (const need of orders) if (isChoice(need)) this.follow(need);
-    for (const need of queues) this.report(need, this.queues.plan(need));
+    for (const need of queues) this.report(need, this.queues.repair(need));
     for (const need of timeouts) {
       if (this.isLeftToGate(need)) continue;
       const { edits, observations } = setTimeouts(need.shortfalls, this.order);
