@@ -12,6 +12,7 @@ import { listed, type Observation } from './findings';
 import { creatorsOf, type Match, type ParentGroup } from '../hazards/parents';
 import { canCoexist, nameOf } from './party';
 import type { Resource } from '../hazards/resource';
+import { isRootVariable } from '../terraform/addresses';
 
 /** Past this many possible rivals, one more adds nothing to a note. */
 const MAX_RIVALS = 50;
@@ -20,7 +21,7 @@ export function howToDecide(inputs: readonly string[]): string {
   const open = sortedUnique(inputs);
   if (open.length === 0)
     return 'Refer to the parent directly, or check a plan, where more is known.';
-  const areVariables = open.every((input) => input.startsWith('var.'));
+  const areVariables = open.every(isRootVariable);
   const how = areVariables ? 'set it with --var or --var-file, or check a plan' : 'check a plan';
   return `The value of ${listed(open)} would decide it: ${how}.`;
 }
@@ -118,7 +119,7 @@ function isInputBesideOwn(handed: Match, own: Match): boolean {
   return (
     !isDoubtful(handed.parent) &&
     !endsInUnknownName(handed.parent) &&
-    handed.resource.inputsBehind(handed.parent).some((input) => input.startsWith('var.')) &&
+    handed.resource.inputsBehind(handed.parent).some(isRootVariable) &&
     creatorsOf(handed, inventory).length === 0 &&
     creatorsOf(own, inventory).some(({ id }) => own.parent.toLowerCase() === id.toLowerCase())
   );

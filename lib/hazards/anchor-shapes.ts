@@ -45,3 +45,8 @@ export function isAnchor(address: string): boolean {
 export function roleOf(address: string): string | undefined {
   return ANCHOR.exec(address)?.[1];
 }
+
+/** The parent after which a leading anchor is named, as far as a name can spell it. */
+export function parentLedBy(address: string): string | undefined {
+  return isAnchor(address) ? /safe_order_anchor_(.*)_[^_]+$/.exec(address)?.[1] : undefined;
+}

@@ -1,10 +1,11 @@
 import type { TerraformResource } from 'cdktf';
 import { Order } from '../repair/order';
 import type { Estate } from '../terraform/estate';
+import { oncePer } from '../terraform/memoized';
 import { StackOrdering } from './stack-ordering';
 import { addressOf } from './stack-reader';
 
-const orders = new WeakMap<Estate, Order>();
+const orderOf = oncePer(({ blocks }: Estate) => Order.ofBlocks(blocks));
 
 /**
  * Whether a data source would be read late, and what it forces replaced, if the resource waited for
@@ -13,7 +14,5 @@ const orders = new WeakMap<Estate, Order>();
 export function isObserved(resource: TerraformResource): boolean {
   const { estate } = StackOrdering.of(resource);
   if (!estate) return false;
-  const order = orders.get(estate) ?? Order.ofBlocks(estate.blocks);
-  orders.set(estate, order);
-  return order.watchers.isWatched(addressOf(resource), 'observer');
+  return orderOf(estate).watchers.isWatched(addressOf(resource), 'observer');
 }

@@ -5,6 +5,7 @@ import type { Estate } from '../terraform/estate';
 import { addedEdges } from '../repair/edits';
 import { isList, type Json, objectsIn } from '../terraform/json';
 import type { Anchor, Proposal, TimeoutEdit } from '../repair/edits';
+import { parseAddress } from '../terraform/addresses';
 import type { StackReading } from './stack-reader';
 
 /** A resource whose binding has a `timeouts` block. */
@@ -41,8 +42,8 @@ export class StackWriter {
   /** CDKTF refuses a resource whose provider has no construct. */
   provideForNullResources(): void {
     let isNeeded = this.anchors.size > 0;
-    for (const { address, type, module } of this.estate.blocks.values()) {
-      if (/^provider\.null($|\.)/.test(address)) return;
+    for (const { address, kind, type, module } of this.estate.blocks.values()) {
+      if (kind === 'provider' && module === '' && parseAddress(address).name === 'null') return;
       isNeeded ||= type === 'null_resource' && module === '';
     }
     if (isNeeded) new NullProvider(this.home, 'null');
@@ -97,8 +98,9 @@ export class StackWriter {
     });
   }
 
-  private argumentOf(address: string, name: string): Json | undefined {
-    return ['resource', ...address.split('.'), name]
+  private argumentOf(address: string, argument: string): Json | undefined {
+    const { type, name } = parseAddress(address);
+    return ['resource', type, name, argument]
       .reduce<readonly Json[]>(
         (values, key) =>
           objectsIn(values).flatMap((each) => (each[key] === undefined ? [] : [each[key]])),

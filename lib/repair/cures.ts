@@ -1,6 +1,6 @@
 // What to tell the user where an edge cannot be written, or would do harm. No cure puts depends_on
 // in a `module` block: that defers every read within it, and a later plan then replaces live resources.
-import { parseAddress, withinModule } from '../terraform/addresses';
+import { callOf, parseAddress, withinModule } from '../terraform/addresses';
 import { sortedUnique } from '../terraform/collections';
 import { listed, type Observation } from '../analysis/findings';
 import type { Harm } from './order';
@@ -58,7 +58,7 @@ export function cureByHand(
   isEditable: boolean,
 ): string {
   const local = ({ block }: Party) => withinModule(block);
-  const home = ({ home }: Party) => home.slice(0, -1) || 'the root module';
+  const home = ({ home }: Party) => callOf(home) || 'the root module';
   const blocks = sortedUnique([earlier, ...more].map(local));
   const late = listed(sortedUnique([later, ...alike].map(local)));
   if (later.home === earlier.home) {

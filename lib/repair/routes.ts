@@ -1,6 +1,7 @@
 import type { Party } from '../analysis/party';
 import {
   type BlockKind,
+  callOf,
   callsLeadingTo,
   moduleInstanceOf,
   parseAddress,
@@ -62,7 +63,7 @@ export class Routes {
     const isInTfFile = (each?: Block) =>
       each?.declaration?.file.language === 'hcl' && !isTofuFile(each.declaration.file);
     if (!call || ![block, call].every(isInTfFile)) return undefined;
-    const around = moduleInstanceOf(later.home.slice(0, -1));
+    const around = moduleInstanceOf(callOf(later.home));
     if (!earlier.home.startsWith(around) || earlier.home.startsWith(later.home)) return undefined;
     const waitsFor =
       callsLeadingTo(earlier.block)[parseAddress(call.address).modules.length] ?? earlier.block;

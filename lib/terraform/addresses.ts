@@ -30,6 +30,8 @@ export interface Address {
   readonly type: string;
   /** `main` */
   readonly name: string;
+  /** `hub`, for `provider.azurerm.hub`; empty for any other kind. */
+  readonly alias: string;
   /** `0` */
   readonly key?: Key;
   /** `data.aws_vpc.main`: how its own module refers to the block. */
@@ -69,15 +71,17 @@ export function parseAddress(text: string): Address {
     const step = { name: takeName(), key: takeKey() };
     if (steps.length === 0) {
       const kind = text.startsWith(START) ? 'module-start' : 'module';
-      return { ...step, modules, kind, type: '', local: `module.${step.name}` };
+      return { ...step, modules, kind, type: '', alias: '', local: `module.${step.name}` };
     }
     modules.push(step);
   }
   const kind = KINDS.get(first) ?? 'resource';
   const label = kind === 'data' || kind === 'ephemeral' ? takeName() : '';
   const name = takeName();
-  const local = [first, label, name].filter((word) => word !== '').join('.');
-  return { modules, kind, type: kind === 'resource' ? first : label, name, key: takeKey(), local };
+  const alias = kind === 'provider' ? takeName() : '';
+  const local = [first, label, name, alias].filter((word) => word !== '').join('.');
+  const type = kind === 'resource' ? first : label;
+  return { modules, kind, type, name, alias, key: takeKey(), local };
 }
 
 /** Splits an address or a reference, such as `module.a["x"].id`, into its steps. */
@@ -122,8 +126,18 @@ export function callsLeadingTo(address: string): string[] {
   return calls.map((_, at) => calls.slice(0, at + 1).join('.'));
 }
 
+/** Also true of a `module` block itself. */
+export function isInModule(address: string): boolean {
+  return address.startsWith('module.');
+}
+
 export function isRootVariable(address: string): boolean {
   return address.startsWith('var.');
+}
+
+/** `module.a["x"]` for the prefix `module.a["x"].`; empty for the root module. */
+export function callOf(prefix: string): string {
+  return prefix.slice(0, -1);
 }
 
 /** The address of the `module-start` block of a module call. */

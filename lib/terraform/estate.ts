@@ -42,6 +42,11 @@ export function listedType({ kind, type }: Pick<Block, 'kind' | 'type'>): string
   return kind === 'resource' || type === '' ? type : `${kind}.${type}`;
 }
 
+/** Whether such a name is that of a managed resource. */
+export function isManaged(listed: string): boolean {
+  return !listed.includes('.');
+}
+
 export interface Declaration {
   /** With its overrides merged in. A local keeps its expression under `value`. */
   readonly body: Body;

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import type { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { addressOf } from '../ordering/stack-reader';
-import { blockAddressOf } from '../terraform/addresses';
+import { blockAddressOf, isInModule } from '../terraform/addresses';
 import { sortedBy } from '../terraform/collections';
 import { fail, mainResourcesIn, synthesize } from './synthesis';
 
@@ -79,7 +79,7 @@ function keeperOf(json: string): (address: string) => boolean {
     const chain = new Set([address]);
     for (const each of chain) chain.add(moves.get(each) ?? each);
     // What a module holds cannot be seen here.
-    return [...chain].some((each) => declared.has(each) || each.startsWith('module.'));
+    return [...chain].some((each) => declared.has(each) || isInModule(each));
   };
 }
 

@@ -25,6 +25,8 @@ describe('an address', () => {
     ],
     ['module.a.module.b[1]', { modules: [{ name: 'a' }], kind: 'module', name: 'b', key: 1 }],
     [startOf('module.a'), { modules: [], kind: 'module-start', local: 'module.a' }],
+    ['module.a.provider.aws.hub["x"]', { kind: 'provider', name: 'aws', alias: 'hub', key: 'x' }],
+    ['provider.aws', { name: 'aws', alias: '' }],
     ['module.module.var.data', { modules: [{ name: 'module' }], kind: 'variable', name: 'data' }],
   ])('%s is taken apart', (text, parts) => expect(parseAddress(text)).toMatchObject(parts));
 

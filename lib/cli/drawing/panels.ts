@@ -1,4 +1,4 @@
-import { isAnchor, REPLACED, UPDATED } from '../../hazards/anchor-shapes';
+import { isAnchor, parentLedBy, REPLACED, UPDATED } from '../../hazards/anchor-shapes';
 import { groupBy } from '../../terraform/collections';
 import type { Estate } from '../../terraform/estate';
 import type { DependencyGraph } from '../../terraform/dependency-graph';
@@ -25,8 +25,6 @@ export interface Arrow {
 }
 
 export const NOTHING_WAITS = 'Nothing has to wait.';
-
-const ANCHOR_NAME = /safe_order_anchor_(.*)_[^_]+$/;
 
 export function panelsOf({ proposals, stackWaits }: Review): Panel[] {
   const withinStacks = proposals.flatMap(({ estate, proposal }) => {
@@ -84,7 +82,7 @@ function declaredQueues(estate: Estate, proposal: Proposal, given: DependencyGra
     )
     .flatMap(({ instance, argument }) => {
       const { address, module } = instance.block;
-      const parent = isAnchor(address) ? ANCHOR_NAME.exec(address)?.[1] : undefined;
+      const parent = parentLedBy(address);
       const triggers = parent === undefined ? undefined : instance.argument(argument);
       const listed = isMap(triggers) ? triggers.get('members') : undefined;
       const members = (typeof listed === 'string' ? listed.split(',') : [])

@@ -1,3 +1,4 @@
+import { oncePer } from '../../terraform/memoized';
 import { isMap, isTuple, spellingOf, type Value } from '../../terraform/values';
 import type { Entry } from '../journal';
 import { configurationIn, stateIn } from '../plugin/change-messages';
@@ -103,14 +104,10 @@ export class Delivery {
   }
 }
 
-const scalars = new WeakMap<Attributes, ReadonlyMap<string, string>>();
-
 /** It looks into a nested block only if there is just one. */
-export function scalarsIn(attributes: Attributes): ReadonlyMap<string, string> {
-  const found = scalars.get(attributes) ?? new Map(entriesIn(attributes, ''));
-  scalars.set(attributes, found);
-  return found;
-}
+export const scalarsIn = oncePer(
+  (attributes: Attributes): ReadonlyMap<string, string> => new Map(entriesIn(attributes, '')),
+);
 
 function entriesIn(attributes: Attributes, prefix: string): [string, string][] {
   return [...attributes].flatMap(([name, value]): [string, string][] => {

@@ -2,6 +2,7 @@
 import type { Inventory } from '../../hazards/inventory';
 import type { Resource } from '../../hazards/resource';
 import { mustFollow, type Rule } from '../../hazards/rule';
+import { parseAddress } from '../../terraform/addresses';
 import { groupBy } from '../../terraform/collections';
 import { type Block, listedType } from '../../terraform/estate';
 import { oncePer } from '../../terraform/memoized';
@@ -150,9 +151,14 @@ function isCreated(resource: Resource): boolean {
   return (instance.action ?? 'create') === 'create' && isNew(resource) && !isImported(block);
 }
 
+/** A module that configures a provider for itself may point it anywhere, as an alias may. */
+function aliasOf({ provider }: Resource): string {
+  const { modules, alias, key } = parseAddress(provider);
+  return String([modules.length, alias, key]);
+}
+
 /** A whole ID says by itself where its resource lies. */
 function isInSamePlace(child: Resource, other: Resource, isById: boolean): boolean {
-  const aliasOf = ({ provider }: Resource) => provider.split('.').slice(2).join();
   const [own, theirs] = [[...child.instance.names()], [...other.instance.names()]];
   const differsIn = (place: string) =>
     own.includes(place) &&

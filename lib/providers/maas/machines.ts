@@ -1,4 +1,5 @@
 import { append } from '../../terraform/collections';
+import { oncePer } from '../../terraform/memoized';
 import type { Inventory } from '../../hazards/inventory';
 import type { Resource } from '../../hazards/resource';
 import type { Selector, ParentSources } from '../../hazards/rule';
@@ -17,15 +18,6 @@ const ownKey = (machine: Resource) => machineKey(machine.id);
 const tagKey = (name: string) => `tag ${name}`;
 const known = (value?: string) => (value === undefined || isSymbolic(value) ? ANY : value);
 
-function perStack<T>(compute: (inventory: Inventory) => T): (inventory: Inventory) => T {
-  const results = new WeakMap<Inventory, T>();
-  return (inventory) => {
-    const result = results.get(inventory) ?? compute(inventory);
-    results.set(inventory, result);
-    return result;
-  };
-}
-
 function indexBy(resources: readonly Resource[], keysOf: (resource: Resource) => string[]) {
   const index = new Map<string, Resource[]>();
   for (const resource of resources)
@@ -37,10 +29,12 @@ const machinesOf = (inventory: Inventory) =>
   MACHINE_TYPES.flatMap((type) => inventory.resources(type));
 const namesOf = (machine: Resource) => [machine.id, machine.attribute('hostname')].map(machineKey);
 
-const machinesByName = perStack((stack) => indexBy(machinesOf(stack), namesOf));
-const lookupsByName = perStack((stack) => indexBy(stack.resources('data.maas_machine'), namesOf));
-const machinesByPlace = perStack((stack) => indexBy(machinesOf(stack), placesOf));
-const tagsByName = perStack((stack) =>
+const machinesByName = oncePer((stack: Inventory) => indexBy(machinesOf(stack), namesOf));
+const lookupsByName = oncePer((stack: Inventory) =>
+  indexBy(stack.resources('data.maas_machine'), namesOf),
+);
+const machinesByPlace = oncePer((stack: Inventory) => indexBy(machinesOf(stack), placesOf));
+const tagsByName = oncePer((stack: Inventory) =>
   indexBy(stack.resources('maas_tag'), (tag) => [tag.attribute('name'), tag.id]),
 );
 

@@ -1,4 +1,5 @@
 import { append } from '../../terraform/collections';
+import { oncePer } from '../../terraform/memoized';
 import type { Inventory } from '../../hazards/inventory';
 import type { Resource } from '../../hazards/resource';
 import type { ParentSource, Selector, ParentSources } from '../../hazards/rule';
@@ -13,16 +14,13 @@ export type Lookup = (from: Resource, key: string | undefined) => readonly Resou
  * The index is built on first use, so that a search per resource stays linear.
  */
 export function lookup(selectors: ParentSources): Lookup {
-  const indexes = new WeakMap<Inventory, Map<string, Resource[]>>();
-  const search = (stack: Inventory, key: string) => {
-    const index = indexes.get(stack) ?? indexOf(stack, selectors);
-    indexes.set(stack, index);
-    return index.get(key) ?? [];
-  };
+  const indexIn = oncePer((stack: Inventory) => indexOf(stack, selectors));
   return (from, key) => {
     if (key === undefined) return [];
     const comparable = from.inventory.keyOf(key, from);
-    return stacksThatKnow(key, from.inventory).flatMap((stack) => search(stack, comparable));
+    return stacksThatKnow(key, from.inventory).flatMap(
+      (stack) => indexIn(stack).get(comparable) ?? [],
+    );
   };
 }
 

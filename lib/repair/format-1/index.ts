@@ -1,6 +1,7 @@
 import { groupBy } from '../../terraform/collections';
 import { type Block, type Estate, type Instance, listedType } from '../../terraform/estate';
 import { isList, isObject, textOf } from '../../terraform/json';
+import { oncePer } from '../../terraform/memoized';
 import { namesIn } from '../../terraform/modules/bodies';
 import { isSymbolic } from '../../terraform/symbols';
 import { parseTemplate } from '../../terraform/syntax/templates';
@@ -11,8 +12,6 @@ import { format1Identity } from './identity';
 const ANY_KEY = '«each.key»';
 const AT_MOST_ONE = /\?\s*[01]\s*:\s*[01]\s*\)?\s*\}$/;
 const MAX_COUNT = 10_000;
-
-const readings = new WeakMap<Inventory, { inventory: Inventory; folding: Folding }>();
 
 export interface Format1Reading {
   readonly inventory: Inventory;
@@ -26,25 +25,20 @@ export function inFormat1(stack: Inventory): Format1Reading {
   return { inventory, isSensitive: (text) => folding.secrets.conceal(text) !== text };
 }
 
-function readingOf(stack: Inventory): { inventory: Inventory; folding: Folding } {
-  let reading = readings.get(stack);
-  if (!reading) {
-    const { safeguardsOf, enclosing } = stack.providers;
-    const neighbour = (name: string) => {
-      const other = stack.stackNamed(name);
-      return other && readingOf(other);
-    };
-    const folding = new Folding(stack.estate, (name) => neighbour(name)?.folding);
-    const estate = foldedEstate(stack.estate, folding);
-    const inventory = new Inventory(
-      estate,
-      { ...format1Identity, safeguardsOf, enclosing },
-      (name) => neighbour(name)?.inventory,
-    );
-    readings.set(stack, (reading = { inventory, folding }));
-  }
-  return reading;
-}
+const readingOf = oncePer((stack: Inventory): { inventory: Inventory; folding: Folding } => {
+  const { safeguardsOf, enclosing } = stack.providers;
+  const neighbour = (name: string) => {
+    const other = stack.stackNamed(name);
+    return other && readingOf(other);
+  };
+  const folding = new Folding(stack.estate, (name) => neighbour(name)?.folding);
+  const inventory = new Inventory(
+    foldedEstate(stack.estate, folding),
+    { ...format1Identity, safeguardsOf, enclosing },
+    (name) => neighbour(name)?.inventory,
+  );
+  return { inventory, folding };
+});
 
 function foldedEstate(estate: Estate, folding: Folding): Estate {
   const declared = [...estate.blocks.values()].filter(

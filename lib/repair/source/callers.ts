@@ -3,6 +3,7 @@ import { append } from '../../terraform/collections';
 import type { Block, Estate } from '../../terraform/estate';
 import type { FileSyntax } from '../../terraform/syntax/tree';
 import { isAnchor } from '../../hazards/anchor-shapes';
+import { callOf } from '../../terraform/addresses';
 import { consequenceFor } from '../cures';
 import type { Proposal } from '../edits';
 import { Order } from '../order';
@@ -113,7 +114,7 @@ export class Callers {
     for (const use of this.of(edge.use.block)) {
       const harm = this.harmAt(use, edge);
       if (!harm) continue;
-      const call = use.block.module.slice(0, -1) || 'the root module';
+      const call = callOf(use.block.module) || 'the root module';
       return `for ${call} of ${use.caller.name}, which has the same source, it would ${harm}`;
     }
     return undefined;

@@ -1,18 +1,19 @@
 // From a block of an estate to the text that declares it.
 import type { Block } from '../../terraform/estate';
+import { oncePer } from '../../terraform/memoized';
 import { asReference } from '../../terraform/syntax/references';
 import type { BlockSyntax, Expression, FileSyntax } from '../../terraform/syntax/tree';
 import type { Site } from './edit';
 
-const indexes = new WeakMap<FileSyntax, Map<string, BlockSyntax>>();
+const indexOf = oncePer(
+  ({ body }: FileSyntax) => new Map(body.blocks.map((block) => [addressOf(block), block])),
+);
 
 /** Nothing for a block that has no source, or whose source `init` would download again. */
 export function siteOf(block: Block): Site | undefined {
   const file = block.isDownloaded ? undefined : block.declaration?.file;
   if (!file) return undefined;
-  const index = indexes.get(file) ?? new Map(file.body.blocks.map((b) => [addressOf(b), b]));
-  indexes.set(file, index);
-  const syntax = index.get(localAddressOf(block));
+  const syntax = indexOf(file).get(localAddressOf(block));
   return syntax && { file, block: syntax };
 }
 

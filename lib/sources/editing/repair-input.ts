@@ -5,6 +5,7 @@ import type { Edit } from '../../repair/source/edit';
 import { type Proposed, repair } from '../../repair/source/repair';
 import { groupBy, sortedUnique } from '../../terraform/collections';
 import { InputError } from '../../terraform/input-error';
+import { memoized, oncePer } from '../../terraform/memoized';
 import { blocksIn } from '../../terraform/modules/module';
 import type { FileSyntax } from '../../terraform/syntax/tree';
 import type { Input } from '../input';
@@ -46,9 +47,10 @@ export function repairInput<T extends Proposed>(
   const others = new OtherCallers(realPath(file ? dirname(input.path) : input.path), roots, reader);
   const hasCallers = isWhole && !(file && input.stacks[0]?.isSynthesized);
 
-  const realPathOf = remembered(({ source }) => realPath(source.path));
+  const realPathAt = memoized(realPath);
+  const realPathOf = ({ source }: FileSyntax) => realPathAt(source.path);
   const ownRefusalOf = refusalsIn(input, realPathOf);
-  const refusalOf = remembered((each) => {
+  const refusalOf = oncePer((each: FileSyntax) => {
     const refusal = ownRefusalOf(each);
     const doubt = refusal || !hasCallers ? undefined : others.doubtAbout(realPathOf(each));
     return doubt ? `An edit could break a caller that cannot be read. ${doubt}` : refusal;
@@ -126,14 +128,4 @@ function requiresProviders({ body }: FileSyntax): boolean {
   return blocksIn(body, 'terraform').some(
     (block) => blocksIn(block.body, 'required_providers').length > 0,
   );
-}
-
-/** An edit changes a file's text and never its path, so the path is the key. */
-function remembered(compute: (file: FileSyntax) => string): (file: FileSyntax) => string {
-  const known = new Map<string, string>();
-  return (file) => {
-    const value = known.get(file.source.path) ?? compute(file);
-    known.set(file.source.path, value);
-    return value;
-  };
 }

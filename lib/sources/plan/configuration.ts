@@ -1,4 +1,5 @@
 // A plan's account of the configuration, as modules. It keeps what each argument refers to, and no more.
+import { parseAddress } from '../../terraform/addresses';
 import { isObject, type Json, type JsonObject, objectsIn, textOf } from '../../terraform/json';
 import type { Calls } from '../../terraform/modules/estate-builder';
 import { type Module, moduleOf } from '../../terraform/modules/module';
@@ -33,10 +34,8 @@ function documentsOf(module: Json | undefined): JsonObject[] {
       [type]: { [name]: bodyOf(block) },
     }));
   const resources = objectsIn(childOf(module, 'resources')).map((block) => {
-    const [name = '', type = '', mode = 'resource'] = (textOf(block.address) ?? '')
-      .split('.')
-      .reverse();
-    return { [mode]: { [type]: { [name]: bodyOf(block) } } };
+    const { kind, type, name } = parseAddress(textOf(block.address) ?? '');
+    return { [kind]: { [type]: { [name]: bodyOf(block) } } };
   });
   return [
     ...resources,

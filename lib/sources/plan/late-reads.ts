@@ -1,6 +1,7 @@
 // Replacements that come only from a data source which the plan could not read yet.
 import { type Findings, listed } from '../../analysis/findings';
 import { lateRead } from '../../hazards/structural-rules';
+import { parseAddress } from '../../terraform/addresses';
 import { groupBy } from '../../terraform/collections';
 import type { Block } from '../../terraform/estate';
 import { referredToBy } from '../../terraform/modules/dependencies';
@@ -34,7 +35,7 @@ export function reportLateReads(
     for (const address of reached) {
       const block = blocks.get(address);
       if (created.has(address)) return undefined;
-      if (!block && /(^|\.)local\.[^.]+$/.test(address)) hidden.push(address);
+      if (!block && parseAddress(address).kind === 'local') hidden.push(address);
       if (!block || late.has(address) || block.kind === 'resource' || block.kind === 'module-start')
         continue;
       for (const next of block.dependencies) if (!block.dependsOn.includes(next)) reached.add(next);

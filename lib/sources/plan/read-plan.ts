@@ -1,9 +1,15 @@
 import { resolve } from 'node:path';
 import { Findings, listed } from '../../analysis/findings';
 import type { Finding } from '../../analysis/assessment';
-import { keyOf, type Step } from '../../terraform/addresses';
+import { keyOf, moduleInstanceOf, type Step } from '../../terraform/addresses';
 import { groupBy, sortedUnique } from '../../terraform/collections';
-import type { Block, Estate, Instance } from '../../terraform/estate';
+import {
+  type Block,
+  type Estate,
+  type Instance,
+  isManaged,
+  listedType,
+} from '../../terraform/estate';
 import type { JsonObject } from '../../terraform/json';
 import { blocksOf } from '../../terraform/modules/dependencies';
 import type { Stack } from '../input';
@@ -42,7 +48,9 @@ export function readPlan(
   const declared = source?.estate.blocks ?? plan.blocks;
   const blocks = withActions(declared, resources, source !== undefined);
 
-  const byType = groupBy(resources, ({ type, isData }) => (isData ? `data.${type}` : type));
+  const byType = groupBy(resources, ({ type, isData }) =>
+    listedType({ kind: isData ? 'data' : 'resource', type }),
+  );
   const instancesOf = (type: string): Instance[] => {
     const written = new Map(
       source?.estate.instances(type).map((instance) => [instance.address, instance]),
@@ -60,10 +68,7 @@ export function readPlan(
     order: applyOrder(calls, declared, resources),
     providerVersions: source?.estate.providerVersions ?? values.providers.constraints,
     instances: (type) =>
-      (type === '*'
-        ? [...byType.keys()].filter((key) => !key.startsWith('data.'))
-        : [type]
-      ).flatMap(instancesOf),
+      (type === '*' ? [...byType.keys()].filter(isManaged) : [type]).flatMap(instancesOf),
     evaluate: (template) => source?.estate.evaluate(template),
     output: (name) => source?.estate.output(name),
     conceal: (text) => secrets.conceal(source?.estate.conceal(text) ?? text),
@@ -125,8 +130,8 @@ function withActions(
   const blocks = new Map(declared);
   for (const [address, block] of hasSource ? [] : declared)
     blocks.set(address, { ...block, declaration: undefined });
-  for (const { blockAddress: address, name, type, isData, createsBeforeDestroy } of resources) {
-    const module = address.slice(0, -name.length);
+  for (const { blockAddress: address, type, isData, createsBeforeDestroy } of resources) {
+    const module = moduleInstanceOf(address);
     const kind = isData ? 'data' : 'resource';
     const block = blocks.get(address) ?? {
       address,

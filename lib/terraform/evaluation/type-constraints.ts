@@ -1,4 +1,5 @@
 // The `type` of a variable.
+import { oncePer } from '../memoized';
 import { asReference } from '../syntax/references';
 import type { Expression } from '../syntax/tree';
 import { spellingOf, type Value } from '../values';
@@ -9,19 +10,16 @@ import type { Type } from './types';
 const PRIMITIVES = ['string', 'number', 'bool'] as const;
 const COLLECTIONS = ['list', 'set', 'map'] as const;
 
-const known = new WeakMap<Expression, Type>();
-
 export function typeIn(constraint: Expression | undefined): Type {
-  if (!constraint) return 'any';
-  const type = known.get(constraint) ?? read(constraint);
-  known.set(constraint, type);
-  return type;
+  return constraint ? readOnce(constraint) : 'any';
 }
 
 /** Whether text from the command line or the environment is the value itself, and not an expression. */
 export function takesText(constraint: Expression | undefined): boolean {
   return !constraint || PRIMITIVES.some((type) => type === typeIn(constraint));
 }
+
+const readOnce = oncePer(read);
 
 function read(constraint: Expression): Type {
   const isCall = constraint.kind === 'call';

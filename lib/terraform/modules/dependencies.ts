@@ -1,5 +1,5 @@
 // What waits for what, as in Terraform's graph. Source, stacks and plans all get theirs here.
-import { startOf } from '../addresses';
+import { callOf, startOf } from '../addresses';
 import type { Block } from '../estate';
 import { oncePer } from '../memoized';
 import { type Reference, referencesAmong } from '../syntax/references';
@@ -65,7 +65,7 @@ export function addressOf({ address, key, output }: Target, call: ModuleCall): s
 export const blocksOf = oncePer((calls: readonly ModuleCall[]): ReadonlyMap<string, Block> => {
   const blocks = new Map<string, Block>();
   for (const call of calls) {
-    const caller = blocks.get(call.prefix.slice(0, -1));
+    const caller = blocks.get(callOf(call.prefix));
     const start = caller && blocks.get(startOf(caller.address))?.address;
     for (const declared of call.declarations.values()) {
       const block = blockOf(declared, call, caller, start);

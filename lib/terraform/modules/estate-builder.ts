@@ -1,5 +1,5 @@
 import { append } from '../collections';
-import { type Estate, type Instance, listedType } from '../estate';
+import { type Estate, type Instance, isManaged, listedType } from '../estate';
 import { evaluateTemplate } from '../evaluation/evaluate';
 import { memoized } from '../memoized';
 import type { ModuleCall } from './calls';
@@ -69,9 +69,7 @@ export function estateOf(calls: Calls, context: Context): Estate {
     order: order.graph,
     providerVersions: versionsOf(calls, context.lockedVersions),
     instances: (type) =>
-      type === '*'
-        ? [...byType.keys()].filter((key) => !key.includes('.')).flatMap(instancesOf)
-        : instancesOf(type),
+      type === '*' ? [...byType.keys()].filter(isManaged).flatMap(instancesOf) : instancesOf(type),
     evaluate: (template) => settle(evaluateTemplate(template, root)),
     output: (name) =>
       root.call.declarations.has(`output.${name}`)

@@ -1,4 +1,5 @@
 // Blocks that have no instance, and the variables whose defaults may be the cause.
+import { parseAddress } from '../addresses';
 import type { Estate } from '../estate';
 import { referredToBy } from './dependencies';
 import type { Calls } from './estate-builder';
@@ -23,7 +24,7 @@ export function switchesOf(addresses: Iterable<string>, { blocks }: Estate, call
     const call = block && callAt.get(block.module);
     if (!call || !block.declaration) continue;
     const { kind, module, declaration, dependencies, caller } = block;
-    if (kind === 'variable' && module === '') switches.add(address.slice('var.'.length));
+    if (kind === 'variable' && module === '') switches.add(parseAddress(address).name);
     const isValue = ['variable', 'local', 'output'].includes(kind);
     for (const next of isValue ? dependencies : referredToBy(declaration.body, DECIDERS, call))
       read.add(next);
