@@ -1,5 +1,6 @@
 // Takes queues through every small change and through long random ones, under both engines.
 // Arguments narrow the run to the rows that contain them: `npm run soak -- endpoints tofu`.
+import { RELEASES } from '../promises/upgrade-site';
 import { ENGINE_NAMES } from '../support';
 import { FAULT_NAMES, runFaults } from './faults';
 import { soakEdits } from './law/main';
@@ -7,7 +8,7 @@ import { isKnownLimit } from './limits';
 import { runCases } from './run';
 import type { Case, RunOptions } from './run';
 import { SUITES } from './suites';
-import { RELEASES, runUpgrade } from './upgrades';
+import { runUpgrade } from './upgrades';
 import { FAULTS } from './trial';
 import type { Verdict } from './trial';
 
@@ -38,11 +39,13 @@ async function soakFaults(words: readonly string[]): Promise<void> {
 
 async function soakUpgrades(words: readonly string[]): Promise<void> {
   for (const release of RELEASES) {
-    const row = `upgrade from ${release}`;
-    if (!words.every((word) => row.includes(word))) continue;
-    const problems = await runUpgrade(release);
-    console.log(`${row} | ${problems.length} writes or pending changes`);
-    problems.forEach(fail);
+    for (const engine of ENGINE_NAMES) {
+      const row = `upgrade from ${release} | ${engine}`;
+      if (!words.every((word) => row.includes(word))) continue;
+      const problems = await runUpgrade(release, engine);
+      console.log(`${row} | ${problems.length} writes or pending changes`);
+      problems.forEach(fail);
+    }
   }
 }
 

@@ -1,55 +1,70 @@
-// Applies a program with an earlier release, built from Git's history, and then with this one.
+// Applies programs with an earlier release, built from Git's history, and then with this one.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { QUICK_RETRIES, resourceId, startTestbed, storageAccountId } from '../support';
-import { busyParents, PRIVATE_LINK_SCOPE } from '../support/arm/services/busy-parents';
-import { servePrivateLinks } from '../support/arm/services/private-links';
-
-export const RELEASES = ['0d9bce3', 'dacddd4'];
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { GROUP, recordedState, STACKS, startUpgradeSite } from '../promises/upgrade-site';
+import type { EngineName } from '../support';
 
 const REPOSITORY = resolve(__dirname, '../..');
-const PROGRAM = 'test/promises/released-platform.ts';
+const PROGRAMS = ['test/promises/released-programs.ts', 'test/promises/released-platform.ts'];
 const SYNTHESIZE = `
   const app = new (require('cdktf').App)({ outdir: process.env.OUTDIR });
-  require('./${PROGRAM}').build(app);
+  require('./${PROGRAMS[0]}').build(app, '${GROUP}');
   app.synth();`;
 
-/** Returns what the upgrade wrote to Azure, and what a plan after it would still change. */
-export async function runUpgrade(release: string): Promise<string[]> {
-  const env = {
-    ...QUICK_RETRIES,
-    TF_VAR_lake_account_id: storageAccountId('lake'),
-    TF_VAR_workspace_id: resourceId('Microsoft.OperationalInsights/workspaces', 'logs'),
-    TF_VAR_insights_id: resourceId('Microsoft.Insights/components', 'shop'),
-  };
-  const { arm, workspace, close } = await startTestbed({ duration: 50, env });
-  const applyWith = async (checkout: string, OUTDIR: string) => {
-    execFileSync(process.execPath, ['-r', 'ts-node/register/transpile-only', '-e', SYNTHESIZE], {
-      cwd: checkout,
-      env: { ...process.env, OUTDIR },
-    });
-    workspace.load(join(OUTDIR, 'stacks', 'platform'));
+/**
+ * Returns what the upgrade wrote to Azure or MAAS, and what a plan after it would still change. It
+ * records the release's states for `npm test`, if they are missing.
+ */
+export async function runUpgrade(release: string, engine: EngineName): Promise<string[]> {
+  const { arm, maas, workspace, load, close } = await startUpgradeSite(engine);
+  const writesOf = async (outdir: string, stack: string) => {
+    load(outdir, stack);
     arm.clearHistory();
-    await workspace.apply({ args: [`-state=${workspace.stateFile}`] });
-    return arm.history();
+    await workspace.apply();
+    return [...arm.history(), ...maas.log.splice(0)];
   };
   try {
-    arm.addBehaviours(...busyParents);
-    servePrivateLinks(arm);
-    arm.seed(resourceId(PRIVATE_LINK_SCOPE, 'platform', 'platform'));
-    const checkout = build(release, join(workspace.root, release));
-    const first = await applyWith(checkout, join(workspace.root, 'before'));
-    if (first.length === 0) return ['The release created nothing, so this row proves nothing.'];
-    const writes = await applyWith(REPOSITORY, join(workspace.root, 'after'));
-    const { changes } = await workspace.plan({ args: [`-state=${workspace.stateFile}`] });
-    return [
-      ...writes,
-      ...changes.map(({ action, address }) => `a second plan would ${action} ${address}`),
-    ];
+    const before = synthesize(
+      build(release, join(workspace.root, release)),
+      join(workspace.root, 'before'),
+    );
+    const after = synthesize(REPOSITORY, join(workspace.root, 'after'));
+    const problems: string[] = [];
+    for (const stack of STACKS) {
+      rmSync(workspace.stateFile, { force: true });
+      if ((await writesOf(before, stack)).length === 0)
+        problems.push(`The release created nothing in ${stack}, so this row proves nothing.`);
+      if (!existsSync(recordedState(release, stack))) {
+        await workspace.apply({ args: ['-refresh-only'] });
+        writeFileSync(recordedState(release, stack), JSON.stringify(workspace.state()));
+      }
+      problems.push(...(await writesOf(after, stack)));
+      const { changes } = await workspace.plan();
+      problems.push(
+        ...changes.map(({ action, address }) => `a second plan would ${action} ${address}`),
+      );
+    }
+    return problems;
   } finally {
     await close();
   }
+}
+
+function synthesize(checkout: string, OUTDIR: string): string {
+  execFileSync(process.execPath, ['-r', 'ts-node/register/transpile-only', '-e', SYNTHESIZE], {
+    cwd: checkout,
+    env: { ...process.env, OUTDIR },
+  });
+  return OUTDIR;
 }
 
 function build(release: string, folder: string): string {
@@ -57,7 +72,20 @@ function build(release: string, folder: string): string {
   const input = execFileSync('git', ['archive', release], { cwd: REPOSITORY, maxBuffer: Infinity });
   execFileSync('tar', ['-x', '-C', folder], { input });
   symlinkSync(join(REPOSITORY, 'node_modules'), join(folder, 'node_modules'));
-  copyFileSync(join(REPOSITORY, PROGRAM), join(folder, PROGRAM));
+  for (const program of PROGRAMS) copyFileSync(join(REPOSITORY, program), join(folder, program));
+  installDropped(folder);
   execFileSync(process.execPath, ['scripts/build.mjs'], { cwd: folder });
   return folder;
+}
+
+/** Installs, one folder up, the packages that the release needs and this checkout no longer has. */
+function installDropped(folder: string): void {
+  const { dependencies, devDependencies } = JSON.parse(
+    readFileSync(join(folder, 'package.json'), 'utf8'),
+  );
+  const dropped = Object.entries({ ...dependencies, ...devDependencies })
+    .filter(([name]) => !existsSync(join(REPOSITORY, 'node_modules', name)))
+    .map(([name, range]) => `${name}@${range}`);
+  if (dropped.length === 0) return;
+  execFileSync('npm', ['install', '--ignore-scripts', '--prefix', dirname(folder), ...dropped]);
 }

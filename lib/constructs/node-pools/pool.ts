@@ -16,9 +16,9 @@ import { checkSettings, overridden, poolArguments } from './settings';
 /** A pool, and what the guards of its set need to know of it. */
 export interface SetMember {
   readonly pool: KubernetesClusterNodePool;
-  /** The name that a new pool would get, without a suffix. */
-  readonly plainName: string;
   /** Its name as the code gives it, whatever it was adopted with. */
+  readonly codedName: string;
+  /** A change to this lets a new pool come up beside the old one. */
   readonly givenName: string;
   /** It is named after the set alone, with no exact name and no suffix. */
   readonly takesSetName: boolean;
@@ -87,7 +87,7 @@ export function declarePool(
   adopt(pool, adoption);
   return {
     pool,
-    plainName: name,
+    codedName,
     // An exact name that costs the pool its create_before_destroy must not let a replacement pass.
     givenName: createsFirst ? names.suffixed(derivedName, pool) : codedName,
     takesSetName: !hasSuffix && statedName === undefined,

@@ -11,7 +11,7 @@ import type { SetMember } from './pool';
 
 const PROBLEM =
   '%s: the set has a new name, and this plan would not give it to all its pools. To replace those ' +
-  'that lack it, plan with %s. To keep them, state the names that they have.';
+  'that lack it, plan with %s. To keep them, state their names in zoneOverrides.';
 
 export function followSetName(set: Construct, name: string, members: readonly SetMember[]): void {
   const named = members.filter(({ takesSetName }) => takesSetName);

@@ -49,7 +49,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
     const [first] = members;
     if (first && !allowDowntime) {
       guardAddress(first.pool, {
-        identity: [this.clusterId, first.plainName],
+        identity: [this.clusterId, first.codedName],
         loss: 'delete its pools and create others of the same names',
         movedFrom: placements[0]?.override.movedFrom,
       });
