@@ -1,5 +1,6 @@
 import type { KubernetesClusterExtension } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-extension';
 import type { Construct } from 'constructs';
+import { guardAddress } from '../shared/address-guard';
 import { adoptedName, type AdoptionProps, checkAdoption } from '../shared/adoption';
 import type { AksCluster } from '../shared/aks-cluster';
 import { azurerm } from '../shared/azurerm';
@@ -17,13 +18,13 @@ export interface FluxExtensionProps
   /** The cluster to install Flux on. It needs a managed identity. */
   readonly cluster: AksCluster;
   /**
-   * The extension's name in Azure. A change reinstalls Flux, or stops the plan if it has configurations.
+   * The extension's name in Azure. A change would reinstall Flux, so it stops the plan.
    * @default 'flux'; an extension that exists keeps the name that it has
    */
   readonly name?: string;
   /**
    * Pins the version, which turns automatic upgrades off. The provider reinstalls Flux for a
-   * change, so with configurations the plan stops and names the command that upgrades it in place.
+   * change, so the plan stops and names the command that upgrades it in place.
    * @default the latest, upgraded automatically
    */
   readonly version?: string;
@@ -92,6 +93,11 @@ export class FluxExtension extends FluxInstallation {
     });
     this.node.defaultChild = this.manage(this.extension, props);
     guardAgainstReinstall(this.extension, props.name !== undefined);
+    guardAddress(this.extension, {
+      identity: this.clusterId,
+      loss: 'uninstall Flux',
+      movedFrom: props.movedFrom,
+    });
     this.addFallbacks(props);
   }
 

@@ -3,6 +3,7 @@ import {
   aksClusterId,
   declareAksCluster,
   EXTENSION,
+  extensionId,
   FLUX_CONFIGURATION,
   PLATFORM,
 } from '../../support';
@@ -18,8 +19,10 @@ interface Configuration {
 interface Code extends Renamable {
   props: Omit<FluxExtensionProps, 'cluster'>;
   configurations: Configuration[];
-  /** Another value replaces the cluster. */
-  dnsPrefix: string;
+  /** The stack manages the cluster, which another value replaces. */
+  dnsPrefix?: string;
+  /** The extension takes over a live one of another name. */
+  imports?: boolean;
 }
 
 const extension =
@@ -28,7 +31,10 @@ const extension =
 const first =
   (props: (step: number, old: Configuration) => Partial<Configuration>) =>
   (code: Code, step: number) =>
+    code.configurations[0] &&
     Object.assign(code.configurations[0], props(step, code.configurations[0]));
+
+const legacyId = (cluster: string) => extensionId(aksClusterId(cluster), 'legacy');
 
 export const flux: Subject<Code> = {
   title: 'Flux',
@@ -39,9 +45,11 @@ export const flux: Subject<Code> = {
       configurations: [{ key: 'base', name: 'base' }],
       dnsPrefix: 'first',
     },
+    'imported, alone': { id: 'flux', props: {}, configurations: [], imports: true },
   },
   edits: {
     ...renamings,
+    nothing: () => undefined,
     name: extension((step) => ({ name: `gitops${step}` })),
     version: extension((step) => ({ version: `1.${step}.0` })),
     releaseTrain: extension(() => ({ releaseTrain: 'Preview' })),
@@ -60,16 +68,26 @@ export const flux: Subject<Code> = {
       continuousReconciliationEnabled: old.continuousReconciliationEnabled === false,
     })),
     add: ({ configurations }, step) => configurations.push({ key: `more${step}` }),
-    'replace the cluster': (code, step) => (code.dnsPrefix = `next${step}`),
+    'replace the cluster': (code, step) => (code.dnsPrefix &&= `next${step}`),
   },
   settle(code) {
     for (const each of [code, ...code.configurations]) delete each.renamedFrom;
+    delete code.imports;
   },
 
-  declare(stack, { name }, { id, renamedFrom, props, configurations, dnsPrefix }) {
+  seed({ name, arm }, { imports }) {
+    if (!imports) return;
+    arm.seed(aksClusterId(name));
+    arm.seed(legacyId(name), { properties: { extensionType: 'microsoft.flux' } });
+  },
+
+  declare(stack, { name }, { id, renamedFrom, props, configurations, dnsPrefix, imports }) {
     const installed = new FluxExtension(stack, `${name}-${id}`, {
       ...props,
-      cluster: declareAksCluster(stack, name, { dnsPrefix }),
+      cluster: dnsPrefix
+        ? declareAksCluster(stack, name, { dnsPrefix })
+        : { id: aksClusterId(name) },
+      importId: imports ? legacyId(name) : undefined,
       renamedFrom: renamedFrom && `${name}-${renamedFrom}`,
     });
     for (const { key, ...options } of configurations)
