@@ -55,7 +55,10 @@ describeE2e('later edits', () => {
       {
         rewrite({ resource }) {
           for (const named of Object.values<object>(resource))
-            for (const body of Object.values(named)) delete body.provisioner;
+            for (const body of Object.values(named)) {
+              delete body.provisioner;
+              delete body.lifecycle?.postcondition;
+            }
         },
       },
     );

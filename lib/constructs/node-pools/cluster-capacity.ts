@@ -5,21 +5,26 @@ import {
   TerraformStack,
 } from 'cdktf';
 import { Construct } from 'constructs';
-import { evaluated, exactText, expression } from '../../fallback/terraform-text';
+import { exactText, expression } from '../../fallback/terraform-text';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { addressOf, resourcesIn } from '../../ordering/stack-reader';
 import { spellingOf } from '../../ordering/token-resolver';
 import { groupBy, sortedBy } from '../../terraform/collections';
 import { digest } from '../../terraform/symbols';
 import { hasCreateBeforeDestroy, poolsByCluster } from '../shared/aks-cluster';
-import { keepLifecycle } from '../shared/lifecycle';
+import { type Condition, keepLifecycle } from '../shared/lifecycle';
 import { RunStamp } from '../shared/run-stamp';
 import { StoredValue } from '../shared/stored-value';
 import { isSingle, type PoolSet, SetCapacity } from './set-capacity';
-import { SwapGuard } from './swap-guard';
+import { Turnover } from './turnover';
 import { Upstream } from './upstream';
 
 const HOME = '@pools';
+const SWAP_PROBLEM =
+  'This plan would delete a pool before it creates %s. Apply with both the old pools and the new, ' +
+  'then remove the old ones. Or set createBeforeDestroy: true on the old set and apply that alone ' +
+  'first. If a set only has a new ID, give it renamedFrom. To accept a time without nodes, set ' +
+  'allowDowntime on the new set.';
 
 const setsByStack = new WeakMap<TerraformStack, PoolSet[]>();
 const createdFirst = new WeakSet<TerraformResource>();
@@ -84,12 +89,9 @@ class ClusterCapacity extends Construct {
     super(scope, id);
     this.createFirstIfHarmless();
     const capacities = sets.map((set) => SetCapacity.declare(set));
-    const steps: TerraformResource[] = [];
-    const isSwap = this.swapTest(capacities);
-    for (const capacity of capacities)
-      steps.push(...capacity.keepSizes(pools, steps.slice(-1), isSwap(capacity)));
-    this.holdOldPools(steps);
-    this.guardSwaps();
+    const turnover = new Turnover(this, 'turnover', sets[0]?.clusterId ?? '', pools);
+    const ready = this.holdOldPools(this.keepSizes(capacities, turnover));
+    keepLifecycle(ready, { postcondition: [this.refuseSwaps(turnover)] });
     if (sets.length > 1) this.guardOrder(capacities);
   }
 
@@ -113,39 +115,47 @@ class ClusterCapacity extends Construct {
     }
   }
 
-  /**
-   * No expression can see a set that has left the code. But the cluster has a numbered place for each
-   * set, so one has left if an apply brought more sets than places.
-   */
-  private swapTest(capacities: readonly SetCapacity[]): (capacity: SetCapacity) => string {
-    const places = new RunStamp(this, 'places', () => this.sets[0]?.clusterId ?? '');
-    places.count = capacities.length;
-    const placeTimes = evaluated(`\${${addressOf(places)}[*].input}`);
-    const setTimes = capacities.map(({ arrived }) => arrived.time);
-    return ({ arrived: { time } }) =>
-      expression`length([for each in ${setTimes} : each if each == ${time}]) > length([for each in ${placeTimes} : each if each == ${time}])`;
+  private keepSizes(capacities: readonly SetCapacity[], turnover: Turnover): TerraformResource[] {
+    const steps: TerraformResource[] = [];
+    const createdFirst = this.pools.filter(hasCreateBeforeDestroy);
+    if (createdFirst.length === 0) return steps;
+    const hasLeftAt = turnover.departures('created-first', createdFirst);
+    const isSuccessor = (pool: TerraformResource) => hasLeftAt(turnover.arrivalOf(pool));
+    for (const capacity of capacities)
+      steps.push(...capacity.keepSizes(this.pools, steps.slice(-1), isSuccessor));
+    return steps;
   }
 
   /**
    * An old `create_before_destroy` pool is deleted once all that depended on it is updated. This is
    * updated last, on lanes too, and is still to be updated after an apply that failed.
    */
-  private holdOldPools(steps: readonly TerraformResource[]): void {
+  private holdOldPools(steps: readonly TerraformResource[]): StoredValue {
     const names = this.pools.filter(isSingle).map((pool) => pool.getStringAttribute('name'));
     const ready = new StoredValue(this, 'ready', () => ({
       input: expression`jsonencode(${[...this.pools.map(addressOf), ...names]})`,
     }));
     ready.dependsOn = [...this.pools, ...steps].map(addressOf);
+    return ready;
   }
 
-  private guardSwaps(): void {
+  /** Stops a plan that deletes a pool first and adds another. */
+  private refuseSwaps(turnover: Turnover): Condition {
     const { pools } = this;
     const exempt = new Set<TerraformResource>(
       this.sets.flatMap((set) => (set.allowDowntime ? set.members.map(({ pool }) => pool) : [])),
     );
     const successors = pools.filter((pool) => !exempt.has(pool));
     const deletedFirst = successors.filter((pool) => !hasCreateBeforeDestroy(pool));
-    new SwapGuard(this, 'swap', { pools, deletedFirst, successors });
+    const hasLeft = turnover.departures('deleted-first', deletedFirst)(RunStamp.now);
+    const paths = successors.map(
+      (pool) => expression`${turnover.arrivalOf(pool)} == ${RunStamp.now} ? ${pool.node.path} : ""`,
+    );
+    const added = expression`join(", ", compact(${paths}))`;
+    return {
+      condition: expression`${added} == "" || !${hasLeft}`,
+      error_message: expression`format(${SWAP_PROBLEM}, ${added})`,
+    };
   }
 
   /**

@@ -29,7 +29,7 @@ const OTHER_WAYS = 'To accept a time without nodes, set allowDowntime for this a
 export class SetCapacity extends Construct {
   readonly guard: ReplacementGuard;
   /** New when the set comes to a cluster, or starts or stops having pools that can inherit a size. */
-  readonly arrived: RunStamp;
+  private readonly arrived: RunStamp;
   private readonly heirs: readonly SetMember[];
 
   /** Takes the place of the one from an earlier synthesis. */
@@ -72,20 +72,20 @@ export class SetCapacity extends Construct {
    * Declares the step that brings new pools to the size of the old ones, if any can need it.
    * @param declared all the cluster's pools in this stack
    * @param after what else writes to the cluster
-   * @param isSwap a token for whether a set left the cluster in the apply that brought this one
+   * @param isSuccessor gives a token for whether another pool left in the apply that brought one
    */
   keepSizes(
     declared: readonly TerraformResource[],
     after: readonly TerraformResource[],
-    isSwap: string,
+    isSuccessor: (pool: TerraformResource) => string,
   ): TerraformResource[] {
-    const { clusterId, members, name, provider, timeout } = this.set;
+    const { clusterId, name, provider, timeout } = this.set;
     const { arrived, guard, heirs } = this;
-    if (heirs.length === 0) return [];
+    const [first] = heirs;
+    if (!first) return [];
     // A step that is declared later, as when autoScaling is turned on, has no old pool to look for.
     const isRecent = expression`timecmp(${guard.replaced.time}, ${arrived.time}) >= 0`;
-    const isAdopted = members.some((member) => member.isAdopted);
-    const isDue = isAdopted ? guard.hasReplaced : expression`${guard.hasReplaced} || ${isSwap}`;
+    const isDue = expression`${guard.hasReplaced} || ${isSuccessor(first.pool)}`;
     warnOfSettingsOnlyInProvider(this.set.owner, provider);
     const step = new FallbackTask(this, 'size', {
       task: 'keep-pool-sizes',

@@ -17,6 +17,11 @@ export class RunStamp extends StoredValue {
     ignoreChanges(this, ['input']);
   }
 
+  /** A token for the time of this plan. */
+  static get now(): string {
+    return evaluated(`\${${THIS_RUN}}`);
+  }
+
   /** For the stamp's own postcondition: whether this plan creates or replaces it. */
   static get selfIsNew(): string {
     return evaluated(`\${self.input == ${THIS_RUN}}`);

@@ -27,7 +27,7 @@ export interface WalkOptions {
 
 /** A stop is lawful if it is one of ours, each of which says what to do. */
 const OUR_STOPS =
-  /^Resource (pre|post)condition failed|Output: Stopped before any pool|requested without a marker|^Synthesis: test\//;
+  /^Resource (pre|post)condition failed|requested without a marker|^Synthesis: test\//;
 const ANY_NAME = /walk\d+x/;
 
 export async function runWalks(
