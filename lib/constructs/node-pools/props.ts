@@ -50,7 +50,7 @@ export interface ZonalNodePoolSetProps
   readonly createBeforeDestroy?: boolean;
   /**
    * Lets an apply delete a pool before the one that takes its place is up.
-   * @default false: such a run stops before any pool is deleted, and says what to do
+   * @default false: such a plan stops, and says what to do
    */
   readonly allowDowntime?: boolean;
   /**
