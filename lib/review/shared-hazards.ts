@@ -1,7 +1,9 @@
-import { resolve } from 'node:path';
-import { blockAddressOf, moduleInstanceOf } from '../terraform/addresses';
+import { dirname, resolve } from 'node:path';
+import { blockAddressOf, moduleInstanceOf, parseAddress } from '../terraform/addresses';
 import { groupBy, sortedUnique } from '../terraform/collections';
 import type { PlacedFinding } from './places';
+
+const MANY_ALIKE = 5;
 
 /**
  * One missing edge is one finding, however many calls, root modules, units and environments
@@ -35,22 +37,34 @@ export function onceForEachModule(findings: readonly PlacedFinding[]): PlacedFin
 
 /**
  * The same within one root module, whose loops and calls repeat a missing edge for each instance.
- * The finding names them all.
+ * Generated code repeats one for each block, and those are folded too where they are many.
  */
 export function onceForEachEdit(findings: readonly PlacedFinding[]): PlacedFinding[] {
-  const editOf = (finding: PlacedFinding) => {
+  const byLines = folded(findings, 2, ({ places }) => linesOf(places));
+  return folded(byLines, MANY_ALIKE, ({ places }) =>
+    places.map(({ file, address }) => `${dirname(resolve(file))} ${parseAddress(address).type}`),
+  );
+}
+
+/** The first of those that are alike gives the words, and names the resources of all. */
+function folded(
+  findings: readonly PlacedFinding[],
+  least: number,
+  likenessOf: (finding: PlacedFinding) => string[],
+): PlacedFinding[] {
+  const keyOf = (finding: PlacedFinding) => {
     const { rule, severity, stacks, places, repairable, covered } = finding;
     // What no edit cures is a matter of each parent.
     if (!repairable || places.length === 0) return finding;
-    return String([rule, severity, covered, stacks, sortedUnique(linesOf(places))]);
+    return String([rule, severity, covered, stacks, sortedUnique(likenessOf(finding))]);
   };
-  return [...groupBy(findings, editOf).values()].flatMap((alike) => {
+  return [...groupBy(findings, keyOf).values()].flatMap((alike) => {
     const [first] = alike;
-    if (!first || alike.length === 1) return alike;
+    if (!first || alike.length < least) return alike;
     const places = alike.flatMap((each) => each.places);
     return {
       ...first,
-      message: `${first.message} These blocks have ${alike.length - 1} more like it.`,
+      message: `${first.message} The same holds for ${alike.length - 1} more like it.`,
       resources: [...new Set(alike.flatMap(({ resources }) => resources))],
       places: [...new Map(places.map((place) => [place.address, place])).values()],
     };

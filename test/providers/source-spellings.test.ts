@@ -192,6 +192,48 @@ describe('a parent that is named by text exists already', () => {
   });
 });
 
+test.each(['apps', 'MyApps'])(
+  'a chart needs its namespace, whatever the case of its label %s',
+  (label) => {
+    const { findings } = report(
+      resource(`kubernetes_namespace.${label}`, 'metadata { name = "apps" }'),
+      resource('helm_release.web', 'namespace = "apps"'),
+    );
+    expect(findings).toHaveLength(1);
+  },
+);
+
+test('an azapi resource needs the one whose ID it spells', () => {
+  const group = '/subscriptions/s/resourceGroups/rg';
+  const spec = resource(
+    'azapi_resource.spec',
+    'type = "Microsoft.Resources/templateSpecs@2022-02-01"',
+    'name = "a"',
+    `parent_id = "${group}"`,
+  );
+  const version = (name: string) =>
+    resource(
+      'azapi_resource.version',
+      'type = "Microsoft.Resources/templateSpecs/versions@2022-02-01"',
+      `parent_id = "${group}/providers/Microsoft.Resources/templateSpecs/${name}"`,
+    );
+  expect(report(spec, version('a')).findings).toHaveLength(1);
+  expect(report(spec, version('b')).findings).toEqual([]);
+});
+
+test.each([
+  [4, 4],
+  [5, 1],
+])('%i blocks that each lack the same kind of edge give %i findings', (count, findings) => {
+  const pairs = Array.from({ length: count }, (_, at) => [
+    resource(`google_storage_bucket.b${at}`, `name = "b${at}"`),
+    resource(`google_storage_bucket_acl.b${at}`, `bucket = "b${at}"`),
+  ]);
+  const found = report(...pairs.flat()).findings;
+  expect(found).toHaveLength(findings);
+  expect(found.flatMap(({ resources }) => resources)).toHaveLength(2 * count);
+});
+
 describe('a parent that an unknown condition chooses', () => {
   const logsTo = (bucket: string, policyCount = '1') =>
     report(

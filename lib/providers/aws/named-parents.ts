@@ -56,11 +56,9 @@ export const awsNamedParents: readonly NamedParent[] = [
     'aws_s3_bucket',
     {
       aws_s3_: 'bucket target_bucket',
-      aws_alb: 'access_logs.bucket',
       aws_cloudtrail: 's3_bucket_name',
       aws_config_delivery_channel: 's3_bucket_name',
       aws_lambda_: 's3_bucket',
-      aws_lb: 'access_logs.bucket',
     },
     { name: 'bucket', ...nameOrArn(/^([^/]*)/) },
   ),

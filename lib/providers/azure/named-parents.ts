@@ -8,6 +8,7 @@ export const azureNamedParents: readonly NamedParent[] = [
     { azurerm_api_management_: 'product_id' },
     { name: 'product_id' },
   ),
+  parent('azurerm_api_management_group', { azurerm_api_management_: 'group_name' }),
   parent('azurerm_automation_account', { azurerm_automation_: 'automation_account_name' }),
   parent('azurerm_batch_account', { azurerm_batch_: 'account_name' }),
   parent('azurerm_cdn_profile', { azurerm_cdn_endpoint: 'profile_name' }),
@@ -37,6 +38,7 @@ export const azureNamedParents: readonly NamedParent[] = [
   parent('azurerm_storage_container', { azurerm_storage_blob: 'storage_container_name' }),
   parent('azurerm_virtual_network', { azurerm_: 'virtual_network_name' }),
   // IDs that are put together by hand.
+  parent('azapi_resource', { azapi_resource: 'parent_id' }, { name: 'id' }),
   parent(
     'azurerm_resource_group azurerm_key_vault azurerm_storage_account azurerm_subnet azurerm_virtual_network',
     {

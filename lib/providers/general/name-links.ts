@@ -37,7 +37,7 @@ export interface Link {
 
 export const linksOf = memoized((type: string): readonly Link[] =>
   [...listedLinks(type), ...conventionalLinks(type)].filter(
-    ({ parentType }) => parentType !== type,
+    ({ parentType, how }) => parentType !== type || how.name === 'id',
   ),
 );
 

@@ -7,6 +7,7 @@ import { groupBy } from '../../terraform/collections';
 import { type Block, listedType } from '../../terraform/estate';
 import { oncePer } from '../../terraform/memoized';
 import { hasMember } from '../../terraform/modules/bodies';
+import { uniqueWithin } from '../shared/identity';
 import { isNew, waitsFor } from '../shared/selectors';
 import { type Link, linksOf, linkToTwin } from './name-links';
 
@@ -181,6 +182,8 @@ export const parentNamedByText: Rule = {
     'It spells the name of something that the same configuration creates. Only a reference makes Terraform wait, so the first apply can start both at once.',
   remedy: 'Refer to the attribute that holds the name, or add the resource to depends_on.',
   reports: ['canonical/terraform-provider-maas#12', 'cattle-ops/terraform-aws-gitlab-runner#591'],
+  // Child and parent may be of two providers, of which only one minds letter case.
+  identity: uniqueWithin(),
   checks: [
     mustFollow({
       dependents: { '*': unawaitedParents },

@@ -53,6 +53,10 @@ export const googleNamedParents: readonly NamedParent[] = [
   parent('google_spanner_instance', { google_spanner_: 'instance' }),
   parent('google_sql_database_instance', { google_sql_: 'instance' }),
   parent('google_storage_bucket', { google_storage_: 'bucket' }),
+  parent('google_storage_bucket_object', {
+    google_cloudfunctions_function: 'source_archive_object',
+    google_cloudfunctions2_function: 'build_config.source.storage_source.object',
+  }),
 ];
 
 /** `serviceAccount:NAME@PROJECT.iam.gserviceaccount.com` */

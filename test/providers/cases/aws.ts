@@ -221,6 +221,19 @@ const containers: Case[] = [
   },
   {
     rule: 'aws-ecs-listener-before-service',
+    title: 'a service that waits for the listener of another group',
+    stack: {
+      ...service,
+      'aws_lb_listener.http': { default_action: { target_group_arn: '@group' } },
+      'aws_lb_listener.admin': { default_action: { target_group_arn: 'other' } },
+      'aws_ecs_service.service': { ...service['aws_ecs_service.service'], ...after('admin') },
+    },
+    repair: ['service -> http'],
+    noteUnless: { service: after() },
+    nearMisses: { 'both listeners': { service: after('admin', 'http') } },
+  },
+  {
+    rule: 'aws-ecs-listener-before-service',
     title: 'a rule with weights',
     stack: {
       ...service,

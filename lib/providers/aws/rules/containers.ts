@@ -3,7 +3,7 @@ import { keepsApart, mustFollow, type Rule } from '../../../hazards/rule';
 import { lookup, unlessAfterAny } from '../../shared/lookup';
 import { USUALLY_COVERED } from '../../shared/notes';
 import { aws, reportsIn } from '../../shared/reports';
-import { byId, each, is, isNew, onlyIf } from '../../shared/selectors';
+import { byId, each, is, isNew, onlyIf, waitsFor } from '../../shared/selectors';
 import { named } from '../identity';
 
 const forwardsTo = (action: string) =>
@@ -20,12 +20,17 @@ const slowForwarders = {
   ...each(LISTENERS, forwardsTo('default_action')),
   ...rules(isOnNewListener),
 };
-const serviceWithoutForwarder = {
-  aws_ecs_service: unlessAfterAny(
-    { ...slowForwarders, ...rules(() => true) },
-    byId('load_balancer.target_group_arn'),
-  ),
-};
+const unforwardedGroups = unlessAfterAny(
+  { ...slowForwarders, ...rules(() => true) },
+  byId('load_balancer.target_group_arn'),
+);
+
+/** It has then sat out the create of one load balancer, and its retries cover the rest. */
+function followsListener(service: Resource): boolean {
+  return LISTENERS.flatMap((type) => service.inventory.resources(type)).some(
+    (listener) => isNew(listener) && waitsFor(service, listener),
+  );
+}
 
 const cluster = named('cluster', 'cluster_name');
 const nodes = each(['aws_eks_node_group', 'aws_eks_fargate_profile'], cluster);
@@ -71,12 +76,20 @@ export const containerRules: readonly Rule[] = [
     ],
     checks: [
       mustFollow({
-        dependents: serviceWithoutForwarder,
+        dependents: {
+          aws_ecs_service: onlyIf((service) => !followsListener(service), unforwardedGroups),
+        },
         prerequisites: slowForwarders,
         reverseIsSafe: true,
       }),
       mustFollow({
-        dependents: serviceWithoutForwarder,
+        dependents: { aws_ecs_service: onlyIf(followsListener, unforwardedGroups) },
+        prerequisites: slowForwarders,
+        reverseIsSafe: true,
+        note: USUALLY_COVERED,
+      }),
+      mustFollow({
+        dependents: { aws_ecs_service: unforwardedGroups },
         prerequisites: rules((rule) => !isOnNewListener(rule)),
         reverseIsSafe: true,
         note: USUALLY_COVERED,
@@ -110,6 +123,7 @@ export const containerRules: readonly Rule[] = [
         },
         prerequisites: nodes,
         reverseIsSafe: true,
+        note: 'Nodes that are created beside it usually join in time.',
       }),
     ],
   },
