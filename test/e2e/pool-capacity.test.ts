@@ -28,6 +28,7 @@ const EDITS = [
   ['create first', 'vmSize'],
   ['create first', 'replace the cluster'],
   ['create first', 'dependsOn, and both replaced', 'First apply the change of dependsOn'],
+  ['create first', 'dependsOn within a set, and replaced', 'First apply the change of dependsOn'],
 ];
 const walksOf = (edits: string[][]) =>
   edits.map(([start, edit]) => ({ subject: pools, start, edits: [edit] }));

@@ -1,27 +1,22 @@
 import type { KubernetesCluster } from '@cdktf/provider-azurerm/lib/kubernetes-cluster';
 import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
-import { dependable, type IResolvable, TerraformResource, TerraformStack, Token } from 'cdktf';
+import { dependable, type IResolvable, type TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
 import { FallbackTask } from '../../fallback/fallback-task';
-import {
-  normalizeRanges,
-  problemWithRange,
-  problemWithRanges,
-} from '../../fallback/runner/ip-ranges';
+import { normalizeRanges } from '../../fallback/runner/ip-ranges';
 import { evaluated, expression } from '../../fallback/terraform-text';
 import { annotate } from '../../ordering/annotations';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { suppressOn } from '../../ordering/suppress';
 import { spellingOf } from '../../ordering/token-resolver';
 import type { AksClusterResource } from './cluster-resource';
-import { DeferredRanges, type GivenRanges } from './deferred-ranges';
+import { DeferredRanges } from './deferred-ranges';
 import { DriftCheck } from './drift-check';
 import { whyEgressIsUnlisted } from './egress';
-import { isDeferred } from '../shared/checks';
+import { checkRanges, checkSettings, claimCluster, isToken } from './input';
 import { hasCreateBeforeDestroy, poolsByCluster } from '../shared/aks-cluster';
 import { ignoreChanges, keepLifecycle } from '../shared/lifecycle';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
-import { asText, asTexts } from '../shared/tokens';
 
 /** Props of `AksAuthorizedIpRanges`. */
 export interface AksAuthorizedIpRangesProps<
@@ -55,8 +50,6 @@ const DEFAULT_TIMEOUT = '90m';
 const TIMINGS = ['after-create', 'at-create'];
 const PROFILE = 'api_server_access_profile';
 
-const owners = new WeakMap<AksClusterResource, Construct>();
-
 /**
  * Limits who can reach an AKS cluster's API server, without locking out its nodes while it is created.
  *
@@ -78,10 +71,9 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
       this.checks.fail('timing', timing, 'Use the literal "after-create" or "at-create".');
     }
     const { create = DEFAULT_TIMEOUT } = this.checks.timeouts(props.timeouts, {}, ['create']);
-    const given = this.checkRanges(props);
-    this.cluster = this.checkCluster(props.cluster);
-    this.checkSettings();
-    owners.set(this.cluster, this);
+    const given = checkRanges(this, props);
+    this.cluster = claimCluster(this, props.cluster);
+    checkSettings(this.checks, this.cluster);
 
     const { ranges, egressAddresses, allowEmpty } = given;
     const all = ranges.length > 0 ? [...ranges, ...egressAddresses] : [];
@@ -133,7 +125,7 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
 
     // The cluster can still be changed until synthesis, and must not lose its ranges that way.
     StackOrdering.of(this).beforePlanning((stack) => {
-      this.checkSettings();
+      checkSettings(this.checks, this.cluster, this.ranges);
       this.pools = poolsByCluster(stack).get(spellingOf(this, this.cluster.id)) ?? [];
       if (this.update) this.leaveRangesToUpdate();
       else this.setInline();
@@ -144,67 +136,6 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
   /** What `dependsOn` reads. Waiting for it waits until the ranges are set. */
   override get fqn(): string {
     return (this.update ?? this.cluster).fqn;
-  }
-
-  private checkRanges(props: AksAuthorizedIpRangesProps<AksClusterResource>): GivenRanges {
-    const [ranges, egressAddresses] = [asTexts(props.ranges), asTexts(props.egressAddresses ?? [])];
-    const allowEmpty = isDeferred(props.allowEmpty)
-      ? Token.asString(props.allowEmpty)
-      : this.checks.flag('allowEmpty', props.allowEmpty as boolean | undefined) === true;
-    for (const [prop, list] of Object.entries({ ranges, egressAddresses })) {
-      if (!Array.isArray(list) || list.some((range) => typeof range !== 'string')) {
-        this.checks.fail(prop, list, 'Give a list of strings, such as ["20.50.0.0/24"].');
-      }
-      const literals = (list as readonly string[]).filter((range) => !isToken(range));
-      this.refuse(prop, literals.map(problemWithRange).find(Boolean));
-    }
-    if (ranges.length === 0 && allowEmpty === false) {
-      this.refuse('ranges', `${problemWithRanges(ranges) ?? ''} If that is meant, set allowEmpty.`);
-    }
-    const literals = [...ranges, ...egressAddresses].filter((range) => !isToken(range));
-    if (literals.length > 0) this.refuse('ranges', problemWithRanges(literals));
-    return { ranges, egressAddresses, allowEmpty };
-  }
-
-  private refuse(prop: string, problem: string | undefined): void {
-    if (problem) throw new Error(`${this.node.path}: ${prop}: ${problem}`);
-  }
-
-  private checkCluster(cluster: AksClusterResource): AksClusterResource {
-    const fail = (remedy: string) => this.checks.fail('cluster', cluster, remedy);
-    const why = 'The resource would undo ranges that are set behind its back.';
-    const isResource: boolean = TerraformResource.isTerraformResource(cluster);
-    if (!isResource || cluster.terraformResourceType !== 'azurerm_kubernetes_cluster') {
-      fail(
-        `Pass the KubernetesCluster resource, not an ID or a data source. ${why} For a cluster inside ` +
-          "a module, drop this construct and give the ranges, with the nodes' egress addresses, to the " +
-          "module's input for api_server_access_profile.authorized_ip_ranges.",
-      );
-    }
-    if (TerraformStack.of(cluster) !== TerraformStack.of(this)) {
-      fail(`Declare this construct in the cluster's own stack. ${why}`);
-    }
-    const owner = owners.get(cluster);
-    if (owner) fail(`${owner.node.path} already sets its ranges. List them all there.`);
-    return cluster;
-  }
-
-  private checkSettings(): void {
-    const { cluster } = this;
-    const fail = (remedy: string) => this.checks.fail('cluster', cluster, remedy);
-    const inline = cluster.apiServerAccessProfileInput?.authorizedIpRanges;
-    if (inline && inline !== this.ranges) {
-      fail('It sets authorizedIpRanges itself. Move them to `ranges`.');
-    }
-    if (cluster.privateClusterEnabledInput === true) {
-      fail('It is private, and AKS has authorized ranges only for public clusters.');
-    }
-    if (asText(cluster.networkProfileInput?.loadBalancerSku)?.toLowerCase() === 'basic') {
-      fail('Authorized ranges need the standard load balancer: change its loadBalancerSku.');
-    }
-    if (cluster.count !== undefined || cluster.forEach) {
-      fail('It has count or forEach. Declare one resource for each cluster.');
-    }
   }
 
   private setInline(): void {
@@ -238,8 +169,4 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
         'List the addresses that their traffic leaves from in egressAddresses, or give [] if there are none.',
     );
   }
-}
-
-function isToken(range: string): boolean {
-  return isDeferred(range) || Token.isUnresolved([range]);
 }

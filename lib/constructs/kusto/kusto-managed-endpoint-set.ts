@@ -21,9 +21,10 @@ import {
   findClusters,
   kustoClusterId,
 } from './kusto-cluster';
+import { checkEndpoint } from './input';
 import { checkLoop, defaultName } from './loops';
 import { guardAddress } from '../shared/address-guard';
-import { adopt, adoptedName, checkAdoption, isAdopted } from '../shared/adoption';
+import { adopt, adoptedName, isAdopted } from '../shared/adoption';
 import { azurerm } from '../shared/azurerm';
 import type { Timeouts } from '../shared/checks';
 import { held } from '../shared/held-argument';
@@ -128,7 +129,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
 
   /** Adds an endpoint to any target. The key is part of its Terraform address. */
   addEndpoint(key: string, props: KustoEndpointProps): KustoClusterManagedPrivateEndpoint {
-    props = this.checkEndpoint(key, this.checks.required('props', props));
+    props = checkEndpoint(this.checks, key, this.checks.required('props', props));
     const { targetResourceId, groupId, region, requestMessage, approve, bringBlob = true } = props;
     const name = adoptedName(this.checks, ENDPOINT, props, props.name) ?? defaultName(key, props);
     const blob = groupId === 'dfs' || this.hasCompanions ? this.blobTo(props) : undefined;
@@ -253,26 +254,6 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
 
   private idOf(prop: string, target: { readonly id: string }, type: string): string {
     return this.checks.resourceId(`${prop}.id`, this.checks.required(prop, target).id, type);
-  }
-
-  private checkEndpoint(key: string, props: KustoEndpointProps): KustoEndpointProps {
-    const { checks } = this;
-    checks.key('key', key);
-    if (props.renamedFrom !== undefined) checks.key('renamedFrom', props.renamedFrom);
-    if (props.forEach && props.importId !== undefined)
-      checks.fail(
-        'importId',
-        props.importId,
-        'It names one endpoint, and forEach declares several.',
-      );
-    checks.flag('approve', props.approve);
-    checks.flag('bringBlob', props.bringBlob);
-    const targetResourceId = checks.resourceId('targetResourceId', props.targetResourceId);
-    checks.matches('groupId', props.groupId, /^\S+$/, 'Name a private link group, such as "blob".');
-    if (props.region !== undefined)
-      checks.required('region', props.region, 'Name one, or omit it.');
-    checkAdoption(checks, azurerm(this).KustoClusterManagedPrivateEndpoint.tfResourceType, props);
-    return { ...props, targetResourceId };
   }
 
   private checkUnused(key: string, name: string, replaced?: string): void {

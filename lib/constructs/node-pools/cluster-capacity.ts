@@ -5,7 +5,7 @@ import {
   TerraformStack,
 } from 'cdktf';
 import { Construct } from 'constructs';
-import { exactText, expression } from '../../fallback/terraform-text';
+import { expression } from '../../fallback/terraform-text';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { addressOf, resourcesIn } from '../../ordering/stack-reader';
 import { spellingOf } from '../../ordering/token-resolver';
@@ -15,6 +15,7 @@ import { hasCreateBeforeDestroy, poolsByCluster } from '../shared/aks-cluster';
 import { type Condition, keepLifecycle } from '../shared/lifecycle';
 import { RunStamp } from '../shared/run-stamp';
 import { StoredValue } from '../shared/stored-value';
+import { guardOrder } from './order-guard';
 import { isSingle, type PoolSet, SetCapacity } from './set-capacity';
 import { Turnover } from './turnover';
 import { Upstream } from './upstream';
@@ -30,7 +31,7 @@ const setsByStack = new WeakMap<TerraformStack, PoolSet[]>();
 const createdFirst = new WeakSet<TerraformResource>();
 
 /**
- * Has new pools come up before old ones go, or the run stop. It is decided at synthesis, for all the
+ * Has new pools come up before old ones go, or the plan stop. It is decided at synthesis, for all the
  * pools that a stack has in a cluster.
  */
 export function keepCapacity(set: PoolSet): void {
@@ -92,7 +93,7 @@ class ClusterCapacity extends Construct {
     const turnover = new Turnover(this, 'turnover', sets[0]?.clusterId ?? '', pools);
     const ready = this.holdOldPools(this.keepSizes(capacities, turnover));
     keepLifecycle(ready, { postcondition: [this.refuseSwaps(turnover)] });
-    if (sets.length > 1) this.guardOrder(capacities);
+    guardOrder(this, pools, capacities, upstream);
   }
 
   /**
@@ -156,32 +157,6 @@ class ClusterCapacity extends Construct {
       condition: expression`${added} == "" || !${hasLeft}`,
       error_message: expression`format(${SWAP_PROBLEM}, ${added})`,
     };
-  }
-
-  /**
-   * State keeps the chain's old edges, so to reverse two pools while both are replaced ends in
-   * `Cycle`. A condition fails earlier in the plan than that, and can say what to do.
-   */
-  private guardOrder(capacities: readonly SetCapacity[]): void {
-    const { pools } = this;
-    const reversed = pools.flatMap((pool, index) => {
-      const awaited = this.upstream.of(pool);
-      const later = pools.slice(index + 1).filter((other) => awaited.includes(other));
-      return later.map((other) => `${addressOf(pool)} ${addressOf(other)}`);
-    });
-    const order = new RunStamp(this, 'order', () => digest(reversed.join()));
-    const replacing = capacities.map(({ guard }) => guard.isReplacing);
-    const problem =
-      'This plan changes which pool waits for which, and replaces pools too. Terraform cannot do ' +
-      'both at once, and would report "Cycle". First apply the change of dependsOn alone, then the rest.';
-    keepLifecycle(order, {
-      postcondition: [
-        {
-          condition: expression`!${RunStamp.selfIsNew} || length([for each in ${replacing} : each if each]) < 2`,
-          error_message: exactText(problem),
-        },
-      ],
-    });
   }
 }
 

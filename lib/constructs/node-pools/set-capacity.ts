@@ -38,7 +38,7 @@ export class SetCapacity extends Construct {
     return new SetCapacity(set);
   }
 
-  private constructor(private readonly set: PoolSet) {
+  private constructor(readonly set: PoolSet) {
     super(set.owner, ID);
     const { clusterId, layout, members, owner } = set;
     const pools = members.map(({ pool }) => pool);

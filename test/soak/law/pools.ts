@@ -1,9 +1,14 @@
+import { dependable } from 'cdktf';
 import { ProviderLanes, ZonalNodePoolSet, type ZonalNodePoolSetProps } from '../../../lib';
 import { aksClusterId, declareAksCluster, resourceId, seedSubnet, subnetId } from '../../support';
 import { faultsAmong, type Site, type Subject } from './subject';
 
 type Props = Omit<ZonalNodePoolSetProps, 'cluster' | 'lanes' | 'dependsOn'>;
-type Set = { -readonly [Prop in keyof Props]: Props[Prop] } & { id: string; waitsFor?: string };
+type Set = { -readonly [Prop in keyof Props]: Props[Prop] } & {
+  id: string;
+  waitsFor?: string;
+  isReversed?: boolean;
+};
 
 interface Code {
   /** The stack manages the cluster, which another value replaces. */
@@ -164,6 +169,10 @@ export const pools: Subject<Code> = {
       for (const each of sets)
         each.proximityPlacementGroupId = group('proximityPlacementGroups', 100 + step);
     },
+    'dependsOn within a set, and replaced': set((step, old) => ({
+      isReversed: !old.isReversed,
+      proximityPlacementGroupId: group('proximityPlacementGroups', 200 + step),
+    })),
     lanes: (code) => void (code.hasLanes = !code.hasLanes),
     'replace the cluster': (code, step) => {
       if (!code.dnsPrefix) return;
@@ -193,7 +202,7 @@ export const pools: Subject<Code> = {
       (stack.node.tryFindChild('lanes') as ProviderLanes | undefined) ??
       new ProviderLanes(stack, 'lanes', { provider: stack.allProviders()[0], count: 2 });
     const declared = new Map<string | undefined, ZonalNodePoolSet>();
-    for (const { id, waitsFor, renamedFrom, ...props } of sets.toReversed()) {
+    for (const { id, waitsFor, isReversed, renamedFrom, ...props } of sets.toReversed()) {
       const awaited = declared.get(waitsFor);
       const set = new ZonalNodePoolSet(stack, `${name}-${id}`, {
         ...props,
@@ -203,6 +212,7 @@ export const pools: Subject<Code> = {
         lanes: hasLanes ? lanes : undefined,
         dependsOn: awaited && [awaited],
       });
+      if (isReversed && set.pools[1]) set.pools[0].dependsOn = [dependable(set.pools[1])];
       declared.set(id, set);
     }
   },
