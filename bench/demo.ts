@@ -2,11 +2,12 @@
 // on loopback, grants on a real PostgreSQL server, and a race on a real Consul server.
 import { ROLES, TABLES, withGrants } from '../test/support/gate/postgres';
 import { MEMBERS, NO_BUILT_IN_RULES, TOKEN_ATTACHMENTS } from '../test/support/gate/races';
-import { startConsul } from '../test/support/gate/servers';
+import { type Server, startConsul } from '../test/support/gate/servers';
 import { byHand, onClusters, PARALLELISM, withLibrary } from './kusto';
 import { textTimeline } from './timeline';
 
 const CLUSTERS = 3;
+const MOST_TRIES = 5;
 const COLUMNS_PER_SECOND = 5;
 
 async function showKusto(): Promise<void> {
@@ -43,6 +44,18 @@ async function showGrants(): Promise<void> {
   }
 }
 
+/** A race can go well by luck, so this applies afresh until some change fails. */
+async function raceOn(consul: Server, gated: boolean) {
+  for (let tries = 1; ; tries++) {
+    const prefix = `${gated ? 'gated' : 'plain'}${tries}-`;
+    const settings = { rules: NO_BUILT_IN_RULES };
+    const workspace = await consul.workspace(TOKEN_ATTACHMENTS.hcl(prefix), { gated }, settings);
+    const { code, stderr } = await workspace.tryApply({ parallelism: PARALLELISM });
+    if (/Error: |has failed/.test(stderr) || tries === MOST_TRIES)
+      return { workspace, code, stderr, stored: await TOKEN_ATTACHMENTS.stored(consul, prefix) };
+  }
+}
+
 async function showSecondTry(): Promise<void> {
   console.log(
     `\n${MEMBERS} policies are attached to one Consul token. The built-in rules are off.`,
@@ -50,19 +63,12 @@ async function showSecondTry(): Promise<void> {
   const consul = await startConsul();
   try {
     for (const gated of [false, true]) {
-      const prefix = gated ? 'gated' : 'plain';
-      const workspace = await consul.workspace(
-        TOKEN_ATTACHMENTS.hcl(prefix),
-        { gated },
-        { rules: NO_BUILT_IN_RULES },
-      );
+      const { workspace, code, stderr, stored } = await raceOn(consul, gated);
       console.log(`\n== ${gated ? 'With a second try, alone' : 'As it is'}`);
       console.log(`$ ${gated ? 'safe-' : ''}${workspace.engine.name} apply`);
-      const { code, stderr } = await workspace.tryApply({ parallelism: PARALLELISM });
       console.log(
         stderr.match(/^(Error: |safe-\w+: | {2}(\{|The provider)).*/gm)?.join('\n') ?? '',
       );
-      const stored = await TOKEN_ATTACHMENTS.stored(consul, prefix);
       console.log(
         `The exit code is ${code}, and the token has ${stored} of the ${MEMBERS} policies.`,
       );

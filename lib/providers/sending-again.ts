@@ -2,7 +2,7 @@
 
 /**
  * The update of each of these makes one write, from the request and a fresh read, so a refused one has
- * changed nothing. This was read in the source of azurerm 4.74.
+ * changed nothing. This was read in the source of azurerm 4.74 and postgresql 1.26.
  *
  * Others work in steps, and go wrong when they start again halfway. A node pool's rotation deletes
  * the live pool if it finds a temporary one, and a virtual machine stays off if it is found stopped.
@@ -32,7 +32,9 @@ export const REPEATABLE_UPDATES: readonly string[] = [
   'virtual_network',
   'virtual_network_dns_servers',
   'virtual_network_peering',
-].map((name) => `azurerm_${name}`);
+]
+  .map((name) => `azurerm_${name}`)
+  .concat('postgresql_grant');
 
 /** On Azure and Google Cloud a name is an address, and some resources are only a setting of another. */
 export function isIdentifiedByArguments(type: string, hasName: boolean): boolean {

@@ -17,6 +17,7 @@ import { discloserFor } from './disclosure';
 import { Grants } from './grants';
 import { History } from './history';
 import { Holds } from './holds';
+import { Lessons } from './lessons';
 import { quotation } from './quotation';
 import { ReadBack } from './read-back';
 import { read } from './reads';
@@ -50,35 +51,31 @@ export class Changes {
   private readonly safety: Safety;
   private readonly holds: Holds;
   private readonly grants: Grants;
+  private readonly lessons: Lessons;
   private readonly readBack: ReadBack;
   private readonly secondTries: SecondTries;
 
   constructor(private readonly props: ChangesProps) {
-    const { plan, rulebook, journal } = props;
-    const history = (this.history = new History(plan));
-    const traffic = (this.traffic = new Traffic({
+    this.history = new History(props.plan);
+    this.lessons = new Lessons(this.history, props.journal);
+    this.traffic = new Traffic({
       ...props,
       isMoreToCome: () => this.holds.isMoreToCome(),
       onOverdue: () => {
         this.holds.giveUpOnOverdue();
       },
-    }));
-    const courier = (this.courier = new Courier(props.scheduler, props.halted, (delivery) => ({
+    });
+    this.courier = new Courier(props.scheduler, props.halted, (delivery) => ({
       claimsByLane: this.claimsOf(delivery),
       backlog: this.holds.backlogOf(delivery),
-    })));
-    const repeatable = [...REPEATABLE_UPDATES, ...props.repeatableUpdates];
-    const safety = (this.safety = new Safety(history, courier, repeatable));
-    const { catalogue } = rulebook;
-    this.holds = new Holds({ plan, catalogue, history, traffic, say: journal.say });
-    this.grants = new Grants({ ...props, history, holds: this.holds });
-    const readBack = (this.readBack = new ReadBack({
-      ...props,
-      courier,
-      history,
-      say: journal.say,
     }));
-    this.secondTries = new SecondTries({ ...props, courier, history, readBack, safety, traffic });
+    const { history, lessons, traffic, courier } = this;
+    const parts = { ...props, history, lessons, traffic, courier };
+    this.safety = new Safety(history, courier, [...REPEATABLE_UPDATES, ...props.repeatableUpdates]);
+    this.holds = new Holds({ ...parts, catalogue: props.rulebook.catalogue });
+    this.grants = new Grants({ ...parts, holds: this.holds });
+    this.readBack = new ReadBack(parts);
+    this.secondTries = new SecondTries({ ...parts, readBack: this.readBack, safety: this.safety });
   }
 
   /** For when the engine has ended well. Calls `onLoss` if that success is not one. */
@@ -115,7 +112,7 @@ export class Changes {
 
   /** One list for each lane. */
   private claimsOf(delivery: Delivery): Claim[][] {
-    const learnt = this.secondTries.claimsOf(delivery);
+    const learnt = this.lessons.claimsOf(delivery);
     const lanes = delivery.ruling.claimsWith(this.holds.claimsOf(delivery));
     const disclose =
       this.reachesSharedStore(lanes) && discloserFor(delivery, this.props.plan.known);
@@ -127,7 +124,7 @@ export class Changes {
   }
 
   private async sendUntilDone(delivery: Delivery, caller: Caller): Promise<void> {
-    const { courier, safety, readBack, secondTries, grants } = this;
+    const { courier, safety, lessons, readBack, secondTries, grants } = this;
     const { halted, retryForMs, secondTry } = this.props;
     const retries = new Retries(delivery, {
       safety,
@@ -142,7 +139,7 @@ export class Changes {
       const { reply, endTurn } = await courier.send(delivery, caller);
       const [first] = failures;
       if (first && delivery.hasSucceeded && retries.hasGuessed)
-        secondTries.learnFrom(delivery, first);
+        lessons.learnFromFailure(delivery, first);
       const mayRecover = !halted.aborted && safety.isCleanFailure(delivery, reply);
       if (!mayRecover && !readBack.watches(delivery)) {
         // The next change starts only when the engine has this result, and a kill cannot lose it.

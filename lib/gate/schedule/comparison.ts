@@ -28,23 +28,38 @@ class Leaves extends Map<string, Set<string>> {
  * What others have added to it since is no loss.
  */
 export function isUndoneIn(found: Attributes, write: Delivery): boolean {
-  const { lastTry, change, action, configuration } = write;
-  const prior = new Leaves(action === 'update' ? change.states[0] : undefined);
-  const planned = new Leaves(change.states.at(-1));
-  const written = new Leaves(lastTry?.reply && stateIn(lastTry.reply));
-  const configured = new Leaves(configuration);
+  const prior = new Leaves(write.action === 'update' ? write.change.states[0] : undefined);
+  const written = resultOf(write);
+  const configured = new Leaves(write.configuration);
   const present = new Leaves(found);
 
   return [...prior.keys(), ...configured.keys()].some((path) => {
     const [before, after, now] = [prior.at(path), written.at(path), present.at(path)];
     if (!configured.has(path)) return after.size === 0 && [...before].some((old) => now.has(old));
-    // A provider reads the object before it answers, so its result may have the loss in it already.
-    // It may also spell the planned values differently, so these are only counted.
-    const wasLostAtOnce = Math.max(after.size, now.size) < planned.at(path).size;
     const isReverted = (text: string) =>
       after.has(text) !== before.has(text) && after.has(text) !== now.has(text);
-    return wasLostAtOnce || [...before, ...after].some(isReverted);
+    const wasLostAtOnce = () =>
+      [written, present].every((leaves) => leaves.at(path).size < plannedAt(write, path)) &&
+      hasWinner(write, path);
+    return [...before, ...after].some(isReverted) || wasLostAtOnce();
   });
+}
+
+const resultOf = ({ lastTry }: Delivery) => new Leaves(lastTry?.reply && stateIn(lastTry.reply));
+
+/** A provider may spell the planned values differently, so they are only counted. */
+const plannedAt = ({ change }: Delivery, path: string) =>
+  new Leaves(change.states.at(-1)).at(path).size;
+
+/**
+ * A provider reads the object before it answers, so a result can have the loss in it already. But
+ * some always drop a value. A race has a winner: a sibling whose result is whole.
+ */
+function hasWinner({ type, lastTry }: Delivery, path: string): boolean {
+  return [...(lastTry?.beside ?? [])].some(
+    (other) =>
+      other.type === type && resultOf(other).at(path).size >= Math.max(1, plannedAt(other, path)),
+  );
 }
 
 /** Whether two readings of a change's object agree in all that the user has set. */

@@ -14,7 +14,7 @@ export interface HoldProps {
   readonly catalogue: Catalogue;
   readonly history: History;
   readonly traffic: Traffic;
-  readonly say: Journal['say'];
+  readonly journal: Pick<Journal, 'say'>;
 }
 
 /** After every second try, which may be that of a prerequisite. */
@@ -84,7 +84,7 @@ export class Holds {
 
   private tellOfGoingAhead({ label }: Delivery, awaited: Awaited | undefined): void {
     if (awaited)
-      this.props.say(
+      this.props.journal.say(
         `${label} goes ahead, since the engine does not start ${awaited.instance.address}.`,
       );
   }

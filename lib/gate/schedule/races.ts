@@ -1,5 +1,6 @@
 // Reads a rule off the requests of changes that have raced.
-import type { Delivery } from './delivery';
+import { type Link, linksOf } from '../../providers/general/name-links';
+import type { Delivery, Try } from './delivery';
 import { type History, type Mention, mentionOf } from './history';
 
 /** By type: the attributes that together name the parent. With none, all of the type share one. */
@@ -11,20 +12,19 @@ const NOISE =
 /** These hold too many unrelated types to show that two of them belong together. */
 const CONTAINER = /^(resource_group_name|project(_id)?|namespace|zone|datacenter|account_id|name)$/;
 
-/** The changes of the same provider that ran beside a try that failed. */
-export function rivalsOf(failed: Delivery): Delivery[] {
-  const tries = failed.hasSucceeded ? failed.tries.slice(0, -1) : failed.tries;
+/** The changes of the same provider that ran beside some of a change's tries. */
+export function rivalsIn({ instance }: Delivery, tries: readonly Try[]): Delivery[] {
   const beside = new Set(tries.flatMap((each) => [...each.beside]));
-  return [...beside].filter(({ instance }) => instance.pool === failed.instance.pool);
+  return [...beside].filter((other) => other.instance.pool === instance.pool);
 }
 
 /** The types that met on a parent when a change failed, and how each names it. */
 export function sharedParent(
   failed: Delivery,
+  rivals: readonly Delivery[],
   error: string,
   history: History,
 ): Members | undefined {
-  const rivals = rivalsOf(failed);
   const sharers = (attribute: string, value: string) =>
     rivals.filter((rival) =>
       rival.type === failed.type
@@ -78,7 +78,18 @@ export function missedPrerequisite(
       const mention = mentionOf(user, used);
       return mention ? [{ ...mention, user }] : [];
     })
-    .sort((a, b) => Number(CONTAINER.test(a.argument)) - Number(CONTAINER.test(b.argument)))[0];
+    .sort((a, b) => fitOf(b) - fitOf(a))[0];
+}
+
+/** Things of several types often share a name. This is how likely it is that a mention means this one. */
+function fitOf({ user, argument, other }: Mention & { readonly user: Delivery }): number {
+  const stem = argument.replace(/(_(id|name|arn))?(ies|s)?$/, '');
+  const isListed = ({ path, parentType }: Link) => path === argument && parentType === other.type;
+  return weightOf([
+    [4, !CONTAINER.test(argument)],
+    [2, linksOf(user.type).some(isListed)],
+    [1, other.type.includes(`_${stem}`)],
+  ]);
 }
 
 function namingAttribute(rival: Delivery, attribute: string, value: string): string | undefined {
@@ -87,7 +98,7 @@ function namingAttribute(rival: Delivery, attribute: string, value: string): str
   return [...rival.arguments].find(([own, theirs]) => theirs === value && refersAlike(own))?.[0];
 }
 
-const isReference = (attribute: string) => /_(id|name|arn)$/.test(attribute);
+export const isReference = (attribute: string) => /_(id|name|arn)$/.test(attribute);
 
 /** How much an attribute that siblings share looks like their parent. */
 function likelihood(
@@ -98,12 +109,15 @@ function likelihood(
   family: readonly Delivery[],
 ): number {
   const stem = attribute.replace(/_(id|name|arn)$/, '');
-  const signs: [weight: number, holds: boolean][] = [
+  return weightOf([
     // `token_id` in `consul_acl_token_policy_attachment`
     [4, type.includes(`_${stem}_`)],
     [3, family.some((other) => other.arguments.get(attribute) !== value)],
     [2, isReference(attribute) && !CONTAINER.test(attribute)],
     [2, value.length > 2 && error.includes(value)],
-  ];
+  ]);
+}
+
+function weightOf(signs: readonly [weight: number, holds: boolean][]): number {
   return signs.reduce((sum, [weight, holds]) => sum + (holds ? weight : 0), 0);
 }

@@ -11,11 +11,13 @@ import { agree, isUndoneIn } from './comparison';
 import type { Courier } from './courier';
 import type { Delivery, Try } from './delivery';
 import type { History } from './history';
+import type { Lessons } from './lessons';
 
 export interface ReadBackProps {
   readonly courier: Courier;
   readonly history: History;
-  readonly say: Journal['say'];
+  readonly lessons: Lessons;
+  readonly journal: Pick<Journal, 'say'>;
   readonly halted: AbortSignal;
   /** Makes the apply end with an error. */
   readonly onLoss: () => void;
@@ -32,7 +34,6 @@ const PAUSES_MS = [1_000, 2_000, 4_000];
 const MOST_RESTORATIONS = 3;
 
 export class ReadBack {
-  private readonly racingTypes = new Set<string>();
   private readonly checked = new Set<Try>();
   private readonly restorations = new Map<Delivery, number>();
   /** They look undone even when sent alone, as where a provider reads a value back in another spelling. */
@@ -41,12 +42,8 @@ export class ReadBack {
 
   constructor(private readonly props: ReadBackProps) {}
 
-  watch(racingTypes: Iterable<string>): void {
-    for (const type of racingTypes) this.racingTypes.add(type);
-  }
-
   watches({ type }: Delivery): boolean {
-    return this.racingTypes.has(type);
+    return this.props.lessons.racingTypes.has(type);
   }
 
   /**
@@ -78,11 +75,16 @@ export class ReadBack {
     const overlapped = succeeded.filter(
       (each) => each.lastTry?.beside.size && !existsOnlyInState(each.type),
     );
+    if (overlapped.length > 0)
+      this.props.journal.say(
+        'A change has passed only when it was sent again, so all that ran side by side are read back.',
+      );
     await Promise.all(overlapped.map(async (each) => this.failIfLost(each, await this.look(each))));
   }
 
   private due(): Delivery[] {
-    const all = [...this.racingTypes].flatMap((type) => this.props.history.ofType(type));
+    const { lessons, history } = this.props;
+    const all = [...lessons.racingTypes].flatMap((type) => history.ofType(type));
     return all.filter((delivery) => {
       const { lastTry } = delivery;
       if (!lastTry || this.checked.has(lastTry) || !delivery.hasSucceeded) return false;
@@ -109,7 +111,7 @@ export class ReadBack {
   }
 
   private async failIfLost(delivery: Delivery, first: Reading | undefined): Promise<void> {
-    const { say, halted, onLoss } = this.props;
+    const { lessons, journal, halted, onLoss } = this.props;
     let reading = first;
     for (const pause of PAUSES_MS) {
       if (reading?.isLost === false || halted.aborted) break;
@@ -123,13 +125,16 @@ export class ReadBack {
     const remedy =
       delivery.action === 'delete'
         ? 'The state no longer has the object, so look for it and remove it by hand.'
-        : 'Apply again.';
-    say(`${delivery.label} ${what}. So this apply FAILS, whatever the engine says. ${remedy}`);
+        : 'Plan again to see what is missing.';
+    journal.say(
+      `${delivery.label} ${what}. So this apply FAILS, whatever the engine says. ${remedy}`,
+    );
+    if (reading) lessons.learnFromLoss(delivery);
     onLoss();
   }
 
   private async restore(delivery: Delivery, before: Reading): Promise<boolean> {
-    const { history, say } = this.props;
+    const { history, journal } = this.props;
     const count = (this.restorations.get(delivery) ?? 0) + 1;
     const isSafe =
       delivery.action === 'create'
@@ -140,7 +145,9 @@ export class ReadBack {
 
     const isRestored = await this.sendAgain(delivery, before);
     if (isRestored)
-      say(`${delivery.label} had been undone by a change that ran beside it. It was sent again.`);
+      journal.say(
+        `${delivery.label} had been undone by a change that ran beside it. It was sent again.`,
+      );
     return isRestored;
   }
 

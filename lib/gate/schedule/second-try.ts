@@ -2,14 +2,13 @@
 // come, and it passes alone.
 import { isDenial, isLasting, symptomOf } from '../../analysis/failures/symptoms';
 import type { Journal } from '../journal';
-import type { Claim } from '../locks/claim';
 import { asOutcome, presumedOutcome, stateIn } from '../plugin/change-messages';
 import type { Caller, Reply } from '../plugin/grpc';
 import { agree } from './comparison';
 import type { Courier } from './courier';
 import { type Delivery, VANISHED } from './delivery';
 import { type History, mentionOf } from './history';
-import { type Members, missedPrerequisite, rivalsOf, sharedParent } from './races';
+import type { Lessons } from './lessons';
 import type { ReadBack } from './read-back';
 import type { Safety } from './safety';
 import type { Traffic, Waiter } from './traffic';
@@ -17,10 +16,11 @@ import type { Traffic, Waiter } from './traffic';
 export interface SecondTryProps {
   readonly courier: Courier;
   readonly history: History;
+  readonly lessons: Lessons;
   readonly readBack: ReadBack;
   readonly safety: Safety;
   readonly traffic: Traffic;
-  readonly journal: Pick<Journal, 'say' | 'advise'>;
+  readonly journal: Pick<Journal, 'say'>;
 }
 
 export interface Failed {
@@ -35,11 +35,8 @@ export interface Failed {
 const SLOW_MS = 30_000;
 /** After this many second tries of a type have failed in a row, its errors are taken to last. */
 const MOST_FAILURES = 3;
-const RULE = 'second try';
 
 export class SecondTries {
-  /** By type: the races that have been shown, whose members take turns from then on. */
-  private readonly races = new Map<string, Members>();
   private readonly waiting = new Map<Waiter, Delivery>();
   private readonly failures = new Map<string, number>();
 
@@ -63,7 +60,7 @@ export class SecondTries {
    * @param answer gets the second reply, or nothing if the change was not sent again.
    */
   async attempt(failed: Failed, answer: (second?: Reply) => Promise<void>): Promise<void> {
-    const { traffic, history, journal } = this.props;
+    const { traffic, history, lessons, journal } = this.props;
     const { delivery, failure, words } = failed;
     const isTold = history.since(delivery).length > 0;
     if (isTold)
@@ -74,7 +71,7 @@ export class SecondTries {
     const waiter: Waiter = {
       goesAlone: true,
       rank: () => this.rankOf(delivery),
-      mayGoNext: () => this.races.has(delivery.type) || this.hasGivenUp(delivery, failure),
+      mayGoNext: () => lessons.claimsOf(delivery).length > 0 || this.hasGivenUp(delivery, failure),
     };
     this.waiting.set(waiter, delivery);
     const isAlone = await traffic.stepAside(waiter);
@@ -87,68 +84,13 @@ export class SecondTries {
     }
   }
 
-  /** Takes note of a change that has passed after it had failed, and suggests the rule. */
-  learnFrom(delivery: Delivery, failure: Reply): void {
-    const { history, journal } = this.props;
-    const [error = ''] = delivery.errorsIn(failure);
-    const symptom = symptomOf(error);
-    const members = sharedParent(delivery, error, history);
-    // Whatever the cause, siblings that ran side by side may have overwritten each other.
-    this.props.readBack.watch(members?.keys() ?? []);
-    if (symptom === 'throttled') return;
-
-    const missed = error === VANISHED ? undefined : missedPrerequisite(delivery, history);
-    const speaksOfOrder = symptom === 'missing' || symptom === 'in-use';
-    if (missed && (speaksOfOrder || !members || error.includes(missed.value))) {
-      const { user, argument, other, attribute } = missed;
-      journal.advise({
-        id: idOf(user.type, 'after', other.type),
-        mustFollow: {
-          dependents: { [user.type]: [argument] },
-          prerequisites: { [other.type]: [attribute] },
-        },
-      });
-    } else if (members && !speaksOfOrder && !this.isExplained(delivery)) {
-      for (const type of members.keys()) this.races.set(type, members);
-      journal.advise({ id: idOf(delivery.type, 'turns'), takesTurns: Object.fromEntries(members) });
-    }
-  }
-
-  /** The turn that a change needs because its kind has been seen to race. */
-  claimsOf(delivery: Delivery): Claim[] {
-    const members = this.races.get(delivery.type);
-    const key = members && parentOf(members, delivery);
-    if (key === undefined) return [];
-    // No other apply has learnt this, so there is nothing to share with them.
-    return [
-      {
-        lock: RULE,
-        key,
-        realm: [],
-        capacity: 1,
-        rule: RULE,
-        isLocal: true,
-        parent: { key, name: '' },
-      },
-    ];
-  }
-
-  /** Whether it met a sibling on the parent that we have guessed. If not, the guess was wrong. */
-  private isExplained(failed: Delivery): boolean {
-    const known = this.races.get(failed.type);
-    return (
-      !!known &&
-      rivalsOf(failed).some((rival) => parentOf(known, rival) === parentOf(known, failed))
-    );
-  }
-
   private async sendAlone({
     delivery,
     caller,
     failure,
     words,
   }: Failed): Promise<Reply | undefined> {
-    const { courier, history, safety, journal } = this.props;
+    const { courier, history, lessons, readBack, safety, journal } = this.props;
     if (history.since(delivery).length === 0 || this.hasGivenUp(delivery, failure))
       return undefined;
     const objection = await safety.objection(delivery, failure);
@@ -170,8 +112,8 @@ export class SecondTries {
       `${delivery.label} ${delivery.hasSucceeded ? 'passed' : 'failed again'} on its second try, alone.`,
       words,
     );
-    if (delivery.hasSucceeded) this.learnFrom(delivery, failure);
-    await this.props.readBack.restoreLossesOf(delivery);
+    if (delivery.hasSucceeded) lessons.learnFromFailure(delivery, failure);
+    await readBack.restoreLossesOf(delivery);
     return reply;
   }
 
@@ -202,11 +144,6 @@ export class SecondTries {
   }
 }
 
-function parentOf(members: Members, { type, arguments: given }: Delivery): string | undefined {
-  const values = members.get(type)?.map((attribute) => given.get(attribute));
-  return values && JSON.stringify([[...members.keys()], values]);
-}
-
 /** Equal for failures that differ only in names and numbers. */
 function signatureOf(delivery: Delivery, failure: Reply): string {
   const error = [...delivery.arguments.values()].reduce(
@@ -215,5 +152,3 @@ function signatureOf(delivery: Delivery, failure: Reply): string {
   );
   return `${delivery.type} ${error.replace(/\S*\d\S*/g, '')}`;
 }
-
-const idOf = (...words: string[]) => words.join('-').replaceAll('_', '-');

@@ -111,6 +111,39 @@ test.concurrent(
   },
 );
 
+test.concurrent(
+  'two kinds that race on one parent, one after the other, get one rule',
+  async () => {
+    const refusedOnce = () => {
+      const type = failing('409 Conflict');
+      return { create: () => sleep(20).then(type.create) };
+    };
+    const gate = rig({ x_token_policy: refusedOnce(), x_token_role: refusedOnce() });
+    for (const type of ['x_token_policy', 'x_token_role'])
+      await Promise.all(['a', 'b'].map((name) => gate.create(type, { token_id: 't', name })));
+    expect((await gate.output()).match(/"takesTurns".*/g)).toEqual([
+      '"takesTurns":{"x_token_policy":["token_id"],"x_token_role":["token_id"]}}',
+    ]);
+  },
+);
+
+test.concurrent(
+  'of two things with one name, the rule names the one that the argument fits',
+  async () => {
+    const gate = rig({
+      x_item: failing('zone "web" not found'),
+      x_policy: neighbour,
+      x_zone: neighbour,
+    });
+    await Promise.all([
+      gate.create('x_policy', { name: 'web' }),
+      gate.create('x_zone', { name: 'web' }),
+      gate.create('x_item', { zone_name: 'web' }),
+    ]);
+    expect(await gate.output()).toContain('"prerequisites":{"x_zone":["name"]}');
+  },
+);
+
 describe('a sibling that reported success and was overwritten', () => {
   /** `lost` succeeds and is then gone. `loud` fails once beside it. */
   async function race({ idOf, action = 'create' }) {
@@ -153,13 +186,9 @@ describe('a sibling that reported success and was overwritten', () => {
 
 describe('a change of another type, in which no race has shown,', () => {
   /** Its object reads as `found` afterwards. Beside it, one change fails once unless it is `quiet`. */
-  async function bystander(
-    [type, prior, config],
-    found,
-    { quiet = false, settings = {}, result = {} } = {},
-  ) {
+  async function bystander([type, prior, config], found, { quiet = false, settings = {} } = {}) {
     let [reads, writes] = [0, 0];
-    const write = () => sleep(20, { id: `l:${++writes}`, etag: '1', ...result });
+    const write = () => sleep(20, { id: `l:${++writes}`, etag: '1' });
     const read = () => {
       reads++;
       if (found instanceof Error) throw found;
@@ -197,10 +226,23 @@ describe('a change of another type, in which no race has shown,', () => {
   });
 
   test.concurrent('fails the apply if its own result had lost an item already', async () => {
-    const [lost, respelled] = await Promise.all(
-      [['a'], ['A', 'B']].map((members) => bystander(create, {}, { result: { members } })),
-    );
-    expect([lost.hasFailed, respelled.hasFailed]).toEqual([true, false]);
+    async function withResults(...results) {
+      const x_member = {
+        create: () => sleep(20, { id: `7f${results.length}`, items: results.pop() }),
+      };
+      const gate = rig({ x_member, x_loud: failing('409 Conflict') });
+      const add = (name) => gate.create('x_member', { list_id: 'l', name, items: ['a', 'b'] });
+      await Promise.all([add('one'), add('two'), gate.create('x_loud', {})]);
+      await gate.dispatcher.confirmSuccess();
+      return [gate.dispatcher.hasFailed, await gate.output()];
+    }
+    const [lost, respelled, alwaysDropped] = await Promise.all([
+      withResults(['a', 'b'], ['a']),
+      withResults(['a', 'b'], ['A', 'B']),
+      withResults(['a'], ['a']),
+    ]);
+    expect(lost).toEqual([true, expect.stringContaining('"takesTurns":{"x_member":["list_id"]}')]);
+    expect([respelled[0], alwaysDropped[0]]).toEqual([false, false]);
   });
 
   test.concurrent("is read back after a rule's retry too, and not if nothing failed", async () => {
