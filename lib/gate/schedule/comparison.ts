@@ -26,14 +26,20 @@ class Leaves extends Map<string, Set<string>> {
 /**
  * Whether an object lacks a value that a create or an update has set, or has one that it has removed.
  * What others have added to it since is no loss.
+ * @param isIgnored tells the paths that the user leaves to others, such as to an autoscaler.
  */
-export function isUndoneIn(found: Attributes, write: Delivery): boolean {
+export function isUndoneIn(
+  found: Attributes,
+  write: Delivery,
+  isIgnored: (path: string) => boolean,
+): boolean {
   const prior = new Leaves(write.action === 'update' ? write.change.states[0] : undefined);
   const written = resultOf(write);
   const configured = new Leaves(write.configuration);
   const present = new Leaves(found);
 
   return [...prior.keys(), ...configured.keys()].some((path) => {
+    if (isIgnored(path)) return false;
     const [before, after, now] = [prior.at(path), written.at(path), present.at(path)];
     if (!configured.has(path)) return after.size === 0 && [...before].some((old) => now.has(old));
     const isReverted = (text: string) =>

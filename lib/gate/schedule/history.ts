@@ -12,6 +12,7 @@ type Sample = (path: string) => string | undefined;
 const NAMING = /^(id|(\w+_)?name|hostname|path|arn|key|slug|title|bucket|email|self_link)$/;
 /** An ID that starts with one of these has the account's number there, which no argument need hold. */
 const ACCOUNT = /^(\/subscriptions\/[^/]+|arn:[^:]*:[^:]*:[^:]*:\d*|projects\/[^/]+)/;
+const ASSOCIATION = /_association$/;
 const MAX_SAMPLES = 5;
 
 /** One resource spells the name of another. */
@@ -62,8 +63,14 @@ export class History {
   isTakenOver(removal: Delivery): boolean {
     const object = scalarsIn(removal.object ?? new Map());
     const key = object.has('id') ? 'id' : 'name';
-    return this.ofType(removal.type).some((other) => {
+    // Two types may manage one object under a path. An association only borrows the ID of what it joins.
+    const isShareable = !!object.get('id')?.includes('/') && !ASSOCIATION.test(removal.type);
+    const takers = this.all.filter(
+      ({ type }) => type === removal.type || (isShareable && !ASSOCIATION.test(type)),
+    );
+    return takers.some((other) => {
       if (other.action === 'delete' || !(other.isRunning || other.hasSucceeded)) return false;
+      if (other.type !== removal.type && !other.object) return false;
       const theirs = other.object
         ? scalarsIn(other.object).get(key)
         : (other.arguments.get(key) ?? idLike((path) => object.get(path), other));

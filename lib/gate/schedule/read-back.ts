@@ -5,18 +5,21 @@ import { symptomOf } from '../../analysis/failures/symptoms';
 import { existsOnlyInState } from '../../providers/sending-again';
 import { spellingOf } from '../../terraform/values';
 import type { Journal } from '../journal';
+import type { PlanSource } from '../plan/plan-source';
 import { stateIn } from '../plugin/change-messages';
 import type { Attributes } from '../plugin/messages';
 import { agree, isUndoneIn } from './comparison';
 import type { Courier } from './courier';
 import type { Delivery, Try } from './delivery';
 import type { History } from './history';
+import { ignoresChanges } from './ignored-changes';
 import type { Lessons } from './lessons';
 
 export interface ReadBackProps {
   readonly courier: Courier;
   readonly history: History;
   readonly lessons: Lessons;
+  readonly plan: Pick<PlanSource, 'load'>;
   readonly journal: Pick<Journal, 'say'>;
   readonly halted: AbortSignal;
   /** Makes the apply end with an error. */
@@ -97,15 +100,18 @@ export class ReadBack {
 
   /** Gives nothing if the object cannot be read. */
   private async look(delivery: Delivery): Promise<Reading | undefined> {
-    const { courier, history, halted } = this.props;
+    const { courier, history, plan, halted } = this.props;
     const outcome = delivery.action === 'delete' ? undefined : delivery.lastTry?.reply;
     const found = await courier.read(delivery, outcome);
     // Many providers fail to read a deleted object once its parent has gone too.
     if (!found) return outcome || halted.aborted ? undefined : { object: undefined, isLost: false };
     const object = stateIn(found);
     if (!object) return { object, isLost: outcome !== undefined };
+    const instances = (await plan.load())?.candidatesFor(delivery.change) ?? [];
+    const isIgnored = (path: string) =>
+      instances.length > 0 && instances.every((each) => ignoresChanges(each, path));
     const isUndone = outcome
-      ? isUndoneIn(object, delivery)
+      ? isUndoneIn(object, delivery, isIgnored)
       : agree(delivery, object, delivery.object) && !history.isTakenOver(delivery);
     return { object, isLost: isUndone && !this.misread.has(delivery) };
   }
@@ -124,7 +130,7 @@ export class ReadBack {
       : 'ran beside other changes, and could not be read back';
     const remedy =
       delivery.action === 'delete'
-        ? 'The state no longer has the object, so look for it and remove it by hand.'
+        ? 'The state no longer has the object, so look for it, and remove it by hand unless another resource now manages it.'
         : 'Plan again to see what is missing.';
     journal.say(
       `${delivery.label} ${what}. So this apply FAILS, whatever the engine says. ${remedy}`,

@@ -104,6 +104,35 @@ describeE2e('a wrong guess makes no duplicate and no false success', () => {
       expect([plain.code, plain.stored.length, gated.code]).toEqual([1, 1, 0]);
   });
 
+  test('a value that ignore_changes leaves to an autoscaler is no lost write', async () => {
+    async function run(ignored) {
+      let [tries, poolHasStarted] = [0, undefined];
+      const poolRuns = new Promise((done) => (poolHasStarted = done));
+      let loudHasStarted;
+      const loudRuns = new Promise((done) => (loudHasStarted = done));
+      const resources = {
+        x_pool: {
+          attributes: { scale: { block: { nodes: {} } }, tags: { type: ['map', 'string'] } },
+          create: () => (poolHasStarted(), loudRuns.then(() => ({ id: 'pool' }))),
+          read: () => ({ scale: [{ nodes: '5' }] }),
+        },
+        x_loud: {
+          attributes: {},
+          async create() {
+            loudHasStarted();
+            await poolRuns;
+            if (++tries === 1) throw new Error('409 Conflict');
+            return { id: 'loud' };
+          },
+        },
+      };
+      const hcl = `resource "x_loud" "a" {}
+        resource "x_pool" "a" {\nscale { nodes = 1 }\nlifecycle { ignore_changes = [${ignored}] }\n}`;
+      return (await (await ownSite({ name: 'x', resources }, hcl)).tryApply()).code;
+    }
+    expect(await Promise.all(['scale[0].nodes', 'tags'].map(run))).toEqual([0, 1]);
+  });
+
   test('a second try does not hide a write that another type has lost in silence', async () => {
     async function run(gated, overwrites) {
       const members = new Set();

@@ -245,6 +245,22 @@ describe('a change of another type, in which no race has shown,', () => {
     expect([respelled[0], alwaysDropped[0]]).toEqual([false, false]);
   });
 
+  test.concurrent('is no loss if another type has taken over what it deleted', async () => {
+    const x_new = { create: () => sleep(20, { id: 'group/g' }) };
+    const gate = rig({
+      x_old: { delete: () => sleep(10) },
+      x_new,
+      x_loud: failing('409 Conflict'),
+    });
+    await Promise.all([
+      gate.remove('x_old', { id: 'group/g' }),
+      gate.create('x_new', {}),
+      gate.create('x_loud', {}),
+    ]);
+    await gate.dispatcher.confirmSuccess();
+    expect(gate.dispatcher.hasFailed).toBe(false);
+  });
+
   test.concurrent("is read back after a rule's retry too, and not if nothing failed", async () => {
     const settings = { secondTry: false, rules: [{ retryOn: ['Conflict'] }] };
     expect(await bystander(create, null, { settings })).toMatchObject({ hasFailed: true });
