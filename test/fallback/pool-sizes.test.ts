@@ -20,3 +20,13 @@ test.each([
   const set = { name: 'web', pools: ['web'], declared: ['web'], isSwap };
   expect(inheritedSizes(set, [system, pool('web', 0), ...others])[0]?.size).toBe(size);
 });
+
+test.each([
+  ['a namesake and an adopted pool', ['legacy', 'web2']],
+  ['pools of another name', ['apps1', 'apps2']],
+])('a spanning pool inherits from %s in each of its zones', (_, names) => {
+  const olds = names.map((name, index) => pool(name, 7, { availabilityZones: [`${index + 1}`] }));
+  const heir = pool('web', 0, { availabilityZones: ['1', '2', '3'] });
+  const set = { name: 'web', pools: ['web'], declared: ['web'], isSwap: false };
+  expect(inheritedSizes(set, [system, heir, ...olds])).toMatchObject([{ size: 14 }]);
+});

@@ -44,34 +44,20 @@ const LIKENESSES: readonly (readonly Trait[])[] = [
 
 const ZONE_AND_SUFFIX = /^[123]?([0-9a-f]{2,4})?$/;
 
-/**
- * How large each new pool must be. Terraform tells nobody what a resource was called before, so the
- * old pools are found among those that the stack does not declare: by the set's name or, where that
- * has changed, as the largest of those that are most like the new pool.
- */
+/** How large each new pool must be, to hold the nodes of the old pools in its zones. */
 export function inheritedSizes(set: SetNames, live: readonly AgentPool[]): InheritedSize[] {
   const heirs = live.filter(({ name }) => set.pools.includes(name));
-  const others = live.filter(({ name }) => !set.declared.includes(name));
-  const namesakes = others.filter(
-    ({ name }) => name.startsWith(set.name) && ZONE_AND_SUFFIX.test(name.slice(set.name.length)),
+  const olds = forerunners(
+    set,
+    heirs,
+    live.filter(({ name }) => !set.declared.includes(name)),
   );
   const heirsOf = (old: AgentPool) => heirs.filter((heir) => sharesZone(heir, old));
-  const shareOf = (old: AgentPool) =>
-    Math.ceil((old.properties?.count ?? 0) / (heirsOf(old).length || 1));
+  const shareOf = (old: AgentPool) => Math.ceil(countOf(old) / (heirsOf(old).length || 1));
 
   return heirs.flatMap((pool) => {
-    const from =
-      namesakes.length > 0
-        ? namesakes.filter(
-            (old) => sharesZone(pool, old) || (heirs.length === 1 && namesakes.length === 1),
-          )
-        : mostLike(
-            pool,
-            others.filter((old) => sharesZone(pool, old)),
-            set.isSwap,
-          )
-            .sort((a, b) => shareOf(b) - shareOf(a))
-            .slice(0, 1);
+    const isOneForOne = heirs.length === 1 && olds.length === 1;
+    const from = olds.filter((old) => isOneForOne || sharesZone(pool, old));
     const { enableAutoScaling, maxCount } = pool.properties ?? {};
     const most = enableAutoScaling ? (maxCount ?? Infinity) : Infinity;
     const size = Math.min(
@@ -82,23 +68,51 @@ export function inheritedSizes(set: SetNames, live: readonly AgentPool[]): Inher
   });
 }
 
-function sharesZone(one: AgentPool, other: AgentPool): boolean {
-  const [a, b] = [
-    one.properties?.availabilityZones ?? [],
-    other.properties?.availabilityZones ?? [],
-  ];
-  return a.length === 0 || b.length === 0 || a.some((zone) => b.includes(zone));
+/**
+ * Terraform tells nobody what a resource was called before, so the old pools are found among those
+ * that the stack does not declare. They are the ones named after the set and, in each zone that has
+ * none of these, the largest of those that are most like the new pool.
+ */
+function forerunners(
+  set: SetNames,
+  heirs: readonly AgentPool[],
+  others: readonly AgentPool[],
+): AgentPool[] {
+  const found = others.filter(
+    ({ name }) => name.startsWith(set.name) && ZONE_AND_SUFFIX.test(name.slice(set.name.length)),
+  );
+  // Where there may be no old pool, as for a new set or zone, the likeness must be closer.
+  const needed: Trait[] = set.isSwap ? ['nodeTaints'] : found.length > 0 ? ['mode'] : [];
+  const likenesses = LIKENESSES.filter((traits) => needed.every((trait) => traits.includes(trait)));
+  const isFound = (zone: string) => found.some((old) => zonesOf(old).includes(zone));
+
+  for (const heir of heirs) {
+    // A set's only pool has moved to other zones.
+    if (heirs.length === 1 && found.length === 1 && !zonesOf(heir).some(isFound)) break;
+    const fillsGap = (old: AgentPool) =>
+      zonesOf(old).some((zone) => zonesOf(heir).includes(zone) && !isFound(zone));
+    const groups = likenesses.map((traits) =>
+      others.filter(
+        (old) =>
+          fillsGap(old) && traits.every((trait) => traitOf(old, trait) === traitOf(heir, trait)),
+      ),
+    );
+    const alike = groups.find((group) => group.length > 0) ?? [];
+    for (const old of alike.sort((a, b) => countOf(b) - countOf(a)))
+      if (fillsGap(old)) found.push(old);
+  }
+  return found;
 }
 
-/** A replaced pool surely has a forerunner. A new set has one only if it can take the same pods. */
-function mostLike(pool: AgentPool, candidates: readonly AgentPool[], isSwap: boolean): AgentPool[] {
-  const groups = LIKENESSES.filter((traits) => !isSwap || traits.includes('nodeTaints')).map(
-    (traits) =>
-      candidates.filter((old) =>
-        traits.every((trait) => traitOf(old, trait) === traitOf(pool, trait)),
-      ),
-  );
-  return groups.find((group) => group.length > 0) ?? [];
+const countOf = ({ properties }: AgentPool) => properties?.count ?? 0;
+
+/** A pool without zones can have nodes in any. */
+function zonesOf({ properties }: AgentPool): readonly string[] {
+  return properties?.availabilityZones?.length ? properties.availabilityZones : ['1', '2', '3'];
+}
+
+function sharesZone(one: AgentPool, other: AgentPool): boolean {
+  return zonesOf(one).some((zone) => zonesOf(other).includes(zone));
 }
 
 function traitOf({ properties }: AgentPool, trait: Trait): string {

@@ -143,6 +143,11 @@ export const pools: Subject<Code> = {
       layout: old.layout ? undefined : 'spanning',
       zoneOverrides: undefined,
     })),
+    'name and layout': set((step, old) => ({
+      name: `all${'klmnopqrstuvwxyz'[step]}`,
+      layout: old.layout ? undefined : 'spanning',
+      zoneOverrides: undefined,
+    })),
     zones: set((step) => ({
       zones: [['1'], ['2', '3'], ['1', '2', '3']][step % 3],
       zoneOverrides: undefined,
