@@ -39,7 +39,7 @@ export const REPLACED: AnchorShape = {
 const ANCHOR = /(?:^|\.)(?:null_resource|terraform_data)\.safe_order_(anchor|end)_[^.]*$/;
 
 export function isAnchor(address: string): boolean {
-  return ANCHOR.test(address);
+  return address.includes('safe_order_') && ANCHOR.test(address);
 }
 
 export function roleOf(address: string): string | undefined {

@@ -2,7 +2,8 @@
 import { minutesIn } from '../terraform/durations';
 import type { Action } from '../terraform/estate';
 import { InputError } from '../terraform/input-error';
-import { oncePer } from '../terraform/memoized';
+import { property } from '../terraform/json';
+import { memoized, oncePer } from '../terraform/memoized';
 import { ErrorMatcher } from './errors';
 import type {
   Claim,
@@ -209,13 +210,15 @@ class CompiledRule implements Hazard {
 }
 
 function selectionOf(table: ParentSources, check: CompiledCheck): Selection {
-  const selectors = new Map(
-    Object.entries(table).map(([type, source]) => [type, selectorOf(source)]),
-  );
-  const selectorFor = ({ type }: Resource) => selectors.get(type) ?? selectors.get('*');
+  // Most rules meet none of their types in a run.
+  const selectorAt = memoized((type: string) => {
+    const source = property(table, type) ?? table['*'];
+    return source === undefined ? undefined : selectorOf(source);
+  });
+  const selectorFor = ({ type }: Resource) => selectorAt(type);
   return {
     check,
-    types: [...selectors.keys()],
+    types: Object.keys(table),
     pathsOf: (type) => pathsIn(table[type] ?? []),
     covers: (resource) =>
       selectorFor(resource) !== undefined &&

@@ -32,9 +32,14 @@ export function withSwitchedOff(
   { inventory, off }: SwitchedOn,
   run: Run,
 ): Proposal {
+  const isOff = (type: string) => inventory.resources(type).some(({ address }) => off.has(address));
+  const concernsOff = ({ selections }: CompiledCheck) =>
+    selections.some(({ types }) => types.some((type) => type === '*' || isOff(type)));
   const proposalFor = (orders: boolean) => {
     const only = (check: CompiledCheck) =>
-      isOrderCheck(check) === orders && (run.only?.(check) ?? true);
+      isOrderCheck(check) === orders &&
+      (!orders || concernsOff(check)) &&
+      (run.only?.(check) ?? true);
     return unlessRefused(() =>
       runWithin(inventory, { ...run, after: [proposed], concerning: off, only }),
     );

@@ -1,15 +1,14 @@
 import { ID_FORMATS } from './id-formats';
+import { property } from '../../terraform/json';
+import { memoized } from '../../terraform/memoized';
 import { doubtfulSymbol, isDoubtful, isSymbolic } from '../../terraform/symbols';
 
 /** Stands for a subscription that the configuration leaves to the environment. */
 export const ANY_SUBSCRIPTION = '*';
 
 /** Each format is split into literal text and, at the odd positions, argument names. */
-const FORMATS = new Map(
-  Object.entries(ID_FORMATS).map(([type, formats]) => [
-    type,
-    [formats].flat().map((format) => format.split(/[{}]/)),
-  ]),
+const formatsOf = memoized((type: string) =>
+  [property(ID_FORMATS, type) ?? []].flat().map((format) => format.split(/[{}]/)),
 );
 
 /**
@@ -20,7 +19,7 @@ export function formatId(
   type: string,
   argument: (name: string) => string | undefined,
 ): string | undefined {
-  for (const format of FORMATS.get(type) ?? []) {
+  for (const format of formatsOf(type)) {
     const pieces = format.map((piece, index) => (index % 2 === 0 ? piece : argument(piece)));
     if (!pieces.includes(undefined)) return pieces.join('');
   }

@@ -27,6 +27,13 @@ export function text(value: Operand): string {
   return textOf(value);
 }
 
+/** As a reader counts them. A segmenter is slow to start, and printable ASCII needs none. */
+export function characters(value: Operand): string[] {
+  const whole = text(value);
+  if (/^[ -~]*$/.test(whole)) return whole.split('');
+  return Array.from(new Intl.Segmenter().segment(whole), ({ segment }) => segment);
+}
+
 /** Text in which symbols may stand. */
 export function spelled(value: Operand): string {
   return value instanceof Unknown ? value.spelling : text(value);

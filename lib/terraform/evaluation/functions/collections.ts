@@ -12,6 +12,7 @@ import {
 import { convert, convertLike, distinct, listOf, mapOf, setOf } from '../convert';
 import {
   bounded,
+  characters,
   entries,
   flag,
   isSurelySet,
@@ -206,9 +207,7 @@ export const collectionFunctions: Functions = {
   length: ([value]) => {
     if (isMap(value)) return value.size;
     if (value instanceof Unknown) return new Length(value);
-    return typeof value === 'string'
-      ? [...new Intl.Segmenter().segment(value)].length
-      : list(value).length;
+    return typeof value === 'string' ? characters(value).length : list(value).length;
   },
   lookup: ([map = null, key = null, ...fallback]) => {
     if (key === null || (!isMap(map) && !(map instanceof Unknown))) throw INVALID;

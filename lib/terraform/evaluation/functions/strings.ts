@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { symbolsIn } from '../../symbols';
 import { fromSpelling, Unknown, type Value } from '../../values';
 import { listOf } from '../convert';
-import { bounded, concatenated, isSurelySet, list, text, whole } from '../operands';
+import { bounded, characters, concatenated, isSurelySet, list, text, whole } from '../operands';
 import type { Functions } from '../scope';
 import { INVALID, UNDECIDED } from '../unknowns';
 
@@ -94,9 +94,6 @@ function split(separator: string, value: Value | undefined): Value[] {
     .split('/')
     .map((segment) => fromSpelling(segment, symbolsIn(segment).length > 0 ? value.inputs : []));
 }
-
-const characters = (value: Value | undefined) =>
-  Array.from(new Intl.Segmenter().segment(text(value)), ({ segment }) => segment);
 
 export const stringFunctions: Functions = {
   lower: onKnownText((piece) => piece.toLowerCase()),
