@@ -1,11 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { relative, sep } from 'node:path';
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { FILE_HEADERS_ONLY, formatPatch } from 'diff';
 import type { Versions } from '../../sources/editing/saving';
 import { sortedBy } from '../../terraform/collections';
 import { InputError } from '../../terraform/input-error';
-
-const OPTIONS = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+import { hunksBetween } from './hunks';
 
 /** A unified diff for `git apply` or `patch -p1` in the folder `base`. */
 export function unifiedDiff(files: ReadonlyMap<string, Versions>, base: string): string {
@@ -15,8 +14,12 @@ export function unifiedDiff(files: ReadonlyMap<string, Versions>, base: string):
       throw new InputError(`${name} is not UTF-8, so Terraform cannot read it. Save it as UTF-8.`);
     // Without a tab, `patch` ends a name at its first space.
     const header = name.includes(' ') ? ' ' : undefined;
-    const [old, next] = [String(before), String(after)];
-    return createTwoFilesPatch(`a/${name}`, `b/${name}`, old, next, header, header, OPTIONS);
+    const hunks = hunksBetween(String(before), String(after));
+    const names = { oldFileName: `a/${name}`, newFileName: `b/${name}` };
+    return formatPatch(
+      { ...names, oldHeader: header, newHeader: header, hunks },
+      FILE_HEADERS_ONLY,
+    );
   });
   return patches.join('');
 }

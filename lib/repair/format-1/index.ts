@@ -3,6 +3,7 @@ import { type Block, type Estate, type Instance, listedType } from '../../terraf
 import { isList, isObject, textOf } from '../../terraform/json';
 import { oncePer } from '../../terraform/memoized';
 import { namesIn } from '../../terraform/modules/bodies';
+import { MAX_INSTANCES } from '../../terraform/modules/census';
 import { isSymbolic } from '../../terraform/symbols';
 import { parseTemplate } from '../../terraform/syntax/templates';
 import { Inventory } from '../../hazards/inventory';
@@ -12,6 +13,8 @@ import { format1Identity } from './identity';
 const ANY_KEY = '«each.key»';
 const AT_MOST_ONE = /\?\s*[01]\s*:\s*[01]\s*\)?\s*\}$/;
 const MAX_COUNT = 10_000;
+
+type Keys = readonly (string | number | undefined)[];
 
 export interface Format1Reading {
   readonly inventory: Inventory;
@@ -48,8 +51,8 @@ function foldedEstate(estate: Estate, folding: Folding): Estate {
   const evaluate = (template: string, site: ExpressionScope) =>
     valueOf(folding.fold(parseTemplate(template), site));
 
-  const instancesOf = (block: Block) =>
-    keysOf(block, folding).map((key): Instance => {
+  const instancesOf = (block: Block, keys: Keys) =>
+    keys.map((key): Instance => {
       const site = { block, repeat: key === undefined ? undefined : folding.repeatOf(block, key) };
       const { address, type, declaration } = block;
       return {
@@ -73,16 +76,24 @@ function foldedEstate(estate: Estate, folding: Folding): Estate {
     ...estate,
     // The names of anchors need the parent as it is spelled. `isSensitive` says when to hide it.
     conceal: (text) => text,
-    instances: (type) =>
-      (type === '*'
-        ? declared.filter(({ kind }) => kind === 'resource')
-        : (byType.get(type) ?? [])
-      ).flatMap(instancesOf),
+    instances(type) {
+      const blocks =
+        type === '*'
+          ? declared.filter(({ kind }) => kind === 'resource')
+          : (byType.get(type) ?? []);
+      let left = MAX_INSTANCES;
+      return blocks.flatMap((block) => {
+        // No state holds so many instances, so no stored anchor depends on how the rest are named.
+        const keys = left > 0 ? keysOf(block, folding) : [ANY_KEY];
+        left -= keys.length;
+        return instancesOf(block, keys);
+      });
+    },
     evaluate: (template) => evaluate(template, {}),
   };
 }
 
-function keysOf(block: Block, folding: Folding): (string | number | undefined)[] {
+function keysOf(block: Block, folding: Folding): Keys {
   const attributes = block.declaration?.body.attributes;
   const written = attributes?.get('count')?.value;
   if (written) {
