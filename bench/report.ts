@@ -20,10 +20,11 @@ export function median(values: readonly number[]): number {
 export function ratio(
   work: string,
   [a, b]: readonly [number, number],
-  bound: { readonly atMost: number } | { readonly atLeast: number },
+  bound?: { readonly atMost: number } | { readonly atLeast: number },
   unit = seconds,
 ): Row {
   const measured = `${(a / b).toFixed(2)}× (${unit(a)} / ${unit(b)})`;
+  if (!bound) return { work, measured };
   return 'atMost' in bound
     ? { work, measured, target: `≤ ${bound.atMost}×`, isMet: a / b <= bound.atMost }
     : { work, measured, target: `≥ ${bound.atLeast}×`, isMet: a / b >= bound.atLeast };

@@ -49,8 +49,23 @@ export function benchSource(repository?: string): Row[] {
       ),
     );
   }
+  rows.push(repair(folderOf));
   rmSync(root, { recursive: true });
   return rows;
+}
+
+function repair(folderOf: (files: Record<string, string>) => string): Row {
+  progress('fix');
+  const fix = (size: number) => {
+    const folder = folderOf(SHAPES.vault.filesOf(size));
+    return () => runNode([COMMAND, 'fix', folder]);
+  };
+  const of = medians(3, { large: fix(2_200), small: fix(220) });
+  return ratio(
+    '`fix` on 1,980 secrets and 220 policies / a tenth',
+    [of('large', 'time'), of('small', 'time')],
+    { atMost: 12 },
+  );
 }
 
 function smallFolder(folder: string): Row {
@@ -75,13 +90,13 @@ function wholeRepository(folder: string): Row {
     if (!codes.includes(status ?? -1)) throw new Error(`${program}: ${stderr}`);
     return { time: performance.now() - start };
   };
-  const of = medians(3, {
+  const of = medians(7, {
     check: timed(process.execPath, [COMMAND, 'check', folder, '--recursive'], [0, 1]),
     fmt: timed(requireEngine().executable, ['fmt', '-check', '-recursive', folder], [0, 3]),
   });
   return ratio(
     '`--recursive` / `terraform fmt -check -recursive`',
     [of('check', 'time'), of('fmt', 'time')],
-    { atMost: 3 },
+    { atMost: 1 },
   );
 }

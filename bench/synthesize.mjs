@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 
 const require = createRequire(import.meta.url);
 const [style, count, queueLength, outdir] = process.argv.slice(2);
-const { App, Aspects, TerraformStack } = require('cdktf');
+const { App, Aspects, TerraformResource, TerraformStack } = require('cdktf');
 const { Construct } = require('constructs');
 const { AzurermProvider } = require('@cdktf/provider-azurerm/lib/provider');
 const {
@@ -13,6 +13,7 @@ const {
 const { NullProvider } = require('@cdktf/provider-null/lib/provider');
 const { Resource: NullResource } = require('@cdktf/provider-null/lib/resource');
 const library = ['library', 'reviewed', 'repaired'].includes(style) && require('cdktf-safe-order');
+const isChained = style === 'chained' || style === 'guarded';
 
 const ACCOUNTS = '/subscriptions/s/resourceGroups/rg/providers/Microsoft.Storage/storageAccounts';
 const TIMEOUTS = { create: '60m', update: '60m', delete: '60m' };
@@ -25,7 +26,24 @@ function withLibrary(stack, name) {
   for (const key of keys) set.addStorageAccount(key, { id: `${ACCOUNTS}/${key}` });
 }
 
-function byHand(stack, clusterName, isChained) {
+/** What the library writes beside each endpoint, to stop a plan that would delete it for a new key. */
+function guard(scope, name, address) {
+  const resource = new TerraformResource(scope, `${name}-guard`, {
+    terraformResourceType: 'terraform_data',
+    lifecycle: {
+      ignoreChanges: ['input', 'triggers_replace'],
+      postcondition: [
+        {
+          condition: `\${self.input == "${address}"}`,
+          errorMessage: `${name} was \${self.input}.`,
+        },
+      ],
+    },
+  });
+  resource.addOverride('input', address);
+}
+
+function byHand(stack, clusterName) {
   const scope = new Construct(stack, clusterName);
   const anchor =
     isChained && new NullResource(scope, 'anchor', { lifecycle: { createBeforeDestroy: true } });
@@ -41,7 +59,9 @@ function byHand(stack, clusterName, isChained) {
       lifecycle: isChained ? LIFECYCLE : undefined,
       dependsOn: anchor ? [previous] : undefined,
     });
-    return `${previous.terraformResourceType}.${previous.friendlyUniqueId}`;
+    const address = `${previous.terraformResourceType}.${previous.friendlyUniqueId}`;
+    if (style === 'guarded') guard(scope, name, address);
+    return address;
   });
   if (anchor) anchor.triggers = { members: members.join() };
 }
@@ -50,10 +70,10 @@ const start = performance.now();
 const app = new App({ outdir });
 const stack = new TerraformStack(app, 'bench');
 new AzurermProvider(stack, 'azurerm', { features: [{}] });
-if (style === 'chained') new NullProvider(stack, 'null');
+if (isChained) new NullProvider(stack, 'null');
 for (let n = 0; n < count / queueLength; n++) {
   if (style === 'library') withLibrary(stack, `cluster${n}`);
-  else byHand(stack, `cluster${n}`, style === 'chained');
+  else byHand(stack, `cluster${n}`);
 }
 if (style === 'reviewed' || style === 'repaired') {
   Aspects.of(stack).add(new library.SafeOrdering({ fix: style === 'repaired' }));

@@ -2,7 +2,7 @@
 import { addedEdges, anchorBody } from '../../lib/repair/edits';
 import { Inventory } from '../../lib/hazards/inventory';
 import type { Json, JsonObject } from '../../lib/terraform/json';
-import type { Plan } from '../../lib/repair/edits';
+import type { Proposal } from '../../lib/repair/edits';
 import { propose } from '../../lib/repair/propose';
 import type { ProposalOptions } from '../../lib/repair/propose';
 import type { Resource } from '../../lib/hazards/resource';
@@ -68,7 +68,7 @@ export function follows(more?: Partial<MustFollowProps>): Rule {
   );
 }
 
-export function planOf(blocks: Blocks, rules = [turns()], options?: ProposalOptions): Plan {
+export function planOf(blocks: Blocks, rules = [turns()], options?: ProposalOptions): Proposal {
   return propose(inventoryOf(blocks), rules, options);
 }
 
@@ -80,7 +80,7 @@ export function jobs(letters: string, body: JsonObject = {}): Blocks {
 export const CREATE_FIRST = { lifecycle: { create_before_destroy: true } };
 
 /** The added edges as `job.b -> job.a`. An anchor goes by its role alone. */
-export function edgesOf({ waits }: Pick<Plan, 'waits'>): string[] {
+export function edgesOf({ waits }: Pick<Proposal, 'waits'>): string[] {
   const short = (address: string) => /safe_order_([a-z]+)_/.exec(address)?.[1] ?? address;
   return waits
     .filter(({ added }) => added)
@@ -89,7 +89,7 @@ export function edgesOf({ waits }: Pick<Plan, 'waits'>): string[] {
 }
 
 /** The blocks as they are once a plan's edits are made. */
-export function repairedBy(blocks: Blocks, result: Plan): Blocks {
+export function repairedBy(blocks: Blocks, result: Proposal): Blocks {
   const repaired = { ...blocks };
   for (const anchor of result.anchors) repaired[anchor.address] = anchorBody(anchor);
   for (const [address, edges] of addedEdges(result)) {

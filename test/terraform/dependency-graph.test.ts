@@ -24,6 +24,18 @@ test('a cycle comes with its path, and a diamond is none', () => {
   expect(graphOf('db dc ba ca').cycle()).toBeUndefined();
 });
 
+test('a graph with further edges has those of its base, and leaves the base as it is', () => {
+  const base = graphOf('cb ba');
+  const wider = base.with([
+    ['c', 'x'],
+    ['a', 'c'],
+  ]);
+  expect([...wider.dependenciesOf('c')]).toEqual([...'bx']);
+  expect(wider.cycle()).toBeDefined();
+  expect([...base.dependenciesOf('c')]).toEqual(['b']);
+  expect(base.cycle()).toBeUndefined();
+});
+
 test('a target is unreached when no allowed path leads to it', () => {
   const graph = graphOf('cb ba');
   expect(graph.unreached(['c'], [...'acx'])).toEqual(new Set('cx'));
