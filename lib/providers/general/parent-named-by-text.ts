@@ -1,12 +1,14 @@
 // A resource that spells its parent's name, and does not refer to it, gets no order from Terraform.
 import type { Inventory } from '../../hazards/inventory';
 import type { Resource } from '../../hazards/resource';
-import { mustFollow, type Rule } from '../../hazards/rule';
+import { type Check, mustFollow, type Rule } from '../../hazards/rule';
 import { parseAddress } from '../../terraform/addresses';
 import { groupBy } from '../../terraform/collections';
 import { type Block, listedType } from '../../terraform/estate';
 import { oncePer } from '../../terraform/memoized';
 import { hasMember } from '../../terraform/modules/bodies';
+import { hasHeadStart } from '../shared/head-start';
+import { USUALLY_COVERED } from '../shared/notes';
 import { uniqueWithin } from '../shared/identity';
 import { isNew, waitsFor } from '../shared/selectors';
 import { type Link, linksOf, linkToTwin } from './name-links';
@@ -169,10 +171,29 @@ function isInSamePlace(child: Resource, other: Resource, isById: boolean): boole
 }
 
 const namesIn = oncePer((inventory: Inventory) => new Names(inventory));
+const linkedTypesIn = oncePer((inventory: Inventory) => namesIn(inventory).linkedTypes());
 const keyOf = ({ inventory, instance }: Resource) => `${inventory.name} ${instance.address}`;
 
-function unawaitedParents(child: Resource): string[] {
-  return namesIn(child.inventory).unawaitedParentsOf(child).map(keyOf);
+/** The provider tries again until the role is there. */
+const isRetried = (child: Resource) => child.type === 'aws_iam_instance_profile';
+
+/** Orders each child after those of its parents that time covers, or else after the others. */
+function afterParents(note?: string): Check {
+  const isCovered = (parent: Resource, child: Resource) =>
+    isRetried(child) || hasHeadStart(parent, child);
+  return mustFollow({
+    dependents: {
+      '*': (child) =>
+        namesIn(child.inventory)
+          .unawaitedParentsOf(child)
+          .filter((parent) => isCovered(parent, child) === (note !== undefined))
+          .map(keyOf),
+    },
+    prerequisites: { '*': keyOf },
+    reverseIsSafe: true,
+    anyType: linkedTypesIn,
+    note,
+  });
 }
 
 export const parentNamedByText: Rule = {
@@ -184,12 +205,5 @@ export const parentNamedByText: Rule = {
   reports: ['canonical/terraform-provider-maas#12', 'cattle-ops/terraform-aws-gitlab-runner#591'],
   // Child and parent may be of two providers, of which only one minds letter case.
   identity: uniqueWithin(),
-  checks: [
-    mustFollow({
-      dependents: { '*': unawaitedParents },
-      prerequisites: { '*': keyOf },
-      reverseIsSafe: true,
-      anyType: (stack) => namesIn(stack).linkedTypes(),
-    }),
-  ],
+  checks: [afterParents(), afterParents(USUALLY_COVERED)],
 };

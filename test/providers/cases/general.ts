@@ -179,4 +179,49 @@ const deletes: Case[] = [
   },
 ];
 
-export const general = [...namedByText, ...grants, ...deletes];
+const timeCovers: Case[] = [
+  {
+    rule: 'parent-named-by-text',
+    title: 'a log group that is done long before its filter can start',
+    stack: {
+      'aws_cloudwatch_log_group.logs': { name: 'app' },
+      'aws_kinesis_stream.stream': { name: 'logs' },
+      'aws_cloudwatch_log_subscription_filter.filter': {
+        log_group_name: 'app',
+        destination_arn: '@stream.arn',
+      },
+    },
+    repair: ['filter -> logs'],
+    noteUnless: { logs: after('stream') },
+    nearMisses: { 'another group': { filter: { log_group_name: 'other' } } },
+  },
+  {
+    rule: 'parent-named-by-text',
+    title: 'a head start that a pause of any length may use up',
+    stack: {
+      'time_sleep.pause': {},
+      'aws_cloudwatch_log_group.logs': { name: 'app' },
+      'aws_kinesis_stream.stream': { name: 'logs' },
+      'aws_cloudwatch_log_subscription_filter.filter': {
+        log_group_name: 'app',
+        destination_arn: '@stream.arn',
+      },
+    },
+    repair: ['filter -> logs'],
+    noteUnless: { logs: after('pause') },
+    nearMisses: { 'a reference': { filter: { log_group_name: '@logs.name' } } },
+  },
+  {
+    rule: 'parent-named-by-text',
+    title: 'an instance profile, which the provider retries',
+    stack: {
+      'aws_iam_role.role': { name: 'web' },
+      'aws_iam_instance_profile.profile': { role: 'web' },
+    },
+    repair: ['profile -> role'],
+    noteUnless: { 'aws_iam_role_policy.policy': { role: 'web' } },
+    nearMisses: { 'another role': { profile: { role: 'db' } } },
+  },
+].map((each) => ({ ...each, needs: 'another provider' }));
+
+export const general = [...namedByText, ...timeCovers, ...grants, ...deletes];

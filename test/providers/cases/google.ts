@@ -80,6 +80,10 @@ export const google: Case[] = [
         'google_dns_record_set.www': { managed_zone: 'shop', project: 'shop' },
         api: { service: 'dns.googleapis.com' },
       },
+      'a data source that reads the API during the plan': {
+        'data.google_compute_global_address.address': { project: 'shop' },
+        net: { project: 'shop' },
+      },
       'another project': { net: { project: 'blog' } },
       'a project taken from the service': { net: { project: '@api.project' } },
     },

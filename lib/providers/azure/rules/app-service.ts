@@ -71,6 +71,7 @@ export const appServiceRules: readonly Rule[] = [
       takesTurns({
         members: each(WEB_APPS, 'service_plan_id'),
         when: (apps) => apps.length >= MANY_APPS,
+        note: 'The reports of this are all about other tools than azurerm.',
       }),
     ],
   },

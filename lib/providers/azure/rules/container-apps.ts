@@ -1,11 +1,10 @@
 import type { Resource } from '../../../hazards/resource';
 import { afterCreate, type Rule } from '../../../hazards/rule';
-import { needsGrant } from '../../shared/grants';
+import { notedIfHeadStart } from '../../shared/head-start';
 import { access, ANYWHERE, roles } from '../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
-import { USUALLY_COVERED } from '../../shared/notes';
 import { azurerm, reportsIn } from '../../shared/reports';
-import { each, is, isNew, onlyIf } from '../../shared/selectors';
+import { each, is, isNew } from '../../shared/selectors';
 
 const APPS = ['azurerm_container_app', 'azurerm_container_app_job'];
 
@@ -26,17 +25,6 @@ function accessToRegistries(app: Resource) {
   return access(
     holders,
     registries.map((registry) => registry?.id ?? ANYWHERE),
-  );
-}
-
-const pullRoles = roles(/^(AcrPull|AcrPush|(ACR|Container Registry) Repository .*)$/i);
-const environmentsAt = lookup({ azurerm_container_app_environment: 'id' });
-
-/** A new environment takes minutes, in which an identity that does not wait for it gets its role. */
-function hasHeadStart(app: Resource): boolean {
-  return (
-    !is('registry.identity', 'system-environment')(app) &&
-    environmentsAt(app, app.text('container_app_environment_id')).some(isNew)
   );
 }
 
@@ -63,15 +51,10 @@ export const containerAppsRules: readonly Rule[] = [
       "Pull with a user-assigned identity, and add its AcrPull assignment to the app's depends_on.",
     reports: [...azurerm(22432), ...reportsIn('microsoft/azure-container-apps', 646, 836)],
     checks: [
-      needsGrant(
-        each(
-          APPS,
-          onlyIf((app) => !hasHeadStart(app), accessToRegistries),
-        ),
-        pullRoles,
-      ),
-      needsGrant(each(APPS, onlyIf(hasHeadStart, accessToRegistries)), pullRoles, {
-        note: USUALLY_COVERED,
+      ...notedIfHeadStart({
+        dependents: each(APPS, accessToRegistries),
+        prerequisites: roles(/^(AcrPull|AcrPush|(ACR|Container Registry) Repository .*)$/i),
+        reverseIsSafe: true,
       }),
       afterCreate({
         resources: each(APPS, pullsWithOwnIdentity),

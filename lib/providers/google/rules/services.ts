@@ -1,6 +1,9 @@
+import type { Inventory } from '../../../hazards/inventory';
 import type { Resource } from '../../../hazards/resource';
 import { mustFollow, type Rule, type Selector } from '../../../hazards/rule';
 import { blockAddressOf } from '../../../terraform/addresses';
+import { groupBy, sortedUnique } from '../../../terraform/collections';
+import { oncePer } from '../../../terraform/memoized';
 import { isSymbolic } from '../../../terraform/symbols';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { google } from '../../shared/reports';
@@ -8,6 +11,9 @@ import { agentIn, apiOf, CALLERS_APIS, USUAL_APIS } from '../apis';
 import { projectOf } from '../identity';
 
 const GRANT = /^google_.*_iam_(member|binding|policy)$/;
+/** These compute their result, or ask another API. */
+const READ_WITHOUT_API =
+  /^google_(iam_|service_account_(access|id)_token|.*_service_account$|netblock)/;
 const OLD_STORAGE = /^storage-api\./;
 const UNKNOWN_API = 'unknown';
 /** Each is made inside another resource of its API, which has therefore answered already. */
@@ -50,7 +56,34 @@ function needed(
     .map((name) => `${project}/services/${name}`)
     .filter((service) => enablersOf(resource, service).length > 0);
   if (services.length === 0) return [`${project}/services/${api}.googleapis.com`];
-  return followsAny(resource, isProof) ? [] : services.slice(0, 1);
+  return followsAny(resource, isProof) || isReadInPlan(resource, project, api)
+    ? []
+    : services.slice(0, 1);
+}
+
+const dataSourcesOf = oncePer(({ estate }: Inventory) =>
+  groupBy(
+    [...estate.blocks.values()].filter(({ kind }) => kind === 'data'),
+    ({ type }) => apiOf(type),
+  ),
+);
+
+/** A plan fails on a data source whose API is off, unless the read waits for the apply. */
+function isReadInPlan({ inventory }: Resource, project: string, api: string): boolean {
+  const types = sortedUnique(
+    dataSourcesOf(inventory)
+      .get(api)
+      ?.map(({ type }) => type) ?? [],
+  );
+  return types
+    .filter((type) => !GRANT.test(type) && !READ_WITHOUT_API.test(type))
+    .flatMap((type) => inventory.resources(`data.${type}`))
+    .some(
+      (source) =>
+        projectOf(source.configured) === project &&
+        !source.instance.conditions &&
+        !followsAny(source, () => true),
+    );
 }
 
 function followsAny({ inventory, instance }: Resource, isWanted: (type: string) => boolean) {
