@@ -234,6 +234,19 @@ const containers: Case[] = [
   },
   {
     rule: 'aws-ecs-listener-before-service',
+    title: 'a service that waits for its balancer',
+    stack: {
+      ...service,
+      'aws_lb.balancer': {},
+      'aws_lb_listener.http': { default_action: { target_group_arn: '@group' } },
+      'aws_ecs_service.service': { ...service['aws_ecs_service.service'], ...after('balancer') },
+    },
+    repair: ['service -> http'],
+    noteUnless: { service: after() },
+    nearMisses: { 'the listener too': { service: after('balancer', 'http') } },
+  },
+  {
+    rule: 'aws-ecs-listener-before-service',
     title: 'a rule with weights',
     stack: {
       ...service,

@@ -76,6 +76,10 @@ export const google: Case[] = [
         net: after('copy'),
       },
       'another API': { api: { service: 'run.googleapis.com' } },
+      'an endpoint of its own, of a name that is not known': {
+        'variable.name': {},
+        api: { service: '${var.name}.endpoints.shop.cloud.goog' },
+      },
       'a record in a zone that exists': {
         'google_dns_record_set.www': { managed_zone: 'shop', project: 'shop' },
         api: { service: 'dns.googleapis.com' },

@@ -26,10 +26,10 @@ const unforwardedGroups = unlessAfterAny(
 );
 
 /** It has then sat out the create of one load balancer, and its retries cover the rest. */
-function followsListener(service: Resource): boolean {
-  return LISTENERS.flatMap((type) => service.inventory.resources(type)).some(
-    (listener) => isNew(listener) && waitsFor(service, listener),
-  );
+function followsBalancer(service: Resource): boolean {
+  return ['aws_lb', 'aws_alb', ...LISTENERS]
+    .flatMap((type) => service.inventory.resources(type))
+    .some((other) => isNew(other) && waitsFor(service, other));
 }
 
 const cluster = named('cluster', 'cluster_name');
@@ -77,13 +77,13 @@ export const containerRules: readonly Rule[] = [
     checks: [
       mustFollow({
         dependents: {
-          aws_ecs_service: onlyIf((service) => !followsListener(service), unforwardedGroups),
+          aws_ecs_service: onlyIf((service) => !followsBalancer(service), unforwardedGroups),
         },
         prerequisites: slowForwarders,
         reverseIsSafe: true,
       }),
       mustFollow({
-        dependents: { aws_ecs_service: onlyIf(followsListener, unforwardedGroups) },
+        dependents: { aws_ecs_service: onlyIf(followsBalancer, unforwardedGroups) },
         prerequisites: slowForwarders,
         reverseIsSafe: true,
         note: USUALLY_COVERED,

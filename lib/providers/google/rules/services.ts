@@ -14,6 +14,8 @@ const GRANT = /^google_.*_iam_(member|binding|policy)$/;
 /** These compute their result, or ask another API. */
 const READ_WITHOUT_API =
   /^google_(iam_|service_account_(access|id)_token|.*_service_account$|netblock)/;
+/** A service of Cloud Endpoints, which is no API of Google's. */
+const OWN_ENDPOINT = /\.cloud\.goog$/;
 const OLD_STORAGE = /^storage-api\./;
 const UNKNOWN_API = 'unknown';
 /** Each is made inside another resource of its API, which has therefore answered already. */
@@ -31,6 +33,7 @@ const enablers = {
   google_project_service: (enabler: Resource) =>
     enabler
       .texts('service')
+      .filter((name) => !OWN_ENDPOINT.test(name))
       .map((name) => (isSymbolic(name) ? UNKNOWN_API : name.replace(OLD_STORAGE, 'storage.')))
       .map((name) => `${projectOf(enabler.configured)}/services/${name}`),
 };
