@@ -12,7 +12,7 @@ export class LaneAssignment {
   private readonly members = new Map<TerraformResource, string>();
 
   constructor(private readonly owner: Construct) {
-    StackOrdering.of(owner).beforePlanning(() => {
+    StackOrdering.of(owner).beforeOrdering(() => {
       this.deal();
     });
   }

@@ -131,7 +131,7 @@ function suppressWithin(scope: IConstruct, rule: string, reason: string): void {
   };
   Aspects.of(scope).add({ visit: mark });
   // Another stack may have this one read before its Aspects have run.
-  StackOrdering.of(scope).beforePlanning(() => {
+  StackOrdering.of(scope).beforeOrdering(() => {
     scope.node.findAll().forEach(mark);
   });
 }

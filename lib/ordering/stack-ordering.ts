@@ -86,7 +86,7 @@ export class StackOrdering {
   }
 
   /** Runs whenever the stack is about to be read, so it must be idempotent. */
-  beforePlanning(prepare: (stack: TerraformStack) => void): void {
+  beforeOrdering(prepare: (stack: TerraformStack) => void): void {
     this.preparations.add(prepare);
   }
 

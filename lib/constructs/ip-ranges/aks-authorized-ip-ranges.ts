@@ -124,7 +124,7 @@ export class AksAuthorizedIpRanges extends OrderedConstruct {
     }
 
     // The cluster can still be changed until synthesis, and must not lose its ranges that way.
-    StackOrdering.of(this).beforePlanning((stack) => {
+    StackOrdering.of(this).beforeOrdering((stack) => {
       checkSettings(this.checks, this.cluster, this.ranges);
       this.pools = poolsByCluster(stack).get(spellingOf(this, this.cluster.id)) ?? [];
       if (this.update) this.leaveRangesToUpdate();

@@ -70,8 +70,8 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     this.cluster = checkCluster(checks, props.cluster);
     this.timeouts = checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
     checks.flag('approve', props.approve);
-    StackOrdering.of(this).beforePlanning(findClusters);
-    StackOrdering.of(this).beforePlanning(() => {
+    StackOrdering.of(this).beforeOrdering(findClusters);
+    StackOrdering.of(this).beforeOrdering(() => {
       this.parent = declaredCluster(this, this.cluster, this.meta.provider);
       for (const member of this.members.values()) {
         checkLoop(member.endpoint, member.props);

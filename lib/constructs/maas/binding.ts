@@ -23,7 +23,7 @@ export abstract class MaasResource extends TerraformResource {
     });
     const ordering = StackOrdering.of(this);
     ordering.claim(this);
-    ordering.beforePlanning(warnOfHarmfulReleases);
+    ordering.beforeOrdering(warnOfHarmfulReleases);
     // With no settings too, this has the user's own written correctly in HCL.
     keepLifecycle(this, {});
   }

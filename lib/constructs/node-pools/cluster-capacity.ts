@@ -42,7 +42,7 @@ export function keepCapacity(set: PoolSet): void {
       createdFirst.has(resource) ? { create_before_destroy: true } : {},
     );
   }
-  StackOrdering.of(stack).beforePlanning(declareAll);
+  StackOrdering.of(stack).beforeOrdering(declareAll);
 }
 
 function declareAll(stack: TerraformStack): void {

@@ -25,7 +25,7 @@ export function inheritProvider(
 ): TerraformProvider | undefined {
   if (!isDeclared(cluster)) return undefined;
   if (cluster.cdktfStack === TerraformStack.of(owner)) return cluster.provider;
-  StackOrdering.of(owner).beforePlanning(() => {
+  StackOrdering.of(owner).beforeOrdering(() => {
     compareProviders(owner, cluster, isFoundByName);
   });
   return undefined;

@@ -43,11 +43,9 @@ class Names {
     const { inventory } = this;
     const types = new Set<string>();
     for (const [type, blocks] of this.blocksByType) {
-      for (const link of linksOf(type).filter(({ parentType }) =>
-        inventory.types.has(parentType),
-      )) {
-        if (!blocks.some((block) => this.maySet(block, link) && !this.refersToAll(block, link)))
-          continue;
+      for (const link of linksOf(type)) {
+        const isOpen = (block: Block) => this.maySet(block, link) && !this.refersToAll(block, link);
+        if (!inventory.types.has(link.parentType) || !blocks.some(isOpen)) continue;
         types.add(type);
         // A generic resource may stand for the parent.
         for (const { block } of inventory.resources(link.parentType)) types.add(block.type);
