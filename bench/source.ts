@@ -86,8 +86,10 @@ function wholeRepository(folder: string): Row {
   progress(`check --recursive and terraform fmt on ${folder}`);
   const timed = (program: string, args: string[], codes: number[]) => () => {
     const start = performance.now();
-    const { status, stderr } = spawnSync(program, args, { maxBuffer: 2 ** 28 });
-    if (!codes.includes(status ?? -1)) throw new Error(`${program}: ${stderr}`);
+    const { status, stdout, stderr } = spawnSync(program, args, { maxBuffer: 2 ** 28 });
+    // Public code often has a broken folder, which gives another code after a whole report.
+    if (!codes.includes(status ?? -1) && stdout.length === 0)
+      throw new Error(`${program}: ${stderr}`);
     return { time: performance.now() - start };
   };
   const of = medians(7, {
