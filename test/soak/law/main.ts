@@ -3,7 +3,7 @@ import { runWalks } from './run';
 import type { Outcome } from './run';
 import { randomWalks, singleEdits, SUBJECTS } from './walks';
 
-const BATCH = 50;
+const BATCH = 20;
 const WALKS = 20;
 const EDITS_IN_A_WALK = 6;
 
