@@ -30,3 +30,12 @@ test.each([
   const set = { name: 'web', pools: ['web'], declared: ['web'], isSwap: false };
   expect(inheritedSizes(set, [system, heir, ...olds])).toMatchObject([{ size: 14 }]);
 });
+
+test('a pool that stays takes no forerunner from the one that is replaced', () => {
+  const inZone = (name: string, count: number, zone: string) =>
+    pool(name, count, { availabilityZones: [zone] });
+  const live = [system, inZone('web2', 7, '2'), inZone('exact', 0, '1'), inZone('legacy', 7, '1')];
+  const names = ['web2', 'exact'];
+  const sizes = inheritedSizes({ name: 'web', pools: names, declared: names, isSwap: false }, live);
+  expect(sizes).toMatchObject([{ pool: { name: 'exact' }, size: 7 }]);
+});

@@ -81,25 +81,24 @@ function forerunners(
   const found = others.filter(
     ({ name }) => name.startsWith(set.name) && ZONE_AND_SUFFIX.test(name.slice(set.name.length)),
   );
-  // Where there may be no old pool, as for a new set or zone, the likeness must be closer.
-  const needed: Trait[] = set.isSwap ? ['nodeTaints'] : found.length > 0 ? ['mode'] : [];
-  const likenesses = LIKENESSES.filter((traits) => needed.every((trait) => traits.includes(trait)));
   const isFound = (zone: string) => found.some((old) => zonesOf(old).includes(zone));
+  // A set's only pool has moved to other zones.
+  if (heirs.length === 1 && found.length === 1 && !heirs.flatMap(zonesOf).some(isFound))
+    return found;
 
-  for (const heir of heirs) {
-    // A set's only pool has moved to other zones.
-    if (heirs.length === 1 && found.length === 1 && !zonesOf(heir).some(isFound)) break;
-    const fillsGap = (old: AgentPool) =>
-      zonesOf(old).some((zone) => zonesOf(heir).includes(zone) && !isFound(zone));
-    const groups = likenesses.map((traits) =>
-      others.filter(
-        (old) =>
-          fillsGap(old) && traits.every((trait) => traitOf(old, trait) === traitOf(heir, trait)),
-      ),
-    );
-    const alike = groups.find((group) => group.length > 0) ?? [];
-    for (const old of alike.sort((a, b) => countOf(b) - countOf(a)))
-      if (fillsGap(old)) found.push(old);
+  const largestFirst = others.toSorted((a, b) => countOf(b) - countOf(a));
+  for (const traits of LIKENESSES) {
+    // A new set, or a zone beside those found, may have no forerunner. It needs a closer likeness.
+    if (set.isSwap && !traits.includes('nodeTaints')) break;
+    if (found.length > 0 && !traits.includes('mode')) break;
+    for (const old of largestFirst) {
+      const isForerunner = heirs.some(
+        (heir) =>
+          zonesOf(heir).some((zone) => zonesOf(old).includes(zone) && !isFound(zone)) &&
+          traits.every((trait) => traitOf(old, trait) === traitOf(heir, trait)),
+      );
+      if (isForerunner) found.push(old);
+    }
   }
   return found;
 }
