@@ -2,7 +2,7 @@
 import { build, transform } from 'esbuild';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { compact, yamlFrom } from './bundling.mjs';
+import { compact, withoutCodePages, yamlFrom } from './bundling.mjs';
 import { NOTICES, writeNotices } from './third-party-notices.mjs';
 
 const commands = Object.values(JSON.parse(readFileSync('package.json', 'utf8')).bin);
@@ -44,7 +44,7 @@ for (const command of commands) {
     splitting: true,
     // A bundler cannot follow the `require` calls of a UMD build, which is jsonc-parser's `main`.
     mainFields: ['module', 'main'],
-    plugins: [yamlFrom('./yaml.js'), storesApart, entryAsModule],
+    plugins: [withoutCodePages, yamlFrom('./yaml.js'), storesApart, entryAsModule],
     legalComments: 'none',
     metafile: true,
     write: false,

@@ -14,3 +14,10 @@ export const yamlFrom = (path) => ({
   name: 'yaml-apart',
   setup: ({ onResolve }) => onResolve({ filter: /^yaml$/ }, () => ({ path, external: true })),
 });
+
+/** Only UTF-8 and UTF-16 are ever decoded, and the legacy code pages weigh 600 kB. */
+export const withoutCodePages = {
+  name: 'without-code-pages',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /iconv-lite.encodings.[sd]bcs/ }, () => ({ contents: '' })),
+};

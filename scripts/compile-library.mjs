@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import ts from 'typescript';
-import { compact, yamlFrom } from './bundling.mjs';
+import { compact, withoutCodePages, yamlFrom } from './bundling.mjs';
 import { NOTICES } from './third-party-notices.mjs';
 
 const ENTRIES = ['lib/index.ts', 'lib/testing/index.ts'];
@@ -34,7 +34,7 @@ await build({
   outfile: BUNDLE,
   bundle: true,
   external: Object.keys(peerDependencies),
-  plugins: [yamlFrom('../cli/yaml.js')],
+  plugins: [withoutCodePages, yamlFrom('../cli/yaml.js')],
   mainFields: ['module', 'main'],
   legalComments: 'none',
   footer: { js: `// Licences of bundled code: dist/${NOTICES}` },

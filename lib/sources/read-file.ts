@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { decode } from 'whatwg-encoding';
 import { InputError } from '../terraform/input-error';
-import { memoized } from '../terraform/memoized';
 import { SourceFile } from '../terraform/syntax/source-file';
 import { codeOf, onFile } from './file-errors';
 import { type Limit, PLAN_LIMIT, refuseSize } from './limits';
@@ -11,7 +11,6 @@ export const STANDARD_STREAM = '-';
 
 const PAUSE_MILLISECONDS = 20;
 const scratch = Buffer.allocUnsafe(2 ** 20);
-const decoderFor = memoized((encoding: string) => new TextDecoder(encoding));
 
 /** Reads UTF-8, or whatever a byte-order mark names. */
 export function readFile(path: string, limit: Limit = PLAN_LIMIT): SourceFile {
@@ -32,13 +31,7 @@ export function decodeFile(path: string, limit: Limit): SourceFile {
       closeSync(descriptor);
     }
   });
-  return new SourceFile(name, decode(bytes));
-}
-
-function decode(bytes: Buffer): string {
-  const mark = bytes.toString('hex', 0, 2);
-  const encoding = mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8';
-  return decoderFor(encoding).decode(bytes);
+  return new SourceFile(name, decode(bytes, 'UTF-8'));
 }
 
 /** Reads in pieces, because a pipe does not tell its size. */
