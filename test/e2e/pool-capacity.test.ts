@@ -1,6 +1,7 @@
 // What the page on node pools promises, and a sample of the edits that `npm run soak` makes.
 import { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
 import { ZonalNodePoolSet } from 'cdktf-safe-order';
+import { flux } from '../soak/law/flux';
 import { pools } from '../soak/law/pools';
 import { runWalks } from '../soak/law/run';
 import { randomWalks, SUBJECTS } from '../soak/law/walks';
@@ -39,6 +40,7 @@ describeE2e('later edits', () => {
     const others = SUBJECTS.filter((subject) => subject !== pools && !subject.isMaas);
     const outcomes = await runWalks([
       ...walksOf(EDITS),
+      { subject: flux, start: 'unnamed', edits: ['new key'] },
       ...others.flatMap((subject) => randomWalks(subject, 1, 1, 1)),
     ]);
     expect(outcomes.filter(({ faults }) => faults.length > 0)).toEqual([]);

@@ -65,12 +65,20 @@ export function checkConfiguration(checks: Checks, name: string, props: FluxConf
     checks.required('gitRepository.referenceValue', gitRepository.referenceValue);
   }
 
-  if (!Array.isArray(checks.required('kustomizations', kustomizations))) return;
-  const names = (kustomizations as { name: string }[]).map((each) => each.name);
+  checks.required('kustomizations', kustomizations);
+  const names = kustomizationNamesOf(props);
+  if (!names) return;
   if (names.length === 0) checks.fail('kustomizations', names, 'Add at least one.');
   for (const [index, each] of names.entries()) {
     const prop = `kustomizations[${index}].name`;
     label(prop, each, 30);
     if (names.indexOf(each) < index) checks.fail(prop, each, 'It is taken: choose another.');
   }
+}
+
+/** There are none to read where a token stands for the whole list. */
+export function kustomizationNamesOf({
+  kustomizations,
+}: FluxConfigurationProps): string[] | undefined {
+  return Array.isArray(kustomizations) ? kustomizations.map(({ name }) => name) : undefined;
 }

@@ -10,7 +10,11 @@ import { ignoreChanges, lifecycleFrom } from '../shared/lifecycle';
 import { literals } from '../shared/literal-text';
 import { OrderedConstruct, type OrderedConstructProps } from '../shared/ordered-construct';
 import { addFormerId } from '../shared/renaming';
-import { checkConfiguration, type FluxConfigurationProps } from './flux-configuration';
+import {
+  checkConfiguration,
+  type FluxConfigurationProps,
+  kustomizationNamesOf,
+} from './flux-configuration';
 
 /** Props of `FluxExtension.fromExisting`. Of `lifecycle`, its configurations take `preventDestroy`. */
 export interface ExistingFluxProps extends OrderedConstructProps {
@@ -77,11 +81,13 @@ export class FluxInstallation extends OrderedConstruct {
       dependsOn: this.withinStack([...(this.meta.dependsOn ?? []), ...(dependsOn ?? [])]),
     });
     if (renamedFrom !== undefined) addFormerId(configuration, `configuration-${renamedFrom}`);
-    guardAddress(configuration, {
-      identity: [this.clusterId, name],
-      loss: 'delete the configuration, which prunes its workloads',
-      movedFrom,
-    });
+    const guard = (...identity: unknown[]) => {
+      const loss = 'delete the configuration, which prunes its workloads';
+      guardAddress(configuration, { identity: [this.clusterId, ...identity], loss, movedFrom });
+    };
+    guard(name);
+    // Its name then changes with its key, so it is also known by what it deploys.
+    if (props.name === undefined) guard(props.namespace, kustomizationNamesOf(props));
     this.configurationsByKey.set(key, configuration);
     return this.manage(configuration, props);
   }

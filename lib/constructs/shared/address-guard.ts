@@ -22,7 +22,7 @@ export interface Guarded {
   readonly movedFrom?: string;
 }
 
-/** Stops a plan in which the resource has a new address and nothing moves it there. */
+/** Stops a plan in which the resource has a new address and nothing moves it there. It may have several guards. */
 export function guardAddress(resource: TerraformResource, guarded: Guarded): void {
   new Guard(resource, guarded);
 }
@@ -41,7 +41,7 @@ class Guard extends TerraformElement {
     readonly resource: TerraformResource,
     readonly guarded: Guarded,
   ) {
-    super(resource, '@address-guard');
+    super(resource, `@address-guard-${resource.node.children.length}`);
   }
 
   override toTerraform(): object {

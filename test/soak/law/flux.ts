@@ -45,6 +45,7 @@ export const flux: Subject<Code> = {
       configurations: [{ key: 'base', name: 'base' }],
       dnsPrefix: 'first',
     },
+    unnamed: { id: 'flux', props: {}, configurations: [{ key: 'base' }], dnsPrefix: 'first' },
     'imported, alone': { id: 'flux', props: {}, configurations: [], imports: true },
   },
   edits: {
