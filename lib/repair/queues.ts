@@ -47,12 +47,14 @@ export class Queues {
 
   repair(need: QueueNeed): Observation[] {
     const { options } = this;
-    const { check, isAdvice, isEnforced } = need;
+    const { check, isEnforced } = need;
+    // A chain costs time, which a mere precaution is not worth.
+    const isPrecaution = need.isAdvice && check.note === undefined;
     const lines: Line[] = [];
     const observations = need.queues.flatMap((queue): Observation[] => {
       const { trouble, gateHelps } = queue;
       const isHazard = trouble !== undefined && trouble.state === undefined;
-      if (isAdvice) {
+      if (isPrecaution) {
         const remedy = applyApart(gateHelps === true);
         return isHazard
           ? [{ ...trouble, remedy, state: 'advice', repairable: false, gateHelps }]
@@ -78,7 +80,7 @@ export class Queues {
       return [{ ...trouble, repairable: isHazard && !obstacle, ...obstacle, gateHelps }];
     });
 
-    const isAnchored = !options.findingsOnly && !options.withoutAnchors && !isAdvice;
+    const isAnchored = !options.findingsOnly && !options.withoutAnchors && !isPrecaution;
     const unanchored = isAnchored ? this.anchors.attach(lines, need, !options.onlyReported) : [];
     return [...observations, ...unanchored];
   }

@@ -133,13 +133,15 @@ describeEachEngine('source and plan', (engine) => {
     const before = check(workspace.dir);
     expect(before.findings.length).toBeGreaterThan(20);
     expect(namesIn(check(own))).toEqual(namesIn(before));
-    // Away from its source, a plan lacks the order that passes through locals.
-    expect(namesIn(check(elsewhere))).toEqual(expect.arrayContaining(namesIn(before)));
+    // Away from its source, a plan lacks the order that passes through locals, and the lines by
+    // which findings are merged.
+    const everyName = ({ findings }) => findings.flatMap(({ resources }) => resources);
+    expect(everyName(check(elsewhere))).toEqual(expect.arrayContaining(everyName(before)));
 
     const naive = await overlapsIn(await open(slowed));
     safeOrder('fix', workspace.dir, '--write');
     const parentsIn = ({ findings }) =>
-      new Set(findings.map(({ resources }) => naive.parents.get(resources[0])));
+      new Set(everyName({ findings }).map((name) => naive.parents.get(name)));
     const [found, left] = [parentsIn(before), parentsIn(check(workspace.dir))];
     expect([...naive.collided].filter((parent) => !found.has(parent))).toEqual([]);
     expect([...naive.collided].filter((parent) => !left.has(parent)).length).toBeGreaterThan(3);

@@ -55,15 +55,7 @@ const pools = {
   repair: chain(numbered(2)),
 };
 
-const repaired = [...cases, pools].filter((each) => edgesOf(each).length > 0);
-
-/** Nor does `fix` chain a queue that is only a note, though the gate keeps to it. */
-const notedQueues = cases
-  .filter(({ rule }) => hazardOf(catalogue.find(rule)).queues.length > 0)
-  .filter(({ rule, onlyReports }) => onlyReports && !repaired.some((each) => each.rule === rule))
-  .map((each) => ({ ...each, repair: chain(each.onlyReports) }));
-
-const applicable = [...repaired, ...notedQueues];
+const applicable = [...cases, pools].filter((each) => edgesOf(each).length > 0);
 
 test.each(applicable)('$rule: $title', async (each) => {
   expect(await violations(each, catalogue)).toEqual([]);

@@ -112,7 +112,7 @@ export const aks: Case[] = [
       [`${POOL}.a`]: { vnet_subnet_id: '@nodes' },
       [`${POOL}.b`]: { vnet_subnet_id: subnetIn('NET', 'other') },
     },
-    onlyReports: ['a', 'b'],
+    repair: ['b -> a'],
     noteUnless: { a: { pod_subnet_id: subnetIn('net', 'pods') } },
     nearMisses: {
       'two networks': { b: { vnet_subnet_id: subnetIn('far', 'other') } },

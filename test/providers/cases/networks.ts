@@ -152,7 +152,7 @@ export const networks: Case[] = [
     rule: 'private-endpoints-same-target',
     title: 'two endpoints to one web app',
     stack: many(2, 'azurerm_private_endpoint', toService('sites')),
-    onlyReports: ['n01', 'n02'],
+    repair: ['n02 -> n01'],
     noteUnless: { n01: toService('vault'), n02: toService('vault') },
     nearMisses: { 'another target': { n02: to(`${vault}2`) } },
   },

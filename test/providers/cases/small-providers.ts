@@ -39,7 +39,7 @@ export const smallProviders: Case[] = [
         terraform: { required_providers: { keycloak: { source: 'keycloak/keycloak', version } } },
         ...two(`keycloak_realm_client_policy_${kind}`, { realm_id: 'staff' }),
       },
-      ...(version === '5.6.0' ? { repair: ['two -> one'] } : { onlyReports: ['one', 'two'] }),
+      repair: ['two -> one'],
       nearMisses: { 'another realm': { two: { realm_id: 'guests' } } },
     })),
   ),
@@ -47,7 +47,7 @@ export const smallProviders: Case[] = [
     rule: 'azuredevops-group-variables',
     title: 'two variables in one group',
     stack: two('azuredevops_variable_group_variable', { variable_group_id: '7' }),
-    onlyReports: ['one', 'two'],
+    repair: ['two -> one'],
     nearMisses: { 'another group': { two: { variable_group_id: '8' } } },
   },
   {

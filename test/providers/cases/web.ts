@@ -1,4 +1,15 @@
-import { after, azurerm, idOf, inGroup, longQueue, many, named, numbered, subnet } from '../case';
+import {
+  chain,
+  after,
+  azurerm,
+  idOf,
+  inGroup,
+  longQueue,
+  many,
+  named,
+  numbered,
+  subnet,
+} from '../case';
 import type { Case } from '../case';
 
 const FLEX_APP = 'azurerm_function_app_flex_consumption';
@@ -48,7 +59,7 @@ export const web: Case[] = [
     rule: 'web-apps-same-plan',
     title: 'ten apps on one plan',
     stack: many(10, 'azurerm_linux_web_app', { service_plan_id: idOf('Web/serverFarms/plan') }),
-    onlyReports: numbered(10),
+    repair: chain(numbered(10)),
     nearMisses: { nine: { n01: null } },
   },
   {
