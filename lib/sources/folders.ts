@@ -1,7 +1,6 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessRefused } from '../terraform/input-error';
-import { onFile } from './file-errors';
+import { entriesOf } from './module-reader';
 
 const NOT_SOURCE = /^(\.git|\.terraform|\.terragrunt-cache|node_modules)$/;
 
@@ -10,9 +9,7 @@ export function* foldersUnder(top: string, limit = Infinity): Generator<string> 
   const folders = [top];
   for (const folder of folders) {
     yield folder;
-    const entries = unlessRefused(() =>
-      onFile('read', folder, () => readdirSync(folder, { withFileTypes: true })),
-    );
+    const entries = unlessRefused(() => entriesOf(folder));
     for (const entry of entries ?? [])
       if (entry.isDirectory() && !NOT_SOURCE.test(entry.name) && folders.length < limit)
         folders.push(join(folder, entry.name));

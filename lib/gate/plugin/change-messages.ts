@@ -1,14 +1,9 @@
 // The further parts of a change and its reply, which the gate reads only for some changes.
 import { decode, encode, ExtData } from '@msgpack/msgpack';
-import { type Call, framed, messageOf, type Reply, STATUS, success } from './grpc';
-import { type Attributes, attributesOf, errorsIn, isNull } from './messages';
+import { CHANGE, DYNAMIC_VALUE, FOUND, OUTCOME, READ } from './fields';
+import { type Call, framed, messageOf, type Reply, success } from './grpc';
+import { type Attributes, attributesOf, errorTextsIn, isNull } from './messages';
 import { allBytesAt, bytesAt, encodeField } from './protobuf';
-
-const CHANGE = { type: 1, prior: 2, planned: 3, config: 4, private: 5, meta: 6, identity: 7 };
-const OUTCOME = { state: 1, private: 2, identity: 5 };
-const READ = { type: 1, state: 2, private: 3, meta: 4, identity: 6 };
-const FOUND = { state: 1, diagnostics: 2, private: 3, identity: 5 };
-const MSGPACK = 1;
 
 /** What the user has written. It is empty for a delete. */
 export function configurationIn(change: Call): Attributes {
@@ -22,8 +17,7 @@ export function stateIn(reply: Reply): Attributes | undefined {
 
 /** The text of each error in the reply to a read, of a resource or of a data source. */
 export function errorsInRead(reply: Reply): string[] {
-  if (reply.status !== STATUS.ok) return [reply.reason];
-  return errorsIn(reply, FOUND.diagnostics).map(({ summary, detail }) => `${summary} ${detail}`);
+  return errorTextsIn(reply, FOUND.diagnostics);
 }
 
 /** A request to read the object that a change has left, or with no reply the one that it found. */
@@ -48,12 +42,14 @@ export function readRequest(change: Call, outcome?: Reply): Call {
 
 /** The reply that a create would have had, if it had made an object with this ID and nothing computed. */
 export function presumedOutcome(create: Call, id: string): Reply {
-  const planned = decode(bytesAt(bytesAt(messageOf(create), CHANGE.planned), MSGPACK)) as object;
+  const planned = decode(
+    bytesAt(bytesAt(messageOf(create), CHANGE.planned), DYNAMIC_VALUE.msgpack),
+  ) as object;
   const known = Object.entries(planned).map(([name, value]: [string, unknown]) => [
     name,
     value instanceof ExtData ? null : value,
   ]);
-  const state = encodeField(MSGPACK, encode({ ...Object.fromEntries(known), id }));
+  const state = encodeField(DYNAMIC_VALUE.msgpack, encode({ ...Object.fromEntries(known), id }));
   const kept = copy(create, CHANGE.private, OUTCOME.private);
   return success(Buffer.concat([encodeField(OUTCOME.state, state), kept]));
 }

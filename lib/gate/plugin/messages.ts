@@ -2,19 +2,15 @@
 import { createHash } from 'node:crypto';
 import { decode, ExtData } from '@msgpack/msgpack';
 import type { Value } from '../../terraform/values';
+import { CHANGE, DYNAMIC_VALUE, FOUND, OUTCOME, READ } from './fields';
 import { type Call, messageOf, methodOf, NOTHING, type Reply, STATUS, success } from './grpc';
 import { allBytesAt, bytesAt, encodeField, numberAt } from './protobuf';
 
-const CHANGE = { type: 1, priorState: 2, plannedState: 3 };
-const OUTCOME = { newState: 1, diagnostics: 3 };
 const PLANNED = { plannedState: 1 };
-const READ = { state: 2, private: 3, identity: 6 };
-const WAS_READ = { state: 1, private: 3, identity: 5 };
 const VALIDATE = { config: 1 };
 const CONFIGURE = { config: 2 };
 const CONFIGURED = { diagnostics: 1 };
 const DIAGNOSTIC = { severity: 1, summary: 2, detail: 3 };
-const DYNAMIC_VALUE = { msgpack: 1, json: 2 };
 /** These requests have a name in their first field, a configuration in their second, and little else. */
 const BY_CONFIGURATION = /^(Configure(Provider)?|ReadDataSource|OpenEphemeralResource)$/;
 const ERROR = 1;
@@ -37,11 +33,7 @@ export interface Diagnostic {
 
 export function changeIn(call: Call): Change {
   const message = messageOf(call);
-  return changeOf(
-    typeIn(call),
-    bytesAt(message, CHANGE.priorState),
-    bytesAt(message, CHANGE.plannedState),
-  );
+  return changeOf(typeIn(call), bytesAt(message, CHANGE.prior), bytesAt(message, CHANGE.planned));
 }
 
 function changeOf(type: string, prior: Buffer, planned: Buffer): Change {
@@ -58,12 +50,12 @@ export function typeIn(call: Call): string {
 }
 
 export function isDelete(call: Call): boolean {
-  return isNull(bytesAt(messageOf(call), CHANGE.plannedState));
+  return isNull(bytesAt(messageOf(call), CHANGE.planned));
 }
 
 /** The change that the reply to a request to plan announces, if any. */
 export function changePlannedBy(call: Call, reply: Reply): Change | undefined {
-  const prior = bytesAt(messageOf(call), CHANGE.priorState);
+  const prior = bytesAt(messageOf(call), CHANGE.prior);
   const planned = bytesAt(messageOf(reply), PLANNED.plannedState);
   return prior.equals(planned) || planned.length === 0
     ? undefined
@@ -73,7 +65,7 @@ export function changePlannedBy(call: Call, reply: Reply): Change | undefined {
 /** A reply to a request to read, which says that the resource is as the state has it. */
 export function readUnchanged(call: Call): Reply {
   const fields = (['state', 'private', 'identity'] as const).flatMap((name) =>
-    allBytesAt(messageOf(call), READ[name]).map((value) => encodeField(WAS_READ[name], value)),
+    allBytesAt(messageOf(call), READ[name]).map((value) => encodeField(FOUND[name], value)),
   );
   return success(Buffer.concat(fields));
 }
@@ -84,7 +76,9 @@ export function digestOf(call: Call): string {
   const parts = BY_CONFIGURATION.test(methodOf(call))
     ? [1, 2].map((field) => encodeField(field, bytesAt(message, field)))
     : [message];
-  return createHash('sha256').update(call.path).update(Buffer.concat(parts)).digest('base64');
+  const hash = createHash('sha256').update(call.path);
+  for (const part of parts) hash.update(part);
+  return hash.digest('base64');
 }
 
 /** The arguments of the provider block. */
@@ -116,15 +110,19 @@ export function errorsIn(reply: Reply, field = OUTCOME.diagnostics): Diagnostic[
     }));
 }
 
+/** The same as texts. A call that has failed as a whole has its reason as the only one. */
+export function errorTextsIn(reply: Reply, field?: number): string[] {
+  if (reply.status !== STATUS.ok) return [reply.reason];
+  return errorsIn(reply, field).map(({ summary, detail }) => `${summary} ${detail}`.trim());
+}
+
 /** Why a provider did not take its configuration, if it did not. */
 export function refusalOfConfiguration(reply: Reply): string | undefined {
-  if (reply.status !== STATUS.ok) return reply.reason;
-  const [error] = errorsIn(reply, CONFIGURED.diagnostics);
-  return error && `${error.summary} ${error.detail}`.trim();
+  return errorTextsIn(reply, CONFIGURED.diagnostics)[0];
 }
 
 export function returnsState(reply: Reply): boolean {
-  return !isNull(bytesAt(messageOf(reply), OUTCOME.newState));
+  return !isNull(bytesAt(messageOf(reply), OUTCOME.state));
 }
 
 /** Adds errors to the reply to a change. With errors and no state, an engine keeps the one it has. */

@@ -1,6 +1,7 @@
 // Gives a call a longer timeout. Providers echo it into the state, so the reply gets the old one back.
 import { encode } from '@msgpack/msgpack';
 import { isMap, spellingOf, type Value } from '../../terraform/values';
+import { CHANGE, DYNAMIC_VALUE, OUTCOME } from './fields';
 import { type Call, framed, messageOf, type Reply, STATUS } from './grpc';
 import { attributesOf, type Change, isNull } from './messages';
 import { bytesAt, encodeField } from './protobuf';
@@ -10,9 +11,6 @@ export interface Lengthened {
   readonly restore: (reply: Reply) => Reply;
 }
 
-const CHANGE = { prior: 2, planned: 3, private: 5 };
-const OUTCOME = { state: 1, private: 2 };
-const MSGPACK = 1;
 const SDK_KEY = 'e2bfb730-ecaa-11e6-8f88-34363bc7c4c0';
 const NANOSECONDS_PER_MS = 1e6;
 
@@ -89,12 +87,16 @@ function timeoutsAt(message: Call | Reply, field: number): Timeouts | undefined 
  * may have the same bytes within it, so each place is tried until the result reads as it should.
  */
 function withTimeouts<T extends Call | Reply>(message: T, field: number, wanted: Timeouts) {
-  const packed = bytesAt(bytesAt(messageOf(message), field), MSGPACK);
+  const packed = bytesAt(bytesAt(messageOf(message), field), DYNAMIC_VALUE.msgpack);
   const entryWith = (value: unknown) => Buffer.concat([encode('timeouts'), encode(value)]);
   const old = entryWith(timeoutsAt(message, field));
   for (let at = packed.indexOf(old); at >= 0; at = packed.indexOf(old, at + 1)) {
     const parts = [packed.subarray(0, at), entryWith(wanted), packed.subarray(at + old.length)];
-    const changed = withField(message, field, encodeField(MSGPACK, Buffer.concat(parts)));
+    const changed = withField(
+      message,
+      field,
+      encodeField(DYNAMIC_VALUE.msgpack, Buffer.concat(parts)),
+    );
     if (entryWith(timeoutsAt(changed, field)).equals(entryWith(wanted))) return changed;
   }
   return undefined;

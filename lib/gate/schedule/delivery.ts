@@ -2,8 +2,8 @@ import { oncePer } from '../../terraform/memoized';
 import { isMap, isTuple, spellingOf, type Value } from '../../terraform/values';
 import type { Entry } from '../journal';
 import { configurationIn, stateIn } from '../plugin/change-messages';
-import { type Call, type Reply, STATUS } from '../plugin/grpc';
-import { type Attributes, type Change, errorsIn, returnsState } from '../plugin/messages';
+import type { Call, Reply } from '../plugin/grpc';
+import { type Attributes, type Change, errorTextsIn, returnsState } from '../plugin/messages';
 import type { ProviderInstance } from '../plugin/provider-instance';
 import { isEmpty } from './comparison';
 import type { Ruling } from './rulebook';
@@ -97,8 +97,7 @@ export class Delivery {
 
   /** The text of each error in a reply to it. */
   errorsIn(reply: Reply): string[] {
-    if (reply.status !== STATUS.ok) return [reply.reason];
-    const errors = errorsIn(reply).map(({ summary, detail }) => `${summary} ${detail}`.trim());
+    const errors = errorTextsIn(reply);
     const hasVanished = errors.length === 0 && this.action === 'create' && !returnsState(reply);
     return hasVanished ? [VANISHED] : errors;
   }

@@ -36,8 +36,9 @@ const POLL_MS = 100;
 
 /**
  * Lets calls run as far as slots and parents are free: first those that hold up the most others, and
- * else in the order of their arrival. A call first gets all its parents at once within this apply, and then all at once among the applies. It gives up
- * its slot while it waits for another apply, so that unrelated calls run on.
+ * else in the order of their arrival. A call first gets all its parents at once within this apply, and
+ * then all at once among the applies. It gives up its slot while it waits for another apply, so that
+ * unrelated calls run on.
  */
 export class Scheduler {
   /** How to answer each call that has not started. */

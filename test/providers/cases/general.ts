@@ -179,18 +179,20 @@ const deletes: Case[] = [
   },
 ];
 
+const streamedLogs = {
+  'aws_cloudwatch_log_group.logs': { name: 'app' },
+  'aws_kinesis_stream.stream': { name: 'logs' },
+  'aws_cloudwatch_log_subscription_filter.filter': {
+    log_group_name: 'app',
+    destination_arn: '@stream.arn',
+  },
+};
+
 const timeCovers: Case[] = [
   {
     rule: 'parent-named-by-text',
     title: 'a log group that is done long before its filter can start',
-    stack: {
-      'aws_cloudwatch_log_group.logs': { name: 'app' },
-      'aws_kinesis_stream.stream': { name: 'logs' },
-      'aws_cloudwatch_log_subscription_filter.filter': {
-        log_group_name: 'app',
-        destination_arn: '@stream.arn',
-      },
-    },
+    stack: streamedLogs,
     repair: ['filter -> logs'],
     noteUnless: { logs: after('stream') },
     nearMisses: { 'another group': { filter: { log_group_name: 'other' } } },
@@ -198,15 +200,7 @@ const timeCovers: Case[] = [
   {
     rule: 'parent-named-by-text',
     title: 'a head start that a pause of any length may use up',
-    stack: {
-      'time_sleep.pause': {},
-      'aws_cloudwatch_log_group.logs': { name: 'app' },
-      'aws_kinesis_stream.stream': { name: 'logs' },
-      'aws_cloudwatch_log_subscription_filter.filter': {
-        log_group_name: 'app',
-        destination_arn: '@stream.arn',
-      },
-    },
+    stack: { 'time_sleep.pause': {}, ...streamedLogs },
     repair: ['filter -> logs'],
     noteUnless: { logs: after('pause') },
     nearMisses: { 'a reference': { filter: { log_group_name: '@logs.name' } } },
