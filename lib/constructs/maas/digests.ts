@@ -30,6 +30,14 @@ export function interfacesDigest({ props, blocks }: Deployment, overrides: Argum
   );
 }
 
+/** The same digests of the blocks in an instance's state, which the provider keeps as they were written. */
+export function storedDigests(address: string): Record<'deploy' | 'interfaces', string> {
+  return {
+    deploy: digestOf([evaluated(`\${merge(flatten([${address}.deploy_params])...)}`)]),
+    interfaces: digestOf([evaluated(`\${${address}.network_interfaces}`)]),
+  };
+}
+
 /** Like the provider, it takes unset, null, "" and false for one value, and blocks in any order. */
 function digestOf(blocks: readonly Value[]): string {
   const all = blocks.map((block) => expression`${block}`);

@@ -8,7 +8,7 @@ import { type Condition, ignoreChanges, keepLifecycle, replaceWith } from '../sh
 import { referredResource } from '../shared/parent';
 import { StoredValue } from '../shared/stored-value';
 import type { Arguments } from './binding';
-import { type Deployment, deployDigest, interfacesDigest } from './digests';
+import { type Deployment, deployDigest, interfacesDigest, storedDigests } from './digests';
 import { MACHINE_TYPE } from './maas-machine';
 
 export interface RedeploymentProps {
@@ -37,9 +37,11 @@ export function guardDeployment(instance: TerraformResource, props: Redeployment
   ignoreChanges(instance, BLOCKS);
   replaceWith(instance, machine);
   const trigger = new StoredValue(instance, '@deploy', () => ({ input: wanted().deploy }));
+  // A server that an earlier release deployed has no record, and its code may have changed since.
+  const deployed = () => (keepsDeployment ? {} : storedDigests(addressOf(instance)));
   // The ID is unknown in a plan that deploys the server, which renews the record.
   const record = new StoredValue(instance, '@deployed', () => ({
-    input: expression`${{ ...wanted() }}`,
+    input: expression`${{ ...wanted(), ...deployed() }}`,
     triggers_replace: instance.getStringAttribute('id'),
   }));
   if (keepsDeployment) return;
@@ -68,7 +70,7 @@ function conditionsFor(instance: TerraformResource, wanted: Facts): Condition[] 
   const conditions = [
     stop(
       expression`self.input.deploy == ${wanted.deploy}`,
-      'deploy has changed, and a module or a data source depends on the server.',
+      'deploy has changed, and a module or a data source depends on the server, or the library was upgraded in the same change.',
       '',
     ),
     stop(

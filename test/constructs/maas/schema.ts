@@ -80,8 +80,11 @@ export function schemaViolations(configuration): string[] {
   return [...providers, ...resources, ...references];
 }
 
+/** An expression reads a nested block as it reads an argument. */
 function canRead(schema: Block, name: string): boolean {
-  return name in schema.arguments || (schema.computed ?? []).includes(name);
+  return (
+    name in { ...schema.arguments, ...schema.blocks } || (schema.computed ?? []).includes(name)
+  );
 }
 
 function violations(path: string, body: object, schema: Block): string[] {

@@ -30,6 +30,8 @@ function renameReferences(json: string): string {
   return json.replace(/\bmaas_(\w+)\.([\w-]+)(?:\.(\w+))?/g, (_, type, name, attribute) => {
     const address = `terraform_data.${type}_${name}`;
     if (attribute === undefined) return address;
+    if (INSTANCE_BLOCKS.includes(attribute))
+      return `try(${address}.triggers_replace.${attribute}, [])`;
     return attribute === 'id' ? `${address}.id` : `${address}.input.${attribute}`;
   });
 }

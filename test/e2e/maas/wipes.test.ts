@@ -1,6 +1,6 @@
 // On a provider of our own with MAAS's types, since these edits turn on what an instance reads back.
-import { readFileSync } from 'node:fs';
-import { Testing } from 'cdktf';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { TerraformIterator, Testing } from 'cdktf';
 import { MaasMachineInstance } from 'cdktf-safe-order';
 import { dell, maasStack, withoutHashes } from '../../constructs/maas/stacks';
 import { changesIn, describeE2e } from '../../support/e2e';
@@ -52,6 +52,31 @@ describeE2e('only a change to deploy wipes a MAAS server', () => {
     expect(await replaced()).toEqual(wipe);
   });
 
+  test.each([
+    ['deploy has changed', { deploy: { distroSeries: 'plucky' } }],
+    ['networkInterfaces has changed', NICS],
+  ])(
+    'with no record, as after an upgrade, the plan still stops where %s',
+    async (problem, known) => {
+      const state = readFileSync(workspace.stateFile, 'utf8');
+      const { resources, ...rest } = JSON.parse(state);
+      const released = resources.filter(({ type }) => type !== 'terraform_data');
+      writeFileSync(workspace.stateFile, JSON.stringify({ ...rest, resources: released }));
+      try {
+        declare({});
+        expect(await replaced()).toEqual([]);
+        declare({ known });
+        const { code, flat } = await workspace.tryApply();
+        expect([code, flat]).toEqual([
+          1,
+          expect.stringContaining(`site/known/instance: ${problem}`),
+        ]);
+      } finally {
+        writeFileSync(workspace.stateFile, state);
+      }
+    },
+  );
+
   test('the plan stops before it deletes the machine under a server', async () => {
     declare({ enrolled: { machine: { hostname: 'dell1' } } });
     expect((await workspace.tryApply()).flat).toContain('this plan deletes it, which wipes');
@@ -77,6 +102,15 @@ describeE2e('only a change to deploy wipes a MAAS server', () => {
     declare({ known: { machine: { id: '4y3h7n' } }, override: 'plucky' });
     await workspace.apply();
     expect(maas.log.slice(-2)).toEqual(['release db1', 'deploy db1']);
+    expect(changesIn(await workspace.plan())).toEqual([]);
+  });
+
+  test('a server with dynamic interfaces and cloud-init text agrees with its record', async () => {
+    const nics = TerraformIterator.fromList(['eno2', 'eno1']);
+    const networkInterfaces = nics.dynamic({ name: nics.value, subnet_cidr: '10.20.0.0/24' });
+    const deploy = { userData: '#cloud-config\nruncmd: [echo "${HOME}" %{x} é]\n' };
+    declare({ known: { machine: { id: '4y3h7n' }, networkInterfaces, deploy } });
+    await workspace.apply();
     expect(changesIn(await workspace.plan())).toEqual([]);
   });
 });
