@@ -16,15 +16,18 @@ export function openInput(path: string, options: Options, reader?: ModuleReader)
       `${input.path} is a plan, which has its variables. Leave out --var and --var-file.`,
     );
 
-  const declared = input.stacks.flatMap(({ estate }) =>
+  for (const option of input.errors?.length ? [] : variables)
+    if ('name' in option) refuseUndeclared(option.name, input, path);
+  return input;
+}
+
+function refuseUndeclared(name: string, { stacks }: Input, path: string): void {
+  if (stacks.some(({ estate }) => estate.blocks.has(`var.${name}`))) return;
+  const declared = stacks.flatMap(({ estate }) =>
     [...estate.blocks.keys()].filter(isRootVariable).map((address) => parseAddress(address).name),
   );
-  for (const option of input.errors?.length ? [] : variables) {
-    if ('values' in option || declared.includes(option.name)) continue;
-    const suggestion = didYouMean(option.name, [...new Set(declared)]);
-    throw new InputError(`--var sets ${option.name}, which ${path} does not declare.${suggestion}`);
-  }
-  return input;
+  const suggestion = didYouMean(name, [...new Set(declared)]);
+  throw new InputError(`--var sets ${name}, which ${path} does not declare.${suggestion}`);
 }
 
 export function variablesIn({ variables = [] }: Options): VariableOption[] {

@@ -6,7 +6,7 @@ import { didYouMean } from '../sources/suggestions';
 import { blockAddressOf } from '../terraform/addresses';
 import { groupBy } from '../terraform/collections';
 import { InputError } from '../terraform/input-error';
-import { resourcesOf, type Subject } from './subjects';
+import { resourcesOf, rulesOf, type Subject } from './subjects';
 
 /** The resources on which one rule is suppressed for one reason. */
 export interface Ignored {
@@ -72,13 +72,8 @@ export function coveredBy(ignore: Ignore, stack: Stack): string[] {
 }
 
 export function ruleIdsIn(stacks: readonly Subject[]): string[] {
-  return [
-    ...new Set(
-      [...stacks.flatMap(({ catalogue }) => catalogue.rules), ...structuralRules].map(
-        ({ id }) => id,
-      ),
-    ),
-  ];
+  const rules = [...rulesOf(stacks.map(({ catalogue }) => catalogue)), ...structuralRules];
+  return [...new Set(rules.map(({ id }) => id))];
 }
 
 export function noSuchRule(id: string, ids: readonly string[]): string {

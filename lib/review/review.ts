@@ -24,7 +24,7 @@ import { notesOnOwnIds, unmatchedRulesOf } from './own-rules';
 import { placed, type PlacedFinding } from './places';
 import { onceForEachEdit, onceForEachModule } from './shared-hazards';
 import { notesOnStale } from './stale-suppressions';
-import { type Subject, subjectsOf } from './subjects';
+import { rulesOf, type Subject, subjectsOf } from './subjects';
 import { type SwitchedOn, switchedOn, withSwitchedOff } from './switched-off';
 import { notesOnUnjudged, notesOnVersions } from './unjudged';
 
@@ -102,7 +102,7 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
 
   return {
     input: errors.length > 0 ? { ...input, errors: [...(input.errors ?? []), ...errors] } : input,
-    rules: [...new Set(subjects.flatMap(({ rules }) => rules))],
+    rules: rulesOf(subjects),
     proposals: reviewed.map(({ stack: { estate }, proposal }) => ({ estate, proposal })),
     stackWaits: between.flatMap(({ waits }) => waits),
     findings: hazards.filter(({ covered }) => !covered),
@@ -154,7 +154,7 @@ function reviewBetween(group: Group<Reviewed>): StackProposal | [] {
   if (!run) return [];
   const proposal = runBetween(deploymentOf(group), {
     ...run,
-    rules: rulesOf(members),
+    rules: rulesBetween(members),
     gate: members.every(({ settings }) => settings.gate),
     only: only ?? run.only,
   });
@@ -162,10 +162,9 @@ function reviewBetween(group: Group<Reviewed>): StackProposal | [] {
   return only ? { ...proposal, waits: [] } : proposal;
 }
 
-function rulesOf(members: readonly Subject[]): Rule[] {
-  return [
-    ...new Map(members.flatMap(({ rules }) => rules).map((rule) => [rule.id, rule])).values(),
-  ];
+/** One rule for each ID, though the members' settings may each have their own. */
+function rulesBetween(members: readonly Subject[]): Rule[] {
+  return [...new Map(rulesOf(members).map((rule) => [rule.id, rule])).values()];
 }
 
 function deploymentOf({ members: group, wording }: Group<Subject>): Deployment {
@@ -190,7 +189,7 @@ function assessed({ stack, inventory, ignores, proposal }: Reviewed, kind: keyof
 /** A suppression is in use too if it spares a block that other inputs switch on. */
 function sparedAmong(groups: readonly Group<Reviewed>[], ids: ReadonlySet<string>): Spared {
   const all = groups.flatMap((group) => {
-    const rules = rulesOf(group.members).filter(({ id }) => ids.has(id));
+    const rules = rulesBetween(group.members).filter(({ id }) => ids.has(id));
     const deployment = deploymentOf(group);
     const others = group.members.flatMap((each) => each.switchedOn?.inventory ?? []);
     return [deployment, { ...deployment, inventories: () => others }].map((each) =>

@@ -7,7 +7,7 @@ import type { Input, Stack } from '../sources/input';
 import { NO_SETTINGS, type Settings, SettingsFinder } from '../sources/settings';
 import type { Block } from '../terraform/estate';
 import { InputError } from '../terraform/input-error';
-import { memoized } from '../terraform/memoized';
+import { memoized, oncePer } from '../terraform/memoized';
 
 /** A root module under review, with the settings that hold for it. */
 export interface Subject {
@@ -49,6 +49,11 @@ export function subjectsOf({ kind, stacks }: Input, ignores: readonly Ignore[]):
   });
 }
 
-export function resourcesOf({ estate }: Stack): Block[] {
-  return [...estate.blocks.values()].filter(({ kind }) => kind === 'resource');
+export const resourcesOf = oncePer(({ estate }: Stack): readonly Block[] =>
+  [...estate.blocks.values()].filter(({ kind }) => kind === 'resource'),
+);
+
+/** The rules that hold for any of them. Most share one list. */
+export function rulesOf(subjects: readonly Pick<Subject, 'rules'>[]): Rule[] {
+  return [...new Set([...new Set(subjects.map(({ rules }) => rules))].flat())];
 }

@@ -23,9 +23,9 @@ export function notesOnUnjudged(input: Input, subjects: readonly Subject[]): str
 
 function providersWithoutRules(subjects: readonly Subject[]): string[] {
   const types = subjects.flatMap(({ stack, catalogue }) =>
-    resourcesOf(stack)
-      .map(({ type }) => providerNameOf(type))
-      .filter((name) => !UTILITIES.has(name) && !catalogue.knows(name)),
+    [...groupBy(resourcesOf(stack), ({ type }) => providerNameOf(type))]
+      .filter(([name]) => !UTILITIES.has(name) && !catalogue.knows(name))
+      .flatMap(([name, resources]) => resources.map(() => name)),
   );
   const names = sortedBy(groupBy(types, String), ([name]) => name).map(
     ([name, { length }]) => `${name} (${length} ${length === 1 ? 'resource' : 'resources'})`,

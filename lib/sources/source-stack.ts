@@ -126,15 +126,17 @@ function noteOnUnread({ name, blocks }: Estate): string[] {
 }
 
 function noteOnMissing({ name, blocks }: Estate, { isAlone }: RootModule): string[] {
-  const providers = new Set(Array.from(blocks.values(), ({ type }) => providerNameOf(type)));
-  const missing = [...blocks.values()].flatMap(({ dependencies, kind }) =>
-    dependencies.filter((address) => {
-      if (blocks.has(address) || kind === 'variable') return false;
-      const target = parseAddress(address);
-      if (target.kind !== 'resource') return ['local', 'module', 'data'].includes(target.kind);
-      return target.type.includes('_') && providers.has(providerNameOf(target.type));
-    }),
-  );
+  const undeclared = new Set<string>();
+  for (const { kind, dependencies } of blocks.values())
+    if (kind !== 'variable')
+      for (const address of dependencies) if (!blocks.has(address)) undeclared.add(address);
+  const missing = [...undeclared].filter((address) => {
+    const { kind, type } = parseAddress(address);
+    if (kind !== 'resource') return ['local', 'module', 'data'].includes(kind);
+    const provider = providerNameOf(type);
+    const isUsed = [...blocks.values()].some((block) => providerNameOf(block.type) === provider);
+    return type.includes('_') && isUsed;
+  });
   if (missing.length === 0) return [];
   const text = `No file that was read declares ${listed(sortedUnique(missing))}, so any order that passes through there was not seen.`;
   return [noteFor(name, isAlone ? `${text} Check the whole folder.` : text)];

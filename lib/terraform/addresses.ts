@@ -45,7 +45,7 @@ const KEY = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
 const DEPOSED = / \(deposed object \w+\)$/;
 const KEYS = new RegExp(`${KEY}|${DEPOSED.source}`, 'g');
 const MODULES = new RegExp(String.raw`^(?:module\.[^.[]+(?:${KEY})?\.)*`);
-const STEP = /\.?([^.[]+)|\[(\d+)\]|\[("[^"\\]*(?:\\.[^"\\]*)*")\]/gy;
+const STEP = /\.?([^.[]+)|\[(\d+)\]|\[("[^"\\]*(?:\\.[^"\\]*)*")\]/y;
 const START = 'start of ';
 
 /** By the first word of an address. Any other word is the type of a managed resource. */
@@ -86,10 +86,10 @@ export function parseAddress(text: string): Address {
 
 /** Splits an address or a reference, such as `module.a["x"].id`, into its steps. */
 export function parseTraversal(text: string): Step[] {
-  return Array.from(
-    text.matchAll(STEP),
-    ([, name, number, quoted]) => name ?? { index: quoted ? unquote(quoted) : Number(number) },
-  );
+  const steps: Step[] = [];
+  for (let found = STEP.exec(text); found; found = STEP.exec(text))
+    steps.push(found[1] ?? { index: found[3] ? unquote(found[3]) : Number(found[2]) });
+  return steps;
 }
 
 function unquote(quoted: string): string {

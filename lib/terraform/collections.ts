@@ -10,6 +10,11 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<
   return groups;
 }
 
+/** Without repeats, each where it first stands. */
+export function unique<V>(values: V[]): V[] {
+  return values.length > 1 ? [...new Set(values)] : values;
+}
+
 /** Sorts by code unit: a locale must never change the order that Terraform keeps in state. */
 export function sortedUnique(values: Iterable<string>): string[] {
   return [...new Set(values)].sort();

@@ -8,6 +8,13 @@ export interface Edges {
   dependenciesOf(node: string): Iterable<string>;
 }
 
+interface Visit {
+  readonly node: string;
+  /** The dependencies that are still to be looked at, the next one last. */
+  readonly rest: string[];
+  isOpen: boolean;
+}
+
 const NONE: ReadonlySet<string> = new Set();
 /** The height of a node while it is being worked out. */
 const OPEN = -1;
@@ -18,8 +25,8 @@ export class DependencyGraph implements Edges {
   private readonly edges = new Map<string, Set<string>>();
   /** The length of the longest path from a node, once it has been asked for. */
   private readonly heights = new Map<string, number>();
-  /** The nodes whose heights were worked out from a node's. */
-  private readonly measuredFrom = new Map<string, string[]>();
+  /** The nodes whose heights were worked out from a node's. Only a graph that changes needs them. */
+  private measuredFrom?: Map<string, string[]>;
 
   /** @param base holds the edges that it starts with. It is shared, so it must not change any more. */
   constructor(private readonly base: Edges = NO_EDGES) {}
@@ -48,30 +55,43 @@ export class DependencyGraph implements Edges {
 
   /** The nodes and all that they wait for, each after its dependencies. */
   closure(nodes: Iterable<string> = this.nodes(), mayEnter: Filter = () => true): string[] {
+    return this.walk(nodes, mayEnter).ordered;
+  }
+
+  /** Goes depth first, and notes the first edge that leads back into the way by which it came. */
+  private walk(nodes: Iterable<string>, mayEnter: Filter) {
     const ordered: string[] = [];
-    const seen = new Set<string>();
-    const trail: { node: string; rest: Iterator<string, unknown> }[] = [];
+    let backEdge: { from: string; to: string } | undefined;
+    const visits = new Map<string, Visit>();
+    const trail: Visit[] = [];
     const enter = (node: string) => {
-      if (seen.has(node) || !mayEnter(node)) return;
-      seen.add(node);
-      trail.push({ node, rest: this.dependenciesOf(node)[Symbol.iterator]() });
+      const rest = [...this.dependenciesOf(node)].reverse();
+      const visit = { node, rest, isOpen: true };
+      visits.set(node, visit);
+      trail.push(visit);
     };
     for (const node of nodes) {
-      enter(node);
+      if (!visits.has(node) && mayEnter(node)) enter(node);
       for (let top = trail.at(-1); top; top = trail.at(-1)) {
-        const next = top.rest.next();
-        if (next.done) {
+        const next = top.rest.pop();
+        if (next === undefined) {
+          top.isOpen = false;
           ordered.push(top.node);
           trail.pop();
-        } else enter(next.value);
+          continue;
+        }
+        const visit = visits.get(next);
+        if (visit?.isOpen) backEdge ??= { from: top.node, to: next };
+        else if (!visit && mayEnter(next)) enter(next);
       }
     }
-    return ordered;
+    return { ordered, backEdge };
   }
 
   /** A shortest path from a node to something that it waits for, both ends included. */
   path(from: string, to: string): string[] | undefined {
-    return this.search(from, to, this.mayLeadTo([to]));
+    const height = this.heightOf(to);
+    return this.search(from, to, (node) => node === to || this.heightOf(node) > height);
   }
 
   private search(from: string, to: string, mayEnter: Filter): string[] | undefined {
@@ -91,15 +111,10 @@ export class DependencyGraph implements Edges {
 
   /** A path that ends where it starts, if there is one among some nodes and all that they wait for. */
   cycle(nodes = this.nodes()): string[] | undefined {
-    const finished = new Set<string>();
-    for (const node of this.closure(nodes)) {
-      for (const dependency of this.dependenciesOf(node)) {
-        if (!finished.has(dependency))
-          return [node, ...(this.search(dependency, node, () => true) ?? [])];
-      }
-      finished.add(node);
-    }
-    return undefined;
+    const { backEdge } = this.walk(nodes, () => true);
+    return (
+      backEdge && [backEdge.from, ...(this.search(backEdge.to, backEdge.from, () => true) ?? [])]
+    );
   }
 
   /** The targets that none of the nodes waits for. The search passes only through `mayPass`. */
@@ -185,14 +200,17 @@ export class DependencyGraph implements Edges {
 
   private heightOf(start: string): number {
     const { heights } = this;
-    const trail = heights.has(start) ? [] : [start];
+    const known = heights.get(start);
+    if (known !== undefined) return known;
+    const trail = [start];
     for (let node = trail.at(-1); node !== undefined; node = trail.at(-1)) {
       // A node is met twice: first to put its dependencies on the trail, and again once they are done.
-      if (!heights.has(node)) {
+      const height = heights.get(node);
+      if (height === undefined) {
         heights.set(node, OPEN);
         for (const next of this.dependenciesOf(node)) if (!heights.has(next)) trail.push(next);
       } else {
-        if (heights.get(node) === OPEN) this.measure(node);
+        if (height === OPEN) this.measure(node);
         trail.pop();
       }
     }
@@ -201,14 +219,21 @@ export class DependencyGraph implements Edges {
 
   private measure(node: string): void {
     let height = 0;
-    for (const next of this.dependenciesOf(node)) {
+    for (const next of this.dependenciesOf(node))
       height = Math.max(height, (this.heights.get(next) ?? 0) + 1);
-      append(this.measuredFrom, next, node);
-    }
     this.heights.set(node, height);
+    if (this.measuredFrom) this.noteSources(node, this.measuredFrom);
+  }
+
+  private noteSources(node: string, measuredFrom: Map<string, string[]>): void {
+    for (const next of this.dependenciesOf(node)) append(measuredFrom, next, node);
   }
 
   private forgetHeight(start: string): void {
+    if (!this.measuredFrom) {
+      this.measuredFrom = new Map();
+      for (const node of this.heights.keys()) this.noteSources(node, this.measuredFrom);
+    }
     const stale = new Set([start]);
     for (const node of stale) {
       for (const dependent of this.measuredFrom.get(node) ?? NONE) stale.add(dependent);

@@ -1,4 +1,5 @@
 // Terraform's version constraints, whose `~>` and `!=` the ranges of npm lack.
+import { memoized } from './memoized';
 
 const CONSTRAINT = /^(>=|<=|~>|!=|=|>|<)?\s*v?(\d+(?:\.\d+){0,2})/;
 const PLACES = [1e8, 1e4, 1];
@@ -15,7 +16,7 @@ export interface Allowed {
   readonly has: (version: string) => boolean;
 }
 
-export function allowedBy(constraints: string): Allowed {
+export const allowedBy = memoized((constraints: string): Allowed => {
   const excluded = new Set<number>();
   let [oldest, newest] = [0, Infinity];
   for (const constraint of constraints.split(',')) {
@@ -34,4 +35,4 @@ export function allowedBy(constraints: string): Allowed {
   while (excluded.has(newest)) newest--;
   const has = (value: number) => value >= oldest && value <= newest && !excluded.has(value);
   return { oldest, newest, has: (version) => has(ordinal(version)) };
-}
+});

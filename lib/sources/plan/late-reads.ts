@@ -30,7 +30,9 @@ export function reportLateReads(
   const readsBehind = ({ name, module }: PlannedResource, argument: string) => {
     const call = callsByPrefix.get(module.call?.prefix ?? '');
     const body = call?.declarations.get(name)?.body;
-    const reached = new Set(call && body ? referredToBy(body, [argument, 'for_each'], call) : []);
+    const reached = new Set(
+      call && body ? [argument, 'for_each'].flatMap((name) => referredToBy(body, name, call)) : [],
+    );
     const hidden: string[] = [];
     for (const address of reached) {
       const block = blocks.get(address);

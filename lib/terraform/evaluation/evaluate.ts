@@ -36,6 +36,10 @@ import {
 } from './unknowns';
 
 type Of<K> = Extract<Expression, { kind: K }>;
+type Compound = Exclude<
+  Expression,
+  Of<'literal' | 'interpolation' | 'name' | 'item' | 'attribute'>
+>;
 
 /** No identifier can have this name. */
 const ITEM = '*';
@@ -83,12 +87,28 @@ class Evaluation {
   private iterations = 0;
 
   of(node: Expression, scope: Scope): Value {
-    const of = (inner: Expression) => this.of(inner, scope);
     switch (node.kind) {
       case 'literal':
         return normalized(node.value);
       case 'interpolation':
-        return of(node.inner);
+        return this.of(node.inner, scope);
+      case 'name':
+      case 'item': {
+        const value = scope.resolve(node.kind === 'name' ? node.name : ITEM);
+        if (value === undefined) throw INVALID;
+        return value;
+      }
+      case 'attribute':
+        return elementAt(this.of(node.target, scope), node.name);
+      default:
+        return this.compound(node, scope);
+    }
+  }
+
+  /** Kept apart from the plain references above, which are most nodes and need no closure. */
+  private compound(node: Compound, scope: Scope): Value {
+    const of = (inner: Expression) => this.of(inner, scope);
+    switch (node.kind) {
       case 'template': {
         const parts = node.parts.map(of);
         return node.parts.length === 1 ? (parts[0] ?? null) : joined(parts);
@@ -99,14 +119,6 @@ class Evaluation {
         return node.items.map(of);
       case 'object':
         return new Map(node.items.map(({ key, value }) => [spelled(of(key)), of(value)]));
-      case 'name':
-      case 'item': {
-        const value = scope.resolve(node.kind === 'name' ? node.name : ITEM);
-        if (value === undefined) throw INVALID;
-        return value;
-      }
-      case 'attribute':
-        return elementAt(of(node.target), node.name);
       case 'index': {
         const [target, key] = [of(node.target), of(node.key)];
         const element = elementAt(target, key);

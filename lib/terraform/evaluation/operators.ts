@@ -1,5 +1,5 @@
 import { couldEqual, equalitySymbol, isSymbolic } from '../symbols';
-import { isMap, isTuple, OpenMap, Unknown, type Value, ValueSet } from '../values';
+import { isMap, isTuple, OpenMap, Structure, Unknown, type Value, ValueSet } from '../values';
 import { type Arithmetic, ARITHMETIC } from './arithmetic';
 import { flag, isSurelySet, number, spelled, whole } from './operands';
 import { areSame, typeOf } from './types';
@@ -83,6 +83,8 @@ function surelyDiffer(open: Value, other: Value): boolean {
 
 /** An attribute or an element. */
 export function elementAt(collection: Value, index: Value): Value {
+  // Most steps of a reference lead into `var`, a resource or the like, where nothing is to be decided.
+  if (collection instanceof Structure && typeof index === 'string') return collection.at(index);
   return apply('[]', [collection, index], ([target, key]) => {
     if (key instanceof Unknown) {
       if (target instanceof Unknown && target.takesAnyKey) return target.at(key.spelling);

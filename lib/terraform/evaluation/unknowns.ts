@@ -107,7 +107,7 @@ export function apply(
   operands: readonly Value[],
   operation: (operands: readonly Value[]) => Value,
 ): Value {
-  const outcomes = operands.reduce<number>((product, value) => product * outcomesIn(value), 1);
+  const outcomes = operands.reduce(timesOutcomes, 1);
   if (outcomes > 1 && outcomes <= MAX_OUTCOMES) {
     const at = operands.findIndex(choiceOf);
     return eachOutcome(operands[at] ?? null, (outcome) =>
@@ -197,6 +197,8 @@ function given(value: Value, condition: Unknown, outcome: boolean): Value {
   if (choice?.condition !== condition.spelling) return value;
   return outcome ? choice.whenTrue : choice.whenFalse;
 }
+
+const timesOutcomes = (product: number, value: Value) => product * outcomesIn(value);
 
 function outcomesIn(value: Value): number {
   const choice = choiceOf(value);

@@ -1,3 +1,4 @@
+import { unique } from '../collections';
 import { elementsOf } from '../evaluation/operands';
 import { evaluate } from '../evaluation/evaluate';
 import { NO_NAMES, type Scope, withNames } from '../evaluation/scope';
@@ -7,8 +8,9 @@ import type { BlockSyntax, Body } from '../syntax/tree';
 import { isMap, isTuple, Unknown, type Value } from '../values';
 import { blocksIn, nameOf } from './module';
 
-export function namesIn({ attributes, blocks }: Body): Set<string> {
-  return new Set([...attributes.keys(), ...blocks.map(nameOf)]);
+export function namesIn({ attributes, blocks }: Body): string[] {
+  const names = [...attributes.keys()];
+  return blocks.length > 0 ? unique([...names, ...blocks.map(nameOf)]) : names;
 }
 
 export function hasMember({ attributes, blocks }: Body, name: string): boolean {
@@ -38,7 +40,9 @@ export function memberOf(body: Body, name: string, scope: Scope): Value | undefi
 }
 
 function mapOf(body: Body, scope: Scope): Value {
-  return new Map(Array.from(namesIn(body), (name) => [name, memberOf(body, name, scope) ?? null]));
+  const map = new Map<string, Value>();
+  for (const name of namesIn(body)) map.set(name, memberOf(body, name, scope) ?? null);
+  return map;
 }
 
 function instancesOf({ type, labels, body }: BlockSyntax, scope: Scope): Value {

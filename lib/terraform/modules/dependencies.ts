@@ -1,11 +1,12 @@
 // What waits for what, as in Terraform's graph. Source, stacks and plans all get theirs here.
 import { callOf, startOf } from '../addresses';
+import { unique } from '../collections';
 import type { Block } from '../estate';
 import { oncePer } from '../memoized';
 import { type Reference, referencesAmong } from '../syntax/references';
 import type { BlockSyntax, Body, Expression } from '../syntax/tree';
 import type { Key } from '../values';
-import { isOn } from './bodies';
+import { hasMember, isOn } from './bodies';
 import type { ModuleCall } from './calls';
 import { blocksIn, type Declared, nameOf } from './module';
 
@@ -19,7 +20,6 @@ export interface Target {
 
 const TWO_LABELS = new Set<Key | undefined>(['data', 'ephemeral']);
 const NOT_BLOCKS = new Set<Key | undefined>(['each', 'count', 'path', 'terraform', 'self', 'tofu']);
-const DEPENDS_ON = ['depends_on'];
 const META = ['count', 'for_each', 'depends_on'];
 
 const NO_ADDRESSES: readonly string[] = [];
@@ -69,8 +69,8 @@ export const blocksOf = oncePer((calls: readonly ModuleCall[]): ReadonlyMap<stri
     const start = caller && blocks.get(startOf(caller.address))?.address;
     for (const declared of call.declarations.values()) {
       const block = blockOf(declared, call, caller, start);
-      for (const each of block.kind === 'module' ? blocksOfCall(block, declared, call) : [block])
-        blocks.set(each.address, each);
+      if (block.kind !== 'module') blocks.set(block.address, block);
+      else for (const each of blocksOfCall(block, declared, call)) blocks.set(each.address, each);
     }
   }
   for (const [address, inputs] of importsOf(calls[0])) {
@@ -93,7 +93,7 @@ function importsOf(root: ModuleCall | undefined): Map<string, string[]> {
     blocksIn(file.body, 'import'),
   )) {
     const address = namesIn(body.attributes.get('to')?.value).join('.');
-    const inputs = referredToBy(body, ['id', 'identity', 'for_each'], root);
+    const inputs = ['id', 'identity', 'for_each'].flatMap((name) => referredToBy(body, name, root));
     imports.set(address, [...(imports.get(address) ?? []), ...inputs]);
   }
   return imports;
@@ -102,15 +102,14 @@ function importsOf(root: ModuleCall | undefined): Map<string, string[]> {
 /** @param start is the address of the `module-start` block around it */
 function blockOf(declared: Declared, call: ModuleCall, caller?: Block, start?: string): Block {
   const { kind, type, body, name } = declared;
-  const dependencies = new Set<string>();
-  if (start !== undefined) dependencies.add(start);
-  for (const target of kind === 'module' ? [] : targetsOf(declared))
-    dependencies.add(addressOf(target, call));
+  const dependencies = start === undefined ? [] : [start];
+  if (kind !== 'module')
+    for (const address of addressesOf(targetsOf(declared), call)) dependencies.push(address);
   if (kind === 'variable' && call.call && call.parent)
-    for (const input of referredToBy(call.call.body, [name], call.parent)) dependencies.add(input);
+    for (const input of referredToBy(call.call.body, name, call.parent)) dependencies.push(input);
   if (type) {
     const provider = call.providerOf(declared);
-    dependencies.add(provider.home.qualified(provider.address));
+    dependencies.push(provider.home.qualified(provider.address));
   }
   const block: Block = {
     address: call.qualified(declared.address),
@@ -124,17 +123,21 @@ function blockOf(declared: Declared, call: ModuleCall, caller?: Block, start?: s
         : (declared.suppressions ?? caller?.suppressions),
     declaration: declared,
     caller,
-    dependencies: [...dependencies],
-    dependsOn: referredToBy(body, DEPENDS_ON, call),
+    dependencies,
+    dependsOn: referredToBy(body, 'depends_on', call),
   };
-  const lifecycles = kind === 'module' ? [] : blocksIn(body, 'lifecycle');
+  const lifecycles = type ? blocksIn(body, 'lifecycle') : [];
   return lifecycles.length > 0 ? { ...block, ...lifecycleOf(lifecycles, call) } : block;
+}
+
+function addressesOf(targets: readonly Target[], call: ModuleCall): string[] {
+  return unique(targets.map((target) => addressOf(target, call)));
 }
 
 function lifecycleOf(lifecycles: readonly BlockSyntax[], call: ModuleCall): Partial<Block> {
   return {
     replacedWith: lifecycles.flatMap(({ body }) =>
-      referredToBy(body, ['replace_triggered_by'], call),
+      referredToBy(body, 'replace_triggered_by', call),
     ),
     createsBeforeDestroy: lifecycles.some(({ body }) => isOn(body, 'create_before_destroy')),
     hasConditions: lifecycles.some(({ body }) =>
@@ -148,28 +151,20 @@ function blocksOfCall(block: Block, declared: Declared, call: ModuleCall): Block
   const child = call.children.get(declared.name);
   const held = child
     ? [...child.declarations.keys()].map(child.qualified)
-    : [
-        ...targetsOf(declared).map((target) => addressOf(target, call)),
-        ...call.providersPassedBy(declared),
-      ];
+    : unique([...addressesOf(targetsOf(declared), call), ...call.providersPassedBy(declared)]);
   const address = startOf(block.address);
-  const dependencies = [...block.dependencies, ...referredToBy(declared.body, META, call)];
+  const deciders = META.flatMap((name) => referredToBy(declared.body, name, call));
+  const dependencies = unique([...block.dependencies, ...deciders]);
   return [
-    { ...block, address, kind: 'module-start', dependencies: [...new Set(dependencies)] },
-    { ...block, dependencies: [...new Set([address, ...held])], dependsOn: [], isUnread: !child },
+    { ...block, address, kind: 'module-start', dependencies },
+    { ...block, dependencies: [address, ...held], dependsOn: NO_ADDRESSES, isUnread: !child },
   ];
 }
 
-/** The blocks that some of a body's arguments and nested blocks refer to. */
-export function referredToBy(
-  body: Body,
-  names: readonly string[],
-  call: ModuleCall,
-): readonly string[] {
-  const attributes = names
-    .map((name) => body.attributes.get(name))
-    .filter((each) => each !== undefined);
-  const blocks = body.blocks.filter((block) => names.includes(nameOf(block)));
-  if (attributes.length + blocks.length === 0) return NO_ADDRESSES;
-  return targetsIn(referencesAmong(attributes, blocks)).map((target) => addressOf(target, call));
+/** The blocks that an argument, or the nested blocks of a type, refer to. */
+export function referredToBy(body: Body, name: string, call: ModuleCall): readonly string[] {
+  if (!hasMember(body, name)) return NO_ADDRESSES;
+  const attribute = body.attributes.get(name);
+  const blocks = body.blocks.filter((block) => nameOf(block) === name);
+  return addressesOf(targetsIn(referencesAmong(attribute ? [attribute] : [], blocks)), call);
 }

@@ -26,8 +26,10 @@ export function switchesOf(addresses: Iterable<string>, { blocks }: Estate, call
     const { kind, module, declaration, dependencies, caller } = block;
     if (kind === 'variable' && module === '') switches.add(parseAddress(address).name);
     const isValue = ['variable', 'local', 'output'].includes(kind);
-    for (const next of isValue ? dependencies : referredToBy(declaration.body, DECIDERS, call))
-      read.add(next);
+    const deciders = isValue
+      ? dependencies
+      : DECIDERS.flatMap((name) => referredToBy(declaration.body, name, call));
+    for (const next of deciders) read.add(next);
     if (caller) read.add(caller.address);
   }
   return switches;

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Json } from '../../json';
+import { memoized } from '../../memoized';
 import { fromJson, fromSpelling, isMap, isTuple, Unknown, type Value } from '../../values';
 import { listOf } from '../convert';
 import { bounded, concatenated, entries, known, list, text } from '../operands';
@@ -33,15 +34,16 @@ export function toJson(value: Value | undefined): string {
   return text(concatenated(jsonParts(known(value))));
 }
 
+/** Many root modules read one file of settings, which is decoded once for all. */
 function decoded(parse: (source: string) => unknown): Functions[string] {
-  return ([value]) => {
-    const source = text(value);
+  const valueOf = memoized((source: string) => {
     try {
       return fromJson(parse(source) as Json);
     } catch {
       throw INVALID;
     }
-  };
+  });
+  return ([value]) => valueOf(text(value));
 }
 
 function parseCsv(source: string): Json {
@@ -56,6 +58,8 @@ function parseCsv(source: string): Json {
   const [names = [], ...records] = rows;
   return records.map((record) => Object.fromEntries(names.map((name, at) => [name, record[at]])));
 }
+
+const decodeCsv = decoded(parseCsv);
 
 const NAMESPACES = new Map(
   Object.entries({ dns: 0, url: 1, oid: 2, x500: 4 }).map(([name, digit]) => [
@@ -82,7 +86,7 @@ export const encodingFunctions: Functions = {
     value instanceof Unknown ? known(value) : concatenated(jsonParts(value)),
   jsondecode: decoded(JSON.parse),
   yamldecode: decoded(parseYaml),
-  csvdecode: (operands, scope) => listOf(list(decoded(parseCsv)(operands, scope)), 'unknown'),
+  csvdecode: (operands, scope) => listOf(list(decodeCsv(operands, scope)), 'unknown'),
   base64encode: ([value]) => bounded(Buffer.from(text(value)).toString('base64')),
   base64decode: ([value]) => Buffer.from(text(value), 'base64').toString(),
   urlencode: ([value]) =>
