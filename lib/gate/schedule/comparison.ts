@@ -1,71 +1,57 @@
 // Compares an object, as its provider reads it, with what a change has written.
 import { isMap, isTuple, spellingOf, type Value } from '../../terraform/values';
-import { stateIn } from '../plugin/change-messages';
 import type { Attributes } from '../plugin/messages';
 import type { Delivery } from './delivery';
+import { Leaves } from './leaves';
 
-/** The values of an object by path, such as `rule.port`. The items of a list share one path. */
-class Leaves extends Map<string, Set<string>> {
-  constructor(attributes: Attributes | undefined) {
-    super();
-    for (const [name, value] of attributes ?? []) if (name !== 'timeouts') this.add(name, value);
-  }
-
-  at(path: string): ReadonlySet<string> {
-    return this.get(path) ?? new Set();
-  }
-
-  private add(path: string, value: Value): void {
-    if (isTuple(value)) for (const item of value) this.add(path, item);
-    else if (isMap(value)) for (const [name, item] of value) this.add(`${path}.${name}`, item);
-    else if (!isEmpty(value))
-      this.set(path, (this.get(path) ?? new Set<string>()).add(spellingOf(value) ?? ''));
-  }
+/** A value that a write has set and its object lacks, or one that it has removed and its object has. */
+export interface Difference {
+  readonly path: string;
+  /** Absent where only the number of values shows it. */
+  readonly value?: string;
+  /** The object may be as it was before the write, as when another change writes back an old copy. */
+  readonly mayBeOld: boolean;
 }
 
-/**
- * Whether an object lacks a value that a create or an update has set, or has one that it has removed.
- * What others have added to it since is no loss.
- * @param isIgnored tells the paths that the user leaves to others, such as to an autoscaler.
- */
-export function isUndoneIn(
-  found: Attributes,
-  write: Delivery,
-  isIgnored: (path: string) => boolean,
-): boolean {
-  const prior = new Leaves(write.action === 'update' ? write.change.states[0] : undefined);
-  const written = resultOf(write);
-  const configured = new Leaves(write.configuration);
-  const present = new Leaves(found);
+/** What others have added to the object since is no difference. */
+export function differencesIn(found: Attributes, write: Delivery): Difference[] {
+  const { configured, result } = write;
+  const [prior, planned, present] = [priorOf(write), plannedOf(write), new Leaves(found)];
 
-  return [...prior.keys(), ...configured.keys()].some((path) => {
-    if (isIgnored(path)) return false;
-    const [before, after, now] = [prior.at(path), written.at(path), present.at(path)];
-    if (!configured.has(path)) return after.size === 0 && [...before].some((old) => now.has(old));
-    const isReverted = (text: string) =>
-      after.has(text) !== before.has(text) && after.has(text) !== now.has(text);
-    const wasLostAtOnce = () =>
-      [written, present].every((leaves) => leaves.at(path).size < plannedAt(write, path)) &&
-      hasWinner(write, path);
-    return [...before, ...after].some(isReverted) || wasLostAtOnce();
+  return [...new Set([...prior.keys(), ...configured.keys()])].flatMap((path): Difference[] => {
+    const [before, after, now] = [prior.at(path), result.at(path), present.at(path)];
+    const isUndone = (value: string) =>
+      configured.has(path)
+        ? after.has(value) !== before.has(value) && after.has(value) !== now.has(value)
+        : after.size === 0 && now.has(value);
+    const hasThirdValue =
+      [before, after, now].every(({ size }) => size === 1) && !present.agreesWith(prior, path);
+    const undone = [...new Set([...before, ...after])].filter(isUndone);
+    if (undone.length > 0 || !configured.has(path))
+      return undone.map((value) => ({ path, value, mayBeOld: !hasThirdValue }));
+
+    // A provider reads the object before it answers, so its result can have the loss in it already.
+    // It may also spell the planned values differently, so they are only counted.
+    const isShort = [after, now].every(({ size }) => size < planned.at(path).size);
+    const isUnchanged =
+      !planned.agreesWith(prior, path) &&
+      [result, present].every((each) => each.agreesWith(prior, path));
+    return (isShort || isUnchanged) && hasWinner(write, path) ? [{ path, mayBeOld: isShort }] : [];
   });
 }
 
-const resultOf = ({ lastTry }: Delivery) => new Leaves(lastTry?.reply && stateIn(lastTry.reply));
+const priorOf = ({ action, change }: Delivery) =>
+  new Leaves(action === 'update' ? change.states[0] : undefined);
+const plannedOf = ({ change }: Delivery) => new Leaves(change.states.at(-1));
 
-/** A provider may spell the planned values differently, so they are only counted. */
-const plannedAt = ({ change }: Delivery, path: string) =>
-  new Leaves(change.states.at(-1)).at(path).size;
-
-/**
- * A provider reads the object before it answers, so a result can have the loss in it already. But
- * some always drop a value. A race has a winner: a sibling whose result is whole.
- */
+/** Some providers always drop a value. But a race has a winner: a sibling whose write has taken effect. */
 function hasWinner({ type, lastTry }: Delivery, path: string): boolean {
-  return [...(lastTry?.beside ?? [])].some(
-    (other) =>
-      other.type === type && resultOf(other).at(path).size >= Math.max(1, plannedAt(other, path)),
-  );
+  return [...(lastTry?.beside ?? [])].some((other) => {
+    if (other.type !== type) return false;
+    const { result } = other;
+    const isWhole = result.at(path).size >= Math.max(1, plannedOf(other).at(path).size);
+    return isWhole && !result.agreesWith(priorOf(other), path);
+  });
 }
 
 /** Whether two readings of a change's object agree in all that the user has set. */

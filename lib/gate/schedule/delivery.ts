@@ -1,11 +1,12 @@
 import { oncePer } from '../../terraform/memoized';
-import { isMap, isTuple, spellingOf, type Value } from '../../terraform/values';
+import { isMap, isTuple, spellingOf } from '../../terraform/values';
 import type { Entry } from '../journal';
 import { configurationIn, stateIn } from '../plugin/change-messages';
 import type { Call, Reply } from '../plugin/grpc';
 import { type Attributes, type Change, errorTextsIn, returnsState } from '../plugin/messages';
 import type { ProviderInstance } from '../plugin/provider-instance';
 import { isEmpty } from './comparison';
+import { Leaves } from './leaves';
 import type { Ruling } from './rulebook';
 
 /** One time that a change was sent to its provider. */
@@ -30,7 +31,6 @@ export class Delivery {
   readonly ended: Promise<void>;
   end!: () => void;
   private written?: Attributes;
-  private spelled?: readonly (readonly [string, string])[];
 
   constructor(
     readonly change: Change,
@@ -88,11 +88,15 @@ export class Delivery {
     return scalarsIn(this.configuration);
   }
 
-  /** The same with each item of a list, any of which may name another resource. */
-  get texts(): readonly (readonly [path: string, text: string])[] {
-    return (this.spelled ??= [...this.configuration].flatMap(([name, value]) =>
-      textsIn(name, value),
-    ));
+  /** The same with each item of a list. */
+  get configured(): Leaves {
+    return leavesIn(this.configuration);
+  }
+
+  /** What its latest try has returned. */
+  get result(): Leaves {
+    const reply = this.lastTry?.reply;
+    return reply ? resultIn(reply) : new Leaves(undefined);
   }
 
   /** The text of each error in a reply to it. */
@@ -102,6 +106,9 @@ export class Delivery {
     return hasVanished ? [VANISHED] : errors;
   }
 }
+
+const leavesIn = oncePer((attributes: Attributes) => new Leaves(attributes));
+const resultIn = oncePer((reply: Reply) => new Leaves(stateIn(reply)));
 
 /** It looks into a nested block only if there is just one. */
 export const scalarsIn = oncePer(
@@ -115,10 +122,4 @@ function entriesIn(attributes: Attributes, prefix: string): [string, string][] {
     const text = typeof value === 'boolean' ? undefined : spellingOf(value);
     return text ? [[prefix + name, text]] : [];
   });
-}
-
-function textsIn(path: string, value: Value): [string, string][] {
-  if (isTuple(value)) return value.flatMap((item) => textsIn(path, item));
-  if (isMap(value)) return [...value].flatMap(([name, item]) => textsIn(`${path}.${name}`, item));
-  return typeof value === 'string' ? [[path, value]] : [];
 }

@@ -11,7 +11,7 @@ type Sample = (path: string) => string | undefined;
 /** The attributes by which other resources name one. */
 const NAMING = /^(id|(\w+_)?name|hostname|path|arn|key|slug|title|bucket|email|self_link)$/;
 /** An ID that starts with one of these has the account's number there, which no argument need hold. */
-const ACCOUNT = /^(\/subscriptions\/[^/]+|arn:[^:]*:[^:]*:[^:]*:\d*|projects\/[^/]+)/;
+export const ACCOUNT = /^(\/subscriptions\/[^/]+|arn:[^:]*:[^:]*:[^:]*:\d*|projects\/[^/]+)/;
 const ASSOCIATION = /_association$/;
 const MAX_SAMPLES = 5;
 
@@ -99,15 +99,22 @@ export class History {
   }
 }
 
+/** `cluster_name` names a cluster on the cluster itself, and elsewhere it refers to one. */
+export function isOwnName(attribute: string, type: string): boolean {
+  return (
+    NAMING.test(attribute) &&
+    (!attribute.endsWith('_name') || type.endsWith(attribute.slice(0, -5)))
+  );
+}
+
 /** Where one resource spells the name of another, of another type. */
 export function mentionOf(user: Delivery, other: Delivery): Mention | undefined {
   if (user.type === other.type) return undefined;
   const names = [...other.arguments, ...scalarsIn(other.object ?? new Map())];
   for (const [attribute, value] of names) {
-    // `cluster_name` names a cluster on the cluster itself, and elsewhere it refers to one.
-    const isOwn = !attribute.endsWith('_name') || other.type.endsWith(attribute.slice(0, -5));
-    if (!NAMING.test(attribute) || !isOwn) continue;
-    const [argument] = user.texts.find(([path, own]) => own === value && path !== 'id') ?? [];
+    if (!isOwnName(attribute, other.type)) continue;
+    const [argument] =
+      user.configured.texts.find(([path, own]) => own === value && path !== 'id') ?? [];
     if (argument !== undefined) return { other, argument, attribute, value };
   }
   return undefined;

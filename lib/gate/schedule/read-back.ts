@@ -8,18 +8,20 @@ import type { Journal } from '../journal';
 import type { PlanSource } from '../plan/plan-source';
 import { stateIn } from '../plugin/change-messages';
 import type { Attributes } from '../plugin/messages';
-import { agree, isUndoneIn } from './comparison';
+import { agree, type Difference, differencesIn } from './comparison';
 import type { Courier } from './courier';
 import type { Delivery, Try } from './delivery';
 import type { History } from './history';
 import { ignoresChanges } from './ignored-changes';
+import { Leaves } from './leaves';
 import type { Lessons } from './lessons';
+import { hasSuspect } from './suspects';
 
 export interface ReadBackProps {
   readonly courier: Courier;
   readonly history: History;
   readonly lessons: Lessons;
-  readonly plan: Pick<PlanSource, 'load'>;
+  readonly plan: Pick<PlanSource, 'load' | 'known'>;
   readonly journal: Pick<Journal, 'say'>;
   readonly halted: AbortSignal;
   /** Makes the apply end with an error. */
@@ -29,6 +31,8 @@ export interface ReadBackProps {
 interface Reading {
   readonly object: Attributes | undefined;
   readonly isLost: boolean;
+  /** Set if the object of a create or an update is there. */
+  readonly differences?: readonly Difference[];
 }
 
 /** A service may take a moment to show a write. These pauses come before a loss fails the apply. */
@@ -41,6 +45,7 @@ export class ReadBack {
   private readonly restorations = new Map<Delivery, number>();
   /** They look undone even when sent alone, as where a provider reads a value back in another spelling. */
   private readonly misread = new Set<Delivery>();
+  private readonly differences = new Map<Delivery, readonly Difference[]>();
   private pass = Promise.resolve();
 
   constructor(private readonly props: ReadBackProps) {}
@@ -82,7 +87,8 @@ export class ReadBack {
       this.props.journal.say(
         'A change has passed only when it was sent again, so all that ran side by side are read back.',
       );
-    await Promise.all(overlapped.map(async (each) => this.failIfLost(each, await this.look(each))));
+    const readings = await Promise.all(overlapped.map((each) => this.look(each)));
+    await Promise.all(overlapped.map((each, at) => this.failIfLost(each, readings[at])));
   }
 
   private due(): Delivery[] {
@@ -107,26 +113,53 @@ export class ReadBack {
     if (!found) return outcome || halted.aborted ? undefined : { object: undefined, isLost: false };
     const object = stateIn(found);
     if (!object) return { object, isLost: outcome !== undefined };
+    const isMisread = this.misread.has(delivery);
+    if (!outcome) {
+      const isBack = agree(delivery, object, delivery.object) && !history.isTakenOver(delivery);
+      return { object, isLost: isBack && !isMisread };
+    }
     const instances = (await plan.load())?.candidatesFor(delivery.change) ?? [];
     const isIgnored = (path: string) =>
       instances.length > 0 && instances.every((each) => ignoresChanges(each, path));
-    const isUndone = outcome
-      ? isUndoneIn(object, delivery, isIgnored)
-      : agree(delivery, object, delivery.object) && !history.isTakenOver(delivery);
-    return { object, isLost: isUndone && !this.misread.has(delivery) };
+    const differences = differencesIn(object, delivery).filter(({ path }) => !isIgnored(path));
+    this.differences.set(delivery, differences);
+    return { object, differences, isLost: differences.length > 0 && !isMisread };
+  }
+
+  /** Whether the object is as it should be, or differs in a way that no change beside it could have caused. */
+  private isCleared(delivery: Delivery, reading: Reading | undefined): boolean {
+    if (!reading?.isLost) return reading !== undefined;
+    const evidence = {
+      differencesOf: (other: Delivery) => this.differences.get(other) ?? [],
+      hadDrifted: (path: string) => this.driftedIn(delivery, path),
+    };
+    return reading.differences?.every((each) => !hasSuspect(delivery, each, evidence)) ?? false;
+  }
+
+  private driftedIn({ change }: Delivery, path: string): boolean {
+    const stored = this.props.plan.known?.beforeRefresh(change);
+    return !!stored && !new Leaves(stored).agreesWith(new Leaves(change.states[0]), path);
   }
 
   private async failIfLost(delivery: Delivery, first: Reading | undefined): Promise<void> {
     const { lessons, journal, halted, onLoss } = this.props;
     let reading = first;
     for (const pause of PAUSES_MS) {
-      if (reading?.isLost === false || halted.aborted) break;
+      if (this.isCleared(delivery, reading) || halted.aborted) break;
       await sleep(pause);
       reading = await this.look(delivery);
     }
-    if (reading?.isLost === false) return;
+    const names = new Set(reading?.differences?.map(({ path }) => path.replace(/\..*/, '')));
+    const differs = `reads back with another ${[...names].join(', ')}`;
+    if (this.isCleared(delivery, reading)) {
+      if (reading?.isLost)
+        journal.say(
+          `${delivery.label} ${differs}. No change beside it could have caused that, so it is no lost write. The next plan may show it.`,
+        );
+      return;
+    }
     const what = reading
-      ? 'reported success, but seems to have been undone by a change that ran beside it'
+      ? `reported success, but ${names.size > 0 ? `${differs}, and ` : ''}seems to have been undone by a change that ran beside it`
       : 'ran beside other changes, and could not be read back';
     const remedy =
       delivery.action === 'delete'

@@ -133,6 +133,44 @@ describeE2e('a wrong guess makes no duplicate and no false success', () => {
     expect(await Promise.all(['scale[0].nodes', 'tags'].map(run))).toEqual([0, 1]);
   });
 
+  test.each(['a prompt', 'a saved plan'])(
+    'with %s, an argument that every plan wants to change is no lost write',
+    async (how) => {
+      /** The second apply updates the rule, beside a change that needs its second try. */
+      async function run(keepsCase) {
+        let [arrivals, bothAreThere] = [0, undefined];
+        const together = new Promise((done) => (bothAreThere = done));
+        const meet = () => (++arrivals === 2 && bothAreThere(), together);
+        const x_rule = {
+          attributes: { name: {}, protocol: {} },
+          create: () => ({ id: 'web' }),
+          update: () => meet(),
+          read: () => ({ protocol: keepsCase ? 'TCP' : 'tcp' }),
+        };
+        async function create() {
+          const isAlone = arrivals >= 2;
+          await meet();
+          if (!isAlone) throw new Error('409 Conflict');
+          return { id: 'loud' };
+        }
+        const rule = (protocol) =>
+          `resource "x_rule" "a" {\nname = "web"\nprotocol = "${protocol}"\n}\n`;
+        const resources = { x_rule, x_loud: { attributes: {}, create } };
+        const workspace = await ownSite({ name: 'x', resources }, rule('TCP'));
+        await workspace.apply();
+        // In the control the value is new, and the service has lost it.
+        workspace.declare(`${rule(keepsCase ? 'UDP' : 'TCP')}resource "x_loud" "a" {}`);
+        if (how === 'a saved plan') await workspace.run(['plan', '-out=saved']);
+        return workspace.tryApply({ args: how === 'a saved plan' ? ['saved'] : [] });
+      }
+      const [always, lost] = await Promise.all([run(false), run(true)]);
+      expect([always.code, lost.code]).toEqual([0, 1]);
+      expect(always.stderr).toContain(
+        'update x_rule.a reads back with another protocol. No change',
+      );
+    },
+  );
+
   test('a second try does not hide a write that another type has lost in silence', async () => {
     async function run(gated, overwrites) {
       const members = new Set();

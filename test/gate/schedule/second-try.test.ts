@@ -185,7 +185,7 @@ describe('a sibling that reported success and was overwritten', () => {
 });
 
 describe('a change of another type, in which no race has shown,', () => {
-  /** Its object reads as `found` afterwards. Beside it, one change fails once unless it is `quiet`. */
+  /** Its object reads as `found` afterwards. Beside it, one change that names it fails once unless it is `quiet`. */
   async function bystander([type, prior, config], found, { quiet = false, settings = {} } = {}) {
     let [reads, writes] = [0, 0];
     const write = () => sleep(20, { id: `l:${++writes}`, etag: '1' });
@@ -197,7 +197,10 @@ describe('a change of another type, in which no race has shown,', () => {
     const x_loud = quiet ? failing() : failing('409 Conflict');
     const resources = { [type]: { create: write, update: write, delete: write, read }, x_loud };
     const gate = rig(resources, { settings });
-    const results = await Promise.all([gate.send(type, prior, config), gate.create('x_loud', {})]);
+    const results = await Promise.all([
+      gate.send(type, prior, config),
+      gate.create('x_loud', { group: 'g' }),
+    ]);
     expect([results.flatMap(({ errors }) => errors), writes]).toEqual([[], 1]);
     await gate.dispatcher.confirmSuccess();
     return { hasFailed: gate.dispatcher.hasFailed, reads, output: await gate.output() };

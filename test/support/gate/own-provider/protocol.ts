@@ -31,6 +31,7 @@ export interface ResourceType {
   create(planned: Values, context: Context): Later<Values | null>;
   /** Returns the values that have changed, or `null` if it is gone. @default nothing has */
   read?(state: Values, context: Context): Later<Values | null>;
+  /** It may return `{ result }`, with the values that differ from the planned ones. */
   update?(planned: Values, context: Context, prior: Values): unknown;
   delete?(state: Values, context: Context): unknown;
 }
@@ -179,9 +180,10 @@ export class Plugin {
         const computed = await type.create(known, contextFor('create'));
         return message({ 1: pack(computed && { ...known, ...computed }), 2: kept });
       }
-      if (planned) await type.update?.(known, contextFor('update'), prior);
-      else await type.delete?.(prior, contextFor('delete'));
-      return message({ 1: pack(planned && known), 2: kept });
+      if (!planned) await type.delete?.(prior, contextFor('delete'));
+      const updated = planned && (await type.update?.(known, contextFor('update'), prior));
+      const { result } = Object(updated) as { result?: Values };
+      return message({ 1: pack(planned && { ...known, ...result }), 2: kept });
     } catch (error) {
       const { state } = error as { state?: Values };
       return message({
