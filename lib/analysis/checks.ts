@@ -1,5 +1,5 @@
 // Which checks of some rules are worth running.
-import { hazardOf } from '../hazards/compile';
+import { hazardOf, typesNamedBy } from '../hazards/compile';
 import type { CompiledCheck, Hazard, Selection } from '../hazards/hazard';
 import type { Inventory } from '../hazards/inventory';
 import type { Rule } from '../hazards/rule';
@@ -15,23 +15,10 @@ type Checks = Pick<Hazard, 'queues' | 'orders' | 'timeouts' | 'twoStep' | 'uniqu
 
 const FIRMNESSES = ['needed', 'needed-unless-reversed', 'either-way'];
 
-const indexOf = oncePer((rules: readonly Rule[]) => {
-  const hazards = sortedBy(rules, ({ id }) => id).map(hazardOf);
-  const bySelectedType = new Map<string, Selection[]>();
-  for (const selection of hazards.flatMap(({ selections }) => selections))
-    for (const type of selection.types) append(bySelectedType, type, selection);
-  const all: Checks = {
-    queues: hazards.flatMap(({ queues }) => queues),
-    // The firmest edges come first, so that every choice yields to them.
-    orders: sortedBy(
-      hazards.flatMap(({ orders }) => orders),
-      ({ firmness }) => String(FIRMNESSES.indexOf(firmness)),
-    ),
-    timeouts: hazards.flatMap(({ timeouts }) => timeouts),
-    twoStep: hazards.flatMap(({ twoStep }) => twoStep),
-    unique: hazards.flatMap(({ unique }) => unique),
-  };
-  return { all, bySelectedType };
+const rulesByType = oncePer((rules: readonly Rule[]) => {
+  const index = new Map<string, Rule[]>();
+  for (const rule of rules) for (const type of typesNamedBy(rule)) append(index, type, rule);
+  return index;
 });
 
 /** Leaves out each check whose resource types the stacks lack, which takes no evaluation to tell. */
@@ -40,17 +27,21 @@ export function checksFor(
   rules: readonly Rule[],
   { only = () => true }: CheckOptions,
 ): Checks {
-  const concerned = new Set<Selection>();
-  const { bySelectedType, all } = indexOf(rules);
-  for (const type of ['*', ...inventories.flatMap(({ types }) => [...types])])
-    for (const selection of bySelectedType.get(type) ?? []) concerned.add(selection);
-  const isConcerned = (selection: Selection) => concerned.has(selection);
-  const applies = (check: CompiledCheck) => check.selections.every(isConcerned) && only(check);
+  const index = rulesByType(rules);
+  const present = new Set(['*', ...inventories.flatMap(({ types }) => [...types])]);
+  const concerned = new Set([...present].flatMap((type) => index.get(type) ?? []));
+  const hazards = sortedBy(concerned, ({ id }) => id).map(hazardOf);
+  const isPresent = ({ types }: Selection) => types.some((type) => present.has(type));
+  const applies = (check: CompiledCheck) => check.selections.every(isPresent) && only(check);
   return {
-    queues: all.queues.filter(applies),
-    orders: all.orders.filter(applies),
-    timeouts: all.timeouts.filter(applies),
-    twoStep: all.twoStep.filter(applies),
-    unique: all.unique.filter(applies),
+    queues: hazards.flatMap(({ queues }) => queues.filter(applies)),
+    // The firmest edges come first, so that every choice yields to them.
+    orders: sortedBy(
+      hazards.flatMap(({ orders }) => orders.filter(applies)),
+      ({ firmness }) => String(FIRMNESSES.indexOf(firmness)),
+    ),
+    timeouts: hazards.flatMap(({ timeouts }) => timeouts.filter(applies)),
+    twoStep: hazards.flatMap(({ twoStep }) => twoStep.filter(applies)),
+    unique: hazards.flatMap(({ unique }) => unique.filter(applies)),
   };
 }

@@ -41,14 +41,11 @@ export function findUndecided<M extends Match>(
   given: DependencyGraph,
   areRivals: (one: M, other: M) => boolean = () => true,
 ): Observation[] {
-  if (groups.length < 2) return [];
+  if (groups.length < 2 || !groups.some(({ matches }) => matches.some(isOpen))) return [];
   const candidates = groups.flatMap(({ key, matches }) =>
     matches.map((match) => ({ match, key, inputs: inputsBehind(match) })),
   );
-  const open = candidates.filter(
-    ({ match, inputs }) => inputs.length > 0 || isDoubtful(match.parent),
-  );
-  if (open.length === 0) return [];
+  const open = candidates.filter(({ match }) => isOpen(match));
 
   const byNode = groupBy(candidates, nodeOf);
   const waves = given
@@ -88,6 +85,11 @@ export function findUndecided<M extends Match>(
       return [];
     },
   );
+}
+
+/** Whether the parent could still turn out to be another. Only a symbol in it leaves room for that. */
+function isOpen(match: Match): boolean {
+  return isSymbolic(match.parent) && (isDoubtful(match.parent) || inputsBehind(match).length > 0);
 }
 
 /** A parent that follows the key of an unknown loop is decided by what decides that loop. */

@@ -26,6 +26,30 @@ import { runsOn } from './versions';
 
 export const hazardOf = oncePer((rule: Rule): Hazard => new CompiledRule(rule));
 
+/** The resource types in a rule's checks. Most rules meet none of theirs, and are never compiled. */
+export function typesNamedBy({ checks }: Rule): string[] {
+  const types: string[] = [];
+  for (const check of checks)
+    for (const table of tablesOf(check)) types.push(...Object.keys(table));
+  return types;
+}
+
+function tablesOf(check: Check): object[] {
+  switch (check.shape) {
+    case 'takes-turns':
+      return [check.members];
+    case 'must-follow':
+      return [check.dependents, check.prerequisites];
+    case 'keeps-apart':
+      return [check.later, check.earlier];
+    case 'needs-timeout':
+    case 'after-create':
+      return [check.resources];
+    case 'must-be-unique':
+      return [check.names];
+  }
+}
+
 const WRITES: readonly Action[] = ['create', 'update'];
 const ADDS_EDGE = 'adds the missing depends_on';
 
@@ -228,8 +252,9 @@ function selectionOf(table: ParentSources, check: CompiledCheck): Selection {
       try {
         const selected = selectorFor(resource)?.(resource);
         if (!selected) return [];
-        const parents = typeof selected === 'string' ? [selected] : [...new Set(selected)];
-        return parents.filter((parent): parent is string => Boolean(parent));
+        if (typeof selected === 'string') return [selected];
+        const parents = selected.filter((parent): parent is string => Boolean(parent));
+        return parents.length > 1 ? [...new Set(parents)] : parents;
       } catch (cause) {
         if (cause instanceof InputError) throw cause;
         const message = `Rule ${check.rule.id} failed on ${resource.address}: ${String(cause)}`;

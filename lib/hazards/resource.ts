@@ -70,9 +70,12 @@ export class Resource {
 
   /** Every string, number or boolean at a path, as text. */
   texts(path: string): string[] {
-    return this.values(path)
-      .map((value) => this.spell(value) ?? '')
-      .filter((text) => text !== '');
+    const texts: string[] = [];
+    for (const value of this.values(path)) {
+      const text = this.spell(value);
+      if (text) texts.push(text);
+    }
+    return texts;
   }
 
   /** The first value at a path, as text. */

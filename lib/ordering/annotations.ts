@@ -1,4 +1,4 @@
-import { Annotations } from 'cdktf';
+import { AnnotationMetadataEntryType } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { listed } from '../analysis/findings';
 import type { Finding } from '../analysis/assessment';
@@ -11,6 +11,8 @@ const LONG_CHAIN = 200;
 /** The indentation, quotes and comma around one address in a state file. */
 const BYTES_PER_ENTRY = 16;
 
+const LEVELS = { info: AnnotationMetadataEntryType.INFO, warning: AnnotationMetadataEntryType.WARN };
+
 const said = new WeakMap<IConstruct, Set<string>>();
 
 /** Annotates once, however often the stack is synthesized. Returns whether it was new. */
@@ -18,8 +20,8 @@ export function annotate(scope: IConstruct, level: 'info' | 'warning', message: 
   const messages = said.get(scope) ?? new Set();
   if (messages.has(message)) return false;
   said.set(scope, messages.add(message));
-  if (level === 'info') Annotations.of(scope).addInfo(message);
-  else Annotations.of(scope).addWarning(message);
+  // `Annotations` would add a stack trace, which is slow to make and would show only our own code.
+  scope.node.addMetadata(LEVELS[level], message);
   return true;
 }
 

@@ -11,7 +11,7 @@ import type { Survey } from './survey';
 type Keys = Map<TerraformResource | undefined, string[]>;
 
 /** The `node.addDependency` calls at, above and below some stacks, as a rule for the analysis. */
-export function constructDependencies(stacks: readonly TerraformStack[], survey: Survey): Rule[] {
+export function constructDependencies(stacks: readonly TerraformStack[], survey: Survey): Rule | undefined {
   const dependents: Keys = new Map();
   const prerequisites: Keys = new Map();
   const hasDependencies = ({ node }: IConstruct) => node.dependencies.length > 0;
@@ -30,13 +30,13 @@ export function constructDependencies(stacks: readonly TerraformStack[], survey:
       warnOfUnmanaged(construct, dependency);
     }
   }
-  if (dependents.size === 0) return [];
+  if (dependents.size === 0) return undefined;
 
   const check = mustFollow({
     dependents: { '*': (resource) => dependents.get(survey.constructOf(resource)) },
     prerequisites: { '*': (resource) => prerequisites.get(survey.constructOf(resource)) },
   });
-  return [{ ...constructDependency, checks: [check], identity: uniqueWithin() }];
+  return { ...constructDependency, checks: [check], identity: uniqueWithin() };
 }
 
 /** When one construct holds the other, the outer one stands for the rest of its resources. */

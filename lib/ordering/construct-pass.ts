@@ -17,8 +17,8 @@ export class ConstructPass implements Pass {
   readonly queues: QueueDeclaration[] = [];
 
   request({ survey, betweenStacks, isGated }: PassContext): Run {
-    const rules: Rule[] = this.claimed.size > 0 ? [...constructRules] : [];
-    if (this.queues.length > 0) rules.push(queueRule(this.queues, survey));
+    const builtIn = this.claimed.size > 0 ? constructRules : [];
+    const rules = this.queues.length > 0 ? [...builtIn, queueRule(this.queues, survey)] : builtIn;
     const isEnforced = (resource: Resource, rule: Rule) => {
       if (rule.id === operationQueue.id) return true;
       const construct = survey.constructOf(resource);

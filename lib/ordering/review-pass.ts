@@ -38,8 +38,9 @@ export class ReviewPass implements Pass {
   request({ survey, stack, betweenStacks }: PassContext): Run {
     const rules = betweenStacks && !this.spansStacks ? [] : this.rules;
     const stacks = betweenStacks ? survey.stacks : [stack];
+    const declared = constructDependencies(stacks, survey);
     return {
-      rules: [...rules, ...constructDependencies(stacks, survey)],
+      rules: declared ? [...rules, declared] : rules,
       findingsOnly: !this.repairs,
       gate: this.gate,
       gateKnows: isBuiltIn,

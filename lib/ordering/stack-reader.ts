@@ -37,7 +37,7 @@ export function readStack(stack: TerraformStack): StackReading {
     known = fragments.size;
     for (const element of elementsOf(stack))
       if (!fragments.has(element))
-        fragments.set(element, tokens.resolve(withoutMetadata(element)) as JsonObject);
+        fragments.set(element, tokens.resolve(element.toTerraform()) as JsonObject);
   }
 
   // Overrides of blocks have to be merged as CDKTF does it, which takes several times as long.
@@ -54,16 +54,6 @@ export function readStack(stack: TerraformStack): StackReading {
     if (TerraformResource.isTerraformResource(element)) resources.set(addressOf(element), element);
   }
   return { documents, resources };
-}
-
-/** CDKTF's own comment is a third of a small resource, and no rule reads it. */
-function withoutMetadata(element: TerraformElement): unknown {
-  const fragment = element.toTerraform() as Fragment;
-  if (!TerraformResource.isTerraformResource(element)) return fragment;
-  const body = fragment.resource?.[element.terraformResourceType]?.[element.friendlyUniqueId];
-  const comment = body?.['//'] as { metadata?: unknown } | undefined;
-  if (comment) comment.metadata = undefined;
-  return fragment;
 }
 
 function elementsOf(scope: IConstruct, found: TerraformElement[] = []): TerraformElement[] {

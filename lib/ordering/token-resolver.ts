@@ -16,36 +16,32 @@ export class TokenResolver {
 
   constructor(private readonly stack: TerraformStack) {}
 
-  /** What holds no token is returned as it is, not as a copy. */
+  /** An object that holds no token is returned as it is, not as a copy. */
   resolve(value: unknown): Json | undefined {
     if (typeof value === 'string') return this.text(value);
     if (value === undefined || value === null || typeof value === 'boolean') return value;
-    if (typeof value === 'object' && !Array.isArray(value)) return this.object(value);
+    if (typeof value === 'object' && !Array.isArray(value)) return this.object(value as JsonObject);
     if (Token.isUnresolved(value)) return this.token(value);
     if (!Array.isArray(value)) return value as Json;
-    const items = Array.from(value, (item) => this.resolve(item) ?? null);
-    return items.every((item, at) => item === value[at]) ? (value as Json) : items;
+    return value.map((item) => this.resolve(item)).filter((item) => item !== undefined);
   }
 
-  private object(object: object): Json | undefined {
+  private object(object: JsonObject): Json | undefined {
     if (Tokenization.isResolvable(object)) return this.token(object);
-    const given = object as JsonObject;
-    const keys = Object.keys(given);
-    // A token for a map is an object with a marker for its key.
-    if (keys.some(mayHoldToken) && Token.isUnresolved(object)) return this.token(object);
-    const items = keys.map((key) => this.resolve(given[key]));
-    if (keys.every((key, at) => items[at] === given[key] && this.text(key) === key)) return given;
-
-    const resolved: Record<string, Json | undefined> = {};
-    for (const [at, key] of keys.entries()) {
-      const name = this.text(key);
-      if (typeof name === 'string') resolved[name] = items[at];
+    let copy: Record<string, Json | undefined> | undefined;
+    for (const key of Object.keys(object)) {
+      // CDKTF's comment is a third of a small resource, and is no expression.
+      if (key === '//') continue;
+      // A token for a map is an object with a marker for its key.
+      if (MAY_HOLD_TOKEN.test(key)) return this.token(object);
+      const item = this.resolve(object[key]);
+      if (item !== object[key]) (copy ??= { ...object })[key] = item;
     }
-    return resolved;
+    return copy ?? object;
   }
 
   private text(text: string): Json | undefined {
-    if (!mayHoldToken(text)) return text;
+    if (!MAY_HOLD_TOKEN.test(text)) return text;
     if (!this.strings.has(text)) this.strings.set(text, this.token(text));
     return this.strings.get(text);
   }
@@ -54,8 +50,6 @@ export class TokenResolver {
     return Tokenization.resolve(token, { scope: this.stack, resolver }) as Json | undefined;
   }
 }
-
-const mayHoldToken = (text: string) => MAY_HOLD_TOKEN.test(text);
 
 /** Two reads of one attribute are different tokens, but have the same spelling. */
 export function spellingOf(scope: IConstruct, id: string): string {
