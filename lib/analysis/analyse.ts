@@ -9,7 +9,6 @@ import type {
 import type { Inventory } from '../hazards/inventory';
 import { Matcher, type MatchOptions } from '../hazards/matching';
 import type { Rule } from '../hazards/rule';
-import { blockAddressOf } from '../terraform/addresses';
 import { groupBy, sortedUnique } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
 import { type CheckOptions, checksFor } from './checks';
@@ -135,8 +134,8 @@ function needSecondStep(check: TwoStepCheck, matcher: Matcher): Observation[] {
 function duplicates(check: UniqueCheck, matcher: Matcher): Observation[] {
   // Whether a block with count or for_each has an instance may be decided at the apply.
   const certain = matcher.select(check.names).filter(({ resource: { instance } }) => {
-    const { address, conditions, repetition } = instance;
-    return address === blockAddressOf(address) && !conditions && !repetition;
+    const { address, block, conditions, repetition } = instance;
+    return address === block.address && !conditions && !repetition;
   });
   // Two provider configurations may serve two subscriptions, even where neither says which.
   return [...groupBy(certain, ({ resource }) => resource.provider).values()]

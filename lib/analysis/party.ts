@@ -50,6 +50,7 @@ export function canCoexist({ conditions }: Conditional, other: Conditional): boo
 
 /** The largest sets of resources that can exist together. Without contrary conditions there is one. */
 export function worldsOf(resources: readonly Resource[]): (readonly Resource[])[] {
+  if (!resources.some(({ instance }) => instance.conditions)) return [resources];
   const conditionsOf = ({ instance }: Resource) =>
     (instance.conditions ?? []).flatMap((each) => [...each]);
   const distinct = new Map(resources.flatMap(conditionsOf).map((each) => [String(each), each]));

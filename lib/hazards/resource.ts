@@ -2,7 +2,7 @@ import type { Case } from '../terraform/cases';
 import { DependencyGraph } from '../terraform/dependency-graph';
 import type { Block, Configured, Estate, Instance } from '../terraform/estate';
 import { isDoubtful, symbolsIn } from '../terraform/symbols';
-import { isMap, isTuple, spellingOf, Unknown, type Value } from '../terraform/values';
+import { type Choice, isMap, isTuple, spellingOf, Unknown, type Value } from '../terraform/values';
 import { Inventory } from './inventory';
 import type { Providers } from './provider';
 
@@ -80,8 +80,10 @@ export class Resource {
 
   /** The first value at a path, as text. */
   text(path: string): string | undefined {
-    const plain = path.includes('.') ? undefined : this.instance.argument(path);
-    return typeof plain === 'string' && plain !== '' ? spellingOf(plain) : this.texts(path)[0];
+    if (path.includes('.')) return this.texts(path)[0];
+    const value = this.instance.argument(path);
+    if (typeof value === 'object') return this.texts(path)[0];
+    return value === '' ? undefined : spellingOf(value);
   }
 
   /** A boolean argument; `undefined` when it is unset or unknown. */
@@ -137,12 +139,12 @@ export class Resource {
 
   /** @internal Every value at a path, with lists spread out. */
   values(path: string): Value[] {
-    if (!path.includes('.')) return this.spread(this.instance.argument(path));
-    const [first = '', ...rest] = path.split('.');
-    return rest.reduce(
-      (values, key) => values.filter(isMap).flatMap((parent) => this.spread(parent.get(key))),
-      this.spread(this.instance.argument(first)),
-    );
+    const dot = path.lastIndexOf('.');
+    if (dot < 0) return this.spread(this.instance.argument(path));
+    const values: Value[] = [];
+    for (const parent of this.values(path.slice(0, dot)))
+      if (isMap(parent)) this.spread(parent.get(path.slice(dot + 1)), values);
+    return values;
   }
 
   /** @internal Reads it as it is, and again for each outcome of the conditions that `read` meets. */
@@ -158,20 +160,25 @@ export class Resource {
     return [own, ...narrowed.flatMap((each) => each.outcomes(read))];
   }
 
-  private spread(value: Value | undefined): Value[] {
-    if (value === undefined || value === null) return [];
-    if (isTuple(value)) return value.flatMap((item) => this.spread(item));
-    if (!(value instanceof Unknown) || !value.choice) return [value];
-    const { condition, whenTrue, whenFalse } = value.choice;
-    const outcome = this.assumed.get(condition);
-    if (outcome !== undefined) return this.spread(outcome ? whenTrue : whenFalse);
+  /** Adds a value, or the items of a list, to those that were found. */
+  private spread(value: Value | undefined, found: Value[] = []): Value[] {
+    if (isTuple(value)) for (const item of value) this.spread(item, found);
+    else if (value instanceof Unknown && value.choice) this.choose(value, value.choice, found);
+    else if (value !== undefined && value !== null) found.push(value);
+    return found;
+  }
 
+  private choose(value: Unknown, { condition, whenTrue, whenFalse }: Choice, found: Value[]): void {
+    const outcome = this.assumed.get(condition);
+    if (outcome !== undefined) {
+      this.spread(outcome ? whenTrue : whenFalse, found);
+      return;
+    }
     const earlier = this.firstCondition;
-    const set = [whenTrue, whenFalse].map((side) => this.spread(side)).filter(isSomething);
+    const set = [this.spread(whenTrue), this.spread(whenFalse)].filter(isSomething);
     // What is either unset or one thing is taken to be that thing.
-    if (set.length === 1) return set.flat();
-    this.firstCondition = earlier ?? condition;
-    return [value];
+    if (set.length !== 1) this.firstCondition = earlier ?? condition;
+    for (const each of (set.length === 1 ? set[0] : undefined) ?? [value]) found.push(each);
   }
 
   private spell(value: Value | undefined): string | undefined {

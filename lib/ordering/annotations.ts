@@ -11,7 +11,10 @@ const LONG_CHAIN = 200;
 /** The indentation, quotes and comma around one address in a state file. */
 const BYTES_PER_ENTRY = 16;
 
-const LEVELS = { info: AnnotationMetadataEntryType.INFO, warning: AnnotationMetadataEntryType.WARN };
+const LEVELS = {
+  info: AnnotationMetadataEntryType.INFO,
+  warning: AnnotationMetadataEntryType.WARN,
+};
 
 const said = new WeakMap<IConstruct, Set<string>>();
 

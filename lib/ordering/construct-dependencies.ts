@@ -11,7 +11,10 @@ import type { Survey } from './survey';
 type Keys = Map<TerraformResource | undefined, string[]>;
 
 /** The `node.addDependency` calls at, above and below some stacks, as a rule for the analysis. */
-export function constructDependencies(stacks: readonly TerraformStack[], survey: Survey): Rule | undefined {
+export function constructDependencies(
+  stacks: readonly TerraformStack[],
+  survey: Survey,
+): Rule | undefined {
   const dependents: Keys = new Map();
   const prerequisites: Keys = new Map();
   const hasDependencies = ({ node }: IConstruct) => node.dependencies.length > 0;

@@ -140,6 +140,8 @@ export class DependencyGraph implements Edges {
   /** Groups members that can start together: each group waits for a member of the one before. */
   waves(members: readonly string[]): string[][] {
     const isMember = new Set(members);
+    // None can wait for another of its own height.
+    if (new Set(members.map((node) => this.heightOf(node))).size === 1) return [[...isMember]];
     const depths = new Map<string, number>();
     const waves: string[][] = [];
     for (const node of this.closure(members, this.mayLeadTo(members))) {

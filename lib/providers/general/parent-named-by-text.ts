@@ -5,7 +5,7 @@ import { type Check, mustFollow, type Rule } from '../../hazards/rule';
 import { parseAddress } from '../../terraform/addresses';
 import { groupBy } from '../../terraform/collections';
 import { type Block, listedType } from '../../terraform/estate';
-import { oncePer } from '../../terraform/memoized';
+import { memoized, oncePer } from '../../terraform/memoized';
 import { hasMember } from '../../terraform/modules/bodies';
 import { hasHeadStart } from '../shared/head-start';
 import { USUALLY_COVERED } from '../shared/notes';
@@ -153,10 +153,10 @@ function isCreated(resource: Resource): boolean {
 }
 
 /** A module that configures a provider for itself may point it anywhere, as an alias may. */
-function aliasOf({ provider }: Resource): string {
+const aliasOf = memoized((provider: string) => {
   const { modules, alias, key } = parseAddress(provider);
   return String([modules.length, alias, key]);
-}
+});
 
 /** A whole ID says by itself where its resource lies. */
 function isInSamePlace(child: Resource, other: Resource, isById: boolean): boolean {
@@ -165,7 +165,7 @@ function isInSamePlace(child: Resource, other: Resource, isById: boolean): boole
     own.includes(place) &&
     theirs.includes(place) &&
     new Set([child, other].flatMap((each) => each.text(place) ?? [])).size > 1;
-  return aliasOf(child) === aliasOf(other) && (isById || !PLACES.some(differsIn));
+  return aliasOf(child.provider) === aliasOf(other.provider) && (isById || !PLACES.some(differsIn));
 }
 
 const namesIn = oncePer((inventory: Inventory) => new Names(inventory));

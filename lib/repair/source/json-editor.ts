@@ -2,7 +2,7 @@ import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import { anchorBody } from '../edits';
 import { groupBy } from '../../terraform/collections';
 import type { JsonObject } from '../../terraform/json';
-import { membersAt, NODES, objectsAt } from '../../terraform/syntax/json-forms';
+import { forEachMemberAt, NODES, objectsAt } from '../../terraform/syntax/json-forms';
 import type { FileSyntax } from '../../terraform/syntax/tree';
 import { byBlock, type Edit, ofKind } from './edit';
 import { JsonText } from './json-text';
@@ -121,4 +121,9 @@ function bodiesIn(node: Node, depth = 3): Node[] {
 }
 
 const objectNodesIn = (node: Node) => objectsAt(NODES, node);
-const membersOf = (node: Node) => membersAt(NODES, node);
+
+function membersOf(node: Node): { key: string; value: Node }[] {
+  const members: { key: string; value: Node }[] = [];
+  forEachMemberAt(NODES, node, (key, value) => members.push({ key, value }));
+  return members;
+}

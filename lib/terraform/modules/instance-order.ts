@@ -1,6 +1,6 @@
 import { instanceSuffix } from '../addresses';
 import { certainOrderOf } from '../block-order';
-import { DependencyGraph } from '../dependency-graph';
+import { DependencyGraph, type Edges } from '../dependency-graph';
 import type { Block } from '../estate';
 import type { Key } from '../values';
 import type { ModuleCall } from './calls';
@@ -30,14 +30,6 @@ export class InstanceOrder {
   ) {
     const { finer, refined } = this;
     const betweenBlocks = (this.betweenBlocks = certainOrderOf(blocks));
-    this.graph = new DependencyGraph({
-      nodes: () => [...blocks.keys(), ...finer.nodes()],
-      dependenciesOf(node) {
-        const block = blocks.get(node);
-        const isFiner = !block || (block.type !== '' && refined.has(block.module));
-        return (isFiner ? finer : betweenBlocks).dependenciesOf(node);
-      },
-    });
     for (const call of calls) {
       const { resources } = call.located.module;
       const before = this.singledOut.size;
@@ -50,6 +42,15 @@ export class InstanceOrder {
       for (const prefix of prefixes.length > 0 ? prefixes : [call.prefix])
         for (const resource of resources) this.link(resource, call, prefix);
     }
+    const edges: Edges = {
+      nodes: () => [...blocks.keys(), ...finer.nodes()],
+      dependenciesOf(node) {
+        const block = blocks.get(node);
+        const isFiner = !block || (block.type !== '' && refined.has(block.module));
+        return (isFiner ? finer : betweenBlocks).dependenciesOf(node);
+      },
+    };
+    this.graph = refined.size > 0 ? new DependencyGraph(edges) : betweenBlocks;
   }
 
   nodeOf(call: ModuleCall, prefix: string, address: string, key: Key | undefined): string {

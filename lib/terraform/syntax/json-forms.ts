@@ -1,59 +1,47 @@
 // JSON comes in two forms: the nodes of a file, which have places, and a program's plain values.
 import { getNodeValue, type Node } from 'jsonc-parser';
-import { isList, isObject, type Json } from '../json';
+import { isList, isObject, type Json, type JsonObject } from '../json';
+import type { Span } from './tree';
 
-export interface Member<N> {
-  readonly key: string;
-  /** Where its key starts and ends. */
-  readonly offset: number;
-  readonly keyEnd: number;
-  readonly value: N;
-}
+/** @param start is where its key starts, and `keyEnd` where that ends */
+export type MemberVisitor<N> = (key: string, value: N, start: number, keyEnd: number) => void;
 
 export interface JsonForm<N> {
   /** Returns nothing unless it is a list. */
   itemsOf(node: N): readonly N[] | undefined;
-  /** Returns nothing unless it is an object. A repeated key comes each time: Terraform reads each as a block. */
-  membersOf(node: N): readonly Member<N>[] | undefined;
   isObject(node: N): boolean;
+  /** A repeated key comes each time: Terraform reads each as a block. */
+  forEachMember(object: N, visit: MemberVisitor<N>): void;
   valueOf(node: N): unknown;
-  startOf(node: N): number;
-  endOf(node: N): number;
+  spanOf(node: N): Span;
 }
 
 export const NODES: JsonForm<Node> = {
   itemsOf: ({ type, children = [] }) => (type === 'array' ? children : undefined),
-  membersOf({ type, children: properties = [] }) {
-    if (type !== 'object') return undefined;
-    const members: Member<Node>[] = [];
+  isObject: ({ type }) => type === 'object',
+  forEachMember({ children: properties = [] }, visit) {
     for (const { offset, children } of properties) {
       const [key, value] = [children?.[0], children?.[1]];
-      if (key && value)
-        members.push({ key: String(key.value), offset, keyEnd: offset + key.length, value });
+      if (key && value) visit(String(key.value), value, offset, offset + key.length);
     }
-    return members;
   },
-  isObject: ({ type }) => type === 'object',
   valueOf: getNodeValue,
-  startOf: ({ offset }) => offset,
-  endOf: ({ offset, length }) => offset + length,
+  spanOf: ({ offset, length }) => ({ start: offset, end: offset + length }),
 };
+
+const NOWHERE: Span = { start: 0, end: 0 };
 
 export const VALUES: JsonForm<Json> = {
   itemsOf: (json) => (isList(json) ? json : undefined),
-  membersOf(json) {
-    if (!isObject(json)) return undefined;
-    const members: Member<Json>[] = [];
-    for (const key of Object.keys(json)) {
-      const value = json[key];
-      if (value !== undefined) members.push({ key, offset: 0, keyEnd: 0, value });
-    }
-    return members;
-  },
   isObject,
+  forEachMember(object, visit) {
+    for (const key of Object.keys(object as JsonObject)) {
+      const value = (object as JsonObject)[key];
+      if (value !== undefined) visit(key, value, 0, 0);
+    }
+  },
   valueOf: (json) => json,
-  startOf: () => 0,
-  endOf: () => 0,
+  spanOf: () => NOWHERE,
 };
 
 /** Terraform accepts a list of objects wherever it accepts one. */
@@ -62,7 +50,8 @@ export function objectsAt<N>(form: JsonForm<N>, node: N): N[] {
   return form.itemsOf(node)?.flatMap((item) => objectsAt(form, item)) ?? [];
 }
 
-/** The members of all those objects. */
-export function membersAt<N>(form: JsonForm<N>, node: N): readonly Member<N>[] {
-  return form.membersOf(node) ?? form.itemsOf(node)?.flatMap((item) => membersAt(form, item)) ?? [];
+/** Visits the members of all those objects. */
+export function forEachMemberAt<N>(form: JsonForm<N>, node: N, visit: MemberVisitor<N>): void {
+  if (form.isObject(node)) form.forEachMember(node, visit);
+  else for (const item of form.itemsOf(node) ?? []) forEachMemberAt(form, item, visit);
 }

@@ -1,55 +1,65 @@
 // Terraform's JSON syntax, read into the tree of the native one.
 import { parseTree } from 'jsonc-parser';
 import { InputError } from '../input-error';
-import { type Json, property } from '../json';
+import type { Json } from '../json';
+import { memoized } from '../memoized';
 import type { Primitive } from '../values';
 import { parseExpression } from './expressions';
-import { type JsonForm, type Member, membersAt, NODES, objectsAt, VALUES } from './json-forms';
+import { forEachMemberAt, type JsonForm, NODES, objectsAt, VALUES } from './json-forms';
 import { SourceFile } from './source-file';
 import { isTemplate, parseTemplate } from './templates';
 import type { Attribute, BlockSyntax, Body, Expression, FileSyntax, ObjectItem } from './tree';
 
 const COMMENT = '//';
 
-/** How many labels each kind of block has. */
-export const TOP_LEVEL: ReadonlyMap<string, number> = new Map(
-  Object.entries({
-    ...{ resource: 2, data: 2, ephemeral: 2, action: 2 },
-    ...{ module: 1, variable: 1, output: 1, provider: 1, check: 1 },
-    ...{ terraform: 0, locals: 0, moved: 0, import: 0, removed: 0, language: 0 },
-  }),
-);
+/** Unlike an object, a map has no key such as `constructor`. */
+const table = <T>(entries: Record<string, T>): ReadonlyMap<string, T> =>
+  new Map(Object.entries(entries));
 
-/** The blocks that the language defines within each kind of block. */
-const CONDITIONS = { precondition: 0, postcondition: 0 };
-const RESOURCE = { lifecycle: 0, provisioner: 1, connection: 0, dynamic: 1 };
-const NESTED: Readonly<Record<string, Readonly<Record<string, number>>>> = {
+/** How many labels each kind of block has. */
+export const TOP_LEVEL = table({
+  ...{ resource: 2, data: 2, ephemeral: 2, action: 2 },
+  ...{ module: 1, variable: 1, output: 1, provider: 1, check: 1 },
+  ...{ terraform: 0, locals: 0, moved: 0, import: 0, removed: 0, language: 0 },
+});
+
+/** The same for the blocks that the language defines within each kind of block. */
+const CONDITIONS = table({ precondition: 0, postcondition: 0 });
+const RESOURCE = table({ lifecycle: 0, provisioner: 1, connection: 0, dynamic: 1 });
+const ANY_BLOCK = table({ dynamic: 1 });
+const NESTED = table({
   resource: RESOURCE,
   data: RESOURCE,
   ephemeral: RESOURCE,
   lifecycle: CONDITIONS,
   output: CONDITIONS,
-  dynamic: { content: 0 },
-  check: { data: 2, assert: 0 },
-  terraform: { required_providers: 0, backend: 1, cloud: 0 },
-  locals: {},
-  module: { lifecycle: 0 },
-  variable: { validation: 0 },
-};
+  dynamic: table({ content: 0 }),
+  check: table({ data: 2, assert: 0 }),
+  terraform: table({ required_providers: 0, backend: 1, cloud: 0 }),
+  locals: table<number>({}),
+  module: table({ lifecycle: 0 }),
+  variable: table({ validation: 0 }),
+});
 
 /** By kind of block, the arguments whose strings are expressions with no `${`, or else plain text. */
-const ORDERED = { depends_on: 'expression', provider: 'expression' } as const;
-const STRINGS: Readonly<Record<string, Readonly<Record<string, StringKind>>>> = {
+const kinds = table<StringKind>;
+const ORDERED = kinds({ depends_on: 'expression', provider: 'expression' });
+const STRINGS = table({
   resource: ORDERED,
   data: ORDERED,
   ephemeral: ORDERED,
-  module: { depends_on: 'expression', providers: 'expression', source: 'text', version: 'text' },
-  output: { depends_on: 'expression', description: 'text' },
-  variable: { type: 'expression', default: 'text', description: 'text' },
-  import: { to: 'expression' },
-  dynamic: { iterator: 'expression' },
-  lifecycle: { replace_triggered_by: 'expression' },
-};
+  module: kinds({
+    depends_on: 'expression',
+    providers: 'expression',
+    source: 'text',
+    version: 'text',
+  }),
+  output: kinds({ depends_on: 'expression', description: 'text' }),
+  variable: kinds({ type: 'expression', default: 'text', description: 'text' }),
+  import: kinds({ to: 'expression' }),
+  dynamic: kinds({ iterator: 'expression' }),
+  lifecycle: kinds({ replace_triggered_by: 'expression' }),
+});
 
 type StringKind = 'template' | 'expression' | 'text';
 
@@ -65,6 +75,11 @@ export function syntaxOfDocument(name: string, document: Json): FileSyntax {
 }
 
 class JsonReader<N> {
+  /** Generated code says `${azurerm_resource_group.main.name}` a thousand times. */
+  private readonly parse = memoized((text: string) =>
+    isTemplate(text) ? parseTemplate(text) : parseExpression(text),
+  );
+
   constructor(
     private readonly source: SourceFile,
     private readonly form: JsonForm<N>,
@@ -72,45 +87,39 @@ class JsonReader<N> {
   ) {}
 
   file(root: N): FileSyntax {
-    const { form } = this;
     const blocks: BlockSyntax[] = [];
-    for (const member of membersAt(form, root)) {
-      const labels = TOP_LEVEL.get(member.key);
-      if (labels !== undefined) this.addBlocks(blocks, member.key, member, labels);
+    forEachMemberAt(this.form, root, (key, node, start) => {
+      if (TOP_LEVEL.has(key)) this.addBlocks(blocks, key, node, start, TOP_LEVEL.get(key));
       // A misspelt `resource` would otherwise pass as clean.
-      else if (this.isStrict && /^(re\w*rce|resource\w|Resource|modules|local)$/.test(member.key))
-        throw this.invalid(member.offset, `Terraform has no block type "${member.key}".`);
-    }
-    const body = {
-      attributes: new Map(),
-      blocks,
-      start: form.startOf(root),
-      end: form.endOf(root),
-    };
+      else if (this.isStrict && /^(re\w*rce|resource\w|Resource|modules|local)$/.test(key))
+        throw this.invalid(start, `Terraform has no block type "${key}".`);
+    });
+    const body = { attributes: new Map(), blocks, ...this.form.spanOf(root) };
     return { source: this.source, language: 'json', body, comments: [] };
   }
 
   private addBlocks(
     blocks: BlockSyntax[],
     type: string,
-    { offset, value }: Member<N>,
-    labelCount: number,
+    node: N,
+    start: number,
+    labelCount = 0,
     labels: readonly string[] = [],
   ): void {
-    const { form } = this;
-    if (this.isStrict && !this.holdsOnlyObjects(value)) {
+    if (this.isStrict && !this.holdsOnlyObjects(node)) {
       const name = [type, ...labels].join('.');
-      throw this.invalid(offset, `${name} must be an object or a list of objects.`);
+      throw this.invalid(start, `${name} must be an object or a list of objects.`);
     }
     if (labels.length < labelCount) {
-      for (const inner of membersAt(form, value))
-        if (inner.key !== COMMENT)
-          this.addBlocks(blocks, type, inner, labelCount, labels.concat(inner.key));
+      forEachMemberAt(this.form, node, (label, inner, at) => {
+        if (label !== COMMENT)
+          this.addBlocks(blocks, type, inner, at, labelCount, labels.concat(label));
+      });
       return;
     }
-    for (const object of objectsAt(form, value)) {
+    for (const object of objectsAt(this.form, node)) {
       const body = this.body(type, object);
-      blocks.push({ type, labels, body, start: offset, end: body.end });
+      blocks.push({ type, labels, body, start, end: body.end });
     }
   }
 
@@ -118,69 +127,61 @@ class JsonReader<N> {
     const { form } = this;
     const attributes = new Map<string, Attribute>();
     const blocks: BlockSyntax[] = [];
-    const nested = property(NESTED, type) ?? { dynamic: 1 };
-    const strings = property(STRINGS, type) ?? {};
+    const nested = NESTED.get(type) ?? ANY_BLOCK;
+    const strings = STRINGS.get(type);
     let remarks: unknown;
-    for (const member of membersAt(form, object)) {
-      const { key: name, value: node, offset } = member;
+    form.forEachMember(object, (name, node, start) => {
       if (name === COMMENT) {
         remarks = form.valueOf(node);
-        continue;
+      } else if (nested.has(name) && objectsAt(form, node).length > 0) {
+        this.addBlocks(blocks, name, node, start, nested.get(name));
+      } else {
+        const own = this.expression(node, strings?.get(name) ?? 'template');
+        if (holdsDynamic(own) && nested.has('dynamic')) this.addBlocks(blocks, name, node, start);
+        else {
+          const value = followedBy(attributes.get(name)?.value, own);
+          attributes.set(name, { name, value, start, end: own.end });
+        }
       }
-      const labelCount = property(nested, name);
-      const isBlock = labelCount !== undefined || ('dynamic' in nested && this.holdsDynamic(node));
-      if (isBlock && objectsAt(form, node).length > 0) {
-        this.addBlocks(blocks, name, member, labelCount ?? 0);
-        continue;
-      }
-      const own = this.expression(node, property(strings, name) ?? 'template');
-      const { start, end } = own;
-      const earlier = attributes.get(name)?.value;
-      const value: Expression = earlier
-        ? { kind: 'tuple', items: [earlier, own], start, end }
-        : own;
-      attributes.set(name, { name, value, start: offset, end });
-    }
-    return { attributes, blocks, remarks, start: form.startOf(object), end: form.endOf(object) };
+    });
+    const { start, end } = form.spanOf(object);
+    return { attributes, blocks, remarks, start, end };
   }
 
   private expression(node: N, strings: StringKind): Expression {
     const { form } = this;
-    const start = form.startOf(node);
-    const end = form.endOf(node);
+    const { start, end } = form.spanOf(node);
     const list = form.itemsOf(node);
-    if (list)
-      return {
-        kind: 'tuple',
-        items: list.map((item) => this.expression(item, strings)),
-        start,
-        end,
-      };
-    const members = form.membersOf(node);
-    if (!members) return this.primitive(form.valueOf(node) as Primitive, strings, start, end);
-    const items = members
-      .filter(({ key }) => key !== COMMENT)
-      .map(({ key, offset, keyEnd, value }): ObjectItem => ({
-        key: this.primitive(key, strings, offset, keyEnd),
-        value: this.expression(value, strings),
-      }));
+    if (list) {
+      const items = list.map((item) => this.expression(item, strings));
+      return { kind: 'tuple', items, start, end };
+    }
+    if (!form.isObject(node))
+      return this.primitive(form.valueOf(node) as Primitive, strings, start, end);
+    const items: ObjectItem[] = [];
+    form.forEachMember(node, (name, member, keyStart, keyEnd) => {
+      if (name === COMMENT) return;
+      const key = this.primitive(name, strings, keyStart, keyEnd);
+      items.push({ key, value: this.expression(member, strings) });
+    });
     return { kind: 'object', items, start, end };
   }
 
   private primitive(value: Primitive, strings: StringKind, start: number, end: number): Expression {
-    const parsed =
-      typeof value === 'string' && strings !== 'text' && this.parsed(value, strings, start);
-    return parsed ? Object.assign(parsed, { start, end }) : { kind: 'literal', value, start, end };
+    const isCode =
+      typeof value === 'string' &&
+      (strings === 'template' ? isTemplate(value) : strings === 'expression');
+    const parsed = isCode && this.parsed(value, start);
+    return parsed ? { ...parsed, start, end } : { kind: 'literal', value, start, end };
   }
 
-  private parsed(text: string, strings: StringKind, offset: number): Expression | undefined {
+  private parsed(text: string, start: number): Expression | undefined {
     try {
-      if (isTemplate(text)) return parseTemplate(text);
-      return strings === 'expression' ? parseExpression(text) : undefined;
+      return this.parse(text);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (!this.isStrict) return undefined;
-      throw this.invalid(offset, `In this string: ${error.message.replace(/^\S+ /, '')}`);
+      throw this.invalid(start, `In this string: ${error.message.replace(/^\S+ /, '')}`);
     }
   }
 
@@ -191,17 +192,31 @@ class JsonReader<N> {
     );
   }
 
-  private holdsDynamic(node: N): boolean {
-    const { form } = this;
-    if (!form.isObject(node) && !form.itemsOf(node)) return false;
-    return membersAt(form, node).some(({ key, value }) =>
-      key === 'dynamic' ? objectsAt(form, value).length > 0 : this.holdsDynamic(value),
-    );
-  }
-
   private invalid(offset: number, problem: string): InputError {
     return new InputError(
       `${this.source.at(offset)}: ${problem} Correct it; \`terraform validate\` says more.`,
     );
   }
+}
+
+/** A key that comes twice in a body stands for two nested blocks. */
+function followedBy(earlier: Expression | undefined, later: Expression): Expression {
+  if (!earlier) return later;
+  return { kind: 'tuple', items: [earlier, later], start: later.start, end: later.end };
+}
+
+/** An object that holds a `dynamic` block at any depth must be a block itself. */
+function holdsDynamic(node: Expression): boolean {
+  if (node.kind === 'tuple') return node.items.some(holdsDynamic);
+  return node.kind === 'object' && node.items.some(isOrHoldsDynamic);
+}
+
+function isOrHoldsDynamic({ key, value }: ObjectItem): boolean {
+  return key.kind === 'literal' && key.value === 'dynamic'
+    ? holdsObject(value)
+    : holdsDynamic(value);
+}
+
+function holdsObject(node: Expression): boolean {
+  return node.kind === 'object' || (node.kind === 'tuple' && node.items.some(holdsObject));
 }
