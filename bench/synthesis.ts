@@ -27,7 +27,6 @@ export async function benchSynthesis(): Promise<Row[]> {
     progress(`Synthesis of ${size} resources`);
     const of = medians(ROUNDS, {
       chained: synthesis('chained', count),
-      guarded: synthesis('guarded', count),
       library: synthesis('library', count),
       single: synthesis('library', count, count),
       naive: synthesis('naive', count),
@@ -38,11 +37,10 @@ export async function benchSynthesis(): Promise<Row[]> {
     rows.push(
       ratio(
         `Synthesis of ${size}: library / raw CDKTF`,
-        [of('library', 'time'), of('guarded', 'time')],
+        [of('library', 'time'), of('chained', 'time')],
         bound,
       ),
-      ratio('… peak memory', [of('library', 'memory'), of('guarded', 'memory')], bound, megabytes),
-      ratio('… library / raw CDKTF with no guards', [of('library', 'time'), of('chained', 'time')]),
+      ratio('… peak memory', [of('library', 'memory'), of('chained', 'memory')], bound, megabytes),
       ratio('… `SafeOrdering` / without', [of('reviewed', 'time'), of('naive', 'time')], bound),
       ratio(
         '… with `fix` / the same edges by hand',

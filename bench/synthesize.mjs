@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 
 const require = createRequire(import.meta.url);
 const [style, count, queueLength, outdir] = process.argv.slice(2);
-const { App, Aspects, TerraformResource, TerraformStack } = require('cdktf');
+const { App, Aspects, TerraformStack } = require('cdktf');
 const { Construct } = require('constructs');
 const { AzurermProvider } = require('@cdktf/provider-azurerm/lib/provider');
 const {
@@ -13,7 +13,7 @@ const {
 const { NullProvider } = require('@cdktf/provider-null/lib/provider');
 const { Resource: NullResource } = require('@cdktf/provider-null/lib/resource');
 const library = ['library', 'reviewed', 'repaired'].includes(style) && require('cdktf-safe-order');
-const isChained = style === 'chained' || style === 'guarded';
+const isChained = style === 'chained';
 
 const ACCOUNTS = '/subscriptions/s/resourceGroups/rg/providers/Microsoft.Storage/storageAccounts';
 const TIMEOUTS = { create: '60m', update: '60m', delete: '60m' };
@@ -24,23 +24,6 @@ function withLibrary(stack, name) {
   const cluster = { name, resourceGroupName: 'rg' };
   const set = new library.KustoManagedEndpointSet(stack, name, { cluster });
   for (const key of keys) set.addStorageAccount(key, { id: `${ACCOUNTS}/${key}` });
-}
-
-/** What the library writes beside each endpoint, to stop a plan that would delete it for a new key. */
-function guard(scope, name, address) {
-  const resource = new TerraformResource(scope, `${name}-guard`, {
-    terraformResourceType: 'terraform_data',
-    lifecycle: {
-      ignoreChanges: ['input', 'triggers_replace'],
-      postcondition: [
-        {
-          condition: `\${self.input == "${address}"}`,
-          errorMessage: `${name} was \${self.input}.`,
-        },
-      ],
-    },
-  });
-  resource.addOverride('input', address);
 }
 
 function byHand(stack, clusterName) {
@@ -59,9 +42,7 @@ function byHand(stack, clusterName) {
       lifecycle: isChained ? LIFECYCLE : undefined,
       dependsOn: anchor ? [previous] : undefined,
     });
-    const address = `${previous.terraformResourceType}.${previous.friendlyUniqueId}`;
-    if (style === 'guarded') guard(scope, name, address);
-    return address;
+    return `${previous.terraformResourceType}.${previous.friendlyUniqueId}`;
   });
   if (anchor) anchor.triggers = { members: members.join() };
 }

@@ -66,7 +66,7 @@ describeE2e('later edits to Kusto endpoints', () => {
     await workspace.apply();
 
     declare((set) => set.addStorageAccount('data', lake, { groupId: 'dfs' }));
-    expect((await workspace.tryApply()).flat).toContain('test/set/data was azurerm_kusto_cluster_');
+    expect((await workspace.tryApply()).flat).toMatch(/set_data_\w+ was \w+\.set_lake_/);
     removeLifecycles(workspace);
     expect(changesIn(await workspace.plan())).toContain(
       'delete azurerm_kusto_cluster_managed_private_endpoint.set_lake',

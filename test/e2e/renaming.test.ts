@@ -1,4 +1,9 @@
-import { FluxExtension, KustoManagedEndpointSet, ZonalNodePoolSet } from 'cdktf-safe-order';
+import {
+  FluxExtension,
+  KustoManagedEndpointSet,
+  RetryingCommand,
+  ZonalNodePoolSet,
+} from 'cdktf-safe-order';
 import { Construct } from 'constructs';
 import {
   changesIn,
@@ -63,5 +68,32 @@ describeE2e('renamedFrom', () => {
 
     synth('cluster', '');
     expect(changesIn(await workspace.plan())).toEqual([]);
+  });
+
+  test('can be taken from one of two things that share a guard', async () => {
+    const { workspace } = await testbed();
+    const synth = (...ids: string[][]) =>
+      inSyntax('hcl', () =>
+        workspace.synth((stack) => {
+          for (const [index, [id, renamedFrom]] of ids.entries()) {
+            const command = { program: 'echo', args: [`${index}`] };
+            new RetryingCommand(stack, id, { ...command, destroy: command, renamedFrom });
+          }
+        }),
+      );
+    synth(['a'], ['x']);
+    await workspace.apply();
+    synth(['b', 'a'], ['y', 'x']);
+    await workspace.apply();
+    synth(['b'], ['y', 'x']);
+    expect(changesIn(await workspace.plan())).toEqual([]);
+
+    synth(['c'], ['y', 'x']);
+    const { flat } = await workspace.tryApply();
+    expect(flat).toContain('null_resource.c was null_resource.b in the last apply');
+    const [option] = /(?<=-replace=')[^']+/.exec(flat) ?? [];
+    expect(changesIn(await workspace.plan({ args: [`-replace=${option}`] }))).toContain(
+      'delete null_resource.b',
+    );
   });
 });

@@ -83,7 +83,7 @@ export class FluxInstallation extends OrderedConstruct {
     if (renamedFrom !== undefined) addFormerId(configuration, `configuration-${renamedFrom}`);
     const guard = (...identity: unknown[]) => {
       const loss = 'delete the configuration, which prunes its workloads';
-      guardAddress(configuration, { identity: [this.clusterId, ...identity], loss, movedFrom });
+      guardAddress(configuration, { parent: this.clusterId, identity, loss, movedFrom });
     };
     guard(name);
     // Its name then changes with its key, so it is also known by what it deploys.

@@ -174,17 +174,10 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     if (props.renamedFrom !== undefined) addFormerId(endpoint, props.renamedFrom);
     adopt(endpoint, props);
     guardAddress(endpoint, {
-      identity: [
-        this.cluster.name,
-        this.cluster.resourceGroupName,
-        this.meta.provider?.alias,
-        props.targetResourceId,
-        props.groupId,
-      ],
+      parent: [this.meta.provider?.alias, this.cluster.resourceGroupName, this.cluster.name].join(),
+      identity: [props.targetResourceId, props.groupId],
       loss: 'delete the endpoint, and with it the approval of its connection',
-      remedy: isCompanion
-        ? 'give renamedFrom the former ID or key, or put back the blob endpoint that you removed'
-        : undefined,
+      remedy: 'If you removed a blob endpoint that a dfs endpoint needs, put it back.',
       movedFrom: props.movedFrom,
     });
     replaceWith(endpoint, () => {

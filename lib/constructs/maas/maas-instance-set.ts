@@ -98,6 +98,7 @@ export class MaasInstanceSet extends OrderedConstruct {
     const [first] = this.instances;
     if (!first) return;
     guardAddress(first, {
+      parent: 'sets',
       identity: { pool: props.pool, zone: props.zone, tags: props.tags },
       loss: 'release and wipe every server of the set',
       movedFrom: props.movedFrom?.[0],

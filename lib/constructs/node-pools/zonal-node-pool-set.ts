@@ -49,7 +49,8 @@ export class ZonalNodePoolSet extends OrderedConstruct {
     const [first] = members;
     if (first && !allowDowntime) {
       guardAddress(first.pool, {
-        identity: [this.clusterId, first.codedName],
+        parent: this.clusterId,
+        identity: first.codedName,
         loss: 'delete its pools and create others of the same names',
         movedFrom: placements[0]?.override.movedFrom,
       });

@@ -1,121 +1,133 @@
 // Terraform knows a resource by its address, so under a new construct ID or key it deletes the old
 // object while it creates the new one. Where the two are the same thing, that is never what the user
-// meant. A guard is a `terraform_data` that is named after the thing and remembers its address.
-import { createHash } from 'node:crypto';
+// meant. A guard is a `terraform_data` with an instance for each thing, which remembers its address.
 import { TerraformElement, type TerraformResource, type TerraformStack } from 'cdktf';
-import { escapeText } from '../../fallback/terraform-text';
+import { Construct } from 'constructs';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { addressOf } from '../../ordering/stack-reader';
 import { TokenResolver } from '../../ordering/token-resolver';
 import { groupBy } from '../../terraform/collections';
-import type { Estate } from '../../terraform/estate';
+import { oncePer } from '../../terraform/memoized';
+import { digest } from '../../terraform/symbols';
 import { lifecycleForHcl } from './lifecycle';
 import { formerIdsOf } from './renaming';
+import { isInTree } from './tree';
 
 export interface Guarded {
-  /** What makes it the same thing under another address. It is in the guard's address: no secrets. */
+  /** The things of one type in one parent share a guard, and must agree on `loss` and `remedy`. */
+  readonly parent?: string;
+  /** What makes it the same thing under another address. A short digest of it is public: no secrets. */
   readonly identity: unknown;
   /** Ends the sentence "This plan would …". */
   readonly loss: string;
-  /** Ends the sentence "To keep it, …", where `renamedFrom` is not the way. */
+  /** A further sentence, where `renamedFrom` is not the only way to keep it. */
   readonly remedy?: string;
   readonly movedFrom?: string;
 }
 
-/** Stops a plan in which the resource has a new address and nothing moves it there. It may have several guards. */
+interface Entry {
+  readonly resource: TerraformResource;
+  readonly guarded: Guarded;
+}
+
+const HOME = '@address-guards';
+
+const entriesOf = oncePer<TerraformStack, Entry[]>(() => []);
+
+/** Stops a plan in which the resource has a new address and nothing moves it there. It may have several identities. */
 export function guardAddress(resource: TerraformResource, guarded: Guarded): void {
-  new Guard(resource, guarded);
+  entriesOf(resource.cdktfStack).push({ resource, guarded });
+  StackOrdering.of(resource.cdktfStack).beforeOrdering(declareGuards);
 }
 
-/** Things that look alike share a guard, which starts anew when their number changes. */
-interface Group {
-  readonly name: string;
-  readonly alike: readonly Guard[];
+function declareGuards(stack: TerraformStack): void {
+  stack.node.tryRemoveChild(HOME);
+  const home = new Construct(stack, HOME);
+  const tokens = new TokenResolver(stack);
+  const spell = (value: unknown) => JSON.stringify(tokens.resolve(value ?? ''));
+  const byParent = groupBy(
+    entriesOf(stack).filter(({ resource }) => resource.count !== 0 && isInTree(resource)),
+    ({ resource, guarded }) => resource.terraformResourceType + spell(guarded.parent),
+  );
+  for (const [parent, entries] of byParent) {
+    const things = groupBy(entries, ({ guarded }) => digest(spell(guarded.identity)));
+    new Guard(home, `address_guard_${digest(parent)}`, things);
+  }
 }
 
-const groupsByEstate = new WeakMap<Estate, Map<Guard | undefined, Group>>();
-
-/** It is no `TerraformResource`, since one for each endpoint would double the time of a synthesis. */
 class Guard extends TerraformElement {
   constructor(
-    readonly resource: TerraformResource,
-    readonly guarded: Guarded,
+    scope: Construct,
+    name: string,
+    private readonly things: ReadonlyMap<string, readonly Entry[]>,
   ) {
-    super(resource, `@address-guard-${resource.node.children.length}`);
+    super(scope, name);
   }
 
   override toTerraform(): object {
-    return this.block(false);
+    return this.block((lifecycle) => lifecycle);
   }
 
   override toHclTerraform(): object {
-    return this.block(true);
+    return this.block(lifecycleForHcl);
   }
 
-  private block(forHcl: boolean): object {
-    // Nothing waits for a guard, so the passes before the stack is ordered are spared it.
-    const { estate } = StackOrdering.of(this.cdktfStack);
-    if (!estate) return {};
-    const groups = groupsByEstate.get(estate) ?? groupsIn(this.cdktfStack);
-    groupsByEstate.set(estate, groups);
-    const group = groups.get(this);
-    if (!group) return {};
-    const body = bodyOf(group, this.guarded);
-    const written = forHcl ? { ...body, lifecycle: lifecycleForHcl(body.lifecycle) } : body;
-    return { resource: { terraform_data: { [group.name]: written } } };
+  private block(write: typeof lifecycleForHcl): object {
+    // Nothing waits for a guard, so the analysis is spared it.
+    if (!StackOrdering.of(this).estate) return {};
+    const { id } = this.node;
+    const body = bodyOf(id, this.things);
+    return {
+      resource: { terraform_data: { [id]: { ...body, lifecycle: write(body.lifecycle) } } },
+    };
   }
 }
 
-/** Each group, by the member that declares it. */
-function groupsIn(stack: TerraformStack): Map<Guard | undefined, Group> {
-  const tokens = new TokenResolver(stack);
-  const guards = stack.node.findAll().filter((node) => node instanceof Guard);
-  const byIdentity = groupBy(
-    guards.filter(({ resource }) => resource.count !== 0 && resource.cdktfStack === stack),
-    ({ resource, guarded }) =>
-      resource.terraformResourceType + JSON.stringify(tokens.resolve(guarded.identity)),
-  );
-  return new Map(
-    [...byIdentity].map(([identity, alike]) => {
-      const name = `address_guard_${digest(identity)}${alike.length > 1 ? `_${alike.length}` : ''}`;
-      return [alike[0], { name, alike }];
-    }),
-  );
-}
-
-function bodyOf(
-  { name, alike }: Group,
-  { loss, remedy = 'give renamedFrom the former ID or key' }: Guarded,
-) {
-  const listOf = (text: (resource: TerraformResource) => string) =>
-    alike
-      .map(({ resource }) => text(resource))
+function bodyOf(name: string, things: ReadonlyMap<string, readonly Entry[]>) {
+  const [[first] = []] = things.values();
+  const addresses: Record<string, string> = {};
+  const moves: string[] = [];
+  const settled: string[] = [];
+  for (const [identity, alike] of things) {
+    // Things that look alike share an instance, which starts anew when their number changes.
+    const key = `${identity}-${alike.length}`;
+    addresses[key] = alike
+      .map(({ resource }) => addressOf(resource))
       .sort()
       .join(', ');
-  const input = listOf(addressOf);
-  // A guard learns a new address when it is replaced, which each new statement of a move does once.
-  const moves = alike
-    .flatMap(({ resource, guarded: { movedFrom } }) => [
-      ...formerIdsOf(resource),
-      movedFrom,
-      resource.hasResourceMove(),
-    ])
-    .filter(Boolean);
-  const error_message =
-    `${escapeText(listOf(({ node }) => node.path))} was \${self.input} in the last apply. Under its ` +
-    `new ID or key, this plan would ${loss}. To keep it, ${remedy}. To go ahead all the same, ` +
-    'remove it in one apply and add it in the next. If a moved block of yours covers it, plan ' +
-    `with -replace=terraform_data.${name}.`;
+    const stated = alike.flatMap(movesOf);
+    if (stated.length > 0) moves.push(`"${key}" = "${digest(JSON.stringify(stated))}"`);
+    else settled.push(key);
+  }
+  // An instance learns a new address when it is replaced, which each new statement of a move does
+  // once. The others ignore their trigger, so that taking such a statement out changes nothing.
+  const ignored =
+    moves.length > 0 ? settled.map((key) => `triggers_replace["${key}"]`) : ['triggers_replace'];
+  const error_message = [
+    '${each.value} was ${self.input} in the last apply.',
+    `Under its new ID or key, this plan would ${first?.guarded.loss}.`,
+    'To keep it, give renamedFrom the former ID or key.',
+    first?.guarded.remedy ?? [],
+    'To go ahead all the same, remove it in one apply and add it in the next.',
+    'If a moved block of yours covers it, plan with',
+    `-replace='terraform_data.${name}[\${jsonencode(each.key)}]'.`,
+  ];
   return {
-    input,
-    triggers_replace: moves.length > 0 ? `moves-${digest(JSON.stringify(moves))}` : undefined,
+    for_each: addresses,
+    input: '${each.value}',
+    triggers_replace: `\${tomap({ (each.key) = lookup({${moves.join(', ')}}, each.key, "") })}`,
     lifecycle: {
-      ignore_changes: moves.length > 0 ? ['input'] : ['input', 'triggers_replace'],
-      postcondition: [{ condition: `\${self.input == "${input}"}`, error_message }],
+      ignore_changes: ['input', ...ignored],
+      postcondition: [
+        {
+          condition: '${self.input == each.value}',
+          error_message: error_message.flat().join(' '),
+        },
+      ],
     },
   };
 }
 
-function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 8);
+function movesOf({ resource, guarded }: Entry): unknown[] {
+  return [...formerIdsOf(resource), guarded.movedFrom, resource.hasResourceMove()].filter(Boolean);
 }
