@@ -5,7 +5,8 @@ import { constructRules } from '../providers';
 import { groupBy, sortedUnique } from '../terraform/collections';
 import type { Inventory } from '../hazards/inventory';
 import type { DependencyGraph } from '../terraform/dependency-graph';
-import { creatorsOf, type Match, type ParentGroup } from '../hazards/parents';
+import type { Match, ParentGroup } from '../hazards/parents';
+import { creatorsOf } from './creators';
 
 /** One parent, as several stacks share it. */
 export type SharedParent<G> = G & {

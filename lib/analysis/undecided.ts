@@ -9,7 +9,8 @@ import {
   withoutDoubt,
 } from '../terraform/symbols';
 import { listed, type Observation } from './findings';
-import { creatorsOf, type Match, type ParentGroup } from '../hazards/parents';
+import type { Match, ParentGroup } from '../hazards/parents';
+import { creatorsOf } from './creators';
 import { canCoexist, nameOf } from './party';
 import type { Resource } from '../hazards/resource';
 import { isRootVariable } from '../terraform/addresses';

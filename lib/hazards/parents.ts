@@ -1,13 +1,5 @@
 import { append, groupBy, sortedBy } from '../terraform/collections';
-import { oncePer } from '../terraform/memoized';
-import {
-  isDoubtful,
-  isSymbolic,
-  leadingSymbol,
-  readable,
-  withoutDoubt,
-} from '../terraform/symbols';
-import type { Inventory } from './inventory';
+import { isDoubtful, isSymbolic, readable, withoutDoubt } from '../terraform/symbols';
 import { ANY_REALM, type Identity, type Parent } from './provider';
 import type { Resource } from './resource';
 
@@ -75,33 +67,3 @@ function splitByRealm<M extends Match>(
     splitByRealm(`${key} in ${realm}`, group, part + 1),
   );
 }
-
-/** The managed resources of a stack that are the parent in a match, or else its nearest holder. */
-export function creatorsOf({ resource, parent }: Match, stack: Inventory): readonly Resource[] {
-  const byId = declaredIds(stack);
-  // A selector may put a label before an ID, and further segments after it.
-  const segments = resource.inventory.keyOf(withoutLabel(parent), resource).split('/');
-  for (let length = segments.length; length > 0; length--) {
-    const creators = byId.get(segments.slice(0, length).join('/'));
-    if (creators) return creators;
-  }
-  return [];
-}
-
-function withoutLabel(parent: string): string {
-  const rest = parent.replace(/^[\w -]+ of /, '');
-  return rest.startsWith('/') || leadingSymbol(rest) ? rest : parent;
-}
-
-const declaredIds = oncePer((stack: Inventory) => {
-  const byId = new Map<string, Resource[]>();
-  for (const resource of stack.resources('*')) {
-    // On AWS, a parent is named by its ARN, which for many types is not the `id`.
-    const arn = stack.providers.computed(resource.type, 'arn', resource.configured);
-    const key = stack.keyOf(resource.id, resource);
-    const other = arn === undefined ? key : stack.keyOf(arn, resource);
-    append(byId, key, resource);
-    if (other !== key) append(byId, other, resource);
-  }
-  return byId;
-});

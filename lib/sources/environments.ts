@@ -4,7 +4,7 @@ import { join, posix, relative, sep } from 'node:path';
 import { listed } from '../analysis/findings';
 import { unlessRefused } from '../terraform/input-error';
 import type { Stack } from './input';
-import { entriesOf, isTerraformFile } from './module-reader';
+import { isTerraformFile, type ModuleReader } from './module-reader';
 import { SETTINGS_FILE, type Settings, SettingsFinder } from './settings';
 import { type Reading, sourceStack } from './source-stack';
 import { isLoadedAutomatically, readVariableFile } from './variables';
@@ -35,7 +35,7 @@ export class Environments {
 
     const declarations = [...reader.moduleIn(folder).declarations.values()];
     if (!hasVarFile && declarations.some(({ kind }) => kind === 'variable'))
-      for (const file of variableFilesIn(folder, '')) this.unread.push({ folder, file });
+      for (const file of variableFilesIn(folder, '', reader)) this.unread.push({ folder, file });
     return [sourceStack({ name: folder, folder }, this.reading)];
   }
 
@@ -81,15 +81,15 @@ export class Environments {
 }
 
 /** The files that look like an environment's, by their paths from the root module. */
-function variableFilesIn(root: string, prefix: string): string[] {
+function variableFilesIn(root: string, prefix: string, reader: ModuleReader): string[] {
   const folder = join(root, prefix);
-  const entries = unlessRefused(() => entriesOf(folder)) ?? [];
+  const entries = unlessRefused(() => reader.entriesOf(folder)) ?? [];
   if (prefix !== '' && entries.some(({ name }) => isTerraformFile(name))) return [];
   return entries.flatMap((entry) => {
     const path = prefix + entry.name;
     if (NO_ENVIRONMENT.test(entry.name) || entry.name === 'node_modules') return [];
     if (entry.isDirectory())
-      return path.split('/').length > SEARCH_DEPTH ? [] : variableFilesIn(root, `${path}/`);
+      return path.split('/').length > SEARCH_DEPTH ? [] : variableFilesIn(root, `${path}/`, reader);
     return VARIABLE_FILE.test(path) && (prefix !== '' || !isLoadedAutomatically(path)) ? path : [];
   });
 }

@@ -1,5 +1,5 @@
 // Where the module of each `module` block is.
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { parseAddress } from '../terraform/addresses';
 import type { Declaration } from '../terraform/estate';
@@ -7,7 +7,7 @@ import { isObject, objectsIn, textOf } from '../terraform/json';
 import { type Located, ModuleCall, type ModuleLoader } from '../terraform/modules/calls';
 import { literalIn, type Module } from '../terraform/modules/module';
 import { JSON_LIMIT } from './limits';
-import { isFolder, type ModuleReader, realPath } from './module-reader';
+import type { ModuleReader } from './module-reader';
 import { parseJson } from './parse-json';
 import { readFile } from './read-file';
 
@@ -18,13 +18,6 @@ export function isInCache(path: string): boolean {
 
 export function isPath(source: string | undefined): source is string {
   return source !== undefined && (/^\.\.?[\\/]/.test(source) || isAbsolute(source));
-}
-
-export function localFolderOf(source: string, caller: string): string {
-  if (isAbsolute(source)) return source;
-  // Terraform goes up from where a link leads.
-  const isLink = lstatSync(caller, { throwIfNoEntry: false })?.isSymbolicLink();
-  return join(isLink ? realPath(caller) : caller, ...source.split(/[\\/]/));
 }
 
 export function sourceOf({ body }: Declaration): string | undefined {
@@ -49,7 +42,7 @@ export function loaderFor(
   let downloaded: Map<string, string> | undefined;
 
   const locate = (folder: string | undefined, isDownloaded: boolean) => {
-    if (folder === undefined || !isFolder(folder)) return undefined;
+    if (folder === undefined || !reader.isFolder(folder)) return undefined;
     const path = relative(root, folder);
     const module = reader.moduleIn(folder);
     // Such as a Git submodule that is not checked out.
@@ -74,7 +67,10 @@ export function loaderFor(
     const home = folders.get(caller.located) ?? root;
     const key = `${home}\0${source}`;
     if (!known.has(key))
-      known.set(key, locate(localFolderOf(source, home), caller.located.isDownloaded === true));
+      known.set(
+        key,
+        locate(reader.localFolder(home)(source), caller.located.isDownloaded === true),
+      );
     return known.get(key);
   };
 }

@@ -1,5 +1,5 @@
-import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { type Dirent, existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
 import { memoized } from '../terraform/memoized';
 import { type Module, moduleOf } from '../terraform/modules/module';
 import { SourceFile } from '../terraform/syntax/source-file';
@@ -24,9 +24,13 @@ export function isSource(entry: Dirent): boolean {
 }
 
 /** The names of the files that the engines load from a folder. A `.tofu` file hides its `.tf`. */
-export function terraformFilesIn(folder: string, withTofu = true): string[] {
+export function terraformFilesIn(folder: string): string[] {
+  return terraformFilesAmong(entriesOf(folder), true);
+}
+
+function terraformFilesAmong(entries: readonly Dirent[], withTofu: boolean): string[] {
   const names = new Set(
-    entriesOf(folder)
+    entries
       .filter(isSource)
       .map(({ name }) => name)
       .filter((name) => withTofu || !/\.tofu(\.json)?$/.test(name)),
@@ -50,9 +54,22 @@ export function realPath(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : path;
 }
 
+export function localFolderOf(source: string, caller: string): string {
+  if (isAbsolute(source)) return source;
+  // Terraform goes up from where a link leads.
+  const isLink = lstatSync(caller, { throwIfNoEntry: false })?.isSymbolicLink();
+  return join(isLink ? realPath(caller) : caller, ...source.split(/[\\/]/));
+}
+
 /** Reads folders as modules, each once however many call it. */
 export class ModuleReader {
   readonly realFolder = memoized(realPath);
+  readonly entriesOf = memoized(entriesOf);
+  readonly isFolder = memoized(isFolder);
+  /** By the folder of a caller, and then by the `source` of its call. */
+  readonly localFolder = memoized((caller: string) =>
+    memoized((source: string) => localFolderOf(source, caller)),
+  );
   private readonly modules = new Map<string, Module>();
 
   constructor(
@@ -79,7 +96,7 @@ export class ModuleReader {
   }
 
   filesIn(folder: string): FileSyntax[] {
-    return terraformFilesIn(folder, this.withTofu).map((name) => {
+    return terraformFilesAmong(this.entriesOf(folder), this.withTofu).map((name) => {
       const path = join(folder, name);
       const file = this.stored.get(path) ?? parseFile(readFile(path, limitFor(languageOf(path))));
       this.stored.set(path, file);

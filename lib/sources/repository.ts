@@ -6,8 +6,8 @@ import { LOCK_FILE } from '../terraform/lock-file';
 import { blocksIn, type Module } from '../terraform/modules/module';
 import { Environments } from './environments';
 import type { Input } from './input';
-import { isPath, localFolderOf, sourceOf } from './module-calls';
-import { entriesOf, isSource } from './module-reader';
+import { isPath, sourceOf } from './module-calls';
+import { isSource, type ModuleReader } from './module-reader';
 import type { Reading } from './source-stack';
 import { readUnits } from './terragrunt/run';
 import { STACK_FOLDER } from './terragrunt/stack-file';
@@ -15,6 +15,7 @@ import { Units } from './terragrunt/units';
 
 /** One folder that cannot be read hides none of the others. */
 export function readRepository(path: string, reading: Reading): Input {
+  const { reader } = reading;
   const errors = new Set<string>();
   const orNothing = <T>(read: () => T[]): T[] => {
     try {
@@ -29,17 +30,17 @@ export function readRepository(path: string, reading: Reading): Input {
   const folders = [path];
   const withSource: string[] = [];
   for (const folder of folders) {
-    const entries = orNothing(() => entriesOf(folder));
+    const entries = orNothing(() => reader.entriesOf(folder));
     folders.push(...entries.filter(isSearched).map(({ name }) => join(folder, name)));
     if (entries.some(isSource)) withSource.push(folder);
   }
   folders.sort();
   const modules = withSource
     .sort()
-    .flatMap((folder) => orNothing(() => [{ folder, module: reading.reader.moduleIn(folder) }]));
-  const { realFolder } = reading.reader;
+    .flatMap((folder) => orNothing(() => [{ folder, module: reader.moduleIn(folder) }]));
+  const { realFolder } = reader;
   const called = new Set(
-    modules.flatMap(({ folder, module }) => calleesOf(module, folder)).map(realFolder),
+    modules.flatMap(({ folder, module }) => calleesOf(module, folder, reader)).map(realFolder),
   );
   const units = readUnits(folders, new Units(path, reading));
   const environments = new Environments(path, reading);
@@ -62,10 +63,8 @@ function isSearched(entry: Dirent): boolean {
   return entry.isDirectory() && (name === STACK_FOLDER || !/^(\.|node_modules$)/.test(name));
 }
 
-function calleesOf({ calls }: Module, folder: string): string[] {
-  return [...new Set(calls.map(sourceOf))]
-    .filter(isPath)
-    .map((source) => localFolderOf(source, folder));
+function calleesOf({ calls }: Module, folder: string, reader: ModuleReader): string[] {
+  return calls.map(sourceOf).filter(isPath).map(reader.localFolder(folder));
 }
 
 /** A module that is called may be applied on its own too. */

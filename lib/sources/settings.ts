@@ -45,9 +45,9 @@ export function findSettings(folder: string): Settings {
 /** Looks into each folder once, and gives all that share a file the same settings. */
 export class SettingsFinder {
   private readonly nearest = memoized((folder: string): Settings => {
-    const path = relative('.', join(folder, SETTINGS_FILE));
+    const path = join(folder, SETTINGS_FILE);
     const isThere = onFile('read', path, () => lstatSync(path, { throwIfNoEntry: false }));
-    if (isThere) return parseSettings(readFile(path, JSON_LIMIT));
+    if (isThere) return parseSettings(readFile(relative('.', path), JSON_LIMIT));
     return dirname(folder) === folder ? NO_SETTINGS : this.nearest(dirname(folder));
   });
 
