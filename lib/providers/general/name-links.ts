@@ -31,6 +31,8 @@ const COVERED_ELSEWHERE = /^(maas_|github_repository$)/;
 /** One argument by which a type can name resources of another. */
 export interface Link {
   readonly path: string;
+  /** The first step of that path. */
+  readonly argument: string;
   readonly parentType: string;
   readonly how: Pick<NamedParent, 'name' | 'nameIn'>;
 }
@@ -44,11 +46,11 @@ export const linksOf = memoized((type: string): readonly Link[] =>
 /** How a data source names the resource that it reads. */
 export function linkToTwin(type: string): Link {
   const { name = 'name' } = PARENTS.find(({ types }) => types.includes(type)) ?? {};
-  return {
-    path: name === 'id' ? 'name' : name,
-    parentType: type,
-    how: name === 'id' ? {} : { name },
-  };
+  return name === 'id' ? link('name', type, {}) : link(name, type, { name });
+}
+
+function link(path: string, parentType: string, how: Link['how']): Link {
+  return { path, argument: path.replace(/\..*/, ''), parentType, how };
 }
 
 const LISTED = PARENTS.flatMap((how) =>
@@ -57,7 +59,7 @@ const LISTED = PARENTS.flatMap((how) =>
 
 function listedLinks(type: string): Link[] {
   return LISTED.filter(({ start }) => type.startsWith(start)).flatMap(({ paths, how }) =>
-    paths.flatMap((path) => how.types.map((parentType) => ({ path, parentType, how }))),
+    paths.flatMap((path) => how.types.map((parentType) => link(path, parentType, how))),
   );
 }
 
@@ -68,6 +70,6 @@ function conventionalLinks(type: string): Link[] {
     const parentType = words.slice(0, at + 2).join('_');
     const isListed = PARENTS.some(({ types }) => types.includes(parentType));
     if (isListed || COVERED_ELSEWHERE.test(parentType)) return [];
-    return [word, `${word}_name`].map((path) => ({ path, parentType, how: {} }));
+    return [word, `${word}_name`].map((path) => link(path, parentType, {}));
   });
 }

@@ -31,6 +31,9 @@ const PLACES = [
 class Names {
   private readonly blocksByType;
   private readonly indexes = new Map<string, Map<string, Resource[]>>();
+  private readonly linksToDeclared = memoized((type: string) =>
+    linksOf(type).filter(({ parentType }) => this.inventory.types.has(parentType)),
+  );
   private existing?: ReadonlySet<string>;
 
   constructor(private readonly inventory: Inventory) {
@@ -40,29 +43,30 @@ class Names {
 
   /** The types on both ends of the links that a reference does not already cover. */
   linkedTypes(): string[] {
-    const { inventory } = this;
     const types = new Set<string>();
     for (const [type, blocks] of this.blocksByType) {
-      for (const link of linksOf(type)) {
-        const isOpen = (block: Block) => this.maySet(block, link) && !this.refersToAll(block, link);
-        if (!inventory.types.has(link.parentType) || !blocks.some(isOpen)) continue;
+      const open = new Set(blocks.flatMap((block) => this.openLinks(block, type)));
+      for (const { parentType } of linksOf(type).filter((link) => open.has(link))) {
         types.add(type);
         // A generic resource may stand for the parent.
-        for (const { block } of inventory.resources(link.parentType)) types.add(block.type);
+        for (const { block } of this.inventory.resources(parentType)) types.add(block.type);
       }
     }
     return [...types];
   }
 
   unawaitedParentsOf(child: Resource): Resource[] {
-    const all = linksOf(child.type);
-    if (all.length === 0) return [];
-    const set = new Set(child.instance.names());
-    const links = this.declared(all.filter((link) => set.has(argumentOf(link))));
-    const parents = this.unawaited(child, links);
+    const parents = this.unawaited(child, this.openLinks(child.block, child.type));
     return isDeleted(child)
       ? parents
       : parents.filter(({ instance }) => !this.exists(instance.node));
+  }
+
+  /** The links that a block may use with no reference. That takes no value to tell. */
+  private openLinks(block: Block, type: string): Link[] {
+    return this.linksToDeclared(type).filter(
+      (link) => this.maySet(block, link) && !this.refersToAll(block, link),
+    );
   }
 
   /** A plan fails on a data source or an import that finds nothing. So what one names exists, with all that it needs. */
@@ -82,7 +86,12 @@ class Names {
         const all = links.length > 0 ? inventory.resources(listed) : [];
         return all
           .filter(({ block }) => alike.includes(block))
-          .flatMap((proof) => this.unawaited(proof, links));
+          .flatMap((proof) =>
+            this.unawaited(
+              proof,
+              links.filter((link) => !this.refersToAll(proof.block, link)),
+            ),
+          );
       });
       const nodes = read.map(({ instance }) => instance.node);
       this.existing = new Set(order.closure(nodes));
@@ -94,7 +103,7 @@ class Names {
     return (
       this.inventory.estate.isPlan === true ||
       !declaration ||
-      hasMember(declaration.body, argumentOf(link))
+      hasMember(declaration.body, link.argument)
     );
   }
 
@@ -109,13 +118,17 @@ class Names {
   private unawaited(child: Resource, links: readonly Link[]): Resource[] {
     const isOrdered = (parent: Resource) =>
       isDeleted(child) ? waitsFor(parent, child) : waitsFor(child, parent);
-    return (
-      links
-        .filter((link) => !this.refersToAll(child.block, link))
-        .flatMap((link) => child.texts(link.path).map((text) => this.named(text, link, child)))
+    const parents: Resource[] = [];
+    for (const link of links) {
+      for (const text of child.texts(link.path)) {
+        const all = this.named(text, link, child);
+        if (all.every(isOrdered)) continue;
+        const namesakes = all.filter((each) => isInSamePlace(child, each, link.how.name === 'id'));
         // Several of one name are alternatives, of which the child may have picked one.
-        .flatMap((namesakes) => (namesakes.some(isOrdered) ? [] : namesakes))
-    );
+        if (!namesakes.some(isOrdered)) parents.push(...namesakes);
+      }
+    }
+    return parents;
   }
 
   private named(text: string, { parentType, how }: Link, child: Resource): Resource[] {
@@ -132,16 +145,13 @@ class Names {
       );
     this.indexes.set(indexKey, index);
     const spelled = nameIn ? nameIn(text, child) : text;
-    const namesakes = spelled === undefined ? undefined : index.get(keyOf(spelled, child));
-    return (namesakes ?? []).filter((each) => isInSamePlace(child, each, name === 'id'));
+    return (spelled === undefined ? undefined : index.get(keyOf(spelled, child))) ?? [];
   }
 
   private declared(links: readonly Link[]): Link[] {
     return links.filter(({ parentType }) => this.inventory.resources(parentType).length > 0);
   }
 }
-
-const argumentOf = ({ path }: Link) => path.replace(/\..*/, '');
 
 const isImported = ({ plannedAfter }: Block) => plannedAfter !== undefined;
 
