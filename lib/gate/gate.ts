@@ -14,6 +14,7 @@ import { type GatedProvider, ProviderPool } from './plugin/provider-pool';
 import { ProviderLog } from './plugin/provider-output';
 import { type Preparation, prepare } from './preparation';
 import { explainFullDisk, makePrivate, newRunFolder } from './run-folder';
+import { Declared } from './schedule/declared';
 import { Rulebook } from './schedule/rulebook';
 import { furtherSlots } from './slots';
 import { typingErrorsOf } from './typing-errors';
@@ -101,7 +102,11 @@ async function standBetween(given: Run, prepared: Preparation): Promise<Outcome>
 
   const slots = invocation.parallelism;
   const versions = Object.fromEntries(gated.map(({ name, version }) => [name, version]));
-  const newRulebook = () => new Rulebook(rules, versions, Math.min(lanes, slots));
+  // A saved plan may be older than the source.
+  const declared = new Declared(() =>
+    configuration.isWhole && invocation.savedPlan === undefined ? configuration.estate : undefined,
+  );
+  const newRulebook = () => new Rulebook(rules, versions, Math.min(lanes, slots), declared);
   plan.watchFrom({
     providers: gatesAll ? providers : undefined,
     forecast: new Forecast(newRulebook()),

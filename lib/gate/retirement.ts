@@ -10,6 +10,7 @@ import { type Call, methodOf } from './plugin/grpc';
 import { changeIn } from './plugin/messages';
 import { CONFIGURE, type ProviderInstance } from './plugin/provider-instance';
 import type { ProviderPool } from './plugin/provider-pool';
+import { stepsOf } from './schedule/prerequisites';
 
 const VALIDATE_PROVIDER = /^(Prepare|Validate)ProviderConfig$/;
 /** So few idle processes of one provider are not worth a look at the plan. */
@@ -69,8 +70,7 @@ export class Retirement {
       for (const planned of plan.candidatesFor(changeIn(call))) this.served.push({ via, planned });
     const requests = groupBy(this.served, ({ planned }) => planned.address);
     const isOpen = (each: Instance) =>
-      each.action !== 'none' &&
-      (requests.get(each.address)?.length ?? 0) < (plan.isReplaced(each) ? 2 : 1);
+      (requests.get(each.address)?.length ?? 0) < stepsOf(each, plan).length;
     const open = [...plan.estate.instances('*').filter(isOpen), ...plan.lateReads()];
     const busy = new Set(open.map(({ provider }) => provider));
     // A plan does not say which alias deletes what has left the configuration.

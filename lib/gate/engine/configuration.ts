@@ -16,6 +16,8 @@ import { partAt, spellingOf } from '../../terraform/values';
 import type { EngineName, Invocation, Option } from './invocation';
 
 export class Configuration {
+  /** Whether every module could be read. */
+  readonly isWhole: boolean;
   /** True too if some module could not be read. */
   readonly mayHaveProvisioners: boolean;
   /** The same for `removed` blocks alone, whose provisioners a plan does not show. */
@@ -34,12 +36,12 @@ export class Configuration {
       callsFrom(reader.moduleIn(folder), loaderFor(folder, reader)),
     );
     this.modules = [...new Set(calls?.map(({ located }) => located.module))];
-    const isWhole = calls?.every(({ declarations, children }) =>
+    this.isWhole = !!calls?.every(({ declarations, children }) =>
       [...declarations.values()].every(({ kind, name }) => kind !== 'module' || children.has(name)),
     );
     const bodies = this.modules.flatMap(({ files }) => files.map(({ body }) => body));
     const mayHaveIn = (type: string) =>
-      !isWhole || bodies.flatMap((body) => blocksIn(body, type)).some(hasProvisioner);
+      !this.isWhole || bodies.flatMap((body) => blocksIn(body, type)).some(hasProvisioner);
     this.mayRunRemovedProvisioners = mayHaveIn('removed');
     this.mayHaveProvisioners = this.mayRunRemovedProvisioners || mayHaveIn('resource');
   }

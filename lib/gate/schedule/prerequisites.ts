@@ -19,6 +19,13 @@ export interface Prerequisites {
 export const removalOf = ({ address }: Instance): Step => `removal of ${address}`;
 export const writeOf = ({ address }: Instance): Step => `write of ${address}`;
 
+/** The requests that the engine sends for a planned instance. */
+export function stepsOf(instance: Instance, { isReplaced }: Pick<PlanFacts, 'isReplaced'>): Step[] {
+  if (instance.action === 'none') return [];
+  if (instance.action === 'delete') return [removalOf(instance)];
+  return isReplaced(instance) ? [removalOf(instance), writeOf(instance)] : [writeOf(instance)];
+}
+
 export interface PlanFacts {
   readonly inventory: Inventory;
   readonly hazards: readonly Hazard[];

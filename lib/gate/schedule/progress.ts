@@ -10,7 +10,7 @@ import { backlogsIn } from './backlog';
 import type { Delivery } from './delivery';
 import { queuesIn } from './planned-claims';
 import type { PlanFacts, Prerequisites, Step } from './prerequisites';
-import { prerequisitesIn, removalOf, writeOf } from './prerequisites';
+import { prerequisitesIn, removalOf, stepsOf, writeOf } from './prerequisites';
 
 /** One request that the plan leads us to expect. */
 class Expected {
@@ -67,14 +67,9 @@ export class Progress {
     private readonly onEnd: () => void,
   ) {
     const facts = factsOf(plan, catalogue);
-    for (const instance of plan.estate.instances('*').filter(facts.isPending)) {
-      const isRemoved = instance.action === 'delete';
-      const steps = [
-        ...(isRemoved || facts.isReplaced(instance) ? [removalOf(instance)] : []),
-        ...(isRemoved ? [] : [writeOf(instance)]),
-      ];
-      for (const step of steps) this.expected.set(step, new Expected(step, instance));
-    }
+    for (const instance of plan.estate.instances('*').filter(facts.isPending))
+      for (const step of stepsOf(instance, facts))
+        this.expected.set(step, new Expected(step, instance));
     this.waits = prerequisitesIn(facts);
     const { claims, queueLengths } = queuesIn(facts);
     this.claims = claims;

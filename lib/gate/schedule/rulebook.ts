@@ -11,6 +11,7 @@ import { millisecondsIn } from '../../terraform/durations';
 import { isSymbolic } from '../../terraform/symbols';
 import type { Attributes, Change } from '../plugin/messages';
 import { type Claim, UNSTATED } from '../locks/claim';
+import type { Declared } from './declared';
 import { scalarsIn } from './delivery';
 import { inventoryOf } from './lone-estate';
 
@@ -51,6 +52,7 @@ export class Rulebook {
     readonly catalogue: Catalogue,
     private readonly providerVersions: Readonly<Record<string, string>>,
     private readonly lanes: number,
+    private readonly declared?: Declared,
   ) {}
 
   judge(change: Change, via: Via): Ruling {
@@ -69,6 +71,8 @@ export class Rulebook {
       .flatMap((hazard) => resources.map((each) => hazard.timeoutsOf(each)[change.action]))
       .flatMap((duration) => millisecondsIn(duration ?? '') ?? []);
     const claimsByLane = this.byLane(own, via);
+    // What goes with a deleted resource may have left the source too.
+    const declared = change.action === 'delete' ? undefined : this.declared;
     return {
       claimsByLane,
       claimsWith: (planned) =>
@@ -80,8 +84,8 @@ export class Rulebook {
       },
       needsPlan:
         own.some(({ contend }) => contend) ||
-        hazards.some((hazard) => this.mayHold(hazard, change, resources)) ||
-        typesSought.size > 0,
+        hazards.some((hazard) => this.mayHold(hazard, change, resources, declared)) ||
+        [...typesSought].some((type) => declared?.mayHave(type) ?? true),
       timeoutMs: timeouts.length > 0 ? Math.max(...timeouts) : undefined,
       timeoutArguments:
         providerNameOf(change.type) === 'azapi' && hasAzapiTimeouts(this.providerVersions)
@@ -96,6 +100,7 @@ export class Rulebook {
     hazard: Hazard,
     { action, type }: Change,
     resources: readonly Resource[],
+    declared?: Declared,
   ): boolean {
     return hazard.orders.some((check) => {
       const waiting = check[action === 'delete' ? 'prerequisites' : 'dependents'];
@@ -108,7 +113,8 @@ export class Rulebook {
       const isSelected = (each: Resource) =>
         (action === 'delete' ? waiting.types.includes(each.type) : waiting.covers(each)) &&
         waiting.parentsOf(each).length > 0;
-      return check.isDirected && (isAboutAll || resources.some(isSelected));
+      const mayWait = check.isDirected && (declared?.mayHavePrerequisite(check, type) ?? true);
+      return mayWait && (isAboutAll || resources.some(isSelected));
     });
   }
 

@@ -2,6 +2,7 @@
 // come, and it passes alone.
 import { isDenial, isLasting, symptomOf } from '../../analysis/failures/symptoms';
 import type { Journal } from '../journal';
+import type { PlanSource } from '../plan/plan-source';
 import { asOutcome, presumedOutcome, stateIn } from '../plugin/change-messages';
 import type { Caller, Reply } from '../plugin/grpc';
 import { agree } from './comparison';
@@ -17,6 +18,7 @@ export interface SecondTryProps {
   readonly courier: Courier;
   readonly history: History;
   readonly lessons: Lessons;
+  readonly plan: Pick<PlanSource, 'load'>;
   readonly readBack: ReadBack;
   readonly safety: Safety;
   readonly traffic: Traffic;
@@ -90,9 +92,11 @@ export class SecondTries {
     failure,
     words,
   }: Failed): Promise<Reply | undefined> {
-    const { courier, history, lessons, readBack, safety, journal } = this.props;
+    const { courier, history, lessons, plan, readBack, safety, journal } = this.props;
     if (history.since(delivery).length === 0 || this.hasGivenUp(delivery, failure))
       return undefined;
+    // The state's objects show how the type's IDs are made.
+    await plan.load();
     const objection = await safety.objection(delivery, failure);
     if (objection) {
       journal.say(`${delivery.label} gets no second try, since ${objection}.`);
