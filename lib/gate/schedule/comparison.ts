@@ -11,6 +11,8 @@ export interface Difference {
   readonly value?: string;
   /** The object may be as it was before the write, as when another change writes back an old copy. */
   readonly mayBeOld: boolean;
+  /** Nothing at all is at the path. */
+  readonly isBlank: boolean;
 }
 
 /** What others have added to the object since is no difference. */
@@ -26,9 +28,10 @@ export function differencesIn(found: Attributes, write: Delivery): Difference[] 
         : after.size === 0 && now.has(value);
     const hasThirdValue =
       [before, after, now].every(({ size }) => size === 1) && !present.agreesWith(prior, path);
+    const isBlank = now.size === 0;
     const undone = [...new Set([...before, ...after])].filter(isUndone);
     if (undone.length > 0 || !configured.has(path))
-      return undone.map((value) => ({ path, value, mayBeOld: !hasThirdValue }));
+      return undone.map((value) => ({ path, value, isBlank, mayBeOld: !hasThirdValue }));
 
     // A provider reads the object before it answers, so its result can have the loss in it already.
     // It may also spell the planned values differently, so they are only counted.
@@ -36,7 +39,9 @@ export function differencesIn(found: Attributes, write: Delivery): Difference[] 
     const isUnchanged =
       !planned.agreesWith(prior, path) &&
       [result, present].every((each) => each.agreesWith(prior, path));
-    return (isShort || isUnchanged) && hasWinner(write, path) ? [{ path, mayBeOld: isShort }] : [];
+    return (isShort || isUnchanged) && hasWinner(write, path)
+      ? [{ path, isBlank, mayBeOld: isShort }]
+      : [];
   });
 }
 

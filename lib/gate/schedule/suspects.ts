@@ -16,7 +16,7 @@ export interface Evidence {
 
 /** Whether a change that ran beside a write could have left this difference in its object. */
 export function hasSuspect(write: Delivery, difference: Difference, evidence: Evidence): boolean {
-  const { path, value, mayBeOld } = difference;
+  const { path, value, mayBeOld, isBlank } = difference;
   const isSuspect = (rival: Delivery) => {
     const isSibling = rival.type === write.type;
     const theirs = evidence.differencesOf(rival).filter((each) => isSibling && each.path === path);
@@ -26,18 +26,18 @@ export function hasSuspect(write: Delivery, difference: Difference, evidence: Ev
 
     // Both may still write one document that neither names, such as the settings of an account.
     if (rival.instance.pool !== write.instance.pool || addressOf(write) || !mayBeOld) return false;
-    return write.action === 'create'
-      ? !isObjectOfItsOwn(write)
-      : !evidence.hadDrifted(path) || (isSibling && theirs.length === 0);
+    const hasWon = isSibling && theirs.length === 0;
+    if (write.action === 'update') return hasWon || !evidence.hadDrifted(path);
+    // An old copy would lack all of a named object, but some providers read a missing one as blank.
+    return !isCredential(write.type) && (!hasName(write) || (hasWon && isBlank));
   };
   return [...(write.lastTry?.beside ?? [])].some(
     (rival) => !existsOnlyInState(rival.type) && isSuspect(rival),
   );
 }
 
-/** An old copy of a parent would lack all of such an object, and not merely one of its values. */
-function isObjectOfItsOwn({ type, arguments: given }: Delivery): boolean {
-  return isCredential(type) || [...given.keys()].some((attribute) => isOwnName(attribute, type));
+function hasName({ type, arguments: given }: Delivery): boolean {
+  return [...given.keys()].some((attribute) => isOwnName(attribute, type));
 }
 
 function haveNameInCommon(write: Delivery, rival: Delivery): boolean {

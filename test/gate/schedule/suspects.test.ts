@@ -76,6 +76,12 @@ test.concurrent.each([
     pool,
     { type: 'z_tag', config: { target: 'pools/7f0' }, isOfOtherProvider: true },
   ],
+  [
+    'a new object that is blank, beside one that is whole',
+    true,
+    { ...pool, found: { size: null } },
+    { type: 'x_pool', config: { name: 'cpu', size: 2 } },
+  ],
   ['a setting with no name, which anything may overwrite', true, settings, stranger],
   ['the same beside another provider', false, settings, { ...stranger, isOfOtherProvider: true }],
   ['an update that has its old value again', true, resized(1), stranger],
