@@ -1,4 +1,4 @@
-import { AnnotationMetadataEntryType } from 'cdktf';
+import { AnnotationMetadataEntryType, type StackAnnotation } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { listed } from '../analysis/findings';
 import type { Finding } from '../analysis/assessment';
@@ -26,6 +26,20 @@ export function annotate(scope: IConstruct, level: 'info' | 'warning', message: 
   // `Annotations` would add a stack trace, which is slow to make and would show only our own code.
   scope.node.addMetadata(LEVELS[level], message);
   return true;
+}
+
+/** All the annotations at and below a construct, as a manifest lists them. */
+export function annotationsIn(scope: IConstruct): StackAnnotation[] {
+  const levels = Object.values(AnnotationMetadataEntryType);
+  const annotations: StackAnnotation[] = [];
+  for (const { node } of scope.node.findAll()) {
+    for (const { type, data, trace } of node.metadata) {
+      const level = levels.find((each: string) => each === type);
+      const message = data as string;
+      if (level) annotations.push({ constructPath: node.path, level, message, stacktrace: trace });
+    }
+  }
+  return annotations;
 }
 
 /** The construct paths of a finding, and the construct to annotate with it. */

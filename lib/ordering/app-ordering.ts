@@ -34,7 +34,6 @@ export class AppOrdering {
     }
     this.orderedStacks.add(stack);
     this.previous = { stack, annotations: manifestEntryOf(stack)?.annotations };
-    this.survey.forget(stack);
     return this.survey;
   }
 

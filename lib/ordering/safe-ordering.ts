@@ -89,6 +89,7 @@ export class SafeOrdering implements IAspect {
 
   /** What the last synthesis found, repaired or not. */
   get findings(): readonly OrderingFinding[] {
+    for (const stack of this.stacks) StackOrdering.of(stack).finishReport();
     return this.pass.findings;
   }
 

@@ -3,16 +3,19 @@ import { Construct, type IConstruct } from 'constructs';
 import type { Proposal } from '../repair/edits';
 import { runWithin, sparedIn } from '../review/driver';
 import type { Block, Estate } from '../terraform/estate';
+import type { JsonObject } from '../terraform/json';
 import { isBuiltIn } from '../providers';
 import { typingErrorsIn } from '../sources/unmatched-rules';
 import { annotate, warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';
 import { checkFramework } from './framework';
+import { OutputWatcher } from './output-watcher';
 import type { PassContext } from './pass';
 import type { QueueDeclaration } from './queue-rule';
 import type { ReviewPass } from './review-pass';
 import { readStack, type StackReading } from './stack-reader';
 import { StackWriter } from './stack-writer';
+import type { Survey } from './survey';
 
 const HOME = '@safe-order';
 
@@ -44,6 +47,7 @@ export class StackOrdering {
   private isActive = false;
   private isOrdered = false;
   private writer?: StackWriter;
+  private watcher?: OutputWatcher;
 
   private constructor(private readonly stack: TerraformStack) {
     checkFramework(stack);
@@ -68,7 +72,7 @@ export class StackOrdering {
     // A construct that an Aspect declares comes too late for ours.
     this.stack.node.addValidation({
       validate: () => {
-        if (!this.isOrdered) this.run(this.newHome());
+        if (!this.isOrdered) this.takeTurn(this.newHome());
         return [];
       },
     });
@@ -96,29 +100,52 @@ export class StackOrdering {
     this.schedule();
   }
 
+  /** Has a report made now, if it still waits for the stack's JSON. */
+  finishReport(): void {
+    this.watcher?.release();
+  }
+
   /** Aspects visit a stack's last child last, so a run there sees what all the others did. */
   private schedule(): void {
     const home = this.newHome();
     onVisit(home, () => {
-      this.run(home);
+      this.takeTurn(home);
     });
   }
 
   private newHome(): Construct {
+    this.watcher?.cancel();
     this.writer?.undo();
     this.stack.node.tryRemoveChild(HOME);
     return new Construct(this.stack, HOME);
   }
 
-  private read(): StackReading {
+  private prepare(): void {
     for (const prepare of this.preparations) prepare(this.stack);
     for (const { suppressions } of reviewsOf(this.stack)) suppressions.write(this.stack);
+  }
+
+  /** Reads the stack on another stack's turn. */
+  private read(): StackReading {
+    this.prepare();
     return readStack(this.stack);
   }
 
-  private run(home: Construct): void {
+  private takeTurn(home: Construct): void {
+    const { stack } = this;
+    const survey = this.app.surveyFor(stack);
+    this.prepare();
+    const run = (output?: JsonObject) => {
+      survey.update(stack, readStack(stack, output));
+      this.run(home, survey);
+    };
+    const mayEdit = this.isActive || [...this.reviews].some(({ repairs }) => repairs);
+    if (mayEdit) run();
+    else (this.watcher ??= new OutputWatcher(stack)).showNext(home, run);
+  }
+
+  private run(home: Construct, survey: Survey): void {
     const { app, stack } = this;
-    const survey = app.surveyFor(stack);
     const reading = survey.readingOf(stack);
     const writer = (this.writer = new StackWriter(home, reading, reading.inventory.estate));
     const passes = this.isActive ? [app.constructPass, ...this.reviews] : [...this.reviews];

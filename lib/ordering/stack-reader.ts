@@ -29,7 +29,16 @@ export function resourcesIn(scope: IConstruct): TerraformResource[] {
   return scope.node.findAll().filter((node) => TerraformResource.isTerraformResource(node));
 }
 
-export function readStack(stack: TerraformStack): StackReading {
+/** @param output the stack's JSON, if CDKTF has made it already */
+export function readStack(stack: TerraformStack, output?: JsonObject): StackReading {
+  const documents = output ? [output] : documentsOf(stack);
+  const resources = new Map<string, TerraformResource>();
+  for (const element of elementsOf(stack))
+    if (TerraformResource.isTerraformResource(element)) resources.set(addressOf(element), element);
+  return { documents, resources };
+}
+
+function documentsOf(stack: TerraformStack): JsonObject[] {
   const tokens = new TokenResolver(stack);
   const fragments = new Map<TerraformElement, JsonObject>();
   // Resolving a token can declare an element: the one that stands for a set in dependsOn.
@@ -45,15 +54,9 @@ export function readStack(stack: TerraformStack): StackReading {
   const isPlain =
     stack.toTerraform === TerraformStack.prototype.toTerraform &&
     Object.keys(overrides).every((key) => ['terraform', 'moved', 'import'].includes(key));
-  const documents = isPlain
+  return isPlain
     ? [...fragments.values(), ...objectsIn(tokens.resolve(overrides))]
     : [stack.toTerraform() as JsonObject];
-
-  const resources = new Map<string, TerraformResource>();
-  for (const element of fragments.keys()) {
-    if (TerraformResource.isTerraformResource(element)) resources.set(addressOf(element), element);
-  }
-  return { documents, resources };
 }
 
 function elementsOf(scope: IConstruct, found: TerraformElement[] = []): TerraformElement[] {

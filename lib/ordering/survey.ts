@@ -11,12 +11,16 @@ import { type Deployment, namedIn } from '../review/driver';
 import { estateOfStack } from './stack-estate';
 import type { StackReading } from './stack-reader';
 
+interface Surveyed extends StackReading {
+  readonly inventory: Inventory;
+}
+
 /** The stacks of an app during one synthesis. Each is read when it is first needed. */
 export class Survey implements Deployment {
   readonly stacks: readonly TerraformStack[];
   private readonly stacksByName = new Map<string, TerraformStack>();
   private readonly modules = new ModuleReader();
-  private readonly readings = new Map<TerraformStack, StackReading & { inventory: Inventory }>();
+  private readonly readings = new Map<TerraformStack, Surveyed>();
 
   constructor(
     root: IConstruct,
@@ -31,26 +35,22 @@ export class Survey implements Deployment {
     return this.stacksByName.get(name);
   }
 
-  readingOf(stack: TerraformStack): StackReading & { inventory: Inventory } {
-    let reading = this.readings.get(stack);
-    if (!reading) {
-      const { documents, resources } = this.read(stack);
-      const estate = estateOfStack(
-        stack,
-        documents,
-        this.modules,
-        (name) => this.inventoryNamed(name)?.estate,
-      );
-      const inventory = new Inventory(estate, providers, (name) => this.inventoryNamed(name));
-      reading = { documents, resources, inventory };
-      this.readings.set(stack, reading);
-    }
-    return reading;
+  readingOf(stack: TerraformStack): Surveyed {
+    return this.readings.get(stack) ?? this.update(stack, this.read(stack));
   }
 
-  /** Has a stack read again, since its Aspects may have changed it. */
-  forget(stack: TerraformStack): void {
-    this.readings.delete(stack);
+  /** A stack that was read before its turn is read again, since its Aspects may have changed it. */
+  update(stack: TerraformStack, reading: StackReading): Surveyed {
+    const estate = estateOfStack(
+      stack,
+      reading.documents,
+      this.modules,
+      (name) => this.inventoryNamed(name)?.estate,
+    );
+    const inventory = new Inventory(estate, providers, (name) => this.inventoryNamed(name));
+    const surveyed = { ...reading, inventory };
+    this.readings.set(stack, surveyed);
+    return surveyed;
   }
 
   inventories(): Inventory[] {
