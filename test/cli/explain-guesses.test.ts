@@ -117,10 +117,43 @@ test.each([
   'the name already exists',
   '503 Service Unavailable',
   'Unknown error',
+  'the policy has an invalid member',
+  'the cluster name is not available',
 ])('without progress lines, "%s" is neither called a race nor cleared of being one', (text) => {
   const { stdout } = explain(error('x_box.a', text));
   expect(stdout).toMatch(/^The log (does not|is too short to) tell whether/);
   expect(fieldOf('Try', stdout)).toContain('it is no race');
+});
+
+test.each([
+  '403 Forbidden: upgrade your plan to use this',
+  'a group cannot be made on the free tier',
+  'it cannot be deleted while deletion protection is on',
+  'this size is deprecated (invalid_input)',
+])('even without progress lines, "%s" is no race', (text) => {
+  expect(explain(error('x_box.a', text)).stdout).toMatch(/^No rule matches 1 error/);
+});
+
+test('without progress lines, a conflict is not said to have run alone', () => {
+  const { stdout } = explain(error('x_box.a', 'IncorrectNetworkStatus'));
+  expect(stdout).toMatch(/^A guess.*collided/);
+  expect(fieldOf('Try', stdout)).toContain('safe-terraform apply');
+});
+
+test('an invalid value that names something new may be a lag', () => {
+  const log = `${done('x_app.web', 'app-71')}x_box.a: Creating...\n`;
+  const { stdout } = explain(log + error('x_box.a', "'app-71' is not a valid value"));
+  expect(fieldOf('Seen', stdout)).toContain('x_app.web, which this apply has made');
+});
+
+test.each([
+  ['what is inside must first be deleted', /^A guess/],
+  ['400 Bad Request', /^The log does not tell/],
+])('a delete that ends with "%s" before another has finished names that one', (text, heading) => {
+  const log = 'x_db.a: Destroying...\nx_space.a: Destroying...\nx_db.a: Destruction complete\n';
+  const { stdout } = explain(log + error('x_space.a', text));
+  expect(stdout).toMatch(heading);
+  expect(fieldOf('Try', stdout)).toContain('give x_db.a a depends_on');
 });
 
 test('a change that finished late, and that the error does not mention, is not blamed', () => {

@@ -247,7 +247,7 @@ test.each([
 });
 
 test('words that match nothing get no suggestion', () => {
-  const { code, stderr } = safeOrder('explain', 'Error: creating Kusto cluster: invalid size');
+  const { code, stderr } = safeOrder('explain', 'Error: creating Kusto cluster: unsupported size');
   expect(code).toBe(2);
   expect(stderr).toMatch(/^safe-order: No rule matches that error\./);
 });

@@ -9,7 +9,7 @@ import { symptomOf } from './symptoms';
 /** All that can be said of one failure. */
 export interface Explanation extends Circumstances, Diagnosis {
   readonly guess?: Guess;
-  /** The error says nothing of its cause, and the log nothing of what ran beside it. */
+  /** The error names no lasting cause, and the log shows nothing of what ran beside it. */
   readonly isMute: boolean;
 }
 
@@ -18,7 +18,7 @@ export function explanationsOf(log: ApplyLog, catalogue: Catalogue): Explanation
     ...each,
     ...diagnose(each.failure, catalogue),
     guess: guessAt(each),
-    isMute: !showsStart(each.change) && symptomOf(each.failure.message) === undefined,
+    isMute: !showsStart(each.change) && symptomOf(each.failure.message) !== 'lasting',
   }));
 }
 

@@ -38,6 +38,8 @@ export type Cause =
   | 'timeout'
   /** Races give such an error, so do lasting faults, and the log does not tell which. */
   | 'perhaps-not-ready'
+  | 'perhaps-in-use'
+  | 'perhaps-unseen'
   | 'perhaps-taken'
   | 'perhaps-overloaded';
 
@@ -69,6 +71,11 @@ export function guessAt(circumstances: Circumstances): Guess | undefined {
   if (!isDelete && speaksOfLeftover(text)) return { cause: 'lingering', others: [] };
 
   if (symptom === 'lasting') return undefined;
+  if (isDelete && (symptom === 'invalid' || !symptom)) {
+    const late = likeliest(lateToLetGo(circumstances));
+    if (late.length > 0) return { cause: 'perhaps-in-use', others: late };
+  }
+  if (symptom === 'invalid') return isDelete ? undefined : whyInvalid(circumstances, text);
   if (symptom === 'timeout' || symptom === 'throttled') return { cause: symptom, others: [] };
   if (symptom === 'duplicate' || symptom === 'in-use') return whyTaken(circumstances);
   if (symptom === 'missing' || symptom === 'denied' || (!symptom && speaksOfLag(text)))
@@ -86,19 +93,21 @@ function startsWithDelete(error: string): boolean {
 
 type Ranking = (changes: readonly LoggedChange[]) => LoggedChange[];
 
-function whyInUse(
-  { failure, change, beside, after, before }: Circumstances,
-  likeliest: Ranking,
-): Guess | undefined {
+const lettingGo = (changes: readonly LoggedChange[], failed?: LoggedChange) =>
+  changes.filter((other) => other.operation !== 'create' && !isSibling(other, failed));
+
+const lateToLetGo = ({ change, beside, after }: Circumstances) =>
+  lettingGo([...beside, ...after], change).filter(({ hasSucceeded }) => hasSucceeded);
+
+function whyInUse(circumstances: Circumstances, likeliest: Ranking): Guess | undefined {
+  const { failure, change, before } = circumstances;
   // What users have put into a bucket stays there, whatever the order.
   const holdsData = /not ?empty/i.test(failure.message);
   if (change?.isReplaced && !holdsData) return { cause: 'must-create-first', others: [] };
-  const lettingGo = (changes: readonly LoggedChange[]) =>
-    changes.filter((other) => other.operation !== 'create' && !isSibling(other, change));
-  const late = likeliest(lettingGo([...beside, ...after]).filter((other) => other.hasSucceeded));
+  const late = likeliest(lateToLetGo(circumstances));
   if (late.length > 0) return { cause: 'deleted-too-early', others: late };
   if (holdsData) return undefined;
-  const done = likeliest(lettingGo(before));
+  const done = likeliest(lettingGo(before, change));
   if (done.length > 0) return { cause: 'delete-lag', others: done };
   return { cause: change?.isReplaced === false ? 'delete-lag' : 'must-create-first', others: [] };
 }
@@ -137,6 +146,17 @@ function whyNotReady(
   return isOpen ? { cause: 'perhaps-not-ready', others: late } : undefined;
 }
 
+/** Only a log that shows what was made around it can clear an invalid value of being a new reference. */
+function whyInvalid(
+  { change, beside, after, before }: Circumstances,
+  error: string,
+): Guess | undefined {
+  const isSign = (other: LoggedChange) =>
+    other.operation === 'create' && other.hasSucceeded && mentionsOf(other, error, change) > 0;
+  const others = mostRelated([...beside, ...after, ...before].filter(isSign), error, change);
+  return others.length > 0 || !showsStart(change) ? { cause: 'perhaps-unseen', others } : undefined;
+}
+
 function whyCollided(
   { change, beside }: Circumstances,
   symptom: Symptom | undefined,
@@ -152,7 +172,7 @@ function whyCollided(
   if (symptom === 'vanished') return { cause: 'vanished', others: [] };
   if (symptom !== 'conflict') return { cause: 'perhaps-overloaded', others: beside };
   const others = likeliest(beside);
-  return { cause: others.length > 0 ? 'overlap' : 'unseen-writer', others };
+  return { cause: others.length === 0 && showsStart(change) ? 'unseen-writer' : 'overlap', others };
 }
 
 /** Without the line on which a change started, a log cannot show that nothing ran around it. */

@@ -7,6 +7,8 @@ const LASTING = anyOf(
   /quota|SkuNotAvailable|Capacity Restrictions|Insufficient\w*Capacity|RESOURCE_POOL_EXHAUSTED/,
   /(not available|not supported|restricted) in (the |this |your )?(location|region|zone)|(location|region) is restricted/,
   /billing (account )?.{0,60}(disabled|not enabled|must be enabled)|BILLING_DISABLED/,
+  /upgrade your (plan|subscription|account|licen[sc]e)|on (the |a )?(free|trial) (tier|plan|account)|requires (an? )?(paid|enterprise|premium)|missing entitlement|Payment Required/,
+  /(deletion|termination)[ _]protection|protected against deletion|Instance cannot be destroyed/,
   /RequestDisallowedByPolicy|explicit deny|ForbiddenBy(Firewall|Connection)|\bAuthorizationFailure\b/,
   /ExpiredToken|token\W*(is |has )?expired|No valid credential/,
   BAD_CREDENTIAL,
@@ -21,7 +23,8 @@ const LEFTOVER =
   /pending delet|(scheduled|marked) for deletion|being (deleted|terminated)|soft.?deleted|recently ?deleted|deleted ?recently/i;
 /** The provider wrote the object, and did not find it when it read it back. */
 const VANISHED = /was present, but now absent|Missing Resource State After Create/i;
-const DUPLICATE = /already ?(exists?|taken|in use|assigned|associated)|duplicate|must be unique/i;
+const DUPLICATE =
+  /already ?(exists?|taken|in use|assigned|associated)|duplicate|must be unique|\bname\b.{0,60}\b(not available|unavailable|is taken)/i;
 
 function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
@@ -33,21 +36,21 @@ const SYMPTOMS = [
   ['vanished', VANISHED],
   [
     'in-use',
-    /(?<!not )\bin[ -]use|InUse|still (using|used|attached|has|contains|referenced|associated)|being used|is used by|Dependency ?Violation|dependent (object|resource)s?\b(?! is in progress)|depends? on it|(is )?not ?empty|ScopeLocked|has (dependencies|active|attached)|must (first )?(be )?(detach|remove|delete)\w* .{0,40}first/i,
+    /(?<!not )\bin[ -]use|InUse|still (using|used|attached|has|contains|referenced|associated)|being used|is used by|Dependency ?Violation|dependent (object|resource)s?\b(?! is in progress)|depends? on it|(is )?not ?empty|ScopeLocked|has (dependencies|active|attached|child)|must (first )?(be )?(detach|remove|delete)\w* .{0,40}first|must first (be )?(detach|remove|delete)/i,
   ],
   [
     'conflict',
-    /in[ -]?progress|\bbusy|Busy|(?<!Reserved)concurrent(?!Executions)|simultaneous|another (operation|request|process|update|transaction|change)|other operation|dead ?lock|(can't|cannot|could not|unable to|failed to) (acquire |obtain |get )?(the |a )?lock|\bis (already |currently )?locked|lock (is held|timeout|wait)|has been modified|was modified|being (modified|updated)|etag|version (mismatch|conflict)|check-and-set|serializ\w+ (failure|access)|pending (operation|task|change)|not (in )?(an? )?(\w+ ){0,2}state\b/i,
+    /in[ -]?progress|\bbusy|Busy|(?<!Reserved)concurrent(?!Executions)|simultaneous|another (operation|request|process|update|transaction|change)|other operation|dead ?lock|(can't|cannot|could not|unable to|failed to) (acquire |obtain |get )?(the |a )?lock|\bis (already |currently )?locked|lock (is held|timeout|wait)|has been modified|was modified|being (modified|updated)|etag|version (mismatch|conflict)|check-and-set|serializ\w+ (failure|access)|pending (operation|task|change|event)|on-?going|Incorrect\w*(State|Status)|not (in )?(an? )?(\w+ ){0,2}state\b/i,
   ],
   ['duplicate', DUPLICATE],
   [
     'throttled',
-    /too ?many ?requests|\b429\b|throttl|rate ?limit|rate exceeded|RequestLimitExceeded/i,
+    /too ?many ?requests|\b429\b|throttl|rate ?limit|rate exceeded|too frequent|RequestLimitExceeded/i,
   ],
   ['lasting', /limit ?exceeded/i],
   [
     'missing',
-    /not ?found|(does ?not|doesn't) (exist|have)|no ?such|\b404\b|(could not|cannot|unable to) (find|be found|locate|resolve)|requires an? |(is )?not (yet )?(ready|available|enabled|active|registered|onboarded|provisioned)|no (\w+ )?(endpoints?|matches|machine|route)s? (available|for|to)|connection refused|must (exist|be created)|unknown (role|user|database|policy)|no handler for route|invalid (principal|(IAM )?instance profile)/i,
+    /not ?found|(does ?not|doesn't) (exist|have)|no ?such|\b404\b|(could not|cannot|unable to) (find|be found|locate|resolve)|expected to find|empty result|requires an? |(is )?not (yet )?(ready|available|enabled|active|registered|onboarded|provisioned)|no (\w+ )?(endpoints?|matches|machine|route)s? (available|for|to)|connection refused|must (exist|be created)|unknown (role|user|database|policy)|no handler for route|invalid (principal|(IAM )?instance profile)/i,
   ],
   [
     'denied',
@@ -57,10 +60,9 @@ const SYMPTOMS = [
   ['lasting', /(CIDR|range|address space)\b.{0,80}(conflicts|overlaps?) with/i],
   ['conflict', /conflict|\b(409|412|423)\b|(try|retry)( \w+){0,2} (again|later)|please retry/i],
   ['server-error', /Internal ?(Server ?)?(Error|Failure)|\b50[023]\b|Service ?Unavailable/i],
-  [
-    'lasting',
-    /invalid|not (valid|supported|allowed)|unsupported|must |malformed|validation|syntax/i,
-  ],
+  ['lasting', /not supported|unsupported|deprecated|must be (specified|set|provided)|syntax/i],
+  // A service says this of a wrong value, and also of a reference to what it cannot see yet.
+  ['invalid', /invalid|not (a )?(valid|allowed)|must |malformed|validation/i],
 ] as const;
 
 export type Symptom = (typeof SYMPTOMS)[number][0];

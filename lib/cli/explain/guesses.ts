@@ -26,7 +26,9 @@ type Wording = (others: string, isOtherUnit: boolean) => Advice;
 const WORDINGS: Readonly<Record<Cause, Wording>> = {
   overlap: (others, isOtherUnit) => ({
     title: 'changes that ran at the same time collided',
-    seen: `It ran at the same time as ${others}.`,
+    seen: others
+      ? `It ran at the same time as ${others}.`
+      : 'The error speaks of a conflict. The log does not show with what: it may be another apply.',
     steps: isOtherUnit
       ? ['Order the units with a `dependencies` block.', SHARED_TURNS]
       : [
@@ -109,6 +111,24 @@ const WORDINGS: Readonly<Record<Cause, Wording>> = {
       'Apply again. If it fails in the same way, it is no race: check the name or the permission.',
       'If it passes, give it a depends_on on what it missed, or a time_sleep if it has one. If it missed what it had just written, let changes of its type take turns.',
       WHOLE_LOG,
+    ],
+  }),
+  'perhaps-unseen': (others) => ({
+    isOpen: true,
+    title: 'it refers to something new, which the service did not see yet',
+    seen: `The error calls a value invalid.${others && ` It seems to speak of ${others}, which this apply has made.`}`,
+    steps: [
+      'Apply again. If it fails in the same way, it is no race: correct the value.',
+      'If it passes, give it a depends_on on what it refers to, or a time_sleep if it has one.',
+    ],
+  }),
+  'perhaps-in-use': (others) => ({
+    isOpen: true,
+    title: 'it was deleted while something still used it',
+    seen: `Its delete was refused, and ${others} finished only after that had started.`,
+    steps: [
+      'Apply again. If it fails in the same way, it is no race.',
+      `If it passes, give ${others} a depends_on on it, since Terraform deletes in reverse order.`,
     ],
   }),
   'perhaps-taken': () => ({

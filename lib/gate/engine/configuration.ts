@@ -1,17 +1,15 @@
 // What the gate reads from the source before the engine starts.
-import { readdirSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { callsFrom, loaderFor } from '../../sources/module-calls';
 import { ModuleReader } from '../../sources/module-reader';
-import { parseFile } from '../../sources/parse-file';
-import { readFile } from '../../sources/read-file';
 import { sourceStack } from '../../sources/source-stack';
 import { readVariableFile, type VariableOption } from '../../sources/variables';
 import type { Estate } from '../../terraform/estate';
 import { evaluate } from '../../terraform/evaluation/evaluate';
 import { unlessRefused } from '../../terraform/input-error';
 import { blocksIn, type Module } from '../../terraform/modules/module';
-import type { BlockSyntax, FileSyntax } from '../../terraform/syntax/tree';
+import type { BlockSyntax } from '../../terraform/syntax/tree';
 import { partAt, spellingOf } from '../../terraform/values';
 import type { EngineName, Invocation, Option } from './invocation';
 
@@ -31,7 +29,8 @@ export class Configuration {
     private readonly invocation: Invocation,
   ) {
     const { folder } = invocation;
-    const reader = (this.reader = engine === 'tofu' ? new ModuleReader() : new TerraformReader());
+    const reader = (this.reader =
+      engine === 'tofu' ? new ModuleReader() : new ModuleReader().withoutTofu());
     const calls = unlessRefused(() =>
       callsFrom(reader.moduleIn(folder), loaderFor(folder, reader)),
     );
@@ -64,17 +63,6 @@ export class Configuration {
     const read = () =>
       sourceStack({ name: folder, folder }, { reader: this.reader, variables: variables() });
     return (this.evaluated ??= { estate: unlessRefused(read)?.estate }).estate;
-  }
-}
-
-/** Terraform does not load `.tofu` files, so none of them hides a `.tf` file. */
-class TerraformReader extends ModuleReader {
-  override filesIn(folder: string): FileSyntax[] {
-    const names = readdirSync(folder).sort();
-    if (!names.some((name) => /\.tofu(\.json)?$/.test(name))) return super.filesIn(folder);
-    return names
-      .filter((name) => /^[^.].*\.tf(\.json)?$/.test(name))
-      .map((name) => parseFile(readFile(join(folder, name))));
   }
 }
 
