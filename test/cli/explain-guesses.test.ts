@@ -117,6 +117,7 @@ test.each([
   'the name already exists',
   '503 Service Unavailable',
   'Unknown error',
+  'Invalid client secret',
   'the policy has an invalid member',
   'the cluster name is not available',
 ])('without progress lines, "%s" is neither called a race nor cleared of being one', (text) => {
@@ -130,6 +131,7 @@ test.each([
   'a group cannot be made on the free tier',
   'it cannot be deleted while deletion protection is on',
   'this size is deprecated (invalid_input)',
+  'HTTP 500: the name is too long',
 ])('even without progress lines, "%s" is no race', (text) => {
   expect(explain(error('x_box.a', text)).stdout).toMatch(/^No rule matches 1 error/);
 });
@@ -165,6 +167,11 @@ test('a change that finished late, and that the error does not mention, is not b
 test('a 404 beside a sibling that passed may be a race', () => {
   const log = `x_box.a[0]: Creating...\n${done('x_box.a[1]')}${error('x_box.a[0]', 'GET: 404')}`;
   expect(explain(log).stdout).toMatch(/^The log does not tell/);
+});
+
+test('a 503 right after a create, with nothing beside it, is no collision', () => {
+  const log = `${done('x_broker.main')}x_box.a: Creating...\n${error('x_box.a', '503')}`;
+  expect(explain(log).stdout).toMatch(/^The log does not tell.*not ready yet/);
 });
 
 test('a secret that is refused right after it was made has not taken effect', () => {

@@ -65,6 +65,8 @@ export function guessAt(circumstances: Circumstances): Guess | undefined {
 
   const credentials = speaksOfBadCredential(text) ? before.filter(isNewCredential) : [];
   if (credentials.length > 0) return { cause: 'lag', others: credentials };
+  if (speaksOfBadCredential(text) && !showsStart(change))
+    return { cause: 'perhaps-not-ready', others: [] };
   if (isLasting(failure.message)) return undefined;
   if (isDelete && (symptom === 'in-use' || (symptom !== 'denied' && speaksOfHolder(text))))
     return whyInUse(circumstances, likeliest);
@@ -158,7 +160,7 @@ function whyInvalid(
 }
 
 function whyCollided(
-  { change, beside }: Circumstances,
+  { change, beside, before }: Circumstances,
   symptom: Symptom | undefined,
   likeliest: Ranking,
 ): Guess | undefined {
@@ -170,6 +172,9 @@ function whyCollided(
   }
   if (alike.length > 0) return { cause: 'overlap', others: alike };
   if (symptom === 'vanished') return { cause: 'vanished', others: [] };
+  // With nothing beside it, a server's fault right after a create is that of a service that still starts.
+  if (symptom !== 'conflict' && beside.length === 0 && before[0]?.operation === 'create')
+    return { cause: 'perhaps-not-ready', others: [] };
   if (symptom !== 'conflict') return { cause: 'perhaps-overloaded', others: beside };
   const others = likeliest(beside);
   return { cause: others.length === 0 && showsStart(change) ? 'unseen-writer' : 'overlap', others };

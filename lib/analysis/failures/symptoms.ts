@@ -18,7 +18,7 @@ const LASTING = anyOf(
 const NOT_YET =
   /not yet|not ?ready|still being (provisioned|created|initialized)|propagat|replicated|eventual(ly)? consisten|connection refused|dial tcp \S+ i\/o timeout/i;
 const HELD =
-  /(cannot|can't|unable to) (be )?(delete|remove)d?\b.{0,80}\b(as|because|since|while)\b|referenc(ed by|es from)|(assigned|attached) to|associated with/i;
+  /(cannot|can't|unable to) (be )?(delete|remove)d?\b.{0,80}\b(as|because|since|while)\b|referenc(ed (by|in|from)|es from)|(assigned|attached) to|associated with/i;
 const LEFTOVER =
   /pending delet|(scheduled|marked) for deletion|being (deleted|terminated)|soft.?deleted|recently ?deleted|deleted ?recently/i;
 /** The provider wrote the object, and did not find it when it read it back. */
@@ -57,6 +57,7 @@ const SYMPTOMS = [
     /\b40[13]\b|forbidden|denied|(not |un)authori[sz]ed|AuthorizationFailed|insufficient (\w+ )?(permission|privilege)|(cannot|unable to|not able to) (be )?assume|(does not have|lacks|missing) (the )?(\w+ )?(permission|access)/i,
   ],
   ['timeout', /deadline exceeded|time(d)? ?out (while|waiting|after)|timed out|Operation expired/i],
+  ['lasting', /too (long|short)|(maximum|minimum|expected) length|alphanumeric/i],
   ['lasting', /(CIDR|range|address space)\b.{0,80}(conflicts|overlaps?) with/i],
   ['conflict', /conflict|\b(409|412|423)\b|(try|retry)( \w+){0,2} (again|later)|please retry/i],
   ['server-error', /Internal ?(Server ?)?(Error|Failure)|\b50[023]\b|Service ?Unavailable/i],

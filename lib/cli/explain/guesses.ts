@@ -106,7 +106,7 @@ const WORDINGS: Readonly<Record<Cause, Wording>> = {
   'perhaps-not-ready': (others) => ({
     isOpen: true,
     title: 'something that it needs was not ready yet',
-    seen: `The error says that something is missing or not allowed.${others && ` It does not mention ${others}, which finished after it had started.`}`,
+    seen: `The error says that something is missing, unavailable or not allowed.${others && ` It does not mention ${others}, which finished after it had started.`}`,
     steps: [
       'Apply again. If it fails in the same way, it is no race: check the name or the permission.',
       'If it passes, give it a depends_on on what it missed, or a time_sleep if it has one. If it missed what it had just written, let changes of its type take turns.',
