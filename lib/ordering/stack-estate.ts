@@ -10,7 +10,7 @@ import type { ModuleLoader } from '../terraform/modules/calls';
 import type { Context } from '../terraform/modules/context';
 import { estateOf } from '../terraform/modules/estate-builder';
 import { moduleOf } from '../terraform/modules/module';
-import { syntaxOfDocument } from '../terraform/syntax/json';
+import { syntaxOfDocument } from '../terraform/syntax/documents';
 
 /** The construct in which CDKTF gathers a stack's local modules. It does not export the class. */
 interface ModuleAsset {

@@ -3,7 +3,7 @@ import { providers } from '../../lib/providers';
 import { callsFrom } from '../../lib/sources/module-calls';
 import { estateOf } from '../../lib/terraform/modules/estate-builder';
 import { moduleOf } from '../../lib/terraform/modules/module';
-import { syntaxOfDocument } from '../../lib/terraform/syntax/json';
+import { syntaxOfDocument } from '../../lib/terraform/syntax/documents';
 
 /** Terraform JSON as an estate, read as a synthesized stack is. Its modules stay unread. */
 export function estateOfJson(document, name = 'main', stackNamed?) {

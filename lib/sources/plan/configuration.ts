@@ -3,7 +3,7 @@ import { parseAddress } from '../../terraform/addresses';
 import { isObject, type Json, type JsonObject, objectsIn, textOf } from '../../terraform/json';
 import type { Calls } from '../../terraform/modules/estate-builder';
 import { type Module, moduleOf } from '../../terraform/modules/module';
-import { syntaxOfDocument } from '../../terraform/syntax/json';
+import { syntaxOfDocument } from '../../terraform/syntax/documents';
 import { callsFrom } from '../module-calls';
 import { childOf, entriesOf, referenceTextsIn, stringsIn, valueAt } from './traversal';
 

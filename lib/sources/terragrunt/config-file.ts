@@ -8,7 +8,13 @@ import { InputError } from '../../terraform/input-error';
 import { argumentOf, memberOf, namesIn } from '../../terraform/modules/bodies';
 import { CYCLIC, LazyMap } from '../../terraform/modules/lazy';
 import { blocksIn } from '../../terraform/modules/module';
-import type { Attribute, BlockSyntax, Body, FileSyntax } from '../../terraform/syntax/tree';
+import {
+  type Attribute,
+  type BlockSyntax,
+  type Body,
+  byName,
+  type FileSyntax,
+} from '../../terraform/syntax/tree';
 import { isMap, Structure, type Value } from '../../terraform/values';
 import { filesAround } from '../surroundings';
 import { type Place, terragruntFunctions, UNIT_FILE } from './functions';
@@ -63,7 +69,9 @@ export class ConfigFile implements Scope {
     private readonly readers: readonly string[] = [],
   ) {
     this.syntax = unit.parse(path);
-    this.locals = new Map(this.blocks('locals').flatMap(({ body }) => [...body.attributes]));
+    this.locals = byName(
+      this.blocks('locals').flatMap(({ body }) => [...body.attributes.values()]),
+    );
     this.files = filesAround([dirname(path)]);
     this.functions = terragruntFunctions(this.place());
     const added = join(unit.folder, 'terragrunt.autoinclude.hcl');

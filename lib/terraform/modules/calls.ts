@@ -40,7 +40,7 @@ export class ModuleCall {
   /** `module.a.module.b.`, or empty for the root. */
   readonly prefix: string;
   /** The address of one of its blocks from the root module. Each is made once, so it is hashed once. */
-  readonly qualified = memoized((address: string) => this.prefix + address);
+  readonly qualified: (address: string) => string;
   private readonly provider = memoized((name: string) => this.findProvider(name));
 
   /** Every call from a root module on, each after its caller. */
@@ -62,6 +62,7 @@ export class ModuleCall {
     readonly parent?: ModuleCall,
   ) {
     this.prefix = call && parent ? `${parent.prefix}${call.address}.` : '';
+    this.qualified = parent ? memoized((address) => this.prefix + address) : (address) => address;
   }
 
   get declarations(): ReadonlyMap<string, Declared> {

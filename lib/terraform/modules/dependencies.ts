@@ -27,13 +27,9 @@ const NO_ADDRESSES: readonly string[] = [];
 export const targetsOf = oncePer(({ body, kind }: Declared): readonly Target[] => {
   const provider = kind === 'module' ? 'providers' : 'provider';
   // A variable's arguments are constant, but whatever reads it waits for its validations.
-  const attributes = kind === 'variable' ? [] : [...body.attributes.values()];
-  return targetsIn(
-    referencesAmong(
-      attributes.filter(({ name }) => name !== provider),
-      body.blocks,
-    ),
-  );
+  const all = kind === 'variable' ? [] : (body.nonConstants ?? body.attributes).values();
+  const attributes = [...all].filter(({ name }) => name !== provider);
+  return targetsIn(referencesAmong(attributes, body.blocks));
 });
 
 function targetsIn(references: readonly Reference[]): Target[] {

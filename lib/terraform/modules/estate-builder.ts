@@ -17,7 +17,18 @@ export type Calls = readonly [ModuleCall, ...ModuleCall[]];
 /** With more instances of one type, a large `count` is judged as a whole, as an unknown one is. */
 const MAX_SPELLED_OUT = 20_000;
 
-type Expanded = readonly [ModuleInstance, Circumstances];
+/** One instance of a module, and what must hold for it to exist. */
+interface Expanded {
+  readonly module: ModuleInstance;
+  readonly circumstances: Circumstances;
+}
+
+/** A block in one call of its module, with the instances of that call. */
+interface Site {
+  readonly call: ModuleCall;
+  readonly declared: Declared;
+  readonly expanded: readonly Expanded[];
+}
 
 /** The estate that a tree of modules declares. */
 export function estateOf(calls: Calls, context: Context): Estate {
@@ -26,35 +37,35 @@ export function estateOf(calls: Calls, context: Context): Estate {
   const modulesOf = (call: ModuleCall) => modules.get(call) ?? [];
   const blocks = blocksOf(calls);
   const order = new InstanceOrder(calls, blocks, (call) =>
-    modulesOf(call).map(([{ prefix }]) => prefix),
+    modulesOf(call).map(({ module }) => module.prefix),
   );
   const settle = presumeDefaults(root);
 
-  const byType = new Map<string, { call: ModuleCall; declared: Declared }[]>();
-  for (const call of calls)
+  const byType = new Map<string, Site[]>();
+  for (const call of calls) {
+    const expanded = modulesOf(call);
     for (const declared of call.located.module.resources)
-      append(byType, listedType(declared), { call, declared });
+      append(byType, listedType(declared), { call, declared, expanded });
+  }
 
   const instancesOf = memoized((type: string): readonly Instance[] => {
     const sites = byType.get(type) ?? [];
-    let size = 0;
-    for (const { call, declared } of sites)
-      for (const [module] of modulesOf(call)) size += module.sizeOf(declared);
-    const asWholes = size > MAX_SPELLED_OUT;
-    for (const { call, declared } of sites)
-      for (const [module] of modulesOf(call)) module.enrol(declared, asWholes);
+    const asWholes = sizeOf(sites) > MAX_SPELLED_OUT;
+    for (const { declared, expanded } of sites)
+      for (const { module } of expanded) module.enrol(declared, asWholes);
     if (asWholes)
       context.note?.(
         `${type} has more than ${MAX_SPELLED_OUT} instances, so each large count was judged as a whole.`,
       );
 
     const instances: Instance[] = [];
-    for (const { call, declared } of sites) {
+    for (const { call, declared, expanded } of sites) {
       const block = blocks.get(call.qualified(declared.address));
-      for (const [module, outer] of modulesOf(call)) {
-        for (const [values, own] of module.resourcesOf(declared, asWholes)) {
+      for (const { module, circumstances: outer } of expanded) {
+        for (const repeat of module.repeatsOf(declared, asWholes)) {
+          const values = module.resource(declared, repeat);
           const node = order.nodeOf(call, module.prefix, declared.address, values.repeat.key);
-          const circumstances = within(outer, own);
+          const circumstances = within(outer, repeat);
           if (block && canExist(circumstances))
             instances.push(new SourceInstance(values, block, node, circumstances, settle));
         }
@@ -79,22 +90,32 @@ export function estateOf(calls: Calls, context: Context): Estate {
   };
 }
 
+function sizeOf(sites: readonly Site[]): number {
+  let size = 0;
+  for (const { declared, expanded } of sites)
+    for (const { module } of expanded) size += module.sizeOf(declared);
+  return size;
+}
+
 const canExist = ({ conditions }: Circumstances) => conditions?.length !== 0;
 
 /** The instances of every module. */
 function expand(calls: Calls, root: ModuleInstance): Map<ModuleCall | undefined, Expanded[]> {
-  const modules = new Map<ModuleCall | undefined, Expanded[]>([[root.call, [[root, {}]]]]);
+  const modules = new Map<ModuleCall | undefined, Expanded[]>();
+  modules.set(root.call, [{ module: root, circumstances: {} }]);
   for (const call of calls) {
     const callers = modules.get(call.parent);
     if (!callers || !call.call) continue;
-    for (const [caller] of callers) caller.enrol(call.call);
+    for (const { module } of callers) module.enrol(call.call);
     modules.set(
       call,
       callers
-        .flatMap(([caller, outer]) =>
-          caller.instancesOf(call).map(([module, own]): Expanded => [module, within(outer, own)]),
+        .flatMap(({ module: caller, circumstances: outer }) =>
+          caller
+            .instancesOf(call)
+            .map(([module, own]) => ({ module, circumstances: within(outer, own) })),
         )
-        .filter(([, circumstances]) => canExist(circumstances)),
+        .filter(({ circumstances }) => canExist(circumstances)),
     );
   }
   return modules;

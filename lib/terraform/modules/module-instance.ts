@@ -79,14 +79,6 @@ export class ModuleInstance implements Scope {
     this.census.add(declared, !loop || (asWhole && isLargeCount(loop)) ? 1 : sizeOf(loop));
   }
 
-  /** The instances of a block, each with what must hold for it to exist. */
-  resourcesOf(declared: Declared, asWhole: boolean): [ResourceValues, Circumstances][] {
-    return this.repeatsOf(declared, asWhole).map((repeat) => [
-      this.resource(declared, repeat),
-      repeat,
-    ]);
-  }
-
   instancesOf(child: ModuleCall): [ModuleInstance, Circumstances][] {
     const repeats = child.call ? this.repeatsOf(child.call) : [];
     return repeats.map((repeat) => [this.child(child, repeat), repeat]);
@@ -210,7 +202,8 @@ export class ModuleInstance implements Scope {
       : convert(value, typeIn(body.attributes.get('type')?.value));
   }
 
-  private repeatsOf(declared: Declared, asWhole = false): Repeat[] {
+  /** The instances of a block, each with what must hold for it to exist. */
+  repeatsOf(declared: Declared, asWhole = false): Repeat[] {
     const loop = this.loopOf(declared);
     if (!loop) {
       const conditions = casesWhere(this.isEnabled(declared));
@@ -231,7 +224,7 @@ export class ModuleInstance implements Scope {
     return { argument, value };
   }
 
-  private resource(declared: Declared, repeat: Repeat): ResourceValues {
+  resource(declared: Declared, repeat: Repeat): ResourceValues {
     const name = declared.address + repeat.symbolSuffix;
     const resource = this.resources.get(name) ?? new ResourceValues(this, declared, repeat);
     this.resources.set(name, resource);

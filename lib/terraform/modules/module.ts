@@ -4,7 +4,14 @@ import type { Declaration } from '../estate';
 import { InputError } from '../input-error';
 import { oncePer } from '../memoized';
 import { suppressionsOf } from '../suppressions';
-import type { Attribute, BlockSyntax, Body, Expression, FileSyntax } from '../syntax/tree';
+import {
+  type Attribute,
+  type BlockSyntax,
+  type Body,
+  byName,
+  type Expression,
+  type FileSyntax,
+} from '../syntax/tree';
 
 /** A block of one module, wherever that module is called. */
 export interface Declared extends Declaration {
@@ -142,9 +149,10 @@ function merged(base: Body, override: Body): Body {
   const [lifecycle] = blocksIn(base, 'lifecycle');
   return {
     ...base,
-    attributes: new Map([
-      ...[...base.attributes].filter(([name]) => !replaced.has(name)),
-      ...override.attributes,
+    nonConstants: undefined,
+    attributes: byName([
+      ...[...base.attributes.values()].filter(({ name }) => !replaced.has(name)),
+      ...override.attributes.values(),
     ]),
     blocks: [
       ...base.blocks.filter((block) => !replaced.has(nameOf(block))),

@@ -2,7 +2,7 @@ import { parseExpression, readExpression } from './expressions';
 import { Scanner } from './scanner';
 import type { SourceFile } from './source-file';
 import { readQuoted } from './templates';
-import type { Attribute, BlockSyntax, Body, FileSyntax } from './tree';
+import { type Attribute, type BlockSyntax, type Body, byName, type FileSyntax } from './tree';
 
 const REFERENCE = /^[a-z_][\w-]*(\.[\p{ID_Continue}-]+|\[(\d+|"[^"\\$%\n]*")\]){1,8}$/iu;
 
@@ -32,10 +32,8 @@ function unquoted(block: BlockSyntax): BlockSyntax {
     const { start, end } = item;
     return REFERENCE.test(text) ? { ...parseExpression(text), start, end } : item;
   });
-  const attributes = new Map(block.body.attributes).set('depends_on', {
-    ...attribute,
-    value: { ...attribute.value, items },
-  });
+  const value = { ...attribute.value, items };
+  const attributes = byName([...block.body.attributes.values(), { ...attribute, value }]);
   return { ...block, body: { ...block.body, attributes } };
 }
 

@@ -1,12 +1,11 @@
 // Terraform's JSON syntax, read into the tree of the native one.
 import { parseTree } from 'jsonc-parser';
 import { InputError } from '../input-error';
-import type { Json } from '../json';
 import { memoized } from '../memoized';
 import type { Primitive } from '../values';
 import { parseExpression } from './expressions';
-import { forEachMemberAt, type JsonForm, NODES, objectsAt, VALUES } from './json-forms';
-import { SourceFile } from './source-file';
+import { forEachMemberAt, type JsonForm, NODES, objectsAt } from './json-forms';
+import type { SourceFile } from './source-file';
 import { isTemplate, parseTemplate } from './templates';
 import type { Attribute, BlockSyntax, Body, Expression, FileSyntax, ObjectItem } from './tree';
 
@@ -69,12 +68,15 @@ export function parseJsonSyntax(source: SourceFile): FileSyntax {
   return new JsonReader(source, NODES, true).file(root);
 }
 
-/** A document that has no file. A string that is no valid template is left for Terraform to refuse. */
-export function syntaxOfDocument(name: string, document: Json): FileSyntax {
-  return new JsonReader(new SourceFile(name, ''), VALUES, false).file(document);
+/** Whether the language gives a member of a block a meaning of its own. */
+export function isReserved(type: string, name: string): boolean {
+  return name === COMMENT || nestedIn(type).has(name) || STRINGS.get(type)?.has(name) === true;
 }
 
-class JsonReader<N> {
+const nestedIn = (type: string) => NESTED.get(type) ?? ANY_BLOCK;
+
+/** Reads JSON in either of its forms. */
+export class JsonReader<N> {
   /** Generated code says `${azurerm_resource_group.main.name}` a thousand times. */
   private readonly parse = memoized((text: string) =>
     isTemplate(text) ? parseTemplate(text) : parseExpression(text),
@@ -123,11 +125,11 @@ class JsonReader<N> {
     }
   }
 
-  private body(type: string, object: N): Body {
+  protected body(type: string, object: N): Body {
     const { form } = this;
     const attributes = new Map<string, Attribute>();
     const blocks: BlockSyntax[] = [];
-    const nested = NESTED.get(type) ?? ANY_BLOCK;
+    const nested = nestedIn(type);
     const strings = STRINGS.get(type);
     let remarks: unknown;
     form.forEachMember(object, (name, node, start) => {
@@ -148,7 +150,7 @@ class JsonReader<N> {
     return { attributes, blocks, remarks, start, end };
   }
 
-  private expression(node: N, strings: StringKind): Expression {
+  expression(node: N, strings: StringKind): Expression {
     const { form } = this;
     const { start, end } = form.spanOf(node);
     const list = form.itemsOf(node);

@@ -17,10 +17,25 @@ export interface FileSyntax {
 
 /** The span of a block's body includes its braces. */
 export interface Body extends Span {
-  readonly attributes: ReadonlyMap<string, Attribute>;
+  readonly attributes: Attributes;
+  /** Set where the other attributes are known to refer to nothing. */
+  readonly nonConstants?: Attributes;
   readonly blocks: readonly BlockSyntax[];
   /** The value of a JSON body's `"//"` property. */
   readonly remarks?: unknown;
+}
+
+/** By name, in the order in which they are written. */
+export interface Attributes {
+  get(name: string): Attribute | undefined;
+  has(name: string): boolean;
+  keys(): Iterable<string>;
+  values(): Iterable<Attribute>;
+}
+
+/** Of several with one name, the last stays. */
+export function byName(attributes: readonly Attribute[]): Map<string, Attribute> {
+  return new Map(attributes.map((attribute) => [attribute.name, attribute]));
 }
 
 export interface Attribute extends Span {
