@@ -28,20 +28,28 @@ export function checksFor(
   { only = () => true }: CheckOptions,
 ): Checks {
   const index = rulesByType(rules);
-  const present = new Set(['*', ...inventories.flatMap(({ types }) => [...types])]);
-  const concerned = new Set([...present].flatMap((type) => index.get(type) ?? []));
+  const present = new Set(['*']);
+  for (const { types } of inventories) for (const type of types) present.add(type);
+  const concerned = new Set<Rule>();
+  for (const type of present) for (const rule of index.get(type) ?? []) concerned.add(rule);
   const hazards = sortedBy(concerned, ({ id }) => id).map(hazardOf);
   const isPresent = ({ types }: Selection) => types.some((type) => present.has(type));
-  const applies = (check: CompiledCheck) => check.selections.every(isPresent) && only(check);
+  const gather = <C extends CompiledCheck>(checksOf: (hazard: Hazard) => readonly C[]) => {
+    const checks: C[] = [];
+    for (const hazard of hazards)
+      for (const check of checksOf(hazard))
+        if (check.selections.every(isPresent) && only(check)) checks.push(check);
+    return checks;
+  };
   return {
-    queues: hazards.flatMap(({ queues }) => queues.filter(applies)),
+    queues: gather(({ queues }) => queues),
     // The firmest edges come first, so that every choice yields to them.
     orders: sortedBy(
-      hazards.flatMap(({ orders }) => orders.filter(applies)),
+      gather(({ orders }) => orders),
       ({ firmness }) => String(FIRMNESSES.indexOf(firmness)),
     ),
-    timeouts: hazards.flatMap(({ timeouts }) => timeouts.filter(applies)),
-    twoStep: hazards.flatMap(({ twoStep }) => twoStep.filter(applies)),
-    unique: hazards.flatMap(({ unique }) => unique.filter(applies)),
+    timeouts: gather(({ timeouts }) => timeouts),
+    twoStep: gather(({ twoStep }) => twoStep),
+    unique: gather(({ unique }) => unique),
   };
 }

@@ -34,6 +34,7 @@ export function meetings(matcher: Matcher, check: OrderCheck): ParentGroup<Sided
 
 /** Leaves out those that have the parent only where none of the other side has it. */
 function possibleIn(group: ParentGroup<SidedMatch>): ParentGroup<SidedMatch> {
+  if (!group.matches.some(({ only }) => only)) return group;
   const casesOf = ({ only, resource }: SidedMatch) => ({
     conditions: only ?? resource.instance.conditions,
   });
@@ -68,23 +69,22 @@ export function requirements(
   partyOf: (resource: Resource) => Party,
 ): Requirement[] {
   const parties = new Map<string, Party>();
-  const partiesOn = ({ matches }: ParentGroup<SidedMatch>, waits: boolean) =>
+  const partiesIn = (matches: readonly SidedMatch[]) =>
     new Set(
-      matches
-        .filter((match) => match.waits === waits)
-        .map(({ resource }) => {
-          const party = partyOf(resource);
-          const known = parties.get(keyOf(party)) ?? party;
-          parties.set(keyOf(party), known);
-          return known;
-        }),
+      matches.map(({ resource }) => {
+        const party = partyOf(resource);
+        const key = keyOf(party);
+        if (!parties.has(key)) parties.set(key, party);
+        return parties.get(key) ?? party;
+      }),
     );
 
   const needs = new Map<Party, number[]>();
-  const awaited = groups.map((group, index) => {
-    const prerequisites = partiesOn(group, false);
-    if (prerequisites.size > 0)
-      for (const dependent of partiesOn(group, true)) append(needs, dependent, index);
+  const awaited = groups.map(({ matches }, index) => {
+    const dependents = matches.filter(({ waits }) => waits);
+    if (dependents.length === 0 || dependents.length === matches.length) return [];
+    const prerequisites = partiesIn(matches.filter(({ waits }) => !waits));
+    for (const dependent of partiesIn(dependents)) append(needs, dependent, index);
     return [...prerequisites];
   });
   const sorted = sortedBy(needs, ([party]) => keyOf(party));

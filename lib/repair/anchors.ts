@@ -42,6 +42,11 @@ export interface HarmfulAnchor {
   readonly problem: string;
 }
 
+export function hasAnchors({ types, estate }: Inventory): boolean {
+  const mayHave = types.has(REPLACED.type) || types.has(UPDATED.type);
+  return mayHave && [...estate.blocks.keys()].some(isAnchor);
+}
+
 /** Names anchors and ties them to their queues. It knows which ones an estate already has. */
 export class Anchors {
   /** The anchors to add or update. */
@@ -54,8 +59,7 @@ export class Anchors {
     private readonly order: Order,
     earlier: readonly Anchor[] = [],
   ) {
-    const hasAny = [...inventory.estate.blocks.keys()].some(isAnchor);
-    for (const { type, argument } of hasAny ? [REPLACED, UPDATED] : []) {
+    for (const { type, argument } of hasAnchors(inventory) ? [REPLACED, UPDATED] : []) {
       for (const resource of inventory.resources(type).filter(({ address }) => isAnchor(address))) {
         const members = resource.text(`${argument}.members`) ?? '';
         this.membersByAddress.set(resource.address, members);

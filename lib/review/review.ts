@@ -2,7 +2,7 @@ import { SEVERITIES } from '../analysis/findings';
 import type { Assessment } from '../analysis/assessment';
 import type { Rule } from '../hazards/rule';
 import { type Ignore, isSuppressed } from '../hazards/suppressions';
-import { isAnchor } from '../hazards/anchor-shapes';
+import { hasAnchors } from '../repair/anchors';
 import type { StackProposal } from '../repair/between-stacks';
 import type { Proposal } from '../repair/edits';
 import type { Input, Stack } from '../sources/input';
@@ -133,7 +133,7 @@ function hasUnreadModule({ estate }: Stack): boolean {
   return [...estate.blocks.values()].some(({ isUnread }) => isUnread);
 }
 
-function runFor({ stack, settings, rules }: Subject, extent: Extent): Run {
+function runFor({ stack, inventory, settings, rules }: Subject, extent: Extent): Run {
   const onlyReported = extent === 'reported';
   return {
     rules,
@@ -143,7 +143,7 @@ function runFor({ stack, settings, rules }: Subject, extent: Extent): Run {
     only: ({ isAdvice }) => !isAdvice || extent === 'findings' || extent === 'all',
     findingsOnly: extent === 'findings',
     onlyReported,
-    withoutAnchors: onlyReported && ![...stack.estate.blocks.keys()].some(isAnchor),
+    withoutAnchors: onlyReported && !hasAnchors(inventory),
   };
 }
 

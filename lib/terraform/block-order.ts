@@ -12,7 +12,10 @@ export const certainOrderOf = oncePer(
       nodes: () => blocks.keys(),
       dependenciesOf: memoized((address) => {
         const block = blocks.get(address);
-        return block?.dependencies.filter((other) => isCertain(block, other, blocks)) ?? [];
+        if (!block) return [];
+        const { dependencies } = block;
+        const isSure = (other: string) => isCertain(block, other, blocks);
+        return dependencies.every(isSure) ? dependencies : dependencies.filter(isSure);
       }),
     }),
 );

@@ -13,6 +13,8 @@ export interface Choice {
   readonly whenFalse: Value;
 }
 
+const NO_INPUTS: readonly string[] = [];
+
 /** A value that is not known before the apply. Equal spellings are equal values. */
 export class Unknown {
   /** Whether `at` also takes the spelling of a key that is itself unknown. */
@@ -25,7 +27,7 @@ export class Unknown {
      * What the user could supply to decide it: `var.cluster`, `terraform.workspace`,
      * `data.terraform_remote_state.hub`, a module that was not read. Empty if only an apply can.
      */
-    readonly inputs: readonly string[] = [],
+    readonly inputs: readonly string[] = NO_INPUTS,
     readonly choice?: Choice,
   ) {}
 

@@ -20,18 +20,19 @@ class TooDeep extends Error {
  * overflow the stack, so a read that goes too deep is abandoned, done on its own, and tried again.
  */
 export class Lazy<T> {
-  private result?: { readonly value: T };
   private isBusy = false;
 
-  /** @param whenCyclic stands in where the value leads back to itself, which Terraform refuses */
+  /**
+   * @param compute is let go once it has given the value, with all that it holds
+   * @param value stands in until then, where the value leads back to itself, which Terraform refuses
+   */
   constructor(
-    private readonly compute: () => T,
-    private readonly whenCyclic: T,
+    private compute: (() => T) | undefined,
+    private value: T,
   ) {}
 
   get(): T {
-    if (this.result) return this.result.value;
-    if (this.isBusy) return this.whenCyclic;
+    if (!this.compute || this.isBusy) return this.value;
     if (depth >= MAX_DEPTH) throw new TooDeep(this);
     if (depth > 0) return this.run();
 
@@ -53,7 +54,9 @@ export class Lazy<T> {
     this.isBusy = true;
     depth++;
     try {
-      return (this.result = { value: this.compute() }).value;
+      if (this.compute) this.value = this.compute();
+      this.compute = undefined;
+      return this.value;
     } finally {
       this.isBusy = false;
       depth--;

@@ -1,6 +1,7 @@
 // Blocks that have no instance, and the variables whose defaults may be the cause.
 import { parseAddress } from '../addresses';
-import type { Estate } from '../estate';
+import type { Block, Estate } from '../estate';
+import { hasMember } from './bodies';
 import { referredToBy } from './dependencies';
 import type { Calls } from './estate-builder';
 
@@ -8,10 +9,18 @@ const DECIDERS = ['count', 'for_each', 'lifecycle'];
 
 /** The addresses of the resources that have no instance. */
 export function switchedOffIn(estate: Estate): Set<string> {
-  const off = new Set<string>();
-  for (const { kind, address } of estate.blocks.values()) if (kind === 'resource') off.add(address);
-  for (const { block } of estate.instances('*')) off.delete(block.address);
+  const suspects = [...estate.blocks.values()].filter(
+    (block) => block.kind === 'resource' && isSwitchable(block),
+  );
+  const off = new Set(suspects.map(({ address }) => address));
+  for (const type of new Set(suspects.map(({ type }) => type)))
+    for (const { block } of estate.instances(type)) off.delete(block.address);
   return off;
+}
+
+function isSwitchable({ declaration, caller }: Block): boolean {
+  const decides = declaration && DECIDERS.some((name) => hasMember(declaration.body, name));
+  return decides === true || (caller !== undefined && isSwitchable(caller));
 }
 
 /** The names of the root module's variables that decide whether any of some blocks has an instance. */
