@@ -140,3 +140,10 @@ describe('the instances of a block', () => {
     (body) => expect(namesOf({ ...body, name: 'n' })).toEqual(['n']),
   );
 });
+
+test('no part of an odd YAML text is printed', () => {
+  const warn = jest.spyOn(process, 'emitWarning').mockImplementation(() => undefined);
+  expect(read('${yamldecode("a: {{ hunter2 }}\\nb: logs").b}')).toBe('logs');
+  expect(warn).not.toHaveBeenCalled();
+  warn.mockRestore();
+});

@@ -25,7 +25,13 @@ export function parseYaml(source: string): unknown {
   // Few configurations use YAML, and loading its library would add a third to our start-up.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { parseDocument } = require('yaml') as typeof Yaml;
-  const document = parseDocument(source, { merge: true, uniqueKeys: false, customTags: TAGS });
+  const document = parseDocument(source, {
+    merge: true,
+    uniqueKeys: false,
+    customTags: TAGS,
+    // Its warnings would print parts of the text, which may be secret.
+    logLevel: 'error',
+  });
   const unknownTag = document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   const error = document.errors[0] ?? unknownTag;
   if (error) throw error;
