@@ -21,11 +21,11 @@ export interface Addressed {
 export function isSuppressed(
   rule: string,
   { address, block }: Addressed,
-  ignores: readonly Ignore[] = [],
+  ignores?: readonly Ignore[],
 ): boolean {
   return (
     block?.suppressions?.has(rule) === true ||
-    ignores.some((ignore) => ignore.rule === rule && covers(ignore, address))
+    ignores?.some((ignore) => ignore.rule === rule && covers(ignore, address)) === true
   );
 }
 

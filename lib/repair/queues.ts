@@ -6,7 +6,9 @@ import { isManyOnOneParent, type Trouble } from '../analysis/queue-review';
 import type { QueueCheck } from '../hazards/hazard';
 import type { Resource } from '../hazards/resource';
 import type { ProviderLock } from '../hazards/rule';
+import { safeguardsOf } from '../hazards/safeguards';
 import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
+import type { Block } from '../terraform/estate';
 import type { Anchors, Line } from './anchors';
 import { chain } from './chains';
 import {
@@ -104,6 +106,7 @@ export class Queues {
 
   /** A lock serves where no edge can: between the instances of one block. */
   private cureByLock(queue: Contention): ReturnType<typeof cureByLock> {
+    if (!queue.matches.every(({ resource }) => safeguardsOf(resource))) return undefined;
     const members = resourcesOf(queue);
     const blocks = new Set(members.map(({ address }) => address));
     const isLoop = blocks.size < members.length || queue.matches.some(isManyOnOneParent);
@@ -117,12 +120,16 @@ export class Queues {
   /** One chain is sure to order its blocks. */
   private isPlain(queue: Contention): boolean {
     const { order } = this;
-    const kinds = resourcesOf(queue).map(
-      ({ address, block }) =>
-        `${block.module} ${order.watchers.observerOf(address) ? address : ''}`,
+    const first = queue.matches[0]?.resource.block;
+    const isAlike = ({ address, module }: Block) =>
+      address === first?.address ||
+      (module === first?.module &&
+        !order.watchers.observerOf(address) &&
+        !order.watchers.observerOf(first.address));
+    return (
+      queue.matches.every(({ resource }) => isAlike(resource.block)) &&
+      order.canEdit(first?.address ?? '')
     );
-    const [first] = queue.matches;
-    return new Set(kinds).size === 1 && order.canEdit(first?.resource.address ?? '');
   }
 
   /** What to write so that the second of a crowd waits for the first, or else the reverse. */

@@ -95,11 +95,14 @@ export class Watchers {
 function watchesIn(blocks: ReadonlyMap<string, Block>): Watch[] {
   const all = [...blocks.values()];
   const readers = modulesThatRead(all);
-  const observers = all.flatMap((block): Watch[] => {
-    const roots = observedBy(block, blocks, readers);
-    const address = callAddressOf(block.address);
-    return roots.length > 0 ? [{ kind: 'observer', address, roots }] : [];
-  });
+  const observers = all
+    .filter(({ kind, isUnread }) => kind === 'data' || kind === 'module-start' || isUnread)
+    .map((block): Watch => ({
+      kind: 'observer',
+      address: callAddressOf(block.address),
+      roots: observedBy(block, blocks, readers),
+    }))
+    .filter(({ roots }) => roots.length > 0);
   const createdFirst = all
     .filter((block) => block.createsBeforeDestroy && !isAnchor(block.address))
     .map(addressOf);
@@ -117,12 +120,12 @@ function watchesIn(blocks: ReadonlyMap<string, Block>): Watch[] {
  * engines then look at those resources alone, and not at what they wait for.
  */
 function observedBy(
-  { kind, address, hasConditions, dependencies, dependsOn, isUnread }: Block,
+  { kind, address, hasConditions, dependencies, dependsOn }: Block,
   blocks: ReadonlyMap<string, Block>,
   readers: ReadonlySet<string>,
 ): readonly string[] {
   if (kind === 'module-start') return readers.has(callAddressOf(address)) ? dependsOn : [];
-  if (kind !== 'data') return isUnread ? dependsOn : [];
+  if (kind !== 'data') return dependsOn;
   if (hasConditions) return dependencies;
   return dependsOn.filter((other) => !blocks.get(other)?.type);
 }

@@ -1,5 +1,6 @@
 // Terraform's addresses. They travel as text, since they are keys and appear in messages, and this is
 // the only file that takes that text apart.
+import { memoized } from './memoized';
 import type { Key } from './values';
 
 export type BlockKind =
@@ -151,10 +152,10 @@ export function callAddressOf(address: string): string {
 }
 
 /** `azurerm` for `azurerm_subnet`. */
-export function providerNameOf(type: string): string {
+export const providerNameOf = memoized((type: string): string => {
   const end = type.indexOf('_');
   return end < 0 ? type : type.slice(0, end);
-}
+});
 
 /** `["x"]` or `[0]`, as Terraform prints it; empty for a block that is not repeated. */
 export function instanceSuffix(key: Key | undefined): string {

@@ -27,6 +27,7 @@ export class DependencyGraph implements Edges {
   private readonly heights = new Map<string, number>();
   /** The nodes whose heights were worked out from a node's. Only a graph that changes needs them. */
   private measuredFrom?: Map<string, string[]>;
+  private hasMetCycle = false;
 
   /** @param base holds the edges that it starts with. It is shared, so it must not change any more. */
   constructor(private readonly base: Edges = NO_EDGES) {}
@@ -45,7 +46,7 @@ export class DependencyGraph implements Edges {
     return wider;
   }
 
-  nodes(): Iterable<string> {
+  nodes(): string[] {
     return [...this.base.nodes(), ...this.edges.keys()];
   }
 
@@ -110,7 +111,10 @@ export class DependencyGraph implements Edges {
   }
 
   /** A path that ends where it starts, if there is one among some nodes and all that they wait for. */
-  cycle(nodes = this.nodes()): string[] | undefined {
+  cycle(nodes: readonly string[] = this.nodes()): string[] | undefined {
+    // Most other questions need the heights too.
+    for (const node of nodes) this.heightOf(node);
+    if (!this.hasMetCycle) return undefined;
     const { backEdge } = this.walk(nodes, () => true);
     return (
       backEdge && [backEdge.from, ...(this.search(backEdge.to, backEdge.from, () => true) ?? [])]
@@ -221,8 +225,11 @@ export class DependencyGraph implements Edges {
 
   private measure(node: string): void {
     let height = 0;
-    for (const next of this.dependenciesOf(node))
-      height = Math.max(height, (this.heights.get(next) ?? 0) + 1);
+    for (const next of this.dependenciesOf(node)) {
+      const below = this.heights.get(next) ?? 0;
+      if (below === OPEN) this.hasMetCycle = true;
+      height = Math.max(height, below + 1);
+    }
     this.heights.set(node, height);
     if (this.measuredFrom) this.noteSources(node, this.measuredFrom);
   }

@@ -44,16 +44,12 @@ function targetsIn(references: readonly Reference[]): Target[] {
   return targets;
 }
 
-export function isRepeated({ body }: Declared): boolean {
-  return body.attributes.has('count') || body.attributes.has('for_each');
-}
-
 /** The block that a target stands for. A module's output waits only for what it refers to. */
 export function addressOf({ address, key, output }: Target, call: ModuleCall): string {
   const declared = call.declarations.get(address);
   const child = declared?.kind === 'module' ? call.children.get(declared.name) : undefined;
   if (!declared || !child) return call.qualified(address);
-  const name = `output.${(isRepeated(declared) ? output : key) ?? ''}`;
+  const name = `output.${(declared.loop ? output : key) ?? ''}`;
   return child.declarations.has(name) ? child.qualified(name) : call.qualified(address);
 }
 

@@ -4,7 +4,7 @@ import { DependencyGraph, type Edges } from '../dependency-graph';
 import type { Block } from '../estate';
 import type { Key } from '../values';
 import type { ModuleCall } from './calls';
-import { addressOf, isRepeated, targetsOf } from './dependencies';
+import { addressOf, targetsOf } from './dependencies';
 import type { Declared } from './module';
 
 /**
@@ -65,7 +65,7 @@ export class InstanceOrder {
   private noteKeys(resource: Declared, call: ModuleCall): void {
     for (const { address, key } of targetsOf(resource)) {
       const target = call.declarations.get(address);
-      if (key === undefined || !target?.type || !isRepeated(target)) continue;
+      if (key === undefined || !target?.type || !target.loop) continue;
       const keys = this.singledOut.get(call.prefix + address) ?? new Set();
       this.singledOut.set(call.prefix + address, keys.add(instanceSuffix(key)));
     }

@@ -212,9 +212,8 @@ export class ModuleInstance implements Scope {
     return asWhole && isLargeCount(loop) ? [anyRepeat(loop)] : repeatsOf(loop);
   }
 
-  private loopOf({ body, address }: Declared): Loop | undefined {
-    const argument = body.attributes.has('count') ? 'count' : 'for_each';
-    if (!body.attributes.has(argument)) return undefined;
+  private loopOf({ body, address, loop: argument }: Declared): Loop | undefined {
+    if (!argument) return undefined;
     const value = this.values.get(`${address} ${argument}`, () =>
       eachOutcome(argumentOf(body, argument, this) ?? null, (outcome) => {
         this.secrets.addKeysOf(outcome);

@@ -20,6 +20,8 @@ export interface Declared extends Declaration {
   readonly kind: BlockKind;
   readonly type: string;
   readonly name: string;
+  /** The argument that repeats it, if it has one. */
+  readonly loop?: 'count' | 'for_each';
   readonly suppressions?: ReadonlyMap<string, string>;
 }
 
@@ -72,10 +74,8 @@ export function moduleOf({ files, overrides = [], allowsRepeats }: ModuleFiles):
   }
   for (const override of overrides.flatMap(declarationsIn)) {
     const base = declarations.get(override.address);
-    declarations.set(
-      override.address,
-      base ? { ...base, body: merged(base.body, override.body) } : override,
-    );
+    const body = base ? merged(base.body, override.body) : override.body;
+    declarations.set(override.address, { ...(base ?? override), body, loop: loopIn(body) });
   }
   const constraints = new Map([...constraintsIn(files), ...constraintsIn(overrides)]);
   const all = [...declarations.values()];
@@ -134,7 +134,12 @@ function declarationOf(block: BlockSyntax, shape: Shape, file: FileSyntax): Decl
   const type = labels.at(-2) ?? '';
   const name = labels.at(-1) ?? '';
   const suppressions = suppressionsOf(file, block, address);
-  return { address, kind, type, name, body, file, start, suppressions };
+  return { address, kind, type, name, body, file, start, loop: loopIn(body), suppressions };
+}
+
+function loopIn({ attributes }: Body): Declared['loop'] {
+  if (attributes.has('count')) return 'count';
+  return attributes.has('for_each') ? 'for_each' : undefined;
 }
 
 function localOf(attribute: Attribute, file: FileSyntax): Declared {
