@@ -31,9 +31,6 @@ const PLACES = [
 class Names {
   private readonly blocksByType;
   private readonly indexes = new Map<string, Map<string, Resource[]>>();
-  private readonly linksToDeclared = memoized((type: string) =>
-    linksOf(type).filter(({ parentType }) => this.inventory.types.has(parentType)),
-  );
   private existing?: ReadonlySet<string>;
 
   constructor(private readonly inventory: Inventory) {
@@ -45,8 +42,11 @@ class Names {
   linkedTypes(): string[] {
     const types = new Set<string>();
     for (const [type, blocks] of this.blocksByType) {
-      const open = new Set(blocks.flatMap((block) => this.openLinks(block, type)));
-      for (const { parentType } of linksOf(type).filter((link) => open.has(link))) {
+      for (const link of linksOf(type)) {
+        const { parentType } = link;
+        if (!this.inventory.types.has(parentType)) continue;
+        if (!blocks.some((block) => this.maySet(block, link) && !this.refersToAll(block, link)))
+          continue;
         types.add(type);
         // A generic resource may stand for the parent.
         for (const { block } of this.inventory.resources(parentType)) types.add(block.type);
@@ -56,17 +56,12 @@ class Names {
   }
 
   unawaitedParentsOf(child: Resource): Resource[] {
-    const parents = this.unawaited(child, this.openLinks(child.block, child.type));
+    const set = [...child.instance.names()];
+    const links = linksOf(child.type).filter(({ argument }) => set.includes(argument));
+    const parents = this.unawaited(child, this.declared(links));
     return isDeleted(child)
       ? parents
       : parents.filter(({ instance }) => !this.exists(instance.node));
-  }
-
-  /** The links that a block may use with no reference. That takes no value to tell. */
-  private openLinks(block: Block, type: string): Link[] {
-    return this.linksToDeclared(type).filter(
-      (link) => this.maySet(block, link) && !this.refersToAll(block, link),
-    );
   }
 
   /** A plan fails on a data source or an import that finds nothing. So what one names exists, with all that it needs. */
@@ -86,12 +81,7 @@ class Names {
         const all = links.length > 0 ? inventory.resources(listed) : [];
         return all
           .filter(({ block }) => alike.includes(block))
-          .flatMap((proof) =>
-            this.unawaited(
-              proof,
-              links.filter((link) => !this.refersToAll(proof.block, link)),
-            ),
-          );
+          .flatMap((proof) => this.unawaited(proof, links));
       });
       const nodes = read.map(({ instance }) => instance.node);
       this.existing = new Set(order.closure(nodes));
@@ -119,7 +109,7 @@ class Names {
     const isOrdered = (parent: Resource) =>
       isDeleted(child) ? waitsFor(parent, child) : waitsFor(child, parent);
     const parents: Resource[] = [];
-    for (const link of links) {
+    for (const link of links.filter((each) => !this.refersToAll(child.block, each))) {
       for (const text of child.texts(link.path)) {
         const all = this.named(text, link, child);
         if (all.every(isOrdered)) continue;
