@@ -179,8 +179,9 @@ export class StackOrdering {
   /** Warns of rules and suppressions that match nothing: once for each pass, on the turn of its last stack. */
   private audit(pass: ReviewPass, context: PassContext): void {
     const { survey, stack } = context;
-    const own = survey.stacks.filter((each) => reviewsOf(each).includes(pass));
-    if (own.at(-1) !== stack) return;
+    const isReviewed = (each: TerraformStack) => reviewsOf(each).includes(pass);
+    if (survey.stacks.findLast(isReviewed) !== stack) return;
+    const own = survey.stacks.filter(isReviewed);
     const ownRules = pass.rules.filter((rule) => !isBuiltIn(rule));
     const inventories = own.map((each) => survey.readingOf(each).inventory);
     for (const warning of typingErrorsIn(ownRules, inventories))

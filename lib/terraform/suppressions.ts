@@ -56,8 +56,8 @@ export function suppressionsOf(
   address: string,
 ): Map<string, string> | undefined {
   const markers = markersAbove(file, start);
-  if (markers.length === 0 && body.remarks === undefined) return undefined;
   const marked = objectsIn(body.remarks as Json | undefined).filter((each) => SUPPRESSIONS in each);
+  if (markers.length + marked.length === 0) return undefined;
   const remarks = marked
     .flatMap((remark) => objectsIn(remark[SUPPRESSIONS]))
     .flatMap((reasons) => Object.entries(reasons))

@@ -1,9 +1,9 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { KustoScript } from '@cdktf/provider-azurerm/lib/kusto-script';
-import { Annotations, App, Aspects, type TerraformStack, Testing } from 'cdktf';
+import { Annotations, App, Aspects, TerraformStack, Testing } from 'cdktf';
 import { SafeOrdering } from 'cdktf-safe-order';
-import { newStack } from '../support/stacks';
+import { newApp, newStack } from '../support/stacks';
 
 const CLUSTER = '/subscriptions/s/resourceGroups/rg/providers/Microsoft.Kusto/clusters/east';
 
@@ -83,4 +83,30 @@ test('a report is about what is written, even if a validation has changed it', (
   });
   App.of(stack).synth();
   expect(ordering.findings).toEqual([]);
+});
+
+test('failOn stops the synthesis before the stack or the manifest is written', () => {
+  const { app, stack } = newStack();
+  colliding(stack);
+  Aspects.of(stack).add(new SafeOrdering({ failOn: 'error' }));
+  expect(() => app.synth()).toThrow('kusto-cluster-writes');
+  const written = ['manifest.json', 'stacks/test/cdk.tf.json'];
+  expect(written.filter((file) => existsSync(join(app.outdir, file)))).toEqual([]);
+});
+
+test("a report sees what a stack's own toTerraform adds", () => {
+  class Extended extends TerraformStack {
+    toTerraform() {
+      const script = { database_id: `${CLUSTER}/databases/logs` };
+      return {
+        ...super.toTerraform(),
+        resource: { azurerm_kusto_script: { a: script, b: script } },
+      };
+    }
+  }
+  const app = newApp();
+  const ordering = new SafeOrdering();
+  Aspects.of(new Extended(app, 'test')).add(ordering);
+  app.synth();
+  expect(ordering.findings).toMatchObject([{ rule: 'kusto-cluster-writes' }]);
 });

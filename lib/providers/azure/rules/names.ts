@@ -10,8 +10,11 @@ function namesWithin(
 ): Selector {
   return (resource) => {
     const parent = parentOf(resource);
-    const names = paths.flatMap((path) => resource.texts(path));
-    return parent === undefined ? undefined : names.map((name) => `${parent}/${name}`);
+    if (parent === undefined) return undefined;
+    const names: string[] = [];
+    for (const path of paths)
+      for (const name of resource.texts(path)) names.push(`${parent}/${name}`);
+    return names;
   };
 }
 
