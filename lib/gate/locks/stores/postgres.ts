@@ -3,6 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import { Client, type QueryResult } from 'pg';
 import type { SharedStoreProps, Store, Stored } from '../store';
+import { connectionTo } from './postgres-tls';
 
 const TABLE = 'safe_order_applies';
 /** The lock keeps two first applies from creating the table at once. */
@@ -23,10 +24,15 @@ const IS_ALIVE = `case
 const UNDEFINED_TABLE = '42P01';
 const REMEDIES: Readonly<Record<string, string>> = {
   '28P01': 'Check the password in PGPASSWORD or in the URL.',
-  '28000': 'Check the user, and add ?sslmode=verify-full to the URL if the server requires TLS.',
+  '28000': 'Check the user, the database and sslmode.',
   '42501': `The role must be able to create the table ${TABLE}, or to read and write it.`,
   '25006': 'Name the primary server, not a replica.',
 };
+const UNTRUSTED = /SELF_SIGNED_CERT|^UNABLE_TO_(GET_ISSUER|VERIFY_LEAF)/;
+const NAME_THE_AUTHORITY =
+  "Name the certificate of the server's authority in sslrootcert or PGSSLROOTCERT.";
+/** The client gives this error no code. */
+const NO_TLS = 'The server does not support SSL connections';
 
 class Failure extends Error {
   readonly code: string;
@@ -36,7 +42,8 @@ class Failure extends Error {
     // The client's words for a server that asks for a password when there is none.
     const isUnset = message.includes('client password must be');
     const problem = isUnset ? 'The server asks for a password' : message || code;
-    super(`${problem}. ${REMEDIES[isUnset ? '28P01' : code] ?? ''}`.trim());
+    const remedy = UNTRUSTED.test(code) ? NAME_THE_AUTHORITY : REMEDIES[isUnset ? '28P01' : code];
+    super(`${problem}. ${remedy ?? ''}`.trim());
     this.code = code;
   }
 }
@@ -45,6 +52,7 @@ export class PostgresStore implements Store {
   readonly leaseMs: number;
   private id?: string;
   private version = 0;
+  private lacksTls = false;
   private session?: { client: Client; isReady: Promise<unknown> };
 
   constructor(private readonly props: SharedStoreProps) {
@@ -112,18 +120,17 @@ export class PostgresStore implements Store {
       return await result;
     } catch (error) {
       this.disconnect();
+      const isFirstRefusal = (error as Error).message === NO_TLS && !this.lacksTls;
+      this.lacksTls ||= isFirstRefusal;
+      if (isFirstRefusal) return this.query(sql, values);
       throw new Failure(error);
     }
   }
 
   private connect(): NonNullable<PostgresStore['session']> {
-    const url = new URL(this.props.url);
-    // `sslmode` then means what it means to psql and to Terraform's backend.
-    url.searchParams.set('uselibpqcompat', 'true');
-    const { PGSSLMODE } = process.env;
-    if (PGSSLMODE && !url.searchParams.has('sslmode')) url.searchParams.set('sslmode', PGSSLMODE);
+    const { url, plainUrl = url } = connectionTo(this.props.url, process.env);
     const client = new Client({
-      connectionString: url.href,
+      connectionString: this.lacksTls ? plainUrl : url,
       fallback_application_name: 'safe-order',
       connectionTimeoutMillis: this.props.requestTimeoutMs,
       query_timeout: this.props.requestTimeoutMs,
