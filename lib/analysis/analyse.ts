@@ -18,6 +18,7 @@ import { listed, type Observation } from './findings';
 import { type GapOptions, gapsIn } from './gaps';
 import { gateHolds, gateLengthens, type GateOptions, isReversed } from './gate-cures';
 import type { Analysis, OrderNeed, Origin, QueueNeed, TimeoutNeed } from './needs';
+import { withNotedPairs } from './noted-pairs';
 import { nameOf, namesOf, partyOf } from './party';
 import { reviewQueue } from './queue-review';
 import { meetings, requirements } from './requirements';
@@ -65,7 +66,7 @@ interface CheckRun<C extends CompiledCheck> extends Origin<C> {
   readonly observe: (found: readonly Observation[]) => void;
 }
 
-function orderNeeds(run: CheckRun<OrderCheck>): OrderNeed[] {
+function orderNeeds(run: CheckRun<OrderCheck>): readonly OrderNeed[] {
   const { check, isAdvice, matcher, given, options, observe } = run;
   const groups = meetings(matcher, check);
   if (!check.shareLock && !isAdvice)
@@ -76,12 +77,14 @@ function orderNeeds(run: CheckRun<OrderCheck>): OrderNeed[] {
         .flatMap((each) => gapsIn(each, check, given, options))
         .map((gap) => ({ gap, gateHelps: isHeld && !isReversed(gap, check, given) })),
   );
-  return [...groupBy(gaps, ({ gateHelps }) => gateHelps)].map(([gateHelps, some]) => ({
+  const needs = [...groupBy(gaps, ({ gateHelps }) => gateHelps)].map(([gateHelps, some]) => ({
     check,
     isAdvice,
     gateHelps,
     gaps: some.map(({ gap }) => gap),
   }));
+  if (!check.noteOn || isAdvice || matcher.enforcing) return needs;
+  return withNotedPairs(needs, groups).filter((need) => options.only?.(need.check) ?? true);
 }
 
 function queueNeed(run: CheckRun<QueueCheck>): QueueNeed {

@@ -184,7 +184,7 @@ class CompiledRule implements Hazard {
         return;
       }
       case 'must-follow': {
-        const { dependents, prerequisites, reverseIsSafe } = check;
+        const { dependents, prerequisites, reverseIsSafe, noteOn } = check;
         const { oneIsEnough, remedyIfCreatesFirst, sharesFinding, shareLock } = check;
         const order = {
           ...base,
@@ -193,21 +193,20 @@ class CompiledRule implements Hazard {
           lockName: lockName(`after ${position}`),
           isDirected: true,
           firmness: reverseIsSafe ? ('needed-unless-reversed' as const) : ('needed' as const),
-          ...{ oneIsEnough, remedyIfCreatesFirst, sharesFinding, shareLock },
+          ...{ noteOn, oneIsEnough, remedyIfCreatesFirst, sharesFinding, shareLock },
         };
         this.orders.push(selecting(order, { dependents, prerequisites }));
         return;
       }
       case 'keeps-apart': {
-        const { later, earlier, shareLock, inOrder = false } = check;
+        const { later, earlier, shareLock, noteOn, inOrder = false } = check;
         const firmness = 'either-way' as const;
         const order = {
           ...base,
           repair: ADDS_EDGE,
           lockName: lockName('apart'),
           isDirected: inOrder,
-          firmness,
-          shareLock,
+          ...{ firmness, shareLock, noteOn },
         };
         this.orders.push(selecting(order, { dependents: later, prerequisites: earlier }));
         return;

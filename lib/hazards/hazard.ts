@@ -105,7 +105,10 @@ export type Firmness = 'needed' | 'needed-unless-reversed' | 'either-way';
 export interface OrderCheck
   extends
     CompiledCheck,
-    Pick<MustFollowProps, 'oneIsEnough' | 'remedyIfCreatesFirst' | 'sharesFinding' | 'shareLock'> {
+    Pick<
+      MustFollowProps,
+      'noteOn' | 'oneIsEnough' | 'remedyIfCreatesFirst' | 'sharesFinding' | 'shareLock'
+    > {
   readonly dependents: Selection;
   readonly prerequisites: Selection;
   readonly firmness: Firmness;

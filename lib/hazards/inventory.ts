@@ -70,6 +70,11 @@ export class Inventory {
     ]));
   }
 
+  /** @internal Whether a generic resource stands for one of this type. */
+  hasGeneric(type: string): boolean {
+    return this.equivalents().has(type);
+  }
+
   /** The resource, or else the data source, of a type that has this ID. */
   find(type: string, id: string | undefined): Resource | undefined {
     const candidates = [this.resources(type), this.resources(`data.${type}`)];

@@ -133,9 +133,14 @@ export interface TakesTurnsProps extends CheckProps {
   readonly oftenCreatesFirst?: boolean;
 }
 
+/** @internal Says in a sentence why the missing edge between two resources is only a note, if it is. */
+export type PairNote = (dependent: Resource, prerequisite: Resource) => string | undefined;
+
 export interface MustFollowProps extends CheckProps {
   readonly dependents: ParentSources;
   readonly prerequisites: ParentSources;
+  /** @internal Like `note`, for some of its pairs. */
+  readonly noteOn?: PairNote;
   /**
    * A prerequisite that itself waits for the dependent is no finding.
    * @default false
@@ -167,6 +172,8 @@ export interface KeepsApartProps extends CheckProps, Pick<MustFollowProps, 'shar
   /** The repair puts these second, where it has the choice. */
   readonly later: ParentSources;
   readonly earlier: ParentSources;
+  /** @internal Like `note`, for some of its pairs. It gets the later one first. */
+  readonly noteOn?: PairNote;
   /**
    * The later ones also need the earlier ones to exist, so the gate keeps this order.
    * @default false: whichever is ready goes first

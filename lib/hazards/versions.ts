@@ -21,6 +21,12 @@ export function runsOn({ type, inventory }: Resource, range: VersionRange): bool
   return picksVersionIn(allowed ?? property(ASSUMED_VERSIONS, provider), range);
 }
 
+/** Whether neither the constraints nor the lock file rule out a version before this one. */
+export function mayRunBefore({ type, inventory }: Resource, version: string): boolean {
+  const constraints = property(inventory.estate.providerVersions, providerNameOf(type));
+  return allowedBy(constraints ?? '').oldest < ordinal(version);
+}
+
 /** In words, the version that `runsOn` goes by. */
 export function assumedVersion(provider: string, constraints: string | undefined): string {
   if (constraints !== undefined) return `the newest that "${constraints}" allows`;

@@ -26,7 +26,10 @@ export function review(document, rules = builtInRules) {
     ({ resource, argument }) => `${labelOf(resource)} locks ${argument}`,
   );
   const precautions = planned.advice.filter(({ rule }) =>
-    only(rule).some(({ precaution, checks }) => precaution || checks.some(({ note }) => note)),
+    only(rule).some(
+      ({ precaution, checks }) =>
+        precaution || checks.some((check) => check.note ?? check['noteOn']),
+    ),
   );
   return {
     findings: [...planned.findings, ...(rules === builtInRules ? [] : precautions)],

@@ -114,13 +114,22 @@ test('a setting that a module passes on from an input of unknown shape is not ta
     );
   expect(cluster('try(var.settings.ranges, null)')).toMatchObject(SILENT);
   expect(cluster('merge(var.settings, {}).ranges')).toMatchObject(SILENT);
-  expect(cluster('var.ranges').findings).toMatchObject([{ rule: 'aks-authorized-ip-ranges' }]);
+  expect(cluster('var.ranges').findings).toEqual([]);
+  expect(cluster('var.ranges').notes.join()).toContain('The ranges come from an input');
+  expect(cluster('["20.50.0.4/32"]').findings).toMatchObject([
+    { rule: 'aks-authorized-ip-ranges' },
+  ]);
 });
 
 test('a pause counts wherever it stands between an account and its endpoint', () => {
   const endpointAfter = (earlier: string) =>
     report(
-      resource('azurerm_cognitive_account.ai', 'name = "ai"', 'resource_group_name = "rg"'),
+      resource(
+        'azurerm_cognitive_account.ai',
+        'kind = "AIServices"',
+        'name = "ai"',
+        'resource_group_name = "rg"',
+      ),
       resource('time_sleep.pause', `depends_on = [${earlier}]`),
       resource('azurerm_private_dns_zone.zone', 'depends_on = [time_sleep.pause]'),
       resource(
@@ -168,18 +177,14 @@ test('a reference to the first of an unknown number of instances waits for it', 
 
 describe('a parent that is named by text exists already', () => {
   const bucket = resource('aws_s3_bucket.logs', 'bucket = "logs"');
-  const versioning = (name: string) =>
-    resource(`aws_s3_bucket_versioning.${name}`, 'bucket = "logs"');
+  const object = (name: string) => resource(`aws_s3_object.${name}`, 'bucket = "logs"');
   const imported = (address: string) => `import {\n to = ${address}\n id = "logs"\n}`;
 
-  test.each(['aws_s3_bucket.logs', 'aws_s3_bucket_versioning.old'])(
-    'if %s is imported',
-    (address) => {
-      const blocks = [bucket, versioning('old'), versioning('new')];
-      expect(report(...blocks).findings).toHaveLength(1);
-      expect(report(...blocks, imported(address)).findings).toEqual([]);
-    },
-  );
+  test.each(['aws_s3_bucket.logs', 'aws_s3_object.old'])('if %s is imported', (address) => {
+    const blocks = [bucket, object('old'), object('new')];
+    expect(report(...blocks).findings).toHaveLength(1);
+    expect(report(...blocks, imported(address)).findings).toEqual([]);
+  });
 
   test("if it is Google's default network", () => {
     const on = (name: string) =>
@@ -284,4 +289,111 @@ test('reviewers that one input names are taken for the teams to which another gi
   expect(reviewedBy('var.reviewers')).toHaveLength(1);
   expect(reviewedBy('var.reviewers', '"blog"')).toEqual([]);
   expect(reviewedBy('["admins"]')).toEqual([]);
+});
+
+describe('a missing edge is a note', () => {
+  const rulesIn = (...blocks: string[]) => report(...blocks).findings.map(({ rule }) => rule);
+  const inGroup = 'resource_group_name = "rg"';
+  const pinned = (version: string) =>
+    `terraform {\n required_providers {\n azurerm = { version = "${version}" }\n }\n}`;
+  const subnet = (name: string) =>
+    resource(`azurerm_subnet.${name}`, `name = "${name}"`, inGroup, 'virtual_network_name = "net"');
+
+  test('where the hazard needs a release that the constraints only allow', () => {
+    const blocks = [
+      subnet('own'),
+      subnet('other'),
+      resource('azurerm_firewall.wall', 'ip_configuration { subnet_id = azurerm_subnet.own.id }'),
+    ];
+    expect(rulesIn(pinned('>= 2.64'), ...blocks)).toEqual([]);
+    expect(rulesIn(pinned('~> 5.0'), ...blocks)).toEqual(['vnet-name-locks-in-v5']);
+  });
+
+  test('only for the dependents that a slow step holds back', () => {
+    const peering = (name: string, ...more: string[]) =>
+      resource(
+        `azurerm_virtual_network_peering.${name}`,
+        inGroup,
+        'virtual_network_name = "net"',
+        ...more,
+      );
+    const { findings, notes } = report(
+      pinned('4.50.0'),
+      subnet('apps'),
+      resource('azurerm_virtual_network_gateway.slow'),
+      peering('early'),
+      peering('late', 'depends_on = [azurerm_virtual_network_gateway.slow]'),
+    );
+    expect(findings.map(({ resources }) => resources)).toEqual([
+      ['azurerm_virtual_network_peering.early', 'azurerm_subnet.apps'],
+    ]);
+    expect(notes.join()).toMatch(/peering\.late can run .* A slower step before it/);
+  });
+});
+
+test("a grant that one secret waits for is the deployer's, so the others need it too", () => {
+  const secret = (name: string, ...more: string[]) =>
+    resource(`azurerm_key_vault_secret.${name}`, 'key_vault_id = var.vault', ...more);
+  const beside = (awaited: string) =>
+    report(
+      inputs('vault', 'principal'),
+      resource(
+        'azurerm_role_assignment.officer',
+        'scope = var.vault',
+        'principal_id = var.principal',
+        'role_definition_name = "Key Vault Secrets Officer"',
+      ),
+      secret('first', `depends_on = [${awaited}]`),
+      secret('second'),
+    ).findings.map(({ resources }) => resources);
+  expect(beside('')).toEqual([]);
+  expect(beside('azurerm_role_assignment.officer')).toEqual([
+    ['azurerm_key_vault_secret.second', 'azurerm_role_assignment.officer'],
+  ]);
+});
+
+test('a name from a list that is not known meets the parents of the same list alone', () => {
+  const over = (list: string) =>
+    report(
+      inputs('hubs', 'others'),
+      resource('azurerm_eventhub.hub', 'for_each = var.hubs', 'name = each.key'),
+      resource(
+        'azurerm_eventhub_consumer_group.group',
+        `for_each = ${list}`,
+        'eventhub_name = each.value.hub',
+      ),
+    ).findings;
+  expect(over('merge(values(var.hubs)[*].groups...)')).toMatchObject([
+    { rule: 'parent-named-by-text' },
+  ]);
+  expect(over('var.others')).toEqual([]);
+});
+
+test('an azurerm child meets the azapi parent that it names', () => {
+  const inNetwork = (name: string) =>
+    report(
+      resource(
+        'azapi_resource.net',
+        'type = "Microsoft.Network/virtualNetworks@2024-05-01"',
+        'name = "net"',
+      ),
+      resource('azurerm_subnet.apps', `virtual_network_name = ${name}`),
+    ).findings.map(({ resources }) => resources);
+  expect(inNetwork('"net"')).toEqual([['azurerm_subnet.apps', 'azapi_resource.net']]);
+  expect(inNetwork('azapi_resource.net.name')).toEqual([]);
+});
+
+test('a loop of unknown length with one fixed name has only one instance on its parent', () => {
+  const called = (name: string) =>
+    report(
+      inputs('machine', 'scripts'),
+      resource(
+        'azurerm_virtual_machine_extension.script',
+        'for_each = var.scripts',
+        `name = ${name}`,
+        'virtual_machine_id = var.machine',
+      ),
+    ).findings;
+  expect(called('"setup"')).toEqual([]);
+  expect(called('each.key')).toMatchObject([{ rule: 'vm-concurrent-writes' }]);
 });

@@ -34,6 +34,12 @@ export const azureNamedParents: readonly NamedParent[] = [
   parent('azurerm_recovery_services_vault', { azurerm_: 'recovery_vault_name' }),
   parent('azurerm_resource_group', { azurerm_: 'resource_group_name' }),
   parent('azurerm_route_table', { azurerm_route: 'route_table_name' }),
+  // Before 3.0, Service Bus named its parents so.
+  parent('azurerm_servicebus_queue', { azurerm_servicebus_queue_: 'queue_name' }),
+  parent('azurerm_servicebus_subscription', {
+    azurerm_servicebus_subscription_: 'subscription_name',
+  }),
+  parent('azurerm_servicebus_topic', { azurerm_servicebus_: 'topic_name' }),
   parent('azurerm_storage_account', { azurerm_storage_: 'storage_account_name' }),
   parent('azurerm_storage_container', { azurerm_storage_blob: 'storage_container_name' }),
   parent('azurerm_virtual_network', { azurerm_: 'virtual_network_name' }),

@@ -1,14 +1,13 @@
 // A resource that spells its parent's name, and does not refer to it, gets no order from Terraform.
 import type { Inventory } from '../../hazards/inventory';
 import type { Resource } from '../../hazards/resource';
-import { type Check, mustFollow, type Rule } from '../../hazards/rule';
+import { mustFollow, type PairNote, type Rule } from '../../hazards/rule';
 import { parseAddress } from '../../terraform/addresses';
 import { groupBy } from '../../terraform/collections';
 import { type Block, listedType } from '../../terraform/estate';
 import { memoized, oncePer } from '../../terraform/memoized';
 import { hasMember } from '../../terraform/modules/bodies';
-import { hasHeadStart } from '../shared/head-start';
-import { USUALLY_COVERED } from '../shared/notes';
+import { ifHeadStart, ifRetriedFor, ifStepAhead } from '../shared/head-start';
 import { uniqueWithin } from '../shared/identity';
 import { isNew, waitsFor } from '../shared/selectors';
 import { type Link, linksOf, linkToTwin } from './name-links';
@@ -99,9 +98,10 @@ class Names {
 
   /** Most resources refer to their parent, and that needs no value to tell. */
   private refersToAll({ dependencies }: Block, { parentType }: Link): boolean {
+    const blocks = this.blocksByType.get(parentType) ?? [];
     return (
-      this.blocksByType.get(parentType)?.every(({ address }) => dependencies.includes(address)) ??
-      false
+      blocks.every(({ address }) => dependencies.includes(address)) &&
+      !this.inventory.hasGeneric(parentType)
     );
   }
 
@@ -135,12 +135,35 @@ class Names {
       );
     this.indexes.set(indexKey, index);
     const spelled = nameIn ? nameIn(text, child) : text;
-    return (spelled === undefined ? undefined : index.get(keyOf(spelled, child))) ?? [];
+    const namesakes = spelled === undefined ? undefined : index.get(keyOf(spelled, child));
+    const isBare = name !== 'id' && !nameIn;
+    return namesakes ?? (isBare ? this.fromSameList(text, parentType, child) : []);
+  }
+
+  /** A name from a list that is not known is taken to be one that the same list gives to a parent. */
+  private fromSameList(text: string, parentType: string, child: Resource): Resource[] {
+    if (!child.instance.repetition?.loops.some((loop) => text.includes(loop))) return [];
+    const lists = listsOf(child);
+    const all = this.inventory.resources(parentType);
+    if (all.some((each) => waitsFor(child, each))) return [];
+    return all.filter(
+      (each) =>
+        each.block.module === child.block.module &&
+        listsOf(each).some((list) => lists.includes(list)),
+    );
   }
 
   private declared(links: readonly Link[]): Link[] {
     return links.filter(({ parentType }) => this.inventory.resources(parentType).length > 0);
   }
+}
+
+/** The inputs that a block's own `count` or `for_each` lacks. */
+function listsOf({ block: { declaration }, instance: { repetition } }: Resource) {
+  const hasLoop = ['count', 'for_each'].some(
+    (name) => declaration && hasMember(declaration.body, name),
+  );
+  return hasLoop && repetition?.loops.length === 1 ? repetition.inputs : [];
 }
 
 const isImported = ({ plannedAfter }: Block) => plannedAfter !== undefined;
@@ -172,27 +195,27 @@ const namesIn = oncePer((inventory: Inventory) => new Names(inventory));
 const linkedTypesIn = oncePer((inventory: Inventory) => namesIn(inventory).linkedTypes());
 const keyOf = ({ inventory, instance }: Resource) => `${inventory.name} ${instance.address}`;
 
-/** The provider tries again until the role is there. */
-const isRetried = (child: Resource) => child.type === 'aws_iam_instance_profile';
+/** The aws provider tries these again, for two minutes or more, until their parent is there. */
+const RETRIED =
+  /^aws_(ecs_service|iam_instance_profile|lambda_permission|s3_bucket_(?!object)\w+)$/;
+const ifRetried = ifRetriedFor(120);
+const ifSlower = ifHeadStart();
 
-/** Orders each child after those of its parents that time covers, or else after the others. */
-function afterParents(note?: string): Check {
-  const isCovered = (parent: Resource, child: Resource) =>
-    isRetried(child) || hasHeadStart(parent, child);
-  return mustFollow({
-    dependents: {
-      '*': (child) =>
-        namesIn(child.inventory)
-          .unawaitedParentsOf(child)
-          .filter((parent) => isCovered(parent, child) === (note !== undefined))
-          .map(keyOf),
-    },
-    prerequisites: { '*': keyOf },
-    reverseIsSafe: true,
-    anyType: linkedTypesIn,
-    note,
-  });
-}
+/** Tools that export existing resources write every name as text, where people mostly refer. */
+const isExported = oncePer(({ estate: { blocks, isPlan } }: Inventory) => {
+  const resources = [...blocks.values()].filter(({ kind }) => kind === 'resource');
+  const referring = resources.filter(({ dependencies }) =>
+    dependencies.some((other) => blocks.get(other)?.kind === 'resource'),
+  );
+  return !isPlan && resources.length >= 20 && referring.length < resources.length / 4;
+});
+
+const noteOn: PairNote = (child, parent) =>
+  isExported(child.inventory)
+    ? 'Few resources here refer to any other, so they were probably exported and exist already.'
+    : ((RETRIED.test(child.type) ? ifRetried(child, parent) : undefined) ??
+      ifSlower(child, parent) ??
+      ifStepAhead(child, parent));
 
 export const parentNamedByText: Rule = {
   id: 'parent-named-by-text',
@@ -203,5 +226,13 @@ export const parentNamedByText: Rule = {
   reports: ['canonical/terraform-provider-maas#12', 'cattle-ops/terraform-aws-gitlab-runner#591'],
   // Child and parent may be of two providers, of which only one minds letter case.
   identity: uniqueWithin(),
-  checks: [afterParents(), afterParents(USUALLY_COVERED)],
+  checks: [
+    mustFollow({
+      dependents: { '*': (child) => namesIn(child.inventory).unawaitedParentsOf(child).map(keyOf) },
+      prerequisites: { '*': keyOf },
+      reverseIsSafe: true,
+      anyType: linkedTypesIn,
+      noteOn,
+    }),
+  ],
 };

@@ -1,32 +1,15 @@
 // A missing edge seldom fails if the prerequisite is done well before the dependent can start.
 import type { Inventory } from '../../hazards/inventory';
 import type { Resource } from '../../hazards/resource';
-import { type Check, mustFollow, type MustFollowProps, type Selector } from '../../hazards/rule';
+import type { PairNote } from '../../hazards/rule';
 import { blockAddressOf } from '../../terraform/addresses';
-import { oncePer } from '../../terraform/memoized';
-import { lookup } from './lookup';
-import { USUALLY_COVERED } from './notes';
-import { selected, waitsFor } from './selectors';
+import { groupBy } from '../../terraform/collections';
+import { millisecondsIn } from '../../terraform/durations';
+import { memoized, oncePer } from '../../terraform/memoized';
+import { CREATE_SECONDS, QUICK_SECONDS } from './create-times';
 
-const lasting = (seconds: number, types: string) =>
-  types.split(' ').map((type) => [type, seconds] as const);
-
-/** Rough times for the creates that take more than a moment. */
-const SECONDS = new Map([
-  ...lasting(10, 'aws_lambda_function aws_vpc azurerm_resource_group google_compute_network'),
-  ...lasting(30, 'aws_instance aws_kinesis_firehose_delivery_stream aws_kinesis_stream'),
-  ...lasting(30, 'aws_sqs_queue azurerm_log_analytics_workspace azurerm_storage_account'),
-  ...lasting(60, 'azurerm_container_app_environment azurerm_private_endpoint'),
-  ...lasting(120, 'aws_alb aws_lb aws_nat_gateway azurerm_cosmosdb_account azurerm_key_vault'),
-  ...lasting(180, 'google_project google_vpc_access_connector'),
-  ...lasting(300, 'aws_db_instance aws_eks_cluster aws_rds_cluster_instance'),
-  ...lasting(300, 'azurerm_kubernetes_cluster azurerm_postgresql_flexible_server'),
-  ...lasting(300, 'google_container_cluster google_sql_database_instance'),
-  ...lasting(1800, 'azurerm_api_management azurerm_virtual_network_gateway'),
-]);
-const QUICK_SECONDS = 2;
 /** Each can take any time. */
-const OPEN_ENDED = ['helm_release', 'null_resource', 'terraform_data', 'time_sleep'];
+const OPEN_ENDED = ['helm_release', 'null_resource', 'terraform_data'];
 
 interface Time {
   readonly seconds: number;
@@ -37,9 +20,12 @@ interface Time {
 const NO_TIME: Time = { seconds: 0, openSteps: 0 };
 const ANY_TIME: Time = { seconds: 0, openSteps: 1 };
 
-/** When each create of a first apply usually starts and ends. */
+/** When each create usually starts and ends: in a first apply, or in the one that a plan describes. */
 class Timetable {
   private readonly ends = new Map<string, Time>();
+  private readonly byNode = memoized((type: string) =>
+    groupBy(this.inventory.resources(type), ({ instance }) => instance.node),
+  );
 
   constructor(private readonly inventory: Inventory) {}
 
@@ -52,7 +38,9 @@ class Timetable {
   }
 
   endOf(node: string): Time {
-    return sumOf(this.startOf(node), this.stepAt(node));
+    const end = this.ends.get(node) ?? sumOf(this.startOf(node), this.stepAt(node));
+    this.ends.set(node, end);
+    return end;
   }
 
   private latestBefore(node: string): Time {
@@ -63,14 +51,20 @@ class Timetable {
   private stepAt(node: string): Time {
     const block = this.inventory.estate.blocks.get(blockAddressOf(node));
     if (block?.kind !== 'resource') return block?.isUnread ? ANY_TIME : NO_TIME;
-    if (OPEN_ENDED.includes(block.type)) return ANY_TIME;
-    const seconds = SECONDS.get(block.type);
-    if (seconds === undefined) return { seconds: QUICK_SECONDS, openSteps: 0 };
-    const isSure = this.inventory
-      .resources(block.type)
-      .some(({ instance }) => instance.node === node && !instance.conditions);
-    return isSure ? { seconds, openSteps: 0 } : ANY_TIME;
+    const created = this.byNode(block.type)
+      .get(node)
+      ?.find(({ instance }) => (instance.action ?? 'create') === 'create');
+    return created ? createTimeOf(created) : NO_TIME;
   }
+}
+
+function createTimeOf(resource: Resource): Time {
+  const { type } = resource;
+  if (OPEN_ENDED.includes(type)) return ANY_TIME;
+  if (type !== 'time_sleep')
+    return { seconds: CREATE_SECONDS.get(type) ?? QUICK_SECONDS, openSteps: 0 };
+  const pause = millisecondsIn(resource.text('create_duration') ?? '0s');
+  return pause === undefined ? ANY_TIME : { seconds: pause / 1000, openSteps: 0 };
 }
 
 function sumOf(one: Time, other: Time): Time {
@@ -86,36 +80,37 @@ function laterOf(one: Time, other: Time): Time {
 
 const timetableOf = oncePer((inventory: Inventory) => new Timetable(inventory));
 
-/** In a plan the slow creates may be done already, so nothing has a head start there. */
-export function hasHeadStart(earlier: Resource, later: Resource): boolean {
-  const { inventory } = later;
-  if (inventory.estate.isPlan || earlier.inventory !== inventory) return false;
-  const timetable = timetableOf(inventory);
+/** Whether `earlier` is usually done by the time that `deadline` allows for the start of `later`. */
+function isDoneBy(earlier: Resource, later: Resource, deadline: (start: number) => number) {
+  if (earlier.inventory !== later.inventory) return false;
+  const timetable = timetableOf(later.inventory);
   const end = timetable.endOf(earlier.instance.node);
   const start = timetable.startOf(later.instance.node);
-  // The longer the way, the more its time varies.
-  return 1.25 * end.seconds + 5 <= start.seconds && end.openSteps <= start.openSteps;
+  return end.seconds <= deadline(start.seconds) && end.openSteps <= start.openSteps;
 }
 
-/** Two checks for one order. The second gives notes, where all that is missing has a head start. */
-export function notedIfHeadStart(props: MustFollowProps): Check[] {
-  const prerequisitesOf = lookup(props.prerequisites);
-  const isCovered = (dependent: Resource, parents: readonly string[]) => {
-    const missing = parents
-      .flatMap((parent) => prerequisitesOf(dependent, parent))
-      .filter((other) => !waitsFor(dependent, other));
-    return missing.length > 0 && missing.every((other) => hasHeadStart(other, dependent));
-  };
-  const where = (covered: boolean) =>
-    Object.entries(props.dependents).map(([type, source]): [string, Selector] => [
-      type,
-      (dependent) => {
-        const parents = selected(source, dependent);
-        return isCovered(dependent, parents) === covered ? parents : [];
-      },
-    ]);
-  return [
-    mustFollow({ ...props, dependents: Object.fromEntries(where(false)) }),
-    mustFollow({ ...props, dependents: Object.fromEntries(where(true)), note: USUALLY_COVERED }),
-  ];
+/**
+ * Makes a note of a pair whose prerequisite is usually done this long before its dependent starts.
+ * The longer the way there, the more its time varies, so a fifth of it does not count.
+ */
+export function ifHeadStart(seconds = 5): PairNote {
+  return (dependent, prerequisite) =>
+    isDoneBy(prerequisite, dependent, (start) => 0.8 * start - seconds)
+      ? 'A slower step before it usually covers this.'
+      : undefined;
 }
+
+/** Makes a note of a pair whose prerequisite is usually done before the provider stops retrying. */
+export function ifRetriedFor(seconds: number): PairNote {
+  return (dependent, prerequisite) =>
+    isDoneBy(prerequisite, dependent, (start) => start + seconds)
+      ? "The provider's retries usually cover this."
+      : undefined;
+}
+
+/** The same for a prerequisite that is there as soon as it is asked for, and is asked for a step earlier. */
+export const ifStepAhead: PairNote = (dependent, prerequisite) =>
+  !CREATE_SECONDS.has(prerequisite.type) &&
+  isDoneBy(prerequisite, dependent, (start) => (start <= 3 * QUICK_SECONDS ? start : 0))
+    ? 'Another step before it usually covers this.'
+    : undefined;

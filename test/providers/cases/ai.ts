@@ -25,10 +25,21 @@ export const ai: Case[] = [
     title: 'an endpoint straight after a new account',
     stack: { ...account, ...endpoint('link', '@account') },
     onlyReports: ['link'],
+    noteUnless: { account: { kind: 'AIServices' } },
     nearMisses: {
       'a pause in between': { ...pause, link: after('pause') },
       'an account that exists': endpoint('link', idOf('CognitiveServices/accounts/old')),
     },
+  },
+  {
+    rule: 'cognitive-account-busy-for-private-endpoint',
+    title: 'an endpoint straight after a new Foundry account',
+    stack: {
+      'azurerm_cognitive_account.account': { ...named('account'), kind: 'AIServices' },
+      ...endpoint('link', '@account'),
+    },
+    onlyReports: ['link'],
+    nearMisses: { 'a pause in between': { ...pause, link: after('pause') } },
   },
   {
     rule: 'cognitive-account-busy-for-private-endpoint',

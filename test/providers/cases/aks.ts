@@ -139,6 +139,14 @@ export const aks: Case[] = [
   },
   {
     rule: 'aks-authorized-ip-ranges',
+    title: 'ranges from an input',
+    stack: { 'variable.office': {}, ...cluster(ranges('${var.office}')), ...natGateway },
+    onlyReports: ['aks'],
+    noteUnless: { office: { default: '20.50.0.0/24' } },
+    nearMisses: { 'no ranges': { aks: ranges() } },
+  },
+  {
+    rule: 'aks-authorized-ip-ranges',
     title: 'ranges that leave out the NAT gateway',
     stack: { ...cluster(ranges('20.50.0.0/24')), ...natGateway },
     onlyReports: ['aks'],

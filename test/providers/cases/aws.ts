@@ -221,29 +221,20 @@ const containers: Case[] = [
   },
   {
     rule: 'aws-ecs-listener-before-service',
-    title: 'a service that waits for the listener of another group',
+    title: 'a new balancer, which the retries outlast',
     stack: {
       ...service,
-      'aws_lb_listener.http': { default_action: { target_group_arn: '@group' } },
-      'aws_lb_listener.admin': { default_action: { target_group_arn: 'other' } },
-      'aws_ecs_service.service': { ...service['aws_ecs_service.service'], ...after('admin') },
-    },
-    repair: ['service -> http'],
-    noteUnless: { service: after() },
-    nearMisses: { 'both listeners': { service: after('admin', 'http') } },
-  },
-  {
-    rule: 'aws-ecs-listener-before-service',
-    title: 'a service that waits for its balancer',
-    stack: {
-      ...service,
+      'aws_instance.slow': {},
+      'aws_nat_gateway.slower': after('slow'),
       'aws_lb.balancer': {},
-      'aws_lb_listener.http': { default_action: { target_group_arn: '@group' } },
-      'aws_ecs_service.service': { ...service['aws_ecs_service.service'], ...after('balancer') },
+      'aws_lb_listener.http': {
+        load_balancer_arn: '@balancer.arn',
+        default_action: { target_group_arn: '@group' },
+      },
     },
     repair: ['service -> http'],
-    noteUnless: { service: after() },
-    nearMisses: { 'the listener too': { service: after('balancer', 'http') } },
+    noteUnless: { balancer: after('slower') },
+    nearMisses: { 'the edge': { service: after('http') } },
   },
   {
     rule: 'aws-ecs-listener-before-service',
@@ -325,6 +316,16 @@ const networking: Case[] = [
     },
     repair: ['deployment -> ok'],
     nearMisses: { 'a proxy to a function': { get: { type: 'AWS_PROXY' } } },
+  },
+  {
+    rule: 'aws-api-method-before-integration',
+    title: 'an integration that names its method as text',
+    stack: { ...api, 'aws_api_gateway_method.declared': method },
+    repair: ['get -> declared'],
+    nearMisses: {
+      'a reference to the method': { get: { http_method: '@declared.http_method' } },
+      'another method': { declared: { http_method: 'POST' } },
+    },
   },
   {
     rule: 'aws-api-integration-before-response',

@@ -1,4 +1,17 @@
-import { aliased, azurerm, endpoint, idOf, inGroup, longQueue, many, named, subnet } from '../case';
+import {
+  aliased,
+  azurerm,
+  endpoint,
+  idOf,
+  inGroup,
+  longQueue,
+  many,
+  named,
+  ownIdentity,
+  principalOf,
+  role,
+  subnet,
+} from '../case';
 import type { Case } from '../case';
 
 const POSTGRES = 'azurerm_postgresql_flexible_server';
@@ -176,6 +189,24 @@ export const databases: Case[] = [
         office: { synapse_workspace_id: idOf('Synapse/workspaces/other') },
       },
       'a workspace with no public access': { workspace: { public_network_access_enabled: false } },
+    },
+  },
+  {
+    rule: 'sql-storage-role-before-auditing',
+    title: "an auditing policy beside its server's role",
+    stack: {
+      'azurerm_mssql_server.sql': { ...named('sql'), ...ownIdentity },
+      'azurerm_storage_account.logs': named('logs'),
+      ...role('writer', 'Storage Blob Data Contributor', principalOf('sql'), '@logs'),
+      'azurerm_mssql_server_extended_auditing_policy.audit': {
+        server_id: '@sql',
+        storage_endpoint: '@logs.primary_blob_endpoint',
+      },
+    },
+    repair: ['audit -> writer'],
+    nearMisses: {
+      'a key': { audit: { storage_account_access_key: '@logs.primary_access_key' } },
+      'a role that only reads': { writer: { role_definition_name: 'Storage Blob Data Reader' } },
     },
   },
   {

@@ -1,4 +1,4 @@
-import { after, idOf, named } from '../case';
+import { many, after, idOf, named } from '../case';
 import type { Case } from '../case';
 
 const spelled = (title: string, stack: Case['stack'], nearMisses: Case['nearMisses']): Case => ({
@@ -200,7 +200,7 @@ const timeCovers: Case[] = [
   {
     rule: 'parent-named-by-text',
     title: 'a head start that a pause of any length may use up',
-    stack: { 'time_sleep.pause': {}, ...streamedLogs },
+    stack: { 'terraform_data.pause': {}, ...streamedLogs },
     repair: ['filter -> logs'],
     noteUnless: { logs: after('pause') },
     nearMisses: { 'a reference': { filter: { log_group_name: '@logs.name' } } },
@@ -215,6 +215,43 @@ const timeCovers: Case[] = [
     repair: ['profile -> role'],
     noteUnless: { 'aws_iam_role_policy.policy': { role: 'web' } },
     nearMisses: { 'another role': { profile: { role: 'db' } } },
+  },
+  {
+    rule: 'parent-named-by-text',
+    title: 'a pause that is known to outlast the parent',
+    stack: {
+      'time_sleep.pause': { create_duration: '1m' },
+      'aws_sqs_queue.slow': {},
+      'aws_cloudwatch_log_group.logs': { name: 'app', ...after('slow') },
+      'aws_cloudwatch_log_stream.stream': { log_group_name: 'app', ...after('pause') },
+    },
+    repair: ['stream -> logs'],
+    noteUnless: { pause: { create_duration: '10s' } },
+    nearMisses: { 'another group': { stream: { log_group_name: 'other' } } },
+  },
+  {
+    rule: 'parent-named-by-text',
+    title: 'a role that is asked for a step before its attachment',
+    stack: {
+      'aws_iam_role.role': { name: 'web' },
+      'aws_iam_policy.policy': { name: 'read' },
+      'aws_iam_role_policy_attachment.both': { role: 'web', policy_arn: '@policy.arn' },
+    },
+    repair: ['both -> role'],
+    noteUnless: { both: { policy_arn: 'arn:aws:iam::aws:policy/ReadOnlyAccess' } },
+    nearMisses: { 'a reference': { both: { role: '@role.name' } } },
+  },
+  {
+    rule: 'parent-named-by-text',
+    title: 'code that was exported, in which nothing refers to anything',
+    stack: {
+      ...many(18, 'google_pubsub_schema', {}),
+      'google_storage_bucket.bucket': { name: 'files' },
+      'google_storage_bucket_acl.acl': { bucket: 'files' },
+    },
+    repair: ['acl -> bucket'],
+    noteUnless: { n01: null },
+    nearMisses: { 'another bucket': { acl: { bucket: 'other' } } },
   },
 ].map((each) => ({ ...each, needs: 'another provider' }));
 

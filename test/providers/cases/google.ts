@@ -103,6 +103,7 @@ export const google: Case[] = [
       'google_project_service.api': { service: 'iam.googleapis.com', project: '@own.project_id' },
     },
     repair: ['runner -> api'],
+    noteUnless: { api: { service: 'run.googleapis.com' }, 'google_cloud_run_v2_job.job': {} },
     nearMisses: {
       'a new project, to which the caller cannot belong': {
         'google_project.made': { project_id: '${var.project}' },
@@ -125,14 +126,17 @@ export const google: Case[] = [
   },
   {
     rule: 'google-service-before-resources',
-    title: 'a network beside an API that an input names',
+    title: 'a network beside the APIs that an input lists',
     stack: {
       ...network,
       'variable.api': {},
-      'google_project_service.api': { service: '${var.api}' },
+      'google_project_service.api': { for_each: '${var.api}', service: '${each.key}' },
     },
     repair: ['net -> api'],
     nearMisses: {
+      'one service of any name': {
+        'google_project_service.api': { for_each: null, service: '${var.api}' },
+      },
       'its own API, which it waits for': {
         'google_project_service.own': { service: 'compute.googleapis.com' },
         net: after('own'),

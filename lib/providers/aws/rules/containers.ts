@@ -1,36 +1,18 @@
 import type { Resource } from '../../../hazards/resource';
 import { keepsApart, mustFollow, type Rule } from '../../../hazards/rule';
 import { lookup, unlessAfterAny } from '../../shared/lookup';
-import { USUALLY_COVERED } from '../../shared/notes';
+import { ifRetriedFor } from '../../shared/head-start';
 import { aws, reportsIn } from '../../shared/reports';
-import { byId, each, is, isNew, onlyIf, waitsFor } from '../../shared/selectors';
+import { byId, each, is, onlyIf } from '../../shared/selectors';
 import { named } from '../identity';
 
 const forwardsTo = (action: string) =>
   byId(`${action}.target_group_arn`, `${action}.forward.target_group.arn`);
-const LISTENERS = ['aws_lb_listener', 'aws_alb_listener'];
-const listenersAt = lookup(each(LISTENERS, (listener: Resource) => listener.attribute('arn')));
-const isOnNewListener = (rule: Resource) =>
-  listenersAt(rule, rule.text('listener_arn')).some(isNew);
-const rules = (condition: (rule: Resource) => boolean) =>
-  each(['aws_lb_listener_rule', 'aws_alb_listener_rule'], onlyIf(condition, forwardsTo('action')));
-
-/** These wait for a load balancer, which takes minutes. A rule on a listener that exists takes seconds. */
-const slowForwarders = {
-  ...each(LISTENERS, forwardsTo('default_action')),
-  ...rules(isOnNewListener),
+const forwarders = {
+  ...each(['aws_lb_listener', 'aws_alb_listener'], forwardsTo('default_action')),
+  ...each(['aws_lb_listener_rule', 'aws_alb_listener_rule'], forwardsTo('action')),
 };
-const unforwardedGroups = unlessAfterAny(
-  { ...slowForwarders, ...rules(() => true) },
-  byId('load_balancer.target_group_arn'),
-);
-
-/** It has then sat out the create of one load balancer, and its retries cover the rest. */
-function followsBalancer(service: Resource): boolean {
-  return ['aws_lb', 'aws_alb', ...LISTENERS]
-    .flatMap((type) => service.inventory.resources(type))
-    .some((other) => isNew(other) && waitsFor(service, other));
-}
+const SERVICE_RETRY_SECONDS = 240;
 
 const cluster = named('cluster', 'cluster_name');
 const nodes = each(['aws_eks_node_group', 'aws_eks_fargate_profile'], cluster);
@@ -77,22 +59,11 @@ export const containerRules: readonly Rule[] = [
     checks: [
       mustFollow({
         dependents: {
-          aws_ecs_service: onlyIf((service) => !followsBalancer(service), unforwardedGroups),
+          aws_ecs_service: unlessAfterAny(forwarders, 'load_balancer.target_group_arn'),
         },
-        prerequisites: slowForwarders,
+        prerequisites: forwarders,
         reverseIsSafe: true,
-      }),
-      mustFollow({
-        dependents: { aws_ecs_service: onlyIf(followsBalancer, unforwardedGroups) },
-        prerequisites: slowForwarders,
-        reverseIsSafe: true,
-        note: USUALLY_COVERED,
-      }),
-      mustFollow({
-        dependents: { aws_ecs_service: unforwardedGroups },
-        prerequisites: rules((rule) => !isOnNewListener(rule)),
-        reverseIsSafe: true,
-        note: USUALLY_COVERED,
+        noteOn: ifRetriedFor(SERVICE_RETRY_SECONDS),
       }),
     ],
   },

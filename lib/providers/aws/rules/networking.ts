@@ -4,7 +4,8 @@ import { minutesIn } from '../../../terraform/durations';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { USUALLY_COVERED } from '../../shared/notes';
 import { aws, reportsIn } from '../../shared/reports';
-import { byId, is, onlyIf, pair } from '../../shared/selectors';
+import { byId, each, is, onlyIf, pair } from '../../shared/selectors';
+import { ifHeadStart } from '../../shared/head-start';
 
 const ATTACHMENT = 'aws_ec2_transit_gateway_vpc_attachment';
 
@@ -54,6 +55,25 @@ export const networkingRules: readonly Rule[] = [
         },
         remedyIfCreatesFirst:
           "Refer to each in the deployment's `triggers`, which also deploys again whenever one changes, or add each to its depends_on. That is the usual cure, but they inherit create_before_destroy from it, so it is left to you.",
+      }),
+    ],
+  },
+  {
+    id: 'aws-api-method-before-integration',
+    severity: 'error',
+    cause:
+      'An integration or a method response needs its method, and one that spells out the HTTP method does not wait for it.',
+    error: 'Invalid Method identifier specified',
+    remedy: "Refer to the method's http_method, or add the method to depends_on.",
+    reports: [...aws(6790, 815), 'ministryofjustice/cloud-platform-environments#22681'],
+    checks: [
+      mustFollow({
+        dependents: each(
+          ['aws_api_gateway_integration', 'aws_api_gateway_method_response'],
+          method,
+        ),
+        prerequisites: { aws_api_gateway_method: method },
+        noteOn: ifHeadStart(),
       }),
     ],
   },

@@ -5,6 +5,7 @@ import { aws, reportsIn } from '../../shared/reports';
 import { each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
 import { named } from '../identity';
 import { hasPublicAcl, hasPublicCannedAcl, hasPublicPolicy } from './public-access';
+import { ifHeadStart } from '../../shared/head-start';
 
 const bucket = named('bucket', 'bucket');
 const publicObjects = each(
@@ -68,6 +69,7 @@ export const s3Rules: readonly Rule[] = [
         prerequisites: {
           aws_s3_bucket_public_access_block: onlyIf(unless('block_public_policy'), bucket),
         },
+        noteOn: ifHeadStart(),
       }),
       mustFollow({
         dependents: { aws_s3_bucket_acl: onlyIf(hasPublicAcl, bucket), ...publicObjects },
@@ -138,6 +140,7 @@ export const s3Rules: readonly Rule[] = [
           ),
         },
         prerequisites: { aws_s3_bucket_policy: bucket },
+        noteOn: ifHeadStart(),
       }),
       // The provider sets the log bucket only once the new balancer is active, minutes later.
       mustFollow({
@@ -169,6 +172,7 @@ export const s3Rules: readonly Rule[] = [
           aws_sqs_queue_policy: named('queue', 'queue_url'),
           aws_sns_topic_policy: named('topic', 'arn'),
         },
+        noteOn: ifHeadStart(),
       }),
     ],
   },

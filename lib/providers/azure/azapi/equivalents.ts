@@ -36,6 +36,17 @@ const APP_ACCESS = {
  * their rule has queues of its own for azapi, after which anchors are named.
  */
 export const EQUIVALENTS: Readonly<Record<string, Equivalent>> = {
+  // Parents that are read only for their names
+  'Resources/resourceGroups': { type: 'azurerm_resource_group' },
+  'Network/virtualNetworks': { type: NETWORK },
+  'Network/networkSecurityGroups': { type: 'azurerm_network_security_group' },
+  'Network/routeTables': { type: 'azurerm_route_table' },
+  'Network/privateDnsZones': { type: 'azurerm_private_dns_zone' },
+  'Storage/storageAccounts': { type: 'azurerm_storage_account' },
+  'DocumentDB/databaseAccounts': { type: COSMOS },
+  'Kusto/clusters': { type: 'azurerm_kusto_cluster' },
+  'EventHub/namespaces': { type: 'azurerm_eventhub_namespace' },
+
   // Networking
   'Network/virtualNetworks/subnets': child('azurerm_subnet', NETWORK, {
     'delegation.service_delegation.name': 'delegations.properties.serviceName',

@@ -24,6 +24,7 @@ import { azurerm, reportsIn } from '../../shared/reports';
 import { byId, is, isNew, onlyIf, surelySet, waitsFor } from '../../shared/selectors';
 import { byName } from '../shared/selectors';
 import { CLUSTER_BUSY } from '../shared/conflicts';
+import { ifHeadStart } from '../../shared/head-start';
 
 const NODE_SUBNET = 'default_node_pool.vnet_subnet_id';
 /** 4.0 drops the second. */
@@ -32,6 +33,7 @@ const RANGES = [
   'api_server_authorized_ip_ranges',
 ];
 const OUTBOUND_TYPE = 'network_profile.outbound_type';
+const LOCKS_NODES_OUT = 'is created with authorized IP ranges that may leave its own nodes out';
 
 const pools = { azurerm_kubernetes_cluster_node_pool: 'kubernetes_cluster_id' };
 
@@ -84,6 +86,10 @@ function mayLockNodesOut(cluster: Resource): boolean {
     !leavesByLoadBalancer(cluster) &&
     !admitsAnExit(cluster)
   );
+}
+
+function takesRangesAsInput(cluster: Resource): boolean {
+  return byId(...RANGES)(cluster).some((range) => cluster.inputsBehind(range).length > 0);
 }
 
 /** AKS tests its rights on these before it starts. It joins a plain node subnet without any. */
@@ -170,8 +176,19 @@ export const aksRules: readonly Rule[] = [
     reports: [...azurerm(9604, 9342), 'Azure/AKS#1972'],
     checks: [
       afterCreate({
-        resources: { azurerm_kubernetes_cluster: mayLockNodesOut },
-        problem: 'is created with authorized IP ranges that may leave its own nodes out',
+        resources: {
+          azurerm_kubernetes_cluster: (cluster) =>
+            mayLockNodesOut(cluster) && !takesRangesAsInput(cluster),
+        },
+        problem: LOCKS_NODES_OUT,
+      }),
+      afterCreate({
+        resources: {
+          azurerm_kubernetes_cluster: (cluster) =>
+            mayLockNodesOut(cluster) && takesRangesAsInput(cluster),
+        },
+        problem: LOCKS_NODES_OUT,
+        note: 'The ranges come from an input, which may hold that address or none at all.',
       }),
     ],
   },
@@ -243,6 +260,7 @@ export const aksRules: readonly Rule[] = [
             byName('azurerm_route_table', 'route_table_name'),
           ),
         },
+        noteOn: ifHeadStart(),
       }),
       mustFollow({
         dependents: egress('userAssignedNATGateway', natGatewaysOf),
@@ -251,6 +269,7 @@ export const aksRules: readonly Rule[] = [
           azurerm_nat_gateway_public_ip_association: 'nat_gateway_id',
           azurerm_nat_gateway_public_ip_prefix_association: 'nat_gateway_id',
         },
+        noteOn: ifHeadStart(),
       }),
     ],
   },

@@ -9,7 +9,7 @@ import {
 import { isKind } from '../azapi/addressing';
 import { inTurns } from '../../shared/remedies';
 import { azurerm } from '../../shared/reports';
-import { byId, each, isNew, onlyIf, pausesBetween } from '../../shared/selectors';
+import { byId, each, is, isNew, onlyIf, pausesBetween } from '../../shared/selectors';
 import { endpointTarget } from '../shared/selectors';
 import { labelled } from '../../shared/shapes';
 
@@ -43,14 +43,17 @@ const azapiChildrenWithLocks = {
   azapi_resource: onlyIf((child) => child.has('locks'), azapiChildren.azapi_resource),
 };
 
-function followsNewAccountAtOnce(endpoint: Resource): boolean {
-  return endpointTarget(endpoint)
+/** Foundry accounts go on provisioning after they report success. Other kinds seldom do. */
+const isFoundry = (target: Resource) =>
+  target.type === 'azurerm_ai_services' || is('kind', 'AIServices')(target);
+
+const followsAtOnce = (isWanted: (target: Resource) => boolean) => (endpoint: Resource) =>
+  endpointTarget(endpoint)
     .flatMap((id) => ACCOUNTS.flatMap((type) => endpoint.inventory.find(type, id) ?? []))
-    .some(
-      (target) =>
-        target.block.kind === 'resource' && isNew(target) && !pausesBetween(target, endpoint),
-    );
-}
+    .filter((target) => target.block.kind === 'resource' && isNew(target) && isWanted(target))
+    .some((target) => !pausesBetween(target, endpoint));
+
+const NO_PAUSE = 'follows its new account with no pause';
 
 export const cognitiveServicesRules: readonly Rule[] = [
   {
@@ -70,8 +73,13 @@ export const cognitiveServicesRules: readonly Rule[] = [
     ],
     checks: [
       afterCreate({
-        resources: { azurerm_private_endpoint: followsNewAccountAtOnce },
-        problem: 'follows its new account with no pause',
+        resources: { azurerm_private_endpoint: followsAtOnce(isFoundry) },
+        problem: NO_PAUSE,
+      }),
+      afterCreate({
+        resources: { azurerm_private_endpoint: followsAtOnce((target) => !isFoundry(target)) },
+        problem: NO_PAUSE,
+        note: 'An account of this kind is usually ready at once.',
       }),
       keepsApart({
         later: { azurerm_private_endpoint: endpointTarget },

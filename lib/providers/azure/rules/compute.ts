@@ -157,6 +157,7 @@ export const computeRules: readonly Rule[] = [
           BACKEND_POOLS,
         ),
         earlier: { azurerm_lb_rule: 'backend_address_pool_ids' },
+        note: ONLY_ON_DESTROY,
       }),
     ],
   },

@@ -1,6 +1,6 @@
 import type { Resource } from '../../../hazards/resource';
-import { afterCreate, type Rule } from '../../../hazards/rule';
-import { notedIfHeadStart } from '../../shared/head-start';
+import { afterCreate, mustFollow, type Rule } from '../../../hazards/rule';
+import { ifHeadStart } from '../../shared/head-start';
 import { access, ANYWHERE, roles } from '../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { azurerm, reportsIn } from '../../shared/reports';
@@ -51,10 +51,11 @@ export const containerAppsRules: readonly Rule[] = [
       "Pull with a user-assigned identity, and add its AcrPull assignment to the app's depends_on.",
     reports: [...azurerm(22432), ...reportsIn('microsoft/azure-container-apps', 646, 836)],
     checks: [
-      ...notedIfHeadStart({
+      mustFollow({
         dependents: each(APPS, accessToRegistries),
         prerequisites: roles(/^(AcrPull|AcrPush|(ACR|Container Registry) Repository .*)$/i),
         reverseIsSafe: true,
+        noteOn: ifHeadStart(),
       }),
       afterCreate({
         resources: each(APPS, pullsWithOwnIdentity),

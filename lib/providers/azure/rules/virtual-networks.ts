@@ -1,5 +1,6 @@
 import type { Resource } from '../../../hazards/resource';
 import { keepsApart, mustFollow, type Rule, takesTurns } from '../../../hazards/rule';
+import { mayRunBefore } from '../../../hazards/versions';
 import { CREATE } from '../azapi/addressing';
 import { nameIn } from '../ids';
 import { lookup } from '../../shared/lookup';
@@ -16,6 +17,7 @@ import { byId, each, is, onlyIf } from '../../shared/selectors';
 import { above, byName } from '../shared/selectors';
 import { quickLock } from '../../shared/shapes';
 import { ANOTHER_OPERATION } from '../shared/conflicts';
+import { ifHeadStart } from '../../shared/head-start';
 
 const networkByName = byName('azurerm_virtual_network', 'virtual_network_name');
 const networkOfSubnet = above('virtualNetworks', 'subnet_id');
@@ -30,6 +32,15 @@ const peerings = {
     peering.text('remote_virtual_network_id'),
   ],
 };
+
+/** The writes to a network wait for each other at the provider's lock, which takes its time. */
+const afterSubnetQueue = ifHeadStart(30);
+
+/** Code with an open constraint and no lock file is mostly older than the newest major release. */
+const unlessOnFive = (resource: Resource) =>
+  mayRunBefore(resource, '5.0.0')
+    ? 'This matters only from azurerm 5.0.0, which the configuration allows but does not require.'
+    : undefined;
 
 /** Azure prescribes this name. */
 const BASTION_SUBNET = 'azurebastionsubnet';
@@ -85,12 +96,14 @@ export const virtualNetworkRules: readonly Rule[] = [
         later: peerings,
         earlier: subnetWrites,
         versions: { from: '3.49.0', before: '5.0.0' },
+        noteOn: afterSubnetQueue,
       }),
       keepsApart({
         shareLock: true,
         later: peerings,
         earlier: subnetWrites,
         versions: { from: '5.0.0' },
+        noteOn: afterSubnetQueue,
       }),
       // In every version azurerm makes its own peerings take turns.
       takesTurns({
@@ -144,12 +157,14 @@ export const virtualNetworkRules: readonly Rule[] = [
         },
         earlier: subnetWrites,
         versions: { from: '5.0.0' },
+        noteOn: (later, earlier) => unlessOnFive(later) ?? afterSubnetQueue(later, earlier),
       }),
       keepsApart({
         name: 'interfaces',
         later: interfaceAssociations,
         earlier: interfaceSecurityGroup,
         versions: { from: '5.0.0' },
+        noteOn: unlessOnFive,
       }),
     ],
   },

@@ -1,8 +1,10 @@
 import { enclosingId, nameIn, scopesOf } from '../ids';
+import type { Inventory } from '../../../hazards/inventory';
 import type { Resource } from '../../../hazards/resource';
 import type { Check, Selector, ParentSources } from '../../../hazards/rule';
 import type { VersionRange } from '../../../hazards/versions';
 import { parseAddress, withinModule } from '../../../terraform/addresses';
+import { oncePer } from '../../../terraform/memoized';
 import { isSymbolic, parseSymbol, renameSymbols } from '../../../terraform/symbols';
 import { needsGrant } from '../../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
@@ -152,18 +154,33 @@ function coveringScopes(target: string): string[] {
   return target.startsWith('/') || isSymbolic(target) ? scopesOf(target) : [target];
 }
 
+/** What the deployer writes with a right of its own on the data, not through Resource Manager. */
+const WRITTEN_BY_DEPLOYER =
+  /^azurerm_(key_vault_(secret|key|certificate)|app_configuration_(key|feature)|storage_(blob|container|data_lake_gen2_\w+))$/;
+
+/** An author who makes such a write wait for a grant has said whose grant it is. */
+const awaitedByWrites = oncePer(
+  ({ estate }: Inventory) =>
+    new Set(
+      [...estate.blocks.values()]
+        .filter(({ kind, type }) => kind === 'resource' && WRITTEN_BY_DEPLOYER.test(type))
+        .flatMap(({ dependsOn }) => dependsOn),
+    ),
+);
+
 /** Whom a grant is for, if that is known. */
 export function holdersBehind(grant: Resource, principalPath: string): string[] {
   const principal = grant.text(principalPath);
   const [owner] = principals(grant, principal);
   if (isDeployer(grant, principalPath) || groupsOfDeployer(grant, principal).length > 0)
     return [DEPLOYER];
-  if (owner) return owner.block.kind === 'data' ? [owner.id, OUTSIDER] : [owner.id];
+  if (owner?.block.kind === 'resource') return [owner.id];
+  const known = owner?.id ?? unseenIdentity(principal, /(resource\.)?principal_id$/);
   const { kind } = parseAddress(withinModule(parseSymbol(principal ?? '')?.name ?? ''));
-  return [
-    unseenIdentity(principal, /(resource\.)?principal_id$/),
-    kind === 'variable' || kind === 'data' ? OUTSIDER : undefined,
-  ].filter((holder) => holder !== undefined);
+  const isOutsider = owner !== undefined || kind === 'variable' || kind === 'data';
+  const isAwaited = kind !== 'resource' && awaitedByWrites(grant.inventory).has(grant.address);
+  const role = isAwaited ? DEPLOYER : isOutsider ? OUTSIDER : undefined;
+  return [known, role].filter((holder) => holder !== undefined);
 }
 
 /** Selects what `access` selects for those who need this grant. */

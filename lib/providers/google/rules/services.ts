@@ -14,8 +14,6 @@ const GRANT = /^google_.*_iam_(member|binding|policy)$/;
 /** These compute their result, or ask another API. */
 const READ_WITHOUT_API =
   /^google_(iam_|service_account_(access|id)_token|.*_service_account$|netblock)/;
-/** A service of Cloud Endpoints, which is no API of Google's. */
-const OWN_ENDPOINT = /\.cloud\.goog$/;
 const OLD_STORAGE = /^storage-api\./;
 const UNKNOWN_API = 'unknown';
 /** Each is made inside another resource of its API, which has therefore answered already. */
@@ -33,7 +31,7 @@ const enablers = {
   google_project_service: (enabler: Resource) =>
     enabler
       .texts('service')
-      .filter((name) => !OWN_ENDPOINT.test(name))
+      .filter((name) => !isSymbolic(name) || enabler.instance.repetition)
       .map((name) => (isSymbolic(name) ? UNKNOWN_API : name.replace(OLD_STORAGE, 'storage.')))
       .map((name) => `${projectOf(enabler.configured)}/services/${name}`),
 };
@@ -45,7 +43,7 @@ const projectsByNumber = lookup(
 
 /**
  * The service of an API, unless the project can do without it or the resource waits for proof of it.
- * Where none is known to enable the API, one whose name is not known is taken to.
+ * Where none is known to enable the API, a loop over a list that is not known is taken to.
  */
 function needed(
   resource: Resource,
@@ -138,6 +136,11 @@ function servicesOfAgents(grant: Resource): string[] {
     );
 }
 
+const ifCallersApi = ({ type }: Resource) =>
+  CALLERS_APIS.has(firstCalledBy(type) ?? '')
+    ? 'This matters only if whoever runs Terraform signs in through the same project.'
+    : undefined;
+
 /** Each instance of a repeated module may enable the same API, and one of them will do. */
 const followsService = (selector: Selector) =>
   mustFollow({
@@ -145,6 +148,7 @@ const followsService = (selector: Selector) =>
     prerequisites: enablers,
     reverseIsSafe: true,
     oneIsEnough: true,
+    noteOn: ifCallersApi,
   });
 
 export const serviceRules: readonly Rule[] = [
