@@ -1,6 +1,6 @@
 import { groupBy } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
-import { isDoubtful, isSymbolic, withoutDigests } from '../terraform/symbols';
+import { isDoubtful, withoutDigests } from '../terraform/symbols';
 import { type Contention, waitAt } from './contention';
 import { howToDecide } from './undecided';
 import { listed, type Observation } from './findings';
@@ -53,8 +53,7 @@ export function reviewQueue(
     unguarded.length < queue.matches.length && crowds.length > 0 && concurrency === 1
       ? rivalsAmong(queue.matches, guardsOf, given)
       : crowds[0];
-  const loops = unguarded.filter(isManyOnOneParent).map(({ resource }) => resource);
-  const crowd = rivals ?? loops.filter((loop) => !hasFixedName(loop));
+  const crowd = rivals ?? unguarded.filter(isManyOnOneParent).map(({ resource }) => resource);
   if (crowd.length > 0)
     return { resources, problem: `${who(crowd)} can run at the same time on ${name}.` };
   return reviewUnknownLoops(unguarded);
@@ -93,12 +92,6 @@ function rivalsAmong(
 /** One stands for any number of instances, all of which name the same parent. */
 export function isManyOnOneParent({ resource, parent }: Match): boolean {
   return resource.instance.repetition?.loops.some((loop) => !parent.includes(loop)) === true;
-}
-
-/** A parent has only one child of a name, so such a loop runs once at most. */
-function hasFixedName(loop: Resource): boolean {
-  const name = loop.text('name');
-  return name !== undefined && !isSymbolic(name);
 }
 
 function crowdsAmong(members: readonly Resource[], concurrency: number, given: DependencyGraph) {

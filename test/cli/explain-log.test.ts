@@ -260,6 +260,7 @@ const withoutLog = readdirSync(REPORTS).filter(
 
 test.each(withoutLog)('the error of %s leads to the rule that check names', (name) => {
   const { error } = JSON.parse(readFileSync(join(REPORTS, name, 'expect.json'), 'utf8'));
-  const [{ rule }] = check(join(REPORTS, name, 'hazard')).findings;
+  const { findings, notes } = check(join(REPORTS, name, 'hazard'));
+  const rule = findings[0]?.rule ?? /: ([a-z-]+): /.exec(notes[0])[1];
   expect(rulesIn(safeOrder('explain', error).stdout)).toContain(rule);
 });

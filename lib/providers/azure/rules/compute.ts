@@ -18,6 +18,12 @@ const extensions = { azurerm_virtual_machine_extension: machine };
 const commands = { azurerm_virtual_machine_run_command: machine };
 const disks = { azurerm_virtual_machine_data_disk_attachment: machine };
 
+/** A machine has one extension of a name, so a loop of unknown length with a fixed one runs once at most. */
+function canBeSeveral([first, ...others]: readonly Resource[]): boolean {
+  const name = first?.instance.repetition ? first.text('name') : undefined;
+  return others.length > 0 || name === undefined || isSymbolic(name);
+}
+
 function usesDisks(extension: Resource): boolean {
   return /sql|diskencryption/i.test(extension.text('type') ?? '');
 }
@@ -87,7 +93,7 @@ export const computeRules: readonly Rule[] = [
       ...azurerm(6025, 6082),
     ],
     checks: [
-      takesTurns({ members: extensions }),
+      takesTurns({ members: extensions, when: canBeSeveral }),
       keepsApart({ later: extensions, earlier: { ...disks, ...commands } }),
     ],
   },
