@@ -44,7 +44,7 @@ export function namesUsed(schema: Schema): { asked: string[]; read: Set<string> 
   ];
   const typesAsked = () =>
     [...new Set(lookups.flatMap(({ mock }) => mock.calls.map(([type]) => type)))].filter(isOwn);
-  for (const method of ['texts', 'has', 'attribute'] as const) {
+  for (const method of ['text', 'texts', 'has', 'attribute'] as const) {
     const original = Resource.prototype[method];
     jest.spyOn(Resource.prototype, method).mockImplementation(function (this: Resource, path) {
       const type = `${this.block.kind === 'data' ? 'data.' : ''}${this.block.type}`;

@@ -19,6 +19,7 @@ const ARGUMENTS_OF_OTHER_VERSIONS = [
   'azurerm_kubernetes_cluster api_server_authorized_ip_ranges',
   'azurerm_kubernetes_cluster identity.user_assigned_identity_id',
   'azurerm_monitor_private_link_scoped_service scope_resource_id',
+  'azurerm_mssql_server_extended_auditing_policy blob_storage_endpoint',
   'azurerm_private_dns_zone_virtual_network_link private_dns_zone_id',
   'azurerm_storage_account_network_rules storage_account_name',
   'azurerm_storage_blob storage_container_id',
@@ -94,8 +95,12 @@ describeE2e("the provider's schema", () => {
     expect(absent.sort()).toEqual([...ARGUMENTS_OF_OTHER_VERSIONS, ...ONLY_IN_THE_RESOURCE]);
   });
 
-  test("has every entry of the general rules' tables", () => {
-    expect(absentFromTables(schema)).toEqual([]);
+  test("has every entry of the general rules' tables, but for Service Bus before 3.0", () => {
+    expect(absentFromTables(schema)).toEqual([
+      'azurerm_servicebus_queue_ queue_name',
+      'azurerm_servicebus_subscription_ subscription_name',
+      'azurerm_servicebus_ topic_name',
+    ]);
   });
 
   // That rule covers every type, so no selector of it names these arguments.
