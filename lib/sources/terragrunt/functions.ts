@@ -1,5 +1,6 @@
 // The functions that Terragrunt adds to Terraform's. None of them runs a command or calls a cloud.
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { listOf } from '../../terraform/evaluation/convert';
 import { toJson } from '../../terraform/evaluation/functions/encodings';
@@ -80,6 +81,7 @@ export function terragruntFunctions(place: Place): Functions {
     get_path_from_repo_root: () => pathBetween(repository(), folder),
     get_path_to_repo_root: () => pathBetween(folder, repository()),
     abspath: ([path]) => withSlashes(resolve(folder, text(path))),
+    pathexpand: ([path]) => text(path).replace(/^~(?=$|\/)/, () => withSlashes(homedir())),
     find_in_parent_folders: ([name = UNIT_FILE, fallback]) => {
       const found = nearest(dirname(folder), text(name));
       if (found !== undefined) return withSlashes(found);

@@ -7,7 +7,7 @@ import { InputError, unlessRefused } from '../../terraform/input-error';
 import type { Stack } from '../input';
 import { realPath } from '../module-reader';
 import { STACK_FILE } from './stack-file';
-import { isLeftOut } from './unit';
+import { excludesDependencies, isLeftOut } from './unit';
 import { isUnit, type Units } from './units';
 
 const NOT_GENERATED = 'Not all its units are generated. Run `terragrunt stack generate` there.';
@@ -34,12 +34,18 @@ export function readUnits(folders: readonly string[], units: Units): Run {
     .filter(({ folder }) => !units.isIncluded(folder));
   const read = own.flatMap(({ result }) => result ?? []);
   const names = new Set(read.map(({ estate }) => estate.name));
+  const excluded = new Set(
+    own
+      .filter(({ folder }) => unlessRefused(() => excludesDependencies(units.configOf(folder))))
+      .flatMap(({ folder }) => units.dependenciesOf(folder) ?? []),
+  );
   const unreadInRun = new Set(
     own
       .filter(
         ({ folder, result }) => !result && !unlessRefused(() => isLeftOut(units.configOf(folder))),
       )
-      .map(({ folder }) => units.nameOf(folder)),
+      .map(({ folder }) => units.nameOf(folder))
+      .filter((name) => !excluded.has(name)),
   );
 
   const unread = new Map<string, string[]>();
@@ -49,7 +55,9 @@ export function readUnits(folders: readonly string[], units: Units): Run {
 
   const sources = read.flatMap(({ folder }) => [folder, units.sourceOf(folder).folder]);
   return {
-    stacks: read.map((stack) => withDependencies(stack, names, unreadInRun, units)),
+    stacks: read.map((stack) =>
+      inRun(withDependencies(stack, names, unreadInRun, units), excluded),
+    ),
     applied: new Set(sources.map(realPath)),
     unreadUnits: [...unread.values()].flat().length,
     notes: Array.from(
@@ -57,6 +65,13 @@ export function readUnits(folders: readonly string[], units: Units): Run {
       ([why, some]) => `Terragrunt's configuration in ${listed(some)} was not checked. ${why}`,
     ),
   };
+}
+
+function inRun(stack: Stack, excluded: ReadonlySet<string>): Stack {
+  const { unit, estate } = stack;
+  return unit && excluded.has(estate.name)
+    ? { ...stack, unit: { ...unit, runsWithOthers: false } }
+    : stack;
 }
 
 function attempted<T>(folder: string, read: () => T): { folder: string; result?: T; why?: string } {

@@ -94,10 +94,19 @@ function filesOf(
 
 /** Whether `run --all apply` passes over it. */
 export function isLeftOut(config: ConfigFile): boolean {
+  return config.setting('skip') === true || isExcluded(config);
+}
+
+/** Terragrunt then leaves out the units that it depends on directly, whoever else needs them. */
+export function excludesDependencies(config: ConfigFile): boolean {
+  return isExcluded(config) && partAt(config.setting('exclude'), ['exclude_dependencies']) === true;
+}
+
+function isExcluded(config: ConfigFile): boolean {
   const exclude = config.setting('exclude');
   const actions = itemsOf(partAt(exclude, ['actions']));
   const coversApply = ['all', 'all_except_output', 'apply'].some((action) =>
     actions.includes(action),
   );
-  return config.setting('skip') === true || (partAt(exclude, ['if']) === true && coversApply);
+  return partAt(exclude, ['if']) === true && coversApply;
 }

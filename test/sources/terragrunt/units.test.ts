@@ -141,8 +141,13 @@ describe('two units on one cluster', () => {
     'dependency "base" {\n  config_path = "../base"\n}',
   );
 
-  const exclude = (condition, action) =>
-    `exclude {\n  if = ${condition}\n  actions = ["${action}"]\n}`;
+  const exclude = (condition, action, more = '') =>
+    `exclude {\n  if = ${condition}\n  actions = ["${action}"]\n${more}\n}`;
+  const excluding = (other) =>
+    unit(
+      'cluster = "c"',
+      `${after(other)}\n${exclude(true, 'all', 'exclude_dependencies = true')}`,
+    );
   const fromSops = (path) => unit(`cluster = yamldecode(sops_decrypt_file("${path}")).cluster`);
   const inAccountOf = (role) =>
     unit('cluster = "logs-${get_aws_account_id()}"', `iam_role = "${role}"`);
@@ -193,6 +198,29 @@ describe('two units on one cluster', () => {
         a: unit(),
         m: unit('cluster = "m"', `${after('a')}\n${exclude(true, 'apply')}`),
         b: unit(undefined, after('m')),
+      },
+      {},
+    ],
+    [
+      'clean',
+      'if a third excludes one as its dependency',
+      { a: unit(), b: unit(), c: excluding('b') },
+      {},
+    ],
+    [
+      'hazard',
+      'if it is only the dependency of such a dependency',
+      { a: unit(), b: unit(), m: unit('cluster = "m"', after('b')), c: excluding('m') },
+      {},
+    ],
+    [
+      'hazard',
+      'in order only through such a dependency',
+      {
+        a: unit(),
+        m: unit('', after('a'), REMOTE),
+        b: unit(undefined, after('m')),
+        c: excluding('m'),
       },
       {},
     ],
