@@ -24,21 +24,37 @@ program.emit(undefined, (file, text) => {
   host.writeFile(file, text.replace(OPTIONAL_IMPORT, `${EXCUSE}\n$&`), false);
 });
 
-const { peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-await build({
-  ...compact,
-  stdin: {
-    contents: ENTRIES.map((entry) => `export * from './${entry}';`).join('\n'),
-    resolveDir: '.',
+/** Only an app with a local module reads files, so these functions load at their first call. */
+const READERS = {
+  'whatwg-encoding': ['decode'],
+  'jsonc-parser': ['getNodeValue', 'parseTree', 'printParseErrorCode', 'visit'],
+};
+const readersApart = {
+  name: 'readers-apart',
+  setup({ onResolve, onLoad }) {
+    const filter = new RegExp(`^(${Object.keys(READERS).join('|')})$`);
+    onResolve({ filter }, ({ path }) => ({ path, namespace: 'readers' }));
+    onLoad({ filter, namespace: 'readers' }, ({ path }) => ({
+      contents: READERS[path]
+        .map(
+          (name) => `export const ${name} = (...args) => require('./readers.js').${name}(...args);`,
+        )
+        .join('\n'),
+    }));
   },
-  outfile: BUNDLE,
-  bundle: true,
-  external: Object.keys(peerDependencies),
-  plugins: [withoutCodePages, yamlFrom('../cli/yaml.js')],
-  mainFields: ['module', 'main'],
-  legalComments: 'none',
-  footer: { js: `// Licences of bundled code: dist/${NOTICES}` },
-});
+};
+
+const { peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+await bundle(
+  BUNDLE,
+  ENTRIES.map((entry) => `export * from './${entry}';`),
+  [readersApart, yamlFrom('../cli/yaml.js')],
+);
+await bundle(
+  posix.join(posix.dirname(BUNDLE), 'readers.js'),
+  Object.entries(READERS).map(([name, functions]) => `export { ${functions} } from '${name}';`),
+  [withoutCodePages],
+);
 
 for (const entry of ENTRIES) {
   const file = entry.replace(/^lib(.*)\.ts$/, 'dist$1.js');
@@ -50,6 +66,20 @@ for (const entry of ENTRIES) {
     ...(await valuesOf(entry)).map((name) => `exports.${name} = library.${name};`),
   ];
   writeFileSync(file, `${lines.join('\n')}\n`);
+}
+
+function bundle(outfile, lines, plugins) {
+  return build({
+    ...compact,
+    stdin: { contents: lines.join('\n'), resolveDir: '.' },
+    outfile,
+    bundle: true,
+    external: [...Object.keys(peerDependencies), './readers.js'],
+    plugins,
+    mainFields: ['module', 'main'],
+    legalComments: 'none',
+    footer: { js: `// Licences of bundled code: dist/${NOTICES}` },
+  });
 }
 
 async function valuesOf(entry) {

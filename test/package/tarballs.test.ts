@@ -159,6 +159,22 @@ describeE2e('the library, installed', () => {
       expect(() => consumer.synthesize('yaml.cjs')).toThrow('kusto-cluster-writes');
     });
 
+    test('reads local modules, and writes what it finds in them into the manifest', () => {
+      const body = `new (require('${framework}').TerraformHclModule)(stack, 'logs', {
+          source: '../../../logs',
+          skipAssetCreationFromLocalModules: true,
+        });
+        Aspects.of(stack).add(new SafeOrdering());`;
+      const consumer = consumerOn(framework).write({
+        'module.cjs': app('SafeOrdering', body, { framework }),
+        'logs/main.tf': Buffer.from(`\ufeff${kustoHcl()}`, 'utf16le'),
+        'logs/more.tf.json': '{ "locals": { "unused": 1 } }',
+      });
+      consumer.synthesize('module.cjs');
+      const manifest = readFileSync(join(consumer.stack, '../../manifest.json'), 'utf8');
+      expect(manifest).toContain('[kusto-cluster-writes] module.logs.');
+    });
+
     test('has the assertions, with their types, on the same state as the library', () => {
       const consumer = consumerOn(framework).write({ 'asserted.ts': assertingApp(framework) });
       consumer.compile('asserted.ts');
