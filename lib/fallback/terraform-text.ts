@@ -35,6 +35,14 @@ export function evaluated(text: string): string {
   return text.includes('${') ? Lazy.stringValue({ produce: () => text }) : text;
 }
 
+/** The source of a Terraform expression that holds no text of the user's. */
+export type Code = string;
+
+/** A token for the value of such an expression. */
+export function valueOf(code: Code): string {
+  return evaluated(`\${${code}}`);
+}
+
 function literal(value: Value, context: IResolveContext): string {
   if (typeof value === 'string') return `"${template(value, context)}"`;
   if (isList(value)) {

@@ -21,6 +21,7 @@ const EDITS = [
   ['found cluster', 'name, labels and taints'],
   ['imported', 'nothing'],
   ['found cluster', 'layout'],
+  ['found cluster', 'zones'],
   ['found cluster', 'priority', "Change the set's name"],
   ['found cluster', 'new ID', 'give renamedFrom'],
   ['own cluster', 'swap', 'Apply with both the old pools and the new'],
@@ -107,6 +108,28 @@ describeE2e('later edits', () => {
     expect(live()).toMatchObject([
       { name: 'web1', properties: { count: 40, enableAutoScaling: true, minCount: 0 } },
     ]);
+  });
+
+  test('-target cannot replace a pool that would be deleted first', async () => {
+    const { workspace } = await testbed({ duration: 20 });
+    const synth = (props: object) =>
+      inSyntax('hcl', () =>
+        workspace.synth((stack) => {
+          const cluster = declareAksCluster(stack, 'aks');
+          const all = { ...shared, cluster, name: 'apps', ...props };
+          const [pool] = new ZonalNodePoolSet(stack, 'apps', all).pools;
+          return [`-target=${pool.terraformResourceType}.${pool.friendlyUniqueId}`];
+        }),
+      );
+    const args = synth({ upgradeSettings: { drainTimeoutInMinutes: 20 } });
+    await workspace.apply();
+
+    synth({ gpuInstance: 'MIG1g' });
+    expect((await workspace.tryApply({ args })).flat).toContain(
+      'the change of gpu_instance, upgrade_settings[0].drain_timeout_in_minutes would delete a pool',
+    );
+    synth({ gpuInstance: 'MIG1g', allowDowntime: true });
+    expect((await workspace.plan({ args })).changes).toMatchObject([{ action: 'replace' }]);
   });
 
   test('adoption can be removed, and blue gives way to green in two applies', async () => {

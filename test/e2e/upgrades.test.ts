@@ -10,7 +10,7 @@ import { changesIn, describeE2e } from '../support/e2e';
 const HARMLESS = [
   /^\w+ terraform_data\.(?!(machine|instance|tag)_)/,
   /^\w+ null_resource\.safe_order_anchor_/,
-  /^create null_resource\.\w+_capacity_size$/,
+  /^(create|replace) null_resource\.\w+_capacity_size$/,
   // The cluster now has its ranges from the start.
   /^delete null_resource\.api-access_/,
 ];

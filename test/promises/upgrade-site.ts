@@ -15,7 +15,7 @@ import { busyParents, PRIVATE_LINK_SCOPE } from '../support/arm/services/busy-pa
 import { servePrivateLinks } from '../support/arm/services/private-links';
 
 /** The commits whose states users may have. */
-export const RELEASES = ['0d9bce3', 'dacddd4', '9117b22'];
+export const RELEASES = ['0d9bce3', 'dacddd4', 'bceb284'];
 export const STACKS = ['platform', 'rack'];
 export const GROUP = aksClusterId('shared').replace(/\/providers\/.*/, '');
 

@@ -8,7 +8,7 @@ import { isKnownLimit } from './limits';
 import { runCases } from './run';
 import type { Case, RunOptions } from './run';
 import { SUITES } from './suites';
-import { runUpgrade } from './upgrades';
+import { runEditedUpgrades, runUpgrade } from './upgrades';
 import { FAULTS } from './trial';
 import type { Verdict } from './trial';
 
@@ -40,11 +40,13 @@ async function soakFaults(words: readonly string[]): Promise<void> {
 async function soakUpgrades(words: readonly string[]): Promise<void> {
   for (const release of RELEASES) {
     for (const engine of ENGINE_NAMES) {
-      const row = `upgrade from ${release} | ${engine}`;
-      if (!words.every((word) => row.includes(word))) continue;
-      const problems = await runUpgrade(release, engine);
-      console.log(`${row} | ${problems.length} writes or pending changes`);
-      problems.forEach(fail);
+      for (const [kind, run] of Object.entries({ alone: runUpgrade, edited: runEditedUpgrades })) {
+        const row = `upgrade from ${release} | ${kind} | ${engine}`;
+        if (!words.every((word) => row.includes(word))) continue;
+        const problems = await run(release, engine);
+        console.log(`${row} | ${problems.length} problems`);
+        problems.forEach(fail);
+      }
     }
   }
 }

@@ -4,21 +4,27 @@ import {
   copyFileSync,
   existsSync,
   mkdirSync,
+  mkdtempSync,
   readFileSync,
   rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { GROUP, recordedState, STACKS, startUpgradeSite } from '../promises/upgrade-site';
-import type { EngineName } from '../support';
+import { aksClusterId, type EngineName } from '../support';
+import { EDITS } from './upgrade-pools';
 
 const REPOSITORY = resolve(__dirname, '../..');
-const PROGRAMS = ['test/promises/released-programs.ts', 'test/promises/released-platform.ts'];
+const [PLATFORM, POOLS] = ['test/promises/released-programs.ts', 'test/soak/upgrade-pools.ts'];
+const PROGRAMS = [PLATFORM, POOLS, 'test/promises/released-platform.ts'];
 const SYNTHESIZE = `
-  const app = new (require('cdktf').App)({ outdir: process.env.OUTDIR });
-  require('./${PROGRAMS[0]}').build(app, '${GROUP}');
+  const { OUTDIR, PROGRAM, EDIT } = process.env;
+  const app = new (require('cdktf').App)({ outdir: OUTDIR });
+  require('./' + PROGRAM).build(app, '${GROUP}', EDIT);
   app.synth();`;
+const BUSY_SIZE = 7;
 
 /**
  * Returns what the upgrade wrote to Azure or MAAS, and what a plan after it would still change. It
@@ -59,16 +65,44 @@ export async function runUpgrade(release: string, engine: EngineName): Promise<s
   }
 }
 
-function synthesize(checkout: string, OUTDIR: string): string {
+/** Returns each edit that, made in the apply of the upgrade, loses nodes or does not end as it should. */
+export async function runEditedUpgrades(release: string, engine: EngineName): Promise<string[]> {
+  const folder = mkdtempSync(join(tmpdir(), 'safe-order-release-'));
+  const before = synthesize(build(release, join(folder, release)), join(folder, 'before'), POOLS);
+  const problems: string[] = [];
+  for (const [edit, { stop }] of Object.entries(EDITS)) {
+    const { arm, workspace, load, close } = await startUpgradeSite(engine);
+    const pools = () =>
+      ['web', 'jobs', 'own']
+        .flatMap((name) => arm.store.list(`${aksClusterId(name)}/agentPools`))
+        .filter(({ name }) => name !== 'system');
+    const nodes = () => pools().reduce((sum, { properties }) => sum + Number(properties.count), 0);
+    for (const name of ['web', 'jobs']) arm.seed(aksClusterId(name));
+    load(before, 'pools');
+    await workspace.apply();
+    for (const { properties } of pools()) properties.count = BUSY_SIZE;
+    const atStart = nodes();
+
+    load(synthesize(REPOSITORY, join(workspace.root, 'after'), POOLS, edit), 'pools');
+    const { code, flat } = await workspace.tryApply();
+    if (nodes() !== atStart) problems.push(`${edit}: ${atStart} nodes came back as ${nodes()}`);
+    if (stop ? !flat.includes(stop) : code !== 0) problems.push(`${edit}: ${flat.slice(-600)}`);
+    await close();
+  }
+  rmSync(folder, { recursive: true });
+  return problems;
+}
+
+function synthesize(checkout: string, OUTDIR: string, PROGRAM = PLATFORM, EDIT = ''): string {
   execFileSync(process.execPath, ['-r', 'ts-node/register/transpile-only', '-e', SYNTHESIZE], {
     cwd: checkout,
-    env: { ...process.env, OUTDIR },
+    env: { ...process.env, OUTDIR, PROGRAM, EDIT },
   });
   return OUTDIR;
 }
 
 function build(release: string, folder: string): string {
-  mkdirSync(join(folder, 'test/promises'), { recursive: true });
+  for (const program of PROGRAMS) mkdirSync(dirname(join(folder, program)), { recursive: true });
   const input = execFileSync('git', ['archive', release], { cwd: REPOSITORY, maxBuffer: Infinity });
   execFileSync('tar', ['-x', '-C', folder], { input });
   symlinkSync(join(REPOSITORY, 'node_modules'), join(folder, 'node_modules'));

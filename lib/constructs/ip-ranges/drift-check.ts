@@ -1,7 +1,7 @@
 import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
 import { TerraformElement } from 'cdktf';
 import type { Construct } from 'constructs';
-import { evaluated, expression } from '../../fallback/terraform-text';
+import { evaluated, expression, valueOf } from '../../fallback/terraform-text';
 import { addressOf } from '../../ordering/stack-reader';
 import { TokenResolver } from '../../ordering/token-resolver';
 import { RunStamp } from '../shared/run-stamp';
@@ -73,7 +73,7 @@ export class DriftCheck extends TerraformElement {
       'The API server of %s admits %s, but the code authorizes %s. ' +
       `To restore the ranges, apply with -replace=${addressOf(update)}`;
     return {
-      condition: expression`(${isComplete} && length(${others}) <= ${outbound}) || ${this.lastSet.isNew}`,
+      condition: expression`(${isComplete} && length(${others}) <= ${outbound}) || ${valueOf(this.lastSet.isNew)}`,
       error_message: expression`format(${message}, ${cluster.name}, coalesce(${live}, "every address"), coalesce(${wanted}, "every address"))`,
     };
   }

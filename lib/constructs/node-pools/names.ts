@@ -5,6 +5,7 @@ import { annotate } from '../../ordering/annotations';
 import { knownText } from '../../ordering/known-text';
 import { argumentsOf } from '../../ordering/stack-reader';
 import { type Checks, isDeferred } from '../shared/checks';
+import { UNCLEARABLE } from './held-pool';
 
 // The names made here are in users' clusters. A change to any digest would replace their pools.
 
@@ -41,8 +42,6 @@ const REBUILDING: Readonly<Record<string, unknown>> = {
   windows_profile: undefined,
   zones: undefined,
 };
-/** These can be changed in place, but clearing one replaces the pool. */
-const UNCLEARABLE = ['drain_timeout_in_minutes', 'undrainable_node_behavior'];
 
 type Arguments = Readonly<Record<string, unknown>>;
 
@@ -139,7 +138,9 @@ function rebuilding(all: Arguments, resolve: Resolve): Arguments {
     ...Object.keys(REBUILDING)
       .filter((name) => all[name] !== REBUILDING[name] && !migratesInPlace(name))
       .map((name): [string, unknown] => [name, all[name]]),
-    ...UNCLEARABLE.filter((name) => upgrade[name]).map((name): [string, unknown] => [name, true]),
+    ...Object.keys(UNCLEARABLE)
+      .filter((name) => upgrade[name])
+      .map((name): [string, unknown] => [name, true]),
   ]);
 }
 

@@ -8,24 +8,26 @@ import { azurerm } from '../shared/azurerm';
 import { Checks, type Timeouts } from '../shared/checks';
 import { ignoreChanges, keepLifecycle } from '../shared/lifecycle';
 import { asText } from '../shared/tokens';
+import { holdWhileDeletedFirst } from './held-pool';
 import type { Placement } from './layout';
 import { PoolNames } from './names';
 import { settingsOf, type ZonalNodePoolSetProps } from './props';
 import { checkSettings, overridden, poolArguments } from './settings';
+import { markForUpgrade } from './upgrade';
 
 /** A pool, and what the guards of its set need to know of it. */
 export interface SetMember {
   readonly pool: KubernetesClusterNodePool;
   /** Its name as the code gives it, whatever it was adopted with. */
   readonly codedName: string;
-  /** A change to this lets a new pool come up beside the old one. */
-  readonly givenName: string;
   /** It is named after the set alone, with no exact name and no suffix. */
   readonly takesSetName: boolean;
   readonly isAdopted: boolean;
   /** The autoscaler or a person decides its size, so a replacement would not have it. */
   readonly hasLiveSize: boolean;
   readonly createBeforeDestroy: boolean | undefined;
+  /** It would be deleted before its replacement is up, so it must not be replaced. Set at synthesis. */
+  isHeld?: boolean;
 }
 
 /** What all the pools of a set share. */
@@ -62,9 +64,8 @@ export function declarePool(
     exactName === undefined
       ? names.derive(props.name, zone, hasSuffix)
       : names.check(`zoneOverrides["${zone}"].name`, exactName);
-  // Unlike `name`, these stay as they are when movedFrom or importId is removed.
-  const derivedName = asText(props.name) + zone;
-  const codedName = asText(statedName) ?? derivedName;
+  // Unlike `name`, this stays as it is when movedFrom or importId is removed.
+  const codedName = asText(statedName) ?? asText(props.name) + zone;
   const temporaryName = settings.temporaryNameForRotation;
 
   const pool = new KubernetesClusterNodePool(set, id, {
@@ -85,16 +86,17 @@ export function declarePool(
   const hasLiveSize = settings.autoScaling !== undefined || settings.nodeCount === undefined;
   if (hasLiveSize) ignoreChanges(pool, ['node_count']);
   adopt(pool, adoption);
-  return {
+  markForUpgrade(pool, hasSuffix && hasLiveSize);
+  const member = {
     pool,
     codedName,
-    // An exact name that costs the pool its create_before_destroy must not let a replacement pass.
-    givenName: createsFirst ? names.suffixed(derivedName, pool) : codedName,
     takesSetName: !hasSuffix && statedName === undefined,
     isAdopted: isAdopted(adoption),
     hasLiveSize,
     createBeforeDestroy,
   };
+  holdWhileDeletedFirst(member);
+  return member;
 }
 
 function warnOfFixedName(pool: KubernetesClusterNodePool, zone: string, isAdopted: boolean): void {

@@ -2,12 +2,21 @@ import type { TerraformProvider, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { FallbackTask } from '../../fallback/fallback-task';
 import { warnOfSettingsOnlyInProvider } from '../../fallback/provider-settings';
-import { evaluated, expression } from '../../fallback/terraform-text';
+import {
+  type Code,
+  evaluated,
+  exactText,
+  expression,
+  valueOf,
+} from '../../fallback/terraform-text';
 import { addressOf } from '../../ordering/stack-reader';
 import { hasCreateBeforeDestroy } from '../shared/aks-cluster';
-import { RunStamp } from '../shared/run-stamp';
+import { type Condition, keepLifecycle } from '../shared/lifecycle';
+import { RunStamp, SELF_IS_OLD } from '../shared/run-stamp';
+import { LOSES_NODES } from './held-pool';
 import type { SetMember } from './pool';
-import { ReplacementGuard } from './replacement-guard';
+import { arrivalsOf, named, Stamps } from './stamps';
+import { isNewInOldQueue } from './upgrade';
 
 /** What the guards need to know of a set. */
 export interface PoolSet {
@@ -21,15 +30,29 @@ export interface PoolSet {
   readonly provider?: TerraformProvider;
 }
 
+/** What a set needs to know of its cluster. */
+export interface ClusterHistory {
+  /** All the cluster's pools in this stack. */
+  readonly pools: readonly TerraformResource[];
+  /** The time of the first plan that had stamps for the cluster. */
+  readonly start: Code;
+  arrivalOf(pool: TerraformResource): Code;
+  hasPoolLeftAt(time: Code): Code;
+}
+
 const ID = '@capacity';
 
-const OTHER_WAYS = 'To accept a time without nodes, set allowDowntime for this apply.';
+const KEEPS_NAME =
+  'replaces a pool and keeps its name, so the new pool cannot come up beside the old one. ' +
+  "Change the set's name in the same apply. To accept a time without nodes, set allowDowntime for this apply.";
 
 /** Keeps a set's nodes through a replacement of its pools, or stops the plan that would lose them. */
 export class SetCapacity extends Construct {
-  readonly guard: ReplacementGuard;
-  /** New when the set comes to a cluster, or starts or stops having pools that can inherit a size. */
-  private readonly arrived: RunStamp;
+  /** One for the set, one for the names that its pools have in Azure, and one for each pool. */
+  readonly stamps: Stamps;
+  /** New when the set comes, and whenever a pool is replaced, for whatever reason the provider has. */
+  private readonly replaced: RunStamp;
+  /** The pools that come up beside their old ones, and whose size the code leaves open. */
   private readonly heirs: readonly SetMember[];
 
   /** Takes the place of the one from an earlier synthesis. */
@@ -40,75 +63,84 @@ export class SetCapacity extends Construct {
 
   private constructor(readonly set: PoolSet) {
     super(set.owner, ID);
-    const { clusterId, layout, members, owner } = set;
+    const { allowDowntime, clusterId, layout, members } = set;
     const pools = members.map(({ pool }) => pool);
-    this.guard = new ReplacementGuard(this, 'pools', { clusterId, layout, pools });
-    this.heirs = members.filter(
-      ({ pool, hasLiveSize }) => hasLiveSize && hasCreateBeforeDestroy(pool),
-    );
-    this.arrived = new RunStamp(this, 'arrived', () => `${clusterId} ${this.heirs.length > 0}`);
-    if (set.allowDowntime) return;
+    const createdFirst = members.filter(({ pool }) => hasCreateBeforeDestroy(pool));
+    for (const member of members) member.isHeld = !allowDowntime && !createdFirst.includes(member);
+    this.heirs = createdFirst.filter(({ hasLiveSize }) => hasLiveSize);
+    this.stamps = new Stamps(this, clusterId, pools, {
+      ...arrivalsOf(['set', ...pools.map(({ node }) => node.id)]),
+      // A size step that is declared later, as when autoScaling is turned on, must find this new.
+      names: [this.heirs.length, ...pools.map(({ name }) => name)].join(' '),
+    });
+    this.replaced = new RunStamp(this, 'replaced', () => layout);
+    keepLifecycle(this.replaced, {
+      // Unlike a trigger's value, this does not fire for a pool that is added or was deleted by hand.
+      replace_triggered_by: pools.map((pool) => `${addressOf(pool)}.id`),
+      postcondition: allowDowntime ? [] : [this.refusal()],
+    });
+  }
 
-    const deletedFirst = pools.filter((pool) => !hasCreateBeforeDestroy(pool));
-    const losesNodes =
-      `${owner.node.path}: this plan would delete a pool before its replacement is up. ` +
-      'Set createBeforeDestroy: true, on a pool that has no exact name and is not adopted. ' +
-      `Or add a second set, apply, and then remove this one. ${OTHER_WAYS}`;
-    if (deletedFirst.length === pools.length) {
-      this.guard.refuse(losesNodes);
-      return;
-    }
-    this.guard.refuse(
-      `${owner.node.path}: this plan replaces a pool and keeps its name, so the new pool cannot ` +
-        `come up beside the old one. Change the set's name in the same apply. ${OTHER_WAYS}`,
-      members.map(({ givenName }) => givenName),
-    );
-    if (deletedFirst.length === 0) return;
-    const props = { clusterId, layout, pools: deletedFirst };
-    new ReplacementGuard(this, 'deleted-first', props).refuse(losesNodes);
+  /** Whether this plan replaces a pool of a cluster that stays. */
+  get isReplacing(): Code {
+    return `${this.replaced.isNew} && !(${this.stamps.isNew('set')})`;
   }
 
   /**
-   * Declares the step that brings new pools to the size of the old ones, if any can need it.
-   * @param declared all the cluster's pools in this stack
+   * Declares the step that brings new pools to the size of the old ones, if any can need it. It is
+   * made anew whenever the pools' names change, and goes by the times of the stamps, so that it has
+   * the same work when it is tried again.
    * @param after what else writes to the cluster
-   * @param isSuccessor gives a token for whether another pool left in the apply that brought one
    */
-  keepSizes(
-    declared: readonly TerraformResource[],
-    after: readonly TerraformResource[],
-    isSuccessor: (pool: TerraformResource) => string,
-  ): TerraformResource[] {
-    const { clusterId, name, provider, timeout } = this.set;
-    const { arrived, guard, heirs } = this;
-    const [first] = heirs;
-    if (!first) return [];
-    // A step that is declared later, as when autoScaling is turned on, has no old pool to look for.
-    const isRecent = expression`timecmp(${guard.replaced.time}, ${arrived.time}) >= 0`;
-    const isDue = expression`${guard.hasReplaced} || ${isSuccessor(first.pool)}`;
-    warnOfSettingsOnlyInProvider(this.set.owner, provider);
+  keepSizes(cluster: ClusterHistory, after: readonly TerraformResource[]): TerraformResource[] {
+    const { clusterId, name, owner, provider, timeout } = this.set;
+    const { heirs, replaced, stamps } = this;
+    if (heirs.length === 0) return [];
+    const time = stamps.timeOf('names');
+    const isReplacement = `${replaced.time} == ${time} && ${stamps.timeOf('set')} != ${time}`;
+    const newNames = heirs.map(({ pool }) => {
+      const isSuccessor = `${cluster.arrivalOf(pool)} == ${time} && ${cluster.hasPoolLeftAt(time)}`;
+      const isUpgraded = expression`${valueOf(`${cluster.start} == ${time}`)} && ${isNewInOldQueue(pool)}`;
+      return expression`${valueOf(`${isReplacement} || ${isSuccessor}`)} || ${isUpgraded} ? ${pool.name} : ""`;
+    });
+    const pools = named(this, 'heirs', expression`compact(${newNames})`);
+
+    warnOfSettingsOnlyInProvider(owner, provider);
     const step = new FallbackTask(this, 'size', {
       task: 'keep-pool-sizes',
-      triggers: {
-        cluster_id: evaluated(clusterId),
-        replacement: guard.replaced.getStringAttribute('id'),
-      },
+      triggers: { cluster_id: evaluated(clusterId), names_changed: valueOf(time) },
       onCreate: {
         cluster_id: evaluated(clusterId),
         set_name: evaluated(name),
-        pools: heirs.map(({ pool }) => pool.name),
-        declared: declared.filter(isSingle).map((pool) => pool.getStringAttribute('name')),
-        cause: expression`${guard.hasReplaced} ? "replacement" : "swap"`,
+        pools: valueOf(`jsonencode(${pools})`),
+        declared: liveNamesOf(cluster.pools),
+        cause: valueOf(`${isReplacement} ? "replacement" : "swap"`),
         timeout: evaluated(timeout),
       },
-      onlyIf: expression`${isRecent} && ${isDue}`,
+      onlyIf: valueOf(`length(${pools}) > 0`),
       azurerm: provider,
     });
-    step.dependsOn = [...declared, ...after].map(addressOf);
+    step.dependsOn = [...cluster.pools, ...after].map(addressOf);
     return [step];
+  }
+
+  /** Stops a replacement, unless the new pool comes first and has a name of its own. */
+  private refusal(): Condition {
+    const { members, owner } = this.set;
+    const deletesFirst = members.every(({ isHeld }) => isHeld);
+    const isSafe = this.stamps.isNew(deletesFirst ? 'set' : 'names');
+    return {
+      condition: valueOf(`${SELF_IS_OLD} || ${isSafe}`),
+      error_message: exactText(
+        `${owner.node.path}: this plan ${deletesFirst ? LOSES_NODES : KEEPS_NAME}`,
+      ),
+    };
   }
 }
 
-export function isSingle({ count, forEach }: TerraformResource): boolean {
-  return count === undefined && forEach === undefined;
+/** Tokens for the names in Azure of those pools that have one instance. */
+export function liveNamesOf(pools: readonly TerraformResource[]): string[] {
+  return pools
+    .filter(({ count, forEach }) => count === undefined && forEach === undefined)
+    .map((pool) => pool.getStringAttribute('name'));
 }

@@ -1,40 +1,46 @@
 // A pool that was adopted has a name of its own, and the code cannot say so once movedFrom or importId
 // is gone. So a pool ignores its name, and is replaced when the name of its set changes.
 import type { Construct } from 'constructs';
-import { evaluated, expression } from '../../fallback/terraform-text';
+import { evaluated, exactText, expression, valueOf } from '../../fallback/terraform-text';
 import { isObserved } from '../../ordering/observers';
 import { addressOf, argumentsOf } from '../../ordering/stack-reader';
 import { ignoreChanges, keepLifecycle } from '../shared/lifecycle';
-import { RunStamp } from '../shared/run-stamp';
+import { RunStamp, SELF_IS_OLD } from '../shared/run-stamp';
 import { StoredValue } from '../shared/stored-value';
+import { LOSES_NODES } from './held-pool';
 import type { SetMember } from './pool';
 
 const PROBLEM =
   '%s: the set has a new name, and this plan would not give it to all its pools. To replace those ' +
-  'that lack it, plan with %s. To keep them, state their names in zoneOverrides.';
+  'that lack it, plan with %s. To keep them, state their names in zoneOverrides. If the library is ' +
+  'new too, first apply its upgrade alone.';
 
 export function followSetName(set: Construct, name: string, members: readonly SetMember[]): void {
   const named = members.filter(({ takesSetName }) => takesSetName);
-  const followers = named.filter(({ isAdopted }) => !isAdopted).map(({ pool }) => pool);
+  const followers = named.filter(({ isAdopted }) => !isAdopted);
   const stored = new StoredValue(set, '@name', () => ({ input: name }));
   for (const { pool } of named) ignoreChanges(pool, ['name']);
-  // A pool that a data source observes may wait for nothing more.
-  for (const pool of followers) {
-    keepLifecycle(pool, () =>
-      isObserved(pool) ? {} : { replace_triggered_by: [`${addressOf(stored)}.input`] },
+  // A held pool must not be replaced, and one that a data source observes may wait for nothing more.
+  for (const member of followers) {
+    keepLifecycle(member.pool, () =>
+      member.isHeld || isObserved(member.pool)
+        ? {}
+        : { replace_triggered_by: [`${addressOf(stored)}.input`] },
     );
   }
 
   // The trigger fires once, so a pool misses it if that apply fails. This stays new until all are done.
   const renamed = new RunStamp(set, '@named', () => name);
   keepLifecycle(renamed, () => {
-    const options = followers.map((pool) => {
+    const options = followers.map(({ pool }) => {
       const wanted = evaluated(argumentsOf(pool).name as string);
       return expression`${pool.name} == ${wanted} ? "" : ${`-replace=${addressOf(pool)}`}`;
     });
     const missing = expression`join(" ", compact(${options}))`;
-    const condition = expression`!${RunStamp.selfIsNew} || ${missing} == ""`;
-    const error_message = expression`format(${PROBLEM}, ${set.node.path}, ${missing})`;
+    const condition = expression`${valueOf(SELF_IS_OLD)} || ${missing} == ""`;
+    const error_message = followers.some(({ isHeld }) => isHeld)
+      ? exactText(`${set.node.path}: the change of name ${LOSES_NODES}`)
+      : expression`format(${PROBLEM}, ${set.node.path}, ${missing})`;
     return { postcondition: followers.length > 0 ? [{ condition, error_message }] : [] };
   });
 }

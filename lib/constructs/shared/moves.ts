@@ -7,16 +7,17 @@ import {
 import { TokenResolver } from '../../ordering/token-resolver';
 import { blockAddressOf } from '../../terraform/addresses';
 import { objectsIn } from '../../terraform/json';
+import { Renaming } from './renaming';
 
-/** Where the `moved` blocks for one type lead: ours, CDKTF's, and those of an override. */
-export function moveTargetsIn(stack: TerraformStack, type: string): string[] {
+/** Where the `moved` blocks for one type lead: `movedFrom`, CDKTF's and an override's, but not `renamedFrom`. */
+export function adoptedIn(stack: TerraformStack, type: string): string[] {
   const fragments = stack.node
     .findAll()
     .filter((node) => TerraformElement.isTerraformElement(node))
     .filter((element) =>
       TerraformResource.isTerraformResource(element)
         ? element.terraformResourceType === type
-        : !TerraformDataSource.isTerraformDataSource(element),
+        : !TerraformDataSource.isTerraformDataSource(element) && !(element instanceof Renaming),
     )
     .map((element): unknown => element.toTerraform());
   const blocks = [...fragments, Reflect.get(stack, 'rawOverrides') as unknown].flatMap(

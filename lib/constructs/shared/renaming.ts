@@ -86,7 +86,7 @@ export function reference(address: string, forHcl: boolean): unknown {
   return forHcl ? { value: address, type: 'reference' } : address;
 }
 
-class Renaming extends TerraformElement {
+export class Renaming extends TerraformElement {
   readonly formerIds = new Set<string>();
 
   constructor(private readonly owner: Construct) {

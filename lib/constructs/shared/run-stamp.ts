@@ -1,10 +1,13 @@
 import type { Construct } from 'constructs';
-import { evaluated } from '../../fallback/terraform-text';
+import type { Code } from '../../fallback/terraform-text';
 import { addressOf } from '../../ordering/stack-reader';
 import { ignoreChanges } from './lifecycle';
 import { StoredValue } from './stored-value';
 
-const THIS_RUN = 'plantimestamp()';
+export const THIS_RUN: Code = 'plantimestamp()';
+
+/** For a stamp's own postcondition: whether this plan leaves it as it is. */
+export const SELF_IS_OLD: Code = `self.input != ${THIS_RUN}`;
 
 /**
  * A `terraform_data` that holds the time of the plan that created it. A condition cannot ask what a
@@ -17,23 +20,13 @@ export class RunStamp extends StoredValue {
     ignoreChanges(this, ['input']);
   }
 
-  /** A token for the time of this plan. */
-  static get now(): string {
-    return evaluated(`\${${THIS_RUN}}`);
+  /** The time of the plan that created it. */
+  get time(): Code {
+    return `${addressOf(this)}.input`;
   }
 
-  /** For the stamp's own postcondition: whether this plan creates or replaces it. */
-  static get selfIsNew(): string {
-    return evaluated(`\${self.input == ${THIS_RUN}}`);
-  }
-
-  /** A token for the time of the plan that created it. */
-  get time(): string {
-    return evaluated(`\${${addressOf(this)}.input}`);
-  }
-
-  /** A token for whether this plan creates or replaces the stamp. */
-  get isNew(): string {
-    return evaluated(`\${${addressOf(this)}.input == ${THIS_RUN}}`);
+  /** Whether this plan creates or replaces the stamp. */
+  get isNew(): Code {
+    return `${this.time} == ${THIS_RUN}`;
   }
 }

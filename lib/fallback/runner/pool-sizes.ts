@@ -19,11 +19,11 @@ type Trait = 'mode' | 'osType' | 'nodeTaints' | 'nodeLabels';
 
 export interface SetNames {
   readonly name: string;
-  /** Those of the set's pools whose size the code leaves open. */
+  /** The set's new pools whose size the code leaves open. */
   readonly pools: readonly string[];
   /** All the pools that the stack declares in the cluster. */
   readonly declared: readonly string[];
-  /** The set is new and another has gone, which may have had another purpose. */
+  /** The pools were added while others went, which may have had another purpose. */
   readonly isSwap: boolean;
 }
 
@@ -42,9 +42,10 @@ const LIKENESSES: readonly (readonly Trait[])[] = [
   [],
 ];
 
+const ZONES = ['1', '2', '3'];
 const ZONE_AND_SUFFIX = /^[123]?([0-9a-f]{2,4})?$/;
 
-/** How large each new pool must be, to hold the nodes of the old pools in its zones. */
+/** How large each new pool must be, to hold its share of the old pools' nodes. */
 export function inheritedSizes(set: SetNames, live: readonly AgentPool[]): InheritedSize[] {
   const heirs = live.filter(({ name }) => set.pools.includes(name));
   const olds = forerunners(
@@ -52,12 +53,16 @@ export function inheritedSizes(set: SetNames, live: readonly AgentPool[]): Inher
     heirs,
     live.filter(({ name }) => !set.declared.includes(name)),
   );
-  const heirsOf = (old: AgentPool) => heirs.filter((heir) => sharesZone(heir, old));
-  const shareOf = (old: AgentPool) => Math.ceil(countOf(old) / (heirsOf(old).length || 1));
+  // The nodes of a zone that the set has left go to the zones that it has gained.
+  const pioneers = heirs.filter((heir) => zonesOf(heir).some((zone) => !covers(olds, zone)));
+  const heirsOf = (old: AgentPool) => {
+    const beside = heirs.filter((heir) => zonesOf(old).some((zone) => covers([heir], zone)));
+    return beside.length > 0 ? beside : pioneers;
+  };
+  const shareOf = (old: AgentPool) => Math.ceil(countOf(old) / heirsOf(old).length);
 
   return heirs.flatMap((pool) => {
-    const isOneForOne = heirs.length === 1 && olds.length === 1;
-    const from = olds.filter((old) => isOneForOne || sharesZone(pool, old));
+    const from = olds.filter((old) => heirsOf(old).includes(pool));
     const { enableAutoScaling, maxCount } = pool.properties ?? {};
     const most = enableAutoScaling ? (maxCount ?? Infinity) : Infinity;
     const size = Math.min(
@@ -70,8 +75,8 @@ export function inheritedSizes(set: SetNames, live: readonly AgentPool[]): Inher
 
 /**
  * Terraform tells nobody what a resource was called before, so the old pools are found among those
- * that the stack does not declare. They are the ones named after the set and, in each zone that has
- * none of these, the largest of those that are most like the new pool.
+ * that the stack does not declare. They are the ones named after the set and, until they have as many
+ * zones as the new pools, the largest of those that are most like these, from the same zones first.
  */
 function forerunners(
   set: SetNames,
@@ -81,24 +86,25 @@ function forerunners(
   const found = others.filter(
     ({ name }) => name.startsWith(set.name) && ZONE_AND_SUFFIX.test(name.slice(set.name.length)),
   );
-  const isFound = (zone: string) => found.some((old) => zonesOf(old).includes(zone));
-  // A set's only pool has moved to other zones.
-  if (heirs.length === 1 && found.length === 1 && !heirs.flatMap(zonesOf).some(isFound))
-    return found;
-
+  const wanted = ZONES.filter((zone) => covers(heirs, zone));
+  const isShort = () => ZONES.filter((zone) => covers(found, zone)).length < wanted.length;
   const largestFirst = others.toSorted((a, b) => countOf(b) - countOf(a));
+  const search = (traits: readonly Trait[], zones: readonly string[]) => {
+    for (const old of largestFirst) {
+      const fillsGap = zones.some((zone) => covers([old], zone) && !covers(found, zone));
+      const isAlike = heirs.some((heir) =>
+        traits.every((trait) => traitOf(old, trait) === traitOf(heir, trait)),
+      );
+      if (isShort() && fillsGap && isAlike) found.push(old);
+    }
+  };
+
   for (const traits of LIKENESSES) {
     // A new set, or a zone beside those found, may have no forerunner. It needs a closer likeness.
-    if (set.isSwap && !traits.includes('nodeTaints')) break;
-    if (found.length > 0 && !traits.includes('mode')) break;
-    for (const old of largestFirst) {
-      const isForerunner = heirs.some(
-        (heir) =>
-          zonesOf(heir).some((zone) => zonesOf(old).includes(zone) && !isFound(zone)) &&
-          traits.every((trait) => traitOf(old, trait) === traitOf(heir, trait)),
-      );
-      if (isForerunner) found.push(old);
-    }
+    const isClose = traits.includes('nodeTaints');
+    if ((set.isSwap && !isClose) || (found.length > 0 && !traits.includes('mode'))) break;
+    search(traits, wanted);
+    if (isClose) search(traits, ZONES);
   }
   return found;
 }
@@ -107,11 +113,11 @@ const countOf = ({ properties }: AgentPool) => properties?.count ?? 0;
 
 /** A pool without zones can have nodes in any. */
 function zonesOf({ properties }: AgentPool): readonly string[] {
-  return properties?.availabilityZones?.length ? properties.availabilityZones : ['1', '2', '3'];
+  return properties?.availabilityZones?.length ? properties.availabilityZones : ZONES;
 }
 
-function sharesZone(one: AgentPool, other: AgentPool): boolean {
-  return zonesOf(one).some((zone) => zonesOf(other).includes(zone));
+function covers(pools: readonly AgentPool[], zone: string): boolean {
+  return pools.some((pool) => zonesOf(pool).includes(zone));
 }
 
 function traitOf({ properties }: AgentPool, trait: Trait): string {

@@ -166,6 +166,12 @@ export const pools: Subject<Code> = {
       name: `green${'klmnopqrstuvwxyz'[step]}`,
       zoneOverrides: undefined,
     })),
+    'swap, in other zones': set((step, old) => ({
+      id: `red${step}`,
+      name: `red${'klmnopqrstuvwxyz'[step]}`,
+      zones: old.zones.map((zone) => `${(Number(zone) % 3) + 1}`),
+      zoneOverrides: undefined,
+    })),
     'add a set': ({ sets }, step) =>
       void sets.push({ ...batch, id: `more${step}`, name: `more${step}` }),
     'remove a set': ({ sets }) => void sets.splice(1, 1),
@@ -262,7 +268,7 @@ function resizes(before: Code, after: Code): boolean {
   const sizing = ({ sets }: Code) =>
     JSON.stringify(
       sets.map(({ zones, nodeCount, autoScaling, layout }) => [
-        zones,
+        zones.length,
         nodeCount,
         nodeCount !== undefined && [autoScaling, layout],
       ]),

@@ -1,0 +1,109 @@
+// A pool that Terraform would delete before it creates the next one ignores the arguments that replace
+// it, and fails its own condition where one differs. That needs no memory of an earlier apply and no
+// other resource, so it also holds during an adoption, during an upgrade and under `-target`.
+import { type TerraformResource, Token } from 'cdktf';
+import { evaluated, expression, valueOf } from '../../fallback/terraform-text';
+import { StackOrdering } from '../../ordering/stack-ordering';
+import { allowedBy, ordinal } from '../../terraform/version-constraints';
+import { keepLifecycle } from '../shared/lifecycle';
+import type { SetMember } from './pool';
+
+export const LOSES_NODES =
+  'would delete a pool before its replacement is up. Set createBeforeDestroy: true, on a pool that ' +
+  'has no exact name and is not adopted. Or add a second set, apply, and then remove this one. ' +
+  'To accept a time without nodes, set allowDowntime for this apply.';
+
+/** The arguments for whose change the provider always replaces a pool, with their defaults. */
+const REPLACING = {
+  capacity_reservation_group_id: '',
+  eviction_policy: '',
+  gpu_driver: '',
+  gpu_instance: '',
+  host_group_id: '',
+  node_public_ip_prefix_id: '',
+  os_type: 'Linux',
+  proximity_placement_group_id: '',
+  spot_max_price: '-1',
+};
+
+/** These change in place, but to clear one replaces the pool. */
+export const UNCLEARABLE = { drain_timeout_in_minutes: '0', undrainable_node_behavior: '' };
+
+const LATER_ARGUMENT = /gpu_driver|undrainable_node_behavior/;
+const HAS_ALL_FROM = '4.55.0';
+
+type Arguments = Readonly<Record<string, unknown>>;
+
+interface Held {
+  /** As `ignore_changes` takes it. */
+  readonly path: string;
+  /** Leads on from there to the value. */
+  readonly inner?: string;
+  readonly wanted: unknown;
+  /** What no value stands for. */
+  readonly unset?: string;
+}
+
+export function holdWhileDeletedFirst(member: SetMember): void {
+  keepLifecycle(member.pool, (stated) => {
+    if (!member.isHeld) return {};
+    const held = heldIn(stated, member).filter(isWatched(stated)).filter(isKnownTo(member.pool));
+    if (held.length === 0) return {};
+    const changed = changedAmong(held);
+    const problem = `%s: the change of %s ${LOSES_NODES}`;
+    // Terraform would withhold a message that depends on a sensitive value.
+    const error_message = expression`format(${problem}, ${member.pool.node.path}, nonsensitive(sensitive(${changed})))`;
+    return {
+      ignore_changes: held.map(({ path }) => path),
+      postcondition: [{ condition: expression`${changed} == ""`, error_message }],
+    };
+  });
+}
+
+function heldIn(stated: Arguments, { takesSetName }: SetMember): Held[] {
+  const block = (name: string) => (stated[name] ?? {}) as Arguments;
+  const argument = (path: string, unset?: string) => ({ path, wanted: stated[path], unset });
+  const held: Held[] = Object.entries(REPLACING).map(([path, unset]) => argument(path, unset));
+  if (!takesSetName) held.push(argument('name'));
+  if (stated.os_type === 'Windows' && stated.os_sku) held.push(argument('os_sku'));
+  // A Spot pool that ignored this could not be planned with the upgrade settings of a regular one.
+  if (stated.priority === 'Spot') held.push(argument('priority'));
+  if (stated.os_type === 'Windows' && !Token.isUnresolved(stated.windows_profile)) {
+    const wanted = block('windows_profile').outbound_nat_enabled;
+    held.push({
+      path: 'windows_profile',
+      inner: '[0].outbound_nat_enabled',
+      wanted,
+      unset: 'true',
+    });
+  }
+  if (Token.isUnresolved(stated.upgrade_settings)) return held;
+  for (const [name, unset] of Object.entries(UNCLEARABLE)) {
+    if (!block('upgrade_settings')[name])
+      held.push({ path: `upgrade_settings[0].${name}`, wanted: unset, unset });
+  }
+  return held;
+}
+
+/** What the user ignores replaces nothing. */
+function isWatched({ lifecycle = {} }: Arguments): (held: Held) => boolean {
+  const ignored = [(lifecycle as Arguments).ignore_changes ?? []].flat().map(String);
+  const rootOf = (path: string) => /^\w*/.exec(path)?.[0];
+  return ({ path }) => !ignored.some((each) => each === 'all' || rootOf(each) === rootOf(path));
+}
+
+/** A token for the paths whose live value is not the wanted one. Azure may give an ID back in another case. */
+function changedAmong(held: readonly Held[]): string {
+  const values = held.map(({ path, inner = '', wanted, unset = '' }): [string, string[]] => {
+    const isPlain = typeof wanted === 'boolean' || typeof wanted === 'number';
+    const text = isPlain ? String(wanted) : evaluated(Token.asString(wanted ?? unset));
+    return [path, [valueOf(`try(self.${path}${inner}, null)`), text, unset]];
+  });
+  return expression`join(", ", [for path, it in ${Object.fromEntries(values)} : path if lower(try(coalesce(it[0]), it[2])) != lower(try(coalesce(it[1]), it[2]))])`;
+}
+
+/** `ignore_changes` refuses an argument that the provider lacks. */
+function isKnownTo(pool: TerraformResource): (held: Held) => boolean {
+  const { oldest } = allowedBy(StackOrdering.of(pool).estate?.providerVersions.azurerm ?? '');
+  return ({ path }) => oldest >= ordinal(HAS_ALL_FROM) || !LATER_ARGUMENT.test(path);
+}
