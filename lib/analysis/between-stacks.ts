@@ -9,7 +9,7 @@ import { checksFor } from './checks';
 import { type Contention, contentions } from './contention';
 import { gateHolds, namesParentItself } from './gate-cures';
 import { meetings, type SidedMatch, sideOf } from './requirements';
-import { namesakesIn, type SharedParent, splitByCreator } from './stack-parents';
+import { namesakesIn, type SharedParent, sharedParents } from './stack-parents';
 
 /** What one check finds on a parent that several stacks share. */
 type Shared<C, G> = SharedParent<G> & { readonly check: C; readonly gateHelps: boolean };
@@ -32,7 +32,7 @@ export function analyseStacks(
     const matcher = new Matcher(inventories, check.rule, options);
     if (check.isAdvice && !matcher.enforcing) return [];
     return find(matcher, check)
-      .flatMap((group) => splitByCreator(group, inventories, given, namesakes))
+      .flatMap((group) => sharedParents(group, inventories, given, namesakes))
       .map((parent) => ({
         ...parent,
         check,
