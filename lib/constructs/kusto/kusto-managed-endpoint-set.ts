@@ -30,6 +30,7 @@ import type { Timeouts } from '../shared/checks';
 import { held } from '../shared/held-argument';
 import { ignoreChanges, keepLifecycle, replaceWith } from '../shared/lifecycle';
 import { literal } from '../shared/literal-text';
+import { ModuleParent } from '../shared/module-parent';
 import { OrderedConstruct } from '../shared/ordered-construct';
 import { addFormerId } from '../shared/renaming';
 import { asText } from '../shared/tokens';
@@ -59,6 +60,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
   private readonly heirs = new Set<Member>();
   private hasCompanions = false;
   private parent?: DeclaredCluster;
+  private readonly parentInModule?: ModuleParent;
 
   constructor(
     scope: Construct,
@@ -68,6 +70,11 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     super(scope, id, props, { findsClusterByName: true });
     const { checks } = this;
     this.cluster = checkCluster(checks, props.cluster);
+    this.parentInModule = ModuleParent.of(this, {
+      type: 'azurerm_kusto_cluster',
+      attribute: this.cluster.name,
+      id: asText(props.cluster.id),
+    });
     this.timeouts = checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
     checks.flag('approve', props.approve);
     StackOrdering.of(this).beforeOrdering(findClusters);
@@ -184,6 +191,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
       const { parent } = this;
       return parent && (parent.isReferred || !isObserved(endpoint)) ? parent.address : undefined;
     });
+    this.parentInModule?.takeAlong(endpoint);
     // An endpoint that was adopted or renamed keeps these, also once the code no longer says so.
     ignoreChanges(endpoint, [
       ...(props.name === undefined ? ['name'] : []),

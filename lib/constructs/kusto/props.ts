@@ -8,6 +8,12 @@ import type { OrderedConstructProps } from '../shared/ordered-construct';
 export interface KustoClusterReference {
   readonly name: string;
   readonly resourceGroupName: string;
+  /**
+   * For a cluster that a module from a registry or Git creates, the output with its ID. The endpoints
+   * are then replaced with the cluster.
+   * @default a local module's output is found by itself
+   */
+  readonly id?: string;
 }
 
 /** Props of `KustoManagedEndpointSet`. */
