@@ -1,4 +1,4 @@
-import { groupBy } from '../terraform/collections';
+import { groupBy, unique } from '../terraform/collections';
 import { minutesIn } from '../terraform/durations';
 import { property } from '../terraform/json';
 import type { Matcher } from '../hazards/matching';
@@ -14,6 +14,11 @@ export interface Contention extends ParentGroup {
   readonly lock?: ProviderLock;
   /** Set when locks or retries may keep some of the members apart, but not all. */
   readonly guardsOf?: (match: Match) => readonly string[];
+}
+
+/** A resource that names one parent in two ways counts once. */
+export function membersOf({ matches }: Pick<ParentGroup, 'matches'>): Resource[] {
+  return unique(matches.map(({ resource }) => resource));
 }
 
 /** Splits the members of a check into queues. */

@@ -1,7 +1,7 @@
 import { groupBy } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
 import { isDoubtful, withoutDigests } from '../terraform/symbols';
-import { type Contention, waitAt } from './contention';
+import { type Contention, membersOf, waitAt } from './contention';
 import { howToDecide } from './undecided';
 import { listed, type Observation } from './findings';
 import type { Match } from '../hazards/parents';
@@ -22,7 +22,7 @@ export function reviewQueue(
   concurrency: number,
   given: DependencyGraph,
 ): Trouble | undefined {
-  const members = [...new Set(queue.matches.map(({ resource }) => resource))];
+  const members = membersOf(queue);
   const resources = namesOf(members);
   const crowds = crowdsAmong(members, concurrency, given);
   const { lock } = queue;
@@ -34,7 +34,7 @@ export function reviewQueue(
     const worst = starved ?? waits.sort((a, b) => b.waitMinutes - a.waitMinutes)[0];
     if (!worst) return undefined;
     const { crowd, waitMinutes, timeoutMinutes } = worst;
-    const work = `${who(crowd)} queue for the provider's lock on ${name}: about ${Math.ceil(waitMinutes)} minutes of work`;
+    const work = `${describeCrowd(crowd)} queue for the provider's lock on ${name}: about ${Math.ceil(waitMinutes)} minutes of work`;
     if (starved) {
       return {
         resources,
@@ -55,7 +55,7 @@ export function reviewQueue(
       : crowds[0];
   const crowd = rivals ?? unguarded.filter(isManyOnOneParent).map(({ resource }) => resource);
   if (crowd.length > 0)
-    return { resources, problem: `${who(crowd)} can run at the same time on ${name}.` };
+    return { resources, problem: `${describeCrowd(crowd)} can run at the same time on ${name}.` };
   return reviewUnknownLoops(unguarded);
 }
 
@@ -67,7 +67,7 @@ function rivalsAmong(
 ): Resource[] | undefined {
   const kinds = [...groupBy(matches, (match) => guardsOf(match).join()).values()].map((alike) => ({
     guards: alike.slice(0, 1).flatMap(guardsOf),
-    members: [...new Set(alike.map(({ resource }) => resource))],
+    members: membersOf({ matches: alike }),
   }));
   const canOverlap = ({ instance: one }: Resource, { instance: other }: Resource) =>
     one !== other &&
@@ -94,6 +94,7 @@ export function isManyOnOneParent({ resource, parent }: Match): boolean {
   return resource.instance.repetition?.loops.some((loop) => !parent.includes(loop)) === true;
 }
 
+/** The groups of members that can start together, and are more than the parent accepts. */
 function crowdsAmong(members: readonly Resource[], concurrency: number, given: DependencyGraph) {
   if (members.length <= concurrency) return [];
   return worldsOf(members).flatMap((world) => {
@@ -105,7 +106,7 @@ function crowdsAmong(members: readonly Resource[], concurrency: number, given: D
   });
 }
 
-function who(crowd: readonly Resource[]): string {
+function describeCrowd(crowd: readonly Resource[]): string {
   const [first] = crowd;
   const isOneBlock = first && crowd.every(({ block }) => block.address === first.address);
   return isOneBlock ? `The instances of ${first.address}` : listed(namesOf(crowd));

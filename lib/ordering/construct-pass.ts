@@ -33,9 +33,10 @@ export class ConstructPass implements Pass {
     context: PassContext,
     isRepaired: boolean,
   ): void {
-    const isHeard = (finding: Finding) => !context.survey.isSuppressed(finding);
+    const isUnsuppressed = (finding: Finding) => !context.survey.isSuppressed(finding);
     const describe = (finding: Finding) => describeFinding(finding, locate(finding, context).paths);
-    const errors = context.betweenStacks && !isRepaired ? [] : contradictions.filter(isHeard);
+    const errors =
+      context.betweenStacks && !isRepaired ? [] : contradictions.filter(isUnsuppressed);
     if (errors.length > 0) {
       throw new Error(
         `${context.stack.node.path} cannot be ordered:\n${errors.map(describe).join('\n')}`,
@@ -46,7 +47,7 @@ export class ConstructPass implements Pass {
     );
     // Advice on a provider's lock is for resources that no construct has ordered.
     const warnings = advice.filter(({ severity }) => severity !== 'info');
-    for (const finding of [...left, ...warnings, ...undecided].filter(isHeard)) {
+    for (const finding of [...left, ...warnings, ...undecided].filter(isUnsuppressed)) {
       const level = finding.severity === 'info' ? 'info' : 'warning';
       annotate(locate(finding, context).scope, level, describe(finding));
     }

@@ -7,6 +7,7 @@ import { catalogue } from '../providers';
 import { handDownFromApp } from './app-aspects';
 import { checkAspectsRun } from './framework';
 import { type OrderingFinding, ReviewPass } from './review-pass';
+import { registerReview } from './reviews';
 import { StackOrdering } from './stack-ordering';
 import { suppressOn } from './suppress';
 import type { Suppression } from './suppression-list';
@@ -83,7 +84,7 @@ export class SafeOrdering implements IAspect {
     }
     this.pass = new ReviewPass(rules, props.fix ?? false, props.gate ?? false, props.failOn);
     for (const suppression of props.suppress ?? []) this.suppress(suppression);
-    StackOrdering.enrol(this, this.pass);
+    registerReview(this, this.pass);
     handDownFromApp(this);
   }
 

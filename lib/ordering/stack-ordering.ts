@@ -1,27 +1,25 @@
-import { Aspects, type IAspect, type TerraformResource, TerraformStack } from 'cdktf';
+import { Aspects, type TerraformResource, TerraformStack } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
 import type { Proposal } from '../repair/edits';
-import { runWithin, sparedIn } from '../review/driver';
+import { runWithin } from '../review/driver';
 import type { Block, Estate } from '../terraform/estate';
 import type { JsonObject } from '../terraform/json';
-import { isBuiltIn } from '../providers';
-import { typingErrorsIn } from '../sources/unmatched-rules';
-import { annotate, warnOfLongQueues } from './annotations';
+import { warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';
 import { checkFramework } from './framework';
 import { OutputWatcher } from './output-watcher';
-import type { PassContext } from './pass';
 import type { QueueDeclaration } from './queue-rule';
 import type { ReviewPass } from './review-pass';
+import { reviewsOf } from './reviews';
 import { readStack, type StackReading } from './stack-reader';
 import { StackWriter } from './stack-writer';
 import type { Survey } from './survey';
+import { warnOfUnmatched } from './unmatched';
 
 const HOME = '@safe-order';
 
 const apps = new WeakMap<IConstruct, AppOrdering>();
 const stacks = new WeakMap<TerraformStack, StackOrdering>();
-const reviewsByAspect = new WeakMap<IAspect, ReviewPass>();
 
 /** Orders one stack at synthesis: reads it, hands it to the analysis, and writes the result back. */
 export class StackOrdering {
@@ -32,11 +30,6 @@ export class StackOrdering {
     return ordering;
   }
 
-  /** The first stack to be ordered has the others read too, before any Aspect has visited them. */
-  static enrol(aspect: IAspect, pass: ReviewPass): void {
-    reviewsByAspect.set(aspect, pass);
-  }
-
   /** The proposals whose edits the last synthesis made. */
   proposals: readonly Proposal[] = [];
   /** The stack as the last synthesis read it. */
@@ -44,6 +37,7 @@ export class StackOrdering {
   private readonly app: AppOrdering;
   private readonly preparations = new Set<(stack: TerraformStack) => void>();
   private readonly reviews = new Set<ReviewPass>();
+  /** Whether a construct or an `OperationQueue` has asked for order in it. */
   private isActive = false;
   private isOrdered = false;
   private writer?: StackWriter;
@@ -113,6 +107,7 @@ export class StackOrdering {
     });
   }
 
+  /** The construct that holds all that we declare. Replacing it takes back the last synthesis's edits. */
   private newHome(): Construct {
     this.watcher?.cancel();
     this.writer?.undo();
@@ -168,42 +163,13 @@ export class StackOrdering {
       warnOfLongQueues(stack, result.queues);
       proposals.push(result);
     }
-    for (const pass of this.reviews) this.audit(pass, context);
+    for (const pass of this.reviews) warnOfUnmatched(pass, app.constructPass, context);
     if (proposals.length > 0) writer.provideForNullResources();
     this.proposals = proposals;
     this.estate = inventory.estate;
     this.isOrdered = true;
     for (const pass of this.reviews) pass.enforce(stack);
   }
-
-  /** Warns of rules and suppressions that match nothing: once for each pass, on the turn of its last stack. */
-  private audit(pass: ReviewPass, context: PassContext): void {
-    const { survey, stack } = context;
-    const isReviewed = (each: TerraformStack) => reviewsOf(each).includes(pass);
-    if (survey.stacks.findLast(isReviewed) !== stack) return;
-    const own = survey.stacks.filter(isReviewed);
-    const ownRules = pass.rules.filter((rule) => !isBuiltIn(rule));
-    const inventories = own.map((each) => survey.readingOf(each).inventory);
-    for (const warning of typingErrorsIn(ownRules, inventories))
-      annotate(stack, 'warning', warning);
-    if (pass.suppressions.entries.length === 0) return;
-    const everywhere = { ...context, betweenStacks: true };
-    const ids = new Set(pass.suppressions.entries.map(({ rule }) => rule));
-    const runs = [
-      pass.request(context),
-      pass.request(everywhere),
-      this.app.constructPass.request(context),
-    ];
-    const rules = new Set(runs.flatMap((run) => run.rules).filter(({ id }) => ids.has(id)));
-    pass.suppressions.warnOfUnused(own, stack, sparedIn(survey, [...rules]));
-  }
-}
-
-/** The passes of the `SafeOrdering`s that visit a stack. */
-export function reviewsOf(stack: TerraformStack, except?: IAspect): ReviewPass[] {
-  return Aspects.of(stack)
-    .all.filter((aspect) => aspect !== except)
-    .flatMap((aspect) => reviewsByAspect.get(aspect) ?? []);
 }
 
 /** What a module holds is not part of the synthesized output. */

@@ -12,7 +12,7 @@ import { sortedUnique } from '../terraform/collections';
 import type { Proposal } from './edits';
 import { Order } from './order';
 import type { ProposalOptions } from './propose';
-import { follow } from './precedence';
+import { closeGaps } from './precedence';
 
 /** `depends_on` cannot cross stacks, so these waits are between whole stacks. */
 export type StackProposal = Assessment & Pick<Proposal, 'waits'>;
@@ -116,7 +116,7 @@ class StackProposer {
     );
     const observations = requirements([{ ...parent, matches }], ({ inventory }) =>
       stackParty(inventory.name),
-    ).flatMap((requirement) => follow(gapsIn(requirement, how, this.order.given), how));
+    ).flatMap((requirement) => closeGaps(gapsIn(requirement, how, this.order.given), how));
 
     for (const observation of observations) {
       const stacks = observation.resources;

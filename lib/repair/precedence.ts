@@ -1,56 +1,32 @@
-import { listed, type Observation } from '../analysis/findings';
+// Makes dependents wait for their prerequisites.
+import type { Observation } from '../analysis/findings';
 import type { Gap } from '../analysis/gaps';
 import type { Party } from '../analysis/party';
-import type { OrderCheck } from '../hazards/hazard';
-import { moduleInstanceOf } from '../terraform/addresses';
+import type { Rule } from '../hazards/rule';
 import { groupBy, sortedUnique } from '../terraform/collections';
-import { cureByHand, describeHarm, withGateAsCure } from './cures';
 import type { Edge } from './edits';
-import type { Harm, Order } from './order';
+import { describeLacks, type Lack, type LackWording, type Pair, reasonOf } from './lacks';
 
-export interface Following extends Pick<
-  OrderCheck,
-  'rule' | 'firmness' | 'oneIsEnough' | 'remedyIfCreatesFirst' | 'sharesFinding'
-> {
-  readonly order: Order;
+interface GapRepair extends LackWording {
+  readonly rule: Rule;
+  readonly oneIsEnough?: boolean;
   /** No edit will be made, so one dependent can be judged for all that are like it. */
   readonly findingsOnly?: boolean;
-  readonly gateHelps?: boolean;
 }
 
 /** With fewer blocks on either side, direct edges are easier to read. */
 const WORTH_A_LIST = 10;
 
 /** Adds the edges that are safe to add, and reports each that the estate lacked. */
-export function follow(gaps: readonly Gap[], how: Following): Observation[] {
-  const lacks = gaps.flatMap((gap) => close(gap, how));
-  const byBlock = joined(lacks, ({ late, pairs }) =>
-    String([late[0]?.block, pairs.slice(0, 1).map(reasonOf)]),
-  );
-  return joined(byBlock, (lack) => subjectOf(lack, how)).map(({ late, pairs }) =>
-    describe(namesIn(late), pairs, how),
+export function closeGaps(gaps: readonly Gap[], how: GapRepair): Observation[] {
+  return describeLacks(
+    gaps.flatMap((gap) => closeGap(gap, how)),
+    how,
   );
 }
 
-function joined(lacks: readonly Lack[], keyOf: (lack: Lack) => unknown): Lack[] {
-  return [...groupBy(lacks, keyOf).values()].map((same) => ({
-    late: same.flatMap(({ late }) => late),
-    pairs: same.flatMap(({ pairs }) => pairs),
-  }));
-}
-
-/** Blocks share a finding if the same edges repair them all, or if they lack the same prerequisites. */
-function subjectOf(lack: Lack, { sharesFinding = true }: Following): unknown {
-  const { pairs } = lack;
-  const [first] = pairs;
-  if (pairs.every(({ edge, dependent }) => edge && !touches(edge, dependent)))
-    return String(sortedUnique(pairs.map(({ edge }) => String([edge?.resource, edge?.waitsFor]))));
-  if (!first || !sharesFinding) return lack;
-  const awaited = sortedUnique(pairs.map(({ prerequisite }) => prerequisite.block));
-  return String([moduleOf(first.dependent), reasonOf(first), ...awaited]);
-}
-
-function close({ dependents, met, missing }: Gap, how: Following): Lack[] {
+/** Dependents to which an edge would do the same are judged once. */
+function closeGap({ dependents, met, missing }: Gap, how: GapRepair): Lack[] {
   const { order } = how;
   const upstream = new Set(
     dependents.length > 1 ? order.possible.closure(missing.map(blockOf)) : [],
@@ -60,15 +36,15 @@ function close({ dependents, met, missing }: Gap, how: Following): Lack[] {
 
   return [...groupBy(dependents, kindOf).values()].flatMap((late) => {
     const [first, ...others] = late as [Party, ...Party[]];
-    const pairs = judge(first, met, missing, how);
-    if (!how.findingsOnly && !joinByList(late, pairs, how))
-      for (const other of others) judge(other, met, missing, how);
+    const pairs = requestEdgesOf(first, met, missing, how);
+    if (!how.findingsOnly && !waitThroughList(late, pairs, how))
+      for (const other of others) requestEdgesOf(other, met, missing, how);
     return [...groupBy(pairs, reasonOf).values()].map((same) => ({ late, pairs: same }));
   });
 }
 
 /** Returns whether all the dependents now wait, by way of one list, for what the first was given. */
-function joinByList(late: readonly Party[], pairs: readonly Pair[], how: Following): boolean {
+function waitThroughList(late: readonly Party[], pairs: readonly Pair[], how: GapRepair): boolean {
   const [first] = late;
   const targets = sortedUnique(pairs.flatMap(({ edge }) => edge?.waitsFor ?? []));
   const waiters = sortedUnique(late.map(blockOf));
@@ -81,52 +57,12 @@ function joinByList(late: readonly Party[], pairs: readonly Pair[], how: Followi
   return true;
 }
 
-/** Dependents that are alike, and what they lack for one reason. */
-interface Lack {
-  readonly late: readonly Party[];
-  readonly pairs: readonly Pair[];
-}
-
-interface Pair {
-  readonly dependent: Party;
-  readonly prerequisite: Party;
-  /** The edge that repairs it, unless edges that were added for others do. */
-  readonly edge?: Edge;
-  /** Absent when it is repaired. */
-  readonly obstacle?: Harm | { readonly kind: 'no-site' };
-}
-
-/** Equal for the prerequisites that one finding and one remedy can speak of. */
-function reasonOf({ obstacle, prerequisite }: Pair): string {
-  if (!obstacle) return '';
-  if (obstacle.kind === 'no-site') return `no site for ${moduleOf(prerequisite)}`;
-  if (obstacle.kind === 'creates-first') return obstacle.kind;
-  return `${obstacle.kind} ${obstacle.kind === 'cycle' ? String(obstacle.path) : obstacle.address}`;
-}
-
-function describe(late: string[], pairs: readonly Pair[], how: Following): Observation {
-  const { firmness, gateHelps = false } = how;
-  const awaited = awaitedIn(pairs);
-  const outcome = outcomeOf(pairs, awaited.length > 1 ? 'each of them' : listed(awaited), how);
-  const { problem, ...details } = outcome ?? {};
-  const lack =
-    firmness === 'either-way'
-      ? `${listed(late)} can run at the same time as ${listed(awaited)}`
-      : `${listed(late)} ${late.length > 1 ? 'do' : 'does'} not wait for ${listed(awaited)}`;
-  const observation = {
-    ...details,
-    resources: [...late, ...awaited],
-    problem: problem ? `${lack}, ${problem}` : `${lack}.`,
-    repairable: !outcome,
-  };
-  return withGateAsCure(observation, gateHelps);
-}
-
-function judge(
+/** Requests the edges of one dependent, and returns what became of each that it lacked. */
+function requestEdgesOf(
   dependent: Party,
   met: readonly Party[],
   missing: readonly Party[],
-  how: Following,
+  how: GapRepair,
 ): Pair[] {
   for (const { home, block } of met)
     if (home === dependent.home) request({ resource: dependent.block, waitsFor: block }, how);
@@ -145,19 +81,20 @@ function judge(
   });
 }
 
+/** Where either order is safe, the reverse edge will do. */
 function repairPair(
   dependent: Party,
   prerequisite: Party,
-  how: Following,
+  how: GapRepair,
 ): Pick<Pair, 'edge' | 'obstacle'> {
   const { order, firmness } = how;
   const isReversed = firmness !== 'needed' && order.willWait(prerequisite.block, dependent.block);
   // A path that the estate has between the blocks missed these instances, so they need an edge of their own.
   if (isReversed && !order.hasPath(prerequisite.block, dependent.block)) return {};
   const edge =
-    (isReversed ? join(prerequisite, dependent, how) : undefined) ??
-    join(dependent, prerequisite, how) ??
-    (firmness === 'either-way' ? join(prerequisite, dependent, how) : undefined);
+    (isReversed ? requestEdge(prerequisite, dependent, how) : undefined) ??
+    requestEdge(dependent, prerequisite, how) ??
+    (firmness === 'either-way' ? requestEdge(prerequisite, dependent, how) : undefined);
   if (edge) return { edge };
   return { obstacle: order.harmOf(dependent.block, prerequisite.block) ?? { kind: 'no-site' } };
 }
@@ -172,55 +109,23 @@ function leastTrouble(pairs: readonly Pair[], { home }: Party): Pair[] {
   return pairs.filter(({ prerequisite }) => prerequisite.home === nearest?.prerequisite.home);
 }
 
-function join(later: Party, earlier: Party, how: Following): Edge | undefined {
+function requestEdge(later: Party, earlier: Party, how: GapRepair): Edge | undefined {
   const edge = how.order.edgeFor(later, earlier);
   if (edge) request(edge, how, isPartial(edge, earlier, how));
   return edge;
 }
 
 /** The blocks have a path between them already, which misses this instance. */
-function isPartial({ resource }: Edge, earlier: Party, { order }: Following): boolean {
+function isPartial({ resource }: Edge, earlier: Party, { order }: GapRepair): boolean {
   return earlier.node !== earlier.block && order.hasPath(resource, earlier.block);
 }
 
 function request(
   { resource, waitsFor }: Edge,
-  { order, rule }: Following,
+  { order, rule }: GapRepair,
   isPartial = false,
 ): void {
   order.request({ resource, waitsFor, isPartial, rule: rule.id, reason: rule.cause });
 }
 
-function outcomeOf(
-  [first, ...others]: readonly Pair[],
-  awaited: string,
-  { order, firmness, remedyIfCreatesFirst }: Following,
-): Pick<Observation, 'problem' | 'remedy' | 'severity' | 'state'> | undefined {
-  if (!first?.obstacle) return undefined;
-  const { dependent, prerequisite, obstacle } = first;
-  if (obstacle.kind === 'no-site') {
-    const late = [dependent, ...others.map((other) => other.dependent)] as const;
-    const all = [prerequisite, ...others.map((other) => other.prerequisite)] as const;
-    return {
-      problem: 'and no edge can be added for you.',
-      remedy: cureByHand(late, all, order.canEdit(dependent.block)),
-    };
-  }
-  const { problem, remedy, severity } = describeHarm(obstacle, dependent, awaited);
-  const ownRemedy = obstacle.kind === 'creates-first' ? remedyIfCreatesFirst : undefined;
-  const isContradiction = obstacle.kind === 'cycle' && firmness === 'needed';
-  return {
-    problem: `but that edge would ${problem}`,
-    remedy: ownRemedy ?? remedy,
-    severity: isContradiction ? severity : 'warning',
-    state: isContradiction ? 'contradiction' : undefined,
-  };
-}
-
 const blockOf = ({ block }: Party) => block;
-const moduleOf = ({ block }: Party) => moduleInstanceOf(block);
-const touches = ({ resource, waitsFor }: Edge, { block }: Party) =>
-  resource === block || waitsFor === block;
-const awaitedIn = (pairs: readonly Pair[]) =>
-  namesIn(pairs.map(({ prerequisite }) => prerequisite));
-const namesIn = (parties: readonly Party[]) => sortedUnique(parties.map(({ name }) => name));

@@ -11,7 +11,7 @@ import { Anchors } from './anchors';
 import type { Proposal, TimeoutEdit, Wait } from './edits';
 import { withGateAsCure } from './cures';
 import { Order, type OrderOptions } from './order';
-import { follow } from './precedence';
+import { closeGaps } from './precedence';
 import { type QueueOptions, Queues } from './queues';
 import { setTimeouts } from './timeouts';
 
@@ -86,9 +86,9 @@ class Proposer {
   /** Edges that must point one way come first, so that those which could point either way yield. */
   private repair({ orders, queues, timeouts, observations }: Analysis): void {
     const isChoice = ({ check }: OrderNeed) => check.firmness === 'either-way';
-    for (const need of orders) if (!isChoice(need)) this.follow(need);
+    for (const need of orders) if (!isChoice(need)) this.repairOrder(need);
     this.order.reserve(this.options.reserved ?? []);
-    for (const need of orders) if (isChoice(need)) this.follow(need);
+    for (const need of orders) if (isChoice(need)) this.repairOrder(need);
     for (const need of queues) this.report(need, this.queues.repair(need));
     for (const need of timeouts) {
       if (this.isLeftToGate(need)) continue;
@@ -102,14 +102,14 @@ class Proposer {
     for (const [origin, observation] of observations) this.report(origin, [observation]);
   }
 
-  private follow(need: OrderNeed): void {
+  private repairOrder(need: OrderNeed): void {
     const { check, gateHelps } = need;
     const { onlyReported, findingsOnly } = this.options;
     if (this.isLeftToGate(need)) return;
     // The edges that are there already matter only to those who list the whole order.
     const gaps =
       findingsOnly || onlyReported ? need.gaps.map((gap) => ({ ...gap, met: [] })) : need.gaps;
-    this.report(need, follow(gaps, { ...check, order: this.order, findingsOnly, gateHelps }));
+    this.report(need, closeGaps(gaps, { ...check, order: this.order, findingsOnly, gateHelps }));
   }
 
   private isLeftToGate({ gateHelps }: Pick<OrderNeed, 'gateHelps'>): boolean {

@@ -1,30 +1,19 @@
-import { type Contention, waitAt } from '../analysis/contention';
-import { listed, type Observation } from '../analysis/findings';
+import { type Contention, membersOf } from '../analysis/contention';
+import type { Observation } from '../analysis/findings';
 import type { QueueNeed } from '../analysis/needs';
-import { type Party, partyOf, worldsOf } from '../analysis/party';
-import { isManyOnOneParent, type Trouble } from '../analysis/queue-review';
+import { partyOf } from '../analysis/party';
+import { isManyOnOneParent } from '../analysis/queue-review';
 import type { QueueCheck } from '../hazards/hazard';
-import type { Resource } from '../hazards/resource';
-import type { ProviderLock } from '../hazards/rule';
 import { safeguardsOf } from '../hazards/safeguards';
-import { groupBy, sortedBy, sortedUnique } from '../terraform/collections';
+import { groupBy, unique } from '../terraform/collections';
 import type { Block } from '../terraform/estate';
 import type { Anchors, Line } from './anchors';
 import { chain } from './chains';
-import {
-  applyApart,
-  consequenceFor,
-  cureByHand,
-  cureForLoop,
-  cureForModules,
-  cureForRemovals,
-  orApplyApart,
-  orByGate,
-  stopObserving,
-} from './cures';
+import { applyApart, orByGate } from './cures';
 import type { LockEdit, Queue } from './edits';
 import { cureByLock } from './locks';
 import type { Order } from './order';
+import { obstacleIn, spansModuleInstances } from './queue-obstacles';
 
 export interface QueueOptions {
   /** Leaves queues unchained, for a caller that makes no edits. The findings are the same. */
@@ -36,7 +25,7 @@ export interface QueueOptions {
   readonly gate?: boolean;
 }
 
-/** Chains the queues of one root module, and says what cures those that it cannot chain. */
+/** Chains the queues of one root module, and reports each that had no order. */
 export class Queues {
   readonly all: Queue[] = [];
   readonly locks = new Map<string, LockEdit>();
@@ -72,13 +61,19 @@ export class Queues {
         for (const edit of isWanted ? edits : []) this.locks.set(edit.resource, edit);
         return [{ ...trouble, remedy, repairable: edits.length > 0, gateHelps }];
       }
-      const needsChain = options.findingsOnly ? isHazard && !this.isPlain(queue) : isWanted;
+      const needsChain = options.findingsOnly ? isHazard && !this.canChainAll(queue) : isWanted;
       const chained = needsChain ? this.chain(queue, check) : [];
       if (!queue.lock) lines.push(...chained);
       if (!trouble) return [];
       if (trouble.state === 'undecided' && gateHelps)
         return [{ ...trouble, remedy: orByGate(trouble.remedy), repairable: false, gateHelps }];
-      const obstacle = isHazard ? this.obstacle(queue, check, trouble, needsChain, gateHelps) : {};
+      const obstacle = isHazard
+        ? obstacleIn(queue, trouble, {
+            order: this.order,
+            concurrency: check.concurrency,
+            isChained: needsChain,
+          })
+        : {};
       return [{ ...trouble, repairable: isHazard && !obstacle, ...obstacle, gateHelps }];
     });
 
@@ -88,7 +83,7 @@ export class Queues {
   }
 
   private chain(queue: Contention, { rule, concurrency, members: { types } }: QueueCheck): Line[] {
-    const members = resourcesOf(queue).filter(({ instance }) => instance.action !== 'delete');
+    const members = membersOf(queue).filter(({ instance }) => instance.action !== 'delete');
     if (spansModuleInstances(members)) return [];
     const turns = {
       rule: rule.id,
@@ -107,7 +102,7 @@ export class Queues {
   /** A lock serves where no edge can: between the instances of one block. */
   private cureByLock(queue: Contention): ReturnType<typeof cureByLock> {
     if (!queue.matches.every(({ resource }) => safeguardsOf(resource))) return undefined;
-    const members = resourcesOf(queue);
+    const members = membersOf(queue);
     const blocks = new Set(members.map(({ address }) => address));
     const isLoop = blocks.size < members.length || queue.matches.some(isManyOnOneParent);
     const isRemoved = members.some(({ instance }) => instance.action === 'delete');
@@ -117,104 +112,13 @@ export class Queues {
     return isLoop && !isRemoved ? cureByLock(members, canEdit) : undefined;
   }
 
-  /** One chain is sure to order its blocks. */
-  private isPlain(queue: Contention): boolean {
+  /** Whether a chain is sure to order the blocks: all lie in one module, and no data source waits for any. */
+  private canChainAll({ matches }: Contention): boolean {
     const { order } = this;
-    const first = queue.matches[0]?.resource.block;
-    const isAlike = ({ address, module }: Block) =>
-      address === first?.address ||
-      (module === first?.module &&
-        !order.watchers.observerOf(address) &&
-        !order.watchers.observerOf(first.address));
-    return (
-      queue.matches.every(({ resource }) => isAlike(resource.block)) &&
-      order.canEdit(first?.address ?? '')
-    );
+    const blocks = unique(matches.map(({ resource }) => resource.block));
+    const [first] = blocks;
+    const isFree = ({ address, module }: Block) =>
+      module === first?.module && !order.watchers.isWatched(address, 'observer');
+    return order.canEdit(first?.address ?? '') && (blocks.length === 1 || blocks.every(isFree));
   }
-
-  /** What to write so that the second of a crowd waits for the first, or else the reverse. */
-  private edgeByHand(crowd: readonly Resource[]): string | undefined {
-    const { order } = this;
-    const parties = sortedBy(
-      new Map(crowd.map((each) => [each.address, partyOf(each)])).values(),
-      ({ block }) => block,
-    );
-    const [one, other, third] = parties;
-    // Calls of one module would each need a variable for the one before, which the gate spares them.
-    const declarations = new Set(crowd.map(({ block }) => block.declaration ?? block));
-    if (!one || !other || declarations.size < parties.length) return undefined;
-    const cure = cureFor(other, one, order) ?? cureFor(one, other, order);
-    return cure && third ? `${cure} Chain the others likewise.` : cure;
-  }
-
-  /** Why edges leave the hazard in place, and what cures it instead. */
-  private obstacle(
-    queue: Contention,
-    { concurrency }: QueueCheck,
-    { problem }: Trouble,
-    isChained: boolean,
-    gateHelps = false,
-  ): (Pick<Observation, 'remedy'> & Partial<Trouble>) | undefined {
-    const { order } = this;
-    const members = resourcesOf(queue);
-    const staying = members.filter(({ instance }) => instance.action !== 'delete');
-    if (spansModuleInstances(staying)) return { remedy: cureForModules(gateHelps) };
-
-    const loops = [...groupBy(staying, ({ address }) => address).values()];
-    const isStarving = (instances: readonly Resource[], lock: ProviderLock) => {
-      const { waitMinutes, timeoutMinutes } = waitAt(lock, instances);
-      return waitMinutes > timeoutMinutes;
-    };
-    const loop =
-      queue.matches.find((match) => !queue.lock && isManyOnOneParent(match))?.resource ??
-      loops.find(
-        (instances) =>
-          instances.length > concurrency && (!queue.lock || isStarving(instances, queue.lock)),
-      )?.[0];
-    if (loop) {
-      // An unknown repetition may be that of a module around it.
-      const isOwn = loop.block.module === '' || !loop.instance.repetition;
-      return { remedy: isOwn ? cureForLoop(gateHelps) : cureForModules(gateHelps) };
-    }
-    if (staying.length < members.length) return { remedy: cureForRemovals(gateHelps) };
-    if (!isChained) return undefined;
-
-    const crowd = worldsOf(staying)
-      .map((world) => order.crowdAmong(sortedUnique(world.map(({ address }) => address))))
-      .find((blocks) => blocks.length > concurrency)
-      ?.sort();
-    if (!crowd) return undefined;
-    const [one = '', other = ''] = crowd;
-    const harms = [order.watchers.harmedBy(one, other), order.watchers.harmedBy(other, one)];
-    const observer = harms.find((harm) => harm?.kind === 'observer');
-    if (!observer || harms.includes(undefined)) {
-      const byHand = this.edgeByHand(staying.filter(({ address }) => crowd.includes(address)));
-      return {
-        remedy: byHand ? `${byHand} ${orApplyApart(gateHelps)}` : cureForModules(gateHelps),
-      };
-    }
-    const earlier = observer === harms[0] ? other : one;
-    return {
-      problem: `${problem} No edge joins ${listed(crowd)}, since it would ${consequenceFor(observer, earlier)}`,
-      remedy: `${applyApart(gateHelps)} Or let ${observer.address} ${stopObserving(observer)}.`,
-    };
-  }
-}
-
-function resourcesOf({ matches }: Contention): Resource[] {
-  return [...new Set(matches.map(({ resource }) => resource))];
-}
-
-/** An edge within a module orders only the resources of one of its instances. */
-function spansModuleInstances(members: readonly Resource[]): boolean {
-  const inModules = members.filter(({ block }) => block.module !== '');
-  const homes = new Set(inModules.map((resource) => partyOf(resource).home));
-  return homes.size > new Set(inModules.map(({ block }) => block.module)).size;
-}
-
-function cureFor(later: Party, earlier: Party, order: Order): string | undefined {
-  if (order.harmOf(later.block, earlier.block)) return undefined;
-  const isEditable = order.canEdit(later.block);
-  const canBeWritten = later.home === earlier.home || (isEditable && order.canEdit(earlier.block));
-  return canBeWritten ? cureByHand([later], [earlier], isEditable) : undefined;
 }

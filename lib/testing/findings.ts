@@ -2,8 +2,8 @@ import { type App, Aspects, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { SEVERITIES } from '../analysis/findings';
 import type { Severity } from '../hazards/rule';
+import { reviewsOf } from '../ordering/reviews';
 import { SafeOrdering } from '../ordering/safe-ordering';
-import { reviewsOf } from '../ordering/stack-ordering';
 import { stacksIn } from '../ordering/survey';
 import { fail, synthesize } from './synthesis';
 

@@ -1,0 +1,16 @@
+// Which `SafeOrdering`s a stack has. It may be read for another stack's sake before any has visited it.
+import { Aspects, type IAspect, type TerraformStack } from 'cdktf';
+import type { ReviewPass } from './review-pass';
+
+const reviewsByAspect = new WeakMap<IAspect, ReviewPass>();
+
+export function registerReview(aspect: IAspect, pass: ReviewPass): void {
+  reviewsByAspect.set(aspect, pass);
+}
+
+/** The passes of the `SafeOrdering`s that visit a stack. */
+export function reviewsOf(stack: TerraformStack, except?: IAspect): ReviewPass[] {
+  return Aspects.of(stack)
+    .all.filter((aspect) => aspect !== except)
+    .flatMap((aspect) => reviewsByAspect.get(aspect) ?? []);
+}

@@ -1,0 +1,30 @@
+import type { TerraformStack } from 'cdktf';
+import { isBuiltIn } from '../providers';
+import { sparedIn } from '../review/driver';
+import { typingErrorsIn } from '../sources/unmatched-rules';
+import { annotate } from './annotations';
+import type { Pass, PassContext } from './pass';
+import type { ReviewPass } from './review-pass';
+import { reviewsOf } from './reviews';
+
+/** Warns of a review's rules and suppressions that match nothing, on the turn of its last stack. */
+export function warnOfUnmatched(review: ReviewPass, constructs: Pass, context: PassContext): void {
+  const { survey, stack } = context;
+  const isReviewed = (each: TerraformStack) => reviewsOf(each).includes(review);
+  if (survey.stacks.findLast(isReviewed) !== stack) return;
+  const stacks = survey.stacks.filter(isReviewed);
+
+  const ownRules = review.rules.filter((rule) => !isBuiltIn(rule));
+  const inventories = stacks.map((each) => survey.readingOf(each).inventory);
+  for (const warning of typingErrorsIn(ownRules, inventories)) annotate(stack, 'warning', warning);
+
+  const suppressed = new Set(review.suppressions.entries.map(({ rule }) => rule));
+  if (suppressed.size === 0) return;
+  const runs = [
+    review.request(context),
+    review.request({ ...context, betweenStacks: true }),
+    constructs.request(context),
+  ];
+  const rules = new Set(runs.flatMap((run) => run.rules).filter(({ id }) => suppressed.has(id)));
+  review.suppressions.warnOfUnused(stacks, stack, sparedIn(survey, [...rules]));
+}
