@@ -174,6 +174,12 @@ test('a 503 right after a create, with nothing beside it, is no collision', () =
   expect(explain(log).stdout).toMatch(/^The log does not tell.*not ready yet/);
 });
 
+test('a delete that finds nothing, beside that of a mount, came too late', () => {
+  const log = 'x_key.a: Destroying...\nx_mount.a: Destroying...\nx_mount.a: Destruction complete\n';
+  const { stdout } = explain(log + error('x_key.a', '404: no handler for route'));
+  expect(fieldOf('Try', stdout)).toContain('give it a depends_on on x_mount.a');
+});
+
 test('a secret that is refused right after it was made has not taken effect', () => {
   const log = `${done('x_app_password.ci')}x_box.a: Creating...\n`;
   const { stdout } = explain(log + error('x_box.a', 'Invalid client secret'));

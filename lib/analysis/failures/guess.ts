@@ -25,6 +25,8 @@ export type Cause =
   | 'lag'
   /** It was deleted before what uses it. */
   | 'deleted-too-early'
+  /** What held it was deleted first, and took it along. */
+  | 'deleted-too-late'
   /** What used it was deleted, and the service had not let go. */
   | 'delete-lag'
   /** The error says that the object of the same name is still being deleted. */
@@ -80,6 +82,7 @@ export function guessAt(circumstances: Circumstances): Guess | undefined {
   if (symptom === 'invalid') return isDelete ? undefined : whyInvalid(circumstances, text);
   if (symptom === 'timeout' || symptom === 'throttled') return { cause: symptom, others: [] };
   if (symptom === 'duplicate' || symptom === 'in-use') return whyTaken(circumstances);
+  if (isDelete && symptom === 'missing') return whyGone(circumstances, likeliest);
   if (symptom === 'missing' || symptom === 'denied' || (!symptom && speaksOfLag(text)))
     return isDelete ? undefined : whyNotReady(circumstances, symptom === 'denied', text);
   return whyCollided(circumstances, symptom, likeliest);
@@ -112,6 +115,13 @@ function whyInUse(circumstances: Circumstances, likeliest: Ranking): Guess | und
   const done = likeliest(lettingGo(before, change));
   if (done.length > 0) return { cause: 'delete-lag', others: done };
   return { cause: change?.isReplaced === false ? 'delete-lag' : 'must-create-first', others: [] };
+}
+
+function whyGone({ change, beside, before }: Circumstances, likeliest: Ranking): Guess | undefined {
+  const others = likeliest(
+    lettingGo([...beside, ...before], change).filter(({ hasSucceeded }) => hasSucceeded),
+  );
+  return others.length > 0 ? { cause: 'deleted-too-late', others } : undefined;
 }
 
 function whyTaken({ change, beside, after, before }: Circumstances): Guess | undefined {

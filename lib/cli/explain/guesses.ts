@@ -77,6 +77,14 @@ const WORDINGS: Readonly<Record<Cause, Wording>> = {
       `Terraform deletes in reverse order, so for the next time give ${others} a depends_on on it, and apply that before you destroy.`,
     ],
   }),
+  'deleted-too-late': (others) => ({
+    title: 'what held it was deleted first',
+    seen: `The error says that something is missing, and this run has deleted ${others}.`,
+    steps: [
+      'Run it again: the refresh drops what is gone from the state.',
+      `Terraform deletes in reverse order, so for the next time give it a depends_on on ${others}.`,
+    ],
+  }),
   'delete-lag': (others) => ({
     title: 'the service lets go some time after a delete',
     seen: others

@@ -107,14 +107,19 @@ export function isOwnName(attribute: string, type: string): boolean {
   );
 }
 
-/** Where one resource spells the name of another, of another type. */
+/** Where one resource spells the name of another. */
 export function mentionOf(user: Delivery, other: Delivery): Mention | undefined {
-  if (user.type === other.type) return undefined;
   const names = [...other.arguments, ...scalarsIn(other.object ?? new Map())];
   for (const [attribute, value] of names) {
     if (!isOwnName(attribute, other.type)) continue;
+    // Siblings that have a value in common name a third thing, or are namesakes.
+    const isCommon = (path: string) =>
+      user.type === other.type &&
+      (other.configured.at(path).has(value) || user.configured.at(attribute).has(value));
     const [argument] =
-      user.configured.texts.find(([path, own]) => own === value && path !== 'id') ?? [];
+      user.configured.texts.find(
+        ([path, own]) => own === value && path !== 'id' && !isCommon(path),
+      ) ?? [];
     if (argument !== undefined) return { other, argument, attribute, value };
   }
   return undefined;

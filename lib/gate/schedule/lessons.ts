@@ -5,7 +5,7 @@ import type { Journal } from '../journal';
 import type { Claim } from '../locks/claim';
 import type { Reply } from '../plugin/grpc';
 import { type Delivery, VANISHED } from './delivery';
-import type { History } from './history';
+import { type History, type Mention, mentionOf } from './history';
 import { isReference, type Members, missedPrerequisite, rivalsIn, sharedParent } from './races';
 
 const RULE = 'second try';
@@ -35,15 +35,18 @@ export class Lessons {
     const missed = error === VANISHED ? undefined : missedPrerequisite(delivery, history);
     const speaksOfOrder = symptom === 'missing' || symptom === 'in-use';
     if (missed && (speaksOfOrder || !members || error.includes(missed.value))) {
-      const { user, argument, other, attribute } = missed;
-      this.journal.advise({
-        id: idOf(user.type, 'after', other.type),
-        mustFollow: {
-          dependents: { [user.type]: [argument] },
-          prerequisites: { [other.type]: [attribute] },
-        },
-      });
+      this.adviseOrder(missed.user, missed);
     } else if (members && !speaksOfOrder) this.addQueue(members, delivery, rivals);
+  }
+
+  /** For a delete that has failed for good: what it names may have been deleted first, and taken it along. */
+  learnFromRemoval(removal: Delivery, failure: Reply): void {
+    const [error = ''] = removal.errorsIn(failure);
+    const mention = this.history.all
+      .filter((other) => other.action === 'delete' && other.hasSucceeded)
+      .map((other) => mentionOf(removal, other))
+      .find((each) => each && error.includes(each.value));
+    if (mention && symptomOf(error) === 'missing') this.adviseOrder(removal, mention);
   }
 
   /** For a change that has reported success and been undone. */
@@ -62,6 +65,16 @@ export class Lessons {
     const parent = { key, name: '' };
     // No other apply has learnt this, so there is nothing to share with them.
     return [{ lock: RULE, rule: RULE, key, realm: [], capacity: 1, isLocal: true, parent }];
+  }
+
+  private adviseOrder({ type }: Delivery, { argument, other, attribute }: Mention): void {
+    this.journal.advise({
+      id: idOf(type, 'after', other.type),
+      mustFollow: {
+        dependents: { [type]: [argument] },
+        prerequisites: { [other.type]: [attribute] },
+      },
+    });
   }
 
   private addQueue(guessed: Members, loser: Delivery, rivals: readonly Delivery[]): void {

@@ -81,6 +81,8 @@ export class Safety {
     const found = await this.courier.read(removal);
     if (this.history.isTakenOver(removal)) return 'another resource now has the same ID';
     if (!found) return 'the provider cannot tell whether the object still exists';
-    return stateIn(found) ? undefined : 'the object is gone, and the error is about what was left';
+    return stateIn(found)
+      ? undefined
+      : 'the object is gone already, and a success might hide what was left behind';
   }
 }

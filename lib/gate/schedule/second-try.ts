@@ -100,6 +100,7 @@ export class SecondTries {
     const objection = await safety.objection(delivery, failure);
     if (objection) {
       journal.say(`${delivery.label} gets no second try, since ${objection}.`);
+      if (delivery.action === 'delete') lessons.learnFromRemoval(delivery, failure);
       return undefined;
     }
 

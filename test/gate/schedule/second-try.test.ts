@@ -144,6 +144,46 @@ test.concurrent(
   },
 );
 
+test.concurrent('an order within one type gets its rule too', async () => {
+  const member = failing('role "staff" does not exist');
+  const create = ({ name }) => (name === 'staff' ? sleep(30, { id: name }) : member.create());
+  const gate = rig({ x_role: { create } });
+  await Promise.all([
+    gate.create('x_role', { name: 'staff' }),
+    gate.create('x_role', { name: 'al', roles: ['staff'] }),
+  ]);
+  expect(await gate.output()).toContain(
+    '{"dependents":{"x_role":["roles"]},"prerequisites":{"x_role":["name"]}}',
+  );
+});
+
+test.concurrent("siblings that take their parent's ID are not put in an order", async () => {
+  const { create } = failing('409 Conflict on g1');
+  const gate = rig({
+    x_group_role: {
+      create: () =>
+        sleep(20)
+          .then(create)
+          .then(() => ({ id: 'g1' })),
+    },
+  });
+  await Promise.all(
+    ['a', 'b'].map((role) => gate.create('x_group_role', { group_id: 'g1', role })),
+  );
+  expect(await gate.output()).toContain('"takesTurns":{"x_group_role":["group_id"]}');
+});
+
+test.concurrent('a delete whose parent went first still fails, and gets its rule', async () => {
+  const x_key = Object.assign(failing('404: no mount "kv"'), { read: () => null });
+  const gate = rig({ x_key, x_mount: { delete: () => sleep(30) } });
+  const [, { errors }] = await Promise.all([
+    gate.remove('x_mount', { id: 'kv', path: 'kv' }),
+    gate.remove('x_key', { id: 'kv/a', mount: 'kv' }),
+  ]);
+  expect([errors.length, x_key.writes]).toEqual([1, 1]);
+  expect(await gate.output()).toContain('"dependents":{"x_key":["mount"]}');
+});
+
 describe('a sibling that reported success and was overwritten', () => {
   /** `lost` succeeds and is then gone. `loud` fails once beside it. */
   async function race({ idOf, action = 'create' }) {
