@@ -181,14 +181,20 @@ const aliasOf = memoized((provider: string) => {
   return String([modules.length, alias, key]);
 });
 
+const placesSetBy = oncePer(({ instance }: Resource) => {
+  const names = new Set(instance.names());
+  return PLACES.filter((place) => names.has(place));
+});
+
 /** A whole ID says by itself where its resource lies. */
 function isInSamePlace(child: Resource, other: Resource, isById: boolean): boolean {
-  const [own, theirs] = [[...child.instance.names()], [...other.instance.names()]];
-  const differsIn = (place: string) =>
-    own.includes(place) &&
-    theirs.includes(place) &&
-    new Set([child, other].flatMap((each) => each.text(place) ?? [])).size > 1;
-  return aliasOf(child.provider) === aliasOf(other.provider) && (isById || !PLACES.some(differsIn));
+  if (aliasOf(child.provider) !== aliasOf(other.provider)) return false;
+  const differsIn = (place: string) => {
+    if (!placesSetBy(other).includes(place)) return false;
+    const [own, theirs] = [child.text(place), other.text(place)];
+    return own !== undefined && theirs !== undefined && own !== theirs;
+  };
+  return isById || !placesSetBy(child).some(differsIn);
 }
 
 const namesIn = oncePer((inventory: Inventory) => new Names(inventory));
