@@ -126,6 +126,7 @@ describeOn(
         generated: 'string',
         option: 'string',
         extra: 'string',
+        exported: 'string',
       };
       const { root, terragrunt, units } = estateOf({
         'module/main.tf': Object.entries(types)
@@ -148,13 +149,17 @@ terraform {
     arguments          = ["-var", "option=a=b"]
     optional_var_files = ["\${get_terragrunt_dir()}/../extra.tfvars", "absent.tfvars"]
   }
+  extra_arguments "environment" {
+    commands = get_terraform_commands_that_need_locking()
+    env_vars = { TF_VAR_exported = "exported", TF_VAR_file = "exported" }
+  }
 }
 generate "values" {
   path      = "values.auto.tfvars"
   if_exists = "overwrite"
   contents  = "generated = \\"generated\\""
 }
-inputs = { text = 1, untyped = ["a"], any = { a = [1] }, decoded = "[1, 2]", unset = null, file = "input" }
+inputs = { text = 1, untyped = ["a"], any = { a = [1] }, decoded = "[1, 2]", unset = null, file = "input", exported = "input" }
 `,
       });
       await terragrunt('unit', 'apply', '-auto-approve');

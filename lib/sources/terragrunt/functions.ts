@@ -26,15 +26,12 @@ export interface Place {
   readConfig(path: string): Value;
 }
 
-const COMMANDS_WITH_VARIABLES = [
-  'apply',
-  'console',
-  'destroy',
-  'import',
-  'plan',
-  'push',
-  'refresh',
-];
+const COMMANDS_THAT_NEED = {
+  input: 'apply import init plan refresh',
+  locking: 'apply destroy import plan refresh taint untaint',
+  parallelism: 'apply plan destroy',
+  vars: 'apply console destroy import plan push refresh',
+};
 
 /** Each has one value for all the units of a run that assume the same role. */
 const OF_THE_ROLE = [
@@ -103,7 +100,13 @@ export function terragruntFunctions(place: Place): Functions {
     mark_as_read: ([path]) => text(path),
 
     get_terraform_command: () => 'apply',
-    get_terraform_commands_that_need_vars: () => listOf(COMMANDS_WITH_VARIABLES),
+    get_terragrunt_source_cli_flag: () => '',
+    ...Object.fromEntries(
+      Object.entries(COMMANDS_THAT_NEED).map(([need, commands]) => [
+        `get_terraform_commands_that_need_${need}`,
+        () => listOf(commands.split(' ')),
+      ]),
+    ),
   };
 }
 

@@ -30,24 +30,41 @@ export function inputsFor({ declarations }: Module, inputs: Value): Map<string, 
  * @param folders are where a relative path may lead, since Terragrunt copies them into one
  */
 export function extraVariablesIn(terraform: Value, folders: readonly string[]): VariableOption[] {
-  const textsAt = (block: Value, name: string) =>
-    itemsOf(partAt(block, [name])).filter((item) => typeof item === 'string');
   const pathOf = (file: string) => pathsIn(folders, file)[0];
   const required = (file: string) => readVariableFile(pathOf(file) ?? file);
 
-  return itemsOf(partAt(terraform, ['extra_arguments']))
-    .filter((block) => isMap(block) && textsAt(block, 'commands').includes('apply'))
-    .flatMap((block) => [
-      ...textsAt(block, 'arguments').flatMap((word, at, words): VariableOption[] => {
-        const [, option, value = words[at + 1] ?? ''] =
-          /^--?(var|var-file)(?:=(.*))?$/s.exec(word) ?? [];
-        if (option === 'var-file') return [required(value)];
-        const [name = '', ...text] = value.split('=');
-        return option ? [{ name, text: text.join('=') }] : [];
-      }),
-      ...textsAt(block, 'required_var_files').map(required),
-      ...textsAt(block, 'optional_var_files').filter(pathOf).map(required),
-    ]);
+  return extraArgumentsIn(terraform).flatMap((block) => [
+    ...textsAt(block, 'arguments').flatMap((word, at, words): VariableOption[] => {
+      const [, option, value = words[at + 1] ?? ''] =
+        /^--?(var|var-file)(?:=(.*))?$/s.exec(word) ?? [];
+      if (option === 'var-file') return [required(value)];
+      const [name = '', ...text] = value.split('=');
+      return option ? [{ name, text: text.join('=') }] : [];
+    }),
+    ...textsAt(block, 'required_var_files').map(required),
+    ...textsAt(block, 'optional_var_files').filter(pathOf).map(required),
+  ]);
+}
+
+/** The variables that the `env_vars` of `extra_arguments` set for an apply. */
+export function environmentInputsIn(terraform: Value): Value {
+  return new Map(
+    extraArgumentsIn(terraform)
+      .map((block) => partAt(block, ['env_vars']))
+      .flatMap((variables) => (isMap(variables) ? [...variables] : []))
+      .filter(([name]) => name.startsWith('TF_VAR_'))
+      .map(([name, value]) => [name.slice('TF_VAR_'.length), value]),
+  );
+}
+
+function extraArgumentsIn(terraform: Value): Value[] {
+  return itemsOf(partAt(terraform, ['extra_arguments'])).filter((block) =>
+    textsAt(block, 'commands').includes('apply'),
+  );
+}
+
+function textsAt(block: Value, name: string): string[] {
+  return itemsOf(partAt(block, [name])).filter((item) => typeof item === 'string');
 }
 
 export function itemsOf(value: Value | undefined): readonly Value[] {

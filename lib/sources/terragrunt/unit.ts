@@ -12,7 +12,7 @@ import { type Reading, type Source, sourceStack } from '../source-stack';
 import { automaticFilesIn, variablesOf } from '../variables';
 import type { ConfigFile } from './config-file';
 import { type Generated, generatedBy } from './generated';
-import { extraVariablesIn, inputsFor, itemsOf } from './inputs';
+import { environmentInputsIn, extraVariablesIn, inputsFor, itemsOf } from './inputs';
 import { CACHE } from './source';
 
 /** @param folder is the unit's, and `source` has its paths in the same form */
@@ -31,6 +31,7 @@ export function unitStack(
   ];
   const variables = new Map([
     ...inputsFor(module, inputs),
+    ...inputsFor(module, environmentInputsIn(terraform)),
     ...variablesOf(module, variableFiles, [
       ...extraVariablesIn(terraform, folders),
       ...reading.variables,

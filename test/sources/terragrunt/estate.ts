@@ -7,6 +7,7 @@ const CONTEXT = `{
     to       = path_relative_to_include()
     from     = path_relative_from_include()
     absolute = abspath("x")
+    commands = [get_terraform_commands_that_need_input(), get_terraform_commands_that_need_locking(), get_terraform_commands_that_need_parallelism()]
     text     = trimspace(file("name.txt"))
   }`;
 
