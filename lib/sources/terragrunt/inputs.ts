@@ -3,6 +3,7 @@ import { toJson } from '../../terraform/evaluation/functions/encodings';
 import { takesText } from '../../terraform/evaluation/type-constraints';
 import { summaryOf } from '../../terraform/evaluation/unknowns';
 import type { Module } from '../../terraform/modules/module';
+import { symbol } from '../../terraform/symbols';
 import { isMap, isTuple, OpenMap, partAt, Unknown, type Value } from '../../terraform/values';
 import { pathsIn } from '../surroundings';
 import { readVariableFile, variableFromText, type VariableOption } from '../variables';
@@ -44,6 +45,23 @@ export function extraVariablesIn(terraform: Value, folders: readonly string[]): 
     ...textsAt(block, 'required_var_files').map(required),
     ...textsAt(block, 'optional_var_files').filter(pathOf).map(required),
   ]);
+}
+
+/**
+ * A required variable that a unit leaves unset can come only from the environment or the command line
+ * of the run, so it has one value in all units. A hook, or an argument that we do not know, may set it too.
+ */
+export function variablesOfTheRun({ declarations }: Module, terraform: Value): Map<string, Value> {
+  const { isKnown } = summaryOf(partAt(terraform, ['extra_arguments']) ?? null);
+  const required = [...declarations.values()].filter(
+    ({ kind, body }) => kind === 'variable' && !body.attributes.has('default'),
+  );
+  return new Map(
+    (isKnown && !partAt(terraform, ['before_hook']) ? required : []).map(({ name }) => [
+      name,
+      new Unknown(symbol('terragrunt', `var.${name}`), [`var.${name}`]),
+    ]),
+  );
 }
 
 /** The variables that the `env_vars` of `extra_arguments` set for an apply. */

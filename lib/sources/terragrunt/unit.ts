@@ -12,7 +12,13 @@ import { type Reading, type Source, sourceStack } from '../source-stack';
 import { automaticFilesIn, variablesOf } from '../variables';
 import type { ConfigFile } from './config-file';
 import { type Generated, generatedBy } from './generated';
-import { environmentInputsIn, extraVariablesIn, inputsFor, itemsOf } from './inputs';
+import {
+  environmentInputsIn,
+  extraVariablesIn,
+  inputsFor,
+  itemsOf,
+  variablesOfTheRun,
+} from './inputs';
 import { CACHE } from './source';
 
 /** @param folder is the unit's, and `source` has its paths in the same form */
@@ -30,6 +36,7 @@ export function unitStack(
     ...generated.flatMap(({ file }) => file ?? []),
   ];
   const variables = new Map([
+    ...variablesOfTheRun(module, terraform),
     ...inputsFor(module, inputs),
     ...inputsFor(module, environmentInputsIn(terraform)),
     ...variablesOf(module, variableFiles, [

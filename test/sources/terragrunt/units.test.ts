@@ -148,6 +148,7 @@ describe('two units on one cluster', () => {
       'cluster = "c"',
       `${after(other)}\n${exclude(true, 'all', 'exclude_dependencies = true')}`,
     );
+  const withHook = unit('').replace('terraform {', 'terraform {\n  before_hook "values" {}');
   const fromSops = (path) => unit(`cluster = yamldecode(sops_decrypt_file("${path}")).cluster`);
   const inAccountOf = (role) =>
     unit('cluster = "logs-${get_aws_account_id()}"', `iam_role = "${role}"`);
@@ -231,6 +232,8 @@ describe('two units on one cluster', () => {
       {},
     ],
     ['clean', 'by two such files', { a: fromSops('s.yaml'), b: fromSops('s.yaml') }, {}],
+    ['hazard', 'by a variable that the run must set', { a: unit(''), b: unit('') }, {}],
+    ['clean', 'if a hook may set it', { a: withHook, b: withHook }, {}],
     ['hazard', 'by the account of one role', { a: inAccountOf('x'), b: inAccountOf('x') }, {}],
     ['clean', 'by the accounts of two roles', { a: inAccountOf('x'), b: inAccountOf('y') }, {}],
     ['clean', 'if one is skipped', { a: unit(), b: unit(undefined, 'skip = true') }, {}],
