@@ -18,6 +18,7 @@ export const awsNamedParents: readonly NamedParent[] = [
     aws_cloudwatch_log_: 'log_group_name',
     aws_ec2_client_vpn_endpoint: 'connection_log_options.cloudwatch_log_group',
   }),
+  parent('aws_codebuild_project', { aws_codebuild_webhook: 'project_name' }),
   parent('aws_db_option_group', { aws_db_instance: 'option_group_name' }),
   parent('aws_db_parameter_group', {
     aws_db_instance: 'parameter_group_name',
@@ -59,6 +60,7 @@ export const awsNamedParents: readonly NamedParent[] = [
       aws_cloudtrail: 's3_bucket_name',
       aws_config_delivery_channel: 's3_bucket_name',
       aws_lambda_: 's3_bucket',
+      aws_ses_receipt_rule: 's3_action.bucket_name',
     },
     { name: 'bucket', ...nameOrArn(/^([^/]*)/) },
   ),

@@ -41,6 +41,11 @@ export const googleNamedParents: readonly NamedParent[] = [
   parent('google_project', { google_: 'project' }, { name: 'project_id' }),
   parent('google_pubsub_topic', { google_pubsub_: 'topic', google_storage_notification: 'topic' }),
   parent(
+    'google_pubsub_topic',
+    { google_logging_project_sink: 'destination' },
+    { nameIn: topicInOwnProject },
+  ),
+  parent(
     'google_secret_manager_secret',
     { google_secret_manager_secret_: 'secret_id' },
     { name: 'secret_id' },
@@ -52,7 +57,11 @@ export const googleNamedParents: readonly NamedParent[] = [
   ),
   parent('google_spanner_instance', { google_spanner_: 'instance' }),
   parent('google_sql_database_instance', { google_sql_: 'instance' }),
-  parent('google_storage_bucket', { google_storage_: 'bucket' }),
+  parent('google_storage_bucket', {
+    google_storage_: 'bucket',
+    google_storage_transfer_job:
+      'transfer_spec.gcs_data_source.bucket_name transfer_spec.gcs_data_sink.bucket_name',
+  }),
   parent('google_storage_bucket_object', {
     google_cloudfunctions_function: 'source_archive_object',
     google_cloudfunctions2_function: 'build_config.source.storage_source.object',
@@ -63,5 +72,15 @@ export const googleNamedParents: readonly NamedParent[] = [
 function accountInOwnProject(member: string, grant: Resource): string | undefined {
   const [, name, project] =
     /^serviceAccount:(.*)@(.*)\.iam\.gserviceaccount\.com$/.exec(member) ?? [];
-  return project === (grant.text('project') ?? grant.setting('project')) ? name : undefined;
+  return project === ownProjectOf(grant) ? name : undefined;
 }
+
+/** `pubsub.googleapis.com/projects/PROJECT/topics/NAME` */
+function topicInOwnProject(destination: string, sink: Resource): string | undefined {
+  const [, project, name] =
+    /^pubsub\.googleapis\.com\/projects\/(.*)\/topics\/(.*)$/.exec(destination) ?? [];
+  return project === ownProjectOf(sink) ? name : undefined;
+}
+
+const ownProjectOf = (resource: Resource) =>
+  resource.text('project') ?? resource.setting('project');

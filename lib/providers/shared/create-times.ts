@@ -7,6 +7,7 @@ const lasting = (seconds: number, provider: string, types: string) =>
 export const QUICK_SECONDS = 2;
 
 export const CREATE_SECONDS: ReadonlyMap<string, number> = new Map([
+  ...lasting(3, 'aws', 's3_bucket'),
   ...lasting(10, 'aws', 'ecs_cluster lambda_function vpc'),
   ...lasting(30, 'aws', 'instance kinesis_firehose_delivery_stream kinesis_stream sqs_queue'),
   ...lasting(60, 'aws', 'acm_certificate_validation efs_mount_target route53_record vpc_endpoint'),
@@ -31,6 +32,7 @@ export const CREATE_SECONDS: ReadonlyMap<string, number> = new Map([
   ...lasting(900, 'azurerm', 'kusto_cluster redis_cache virtual_hub'),
   ...lasting(1800, 'azurerm', 'api_management virtual_network_gateway'),
 
+  ...lasting(5, 'google', 'storage_bucket_object'),
   ...lasting(10, 'google', 'compute_global_address compute_subnetwork service_account'),
   ...lasting(20, 'google', 'cloud_run_service cloud_run_v2_service compute_network'),
   ...lasting(8, 'google', 'project_iam_binding project_iam_member'),

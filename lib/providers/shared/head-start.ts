@@ -43,6 +43,14 @@ class Timetable {
     return end;
   }
 
+  /** When the last of the creates ends that both nodes wait for. Up to there, neither can gain on the other. */
+  partingOf(one: string, other: string): number {
+    const { order } = this.inventory.estate;
+    const own = new Set(order.closure([one]));
+    const shared = order.closure([other]).filter((node) => own.has(node));
+    return shared.reduce((latest, node) => Math.max(latest, this.endOf(node).seconds), 0);
+  }
+
   private latestBefore(node: string): Time {
     const others = this.inventory.estate.order.dependenciesOf(node);
     return Array.from(others, (other) => this.ends.get(other) ?? NO_TIME).reduce(laterOf, NO_TIME);
@@ -80,37 +88,46 @@ function laterOf(one: Time, other: Time): Time {
 
 const timetableOf = oncePer((inventory: Inventory) => new Timetable(inventory));
 
-/** Whether `earlier` is usually done by the time that `deadline` allows for the start of `later`. */
-function isDoneBy(earlier: Resource, later: Resource, deadline: (start: number) => number) {
-  if (earlier.inventory !== later.inventory) return false;
-  const timetable = timetableOf(later.inventory);
-  const end = timetable.endOf(earlier.instance.node);
-  const start = timetable.startOf(later.instance.node);
-  return end.seconds <= deadline(start.seconds) && end.openSteps <= start.openSteps;
+/** How many seconds after the end of a prerequisite its dependent usually starts. Negative if before. */
+function leadOf(prerequisite: Resource, dependent: Resource): number {
+  if (prerequisite.inventory !== dependent.inventory) return -Infinity;
+  const timetable = timetableOf(dependent.inventory);
+  const end = timetable.endOf(prerequisite.instance.node);
+  const start = timetable.startOf(dependent.instance.node);
+  return end.openSteps > start.openSteps ? -Infinity : start.seconds - end.seconds;
+}
+
+/** How long a dependent waits for things that its prerequisite does not. */
+function ownWaitOf({ inventory, instance: { node } }: Resource, prerequisite: Resource): number {
+  const timetable = timetableOf(inventory);
+  return timetable.startOf(node).seconds - timetable.partingOf(node, prerequisite.instance.node);
 }
 
 /**
  * Makes a note of a pair whose prerequisite is usually done this long before its dependent starts.
- * The longer the way there, the more its time varies, so a fifth of it does not count.
+ * A wait varies with its length, so a fifth of the dependent's own does not count.
  */
 export function ifHeadStart(seconds = 5): PairNote {
-  return (dependent, prerequisite) =>
-    isDoneBy(prerequisite, dependent, (start) => 0.8 * start - seconds)
+  return (dependent, prerequisite) => {
+    const spare = leadOf(prerequisite, dependent) - seconds;
+    return spare >= 0 && spare >= ownWaitOf(dependent, prerequisite) / 5
       ? 'A slower step before it usually covers this.'
       : undefined;
+  };
 }
 
 /** Makes a note of a pair whose prerequisite is usually done before the provider stops retrying. */
 export function ifRetriedFor(seconds: number): PairNote {
   return (dependent, prerequisite) =>
-    isDoneBy(prerequisite, dependent, (start) => start + seconds)
+    leadOf(prerequisite, dependent) >= -seconds
       ? "The provider's retries usually cover this."
       : undefined;
 }
 
-/** The same for a prerequisite that is there as soon as it is asked for, and is asked for a step earlier. */
+/** Makes a note of a pair whose prerequisite is there as soon as it is asked for, and is asked for a step earlier. */
 export const ifStepAhead: PairNote = (dependent, prerequisite) =>
   !CREATE_SECONDS.has(prerequisite.type) &&
-  isDoneBy(prerequisite, dependent, (start) => (start <= 3 * QUICK_SECONDS ? start : 0))
+  leadOf(prerequisite, dependent) >= 0 &&
+  ownWaitOf(dependent, prerequisite) <= 3 * QUICK_SECONDS
     ? 'Another step before it usually covers this.'
     : undefined;

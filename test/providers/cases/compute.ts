@@ -152,7 +152,11 @@ export const compute: Case[] = [
     stack: {
       ...registry,
       ...role('pull', 'AcrPull', '@identity.principal_id', '@acr'),
-      'azurerm_container_app_environment.apps': named('apps'),
+      'azurerm_log_analytics_workspace.logs': named('logs'),
+      'azurerm_container_app_environment.apps': {
+        ...named('apps'),
+        log_analytics_workspace_id: '@logs',
+      },
       'azurerm_container_app.app': { ...pulls('@identity'), container_app_environment_id: '@apps' },
     },
     repair: ['app -> pull'],

@@ -7,6 +7,7 @@ import { azurerm, reportsIn } from '../../shared/reports';
 import { each, is, isNew } from '../../shared/selectors';
 
 const APPS = ['azurerm_container_app', 'azurerm_container_app_job'];
+const ROLE_TAKES_EFFECT_SECONDS = 25;
 
 const registriesAt = lookup(
   withDataSources(['azurerm_container_registry'], (registry) => [
@@ -55,7 +56,7 @@ export const containerAppsRules: readonly Rule[] = [
         dependents: each(APPS, accessToRegistries),
         prerequisites: roles(/^(AcrPull|AcrPush|(ACR|Container Registry) Repository .*)$/i),
         reverseIsSafe: true,
-        noteOn: ifHeadStart(),
+        noteOn: ifHeadStart(ROLE_TAKES_EFFECT_SECONDS),
       }),
       afterCreate({
         resources: each(APPS, pullsWithOwnIdentity),
