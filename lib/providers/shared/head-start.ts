@@ -57,17 +57,20 @@ class Timetable {
   }
 
   private stepAt(node: string): Time {
-    const block = this.inventory.estate.blocks.get(blockAddressOf(node));
-    if (block?.kind !== 'resource') return block?.isUnread ? ANY_TIME : NO_TIME;
-    const created = this.byNode(block.type)
-      .get(node)
-      ?.find(({ instance }) => (instance.action ?? 'create') === 'create');
-    return created ? createTimeOf(created) : NO_TIME;
+    const { blocks, isPlan } = this.inventory.estate;
+    const block = blocks.get(blockAddressOf(node));
+    if (block?.isUnread) return ANY_TIME;
+    // The nodes of a plan's changes are not addresses.
+    const type = isPlan ? '*' : block?.kind === 'resource' ? block.type : undefined;
+    const resource = type === undefined ? undefined : this.byNode(type).get(node)?.[0];
+    return resource ? timeOf(resource) : NO_TIME;
   }
 }
 
-function createTimeOf(resource: Resource): Time {
-  const { type } = resource;
+function timeOf(resource: Resource): Time {
+  const { type, action = 'create' } = resource.instance;
+  if (action === 'none') return NO_TIME;
+  if (action !== 'create') return { seconds: QUICK_SECONDS, openSteps: 0 };
   if (OPEN_ENDED.includes(type)) return ANY_TIME;
   if (type !== 'time_sleep')
     return { seconds: CREATE_SECONDS.get(type) ?? QUICK_SECONDS, openSteps: 0 };
@@ -90,7 +93,8 @@ const timetableOf = oncePer((inventory: Inventory) => new Timetable(inventory));
 
 /** How many seconds after the end of a prerequisite its dependent usually starts. Negative if before. */
 function leadOf(prerequisite: Resource, dependent: Resource): number {
-  if (prerequisite.inventory !== dependent.inventory) return -Infinity;
+  const isDelete = [prerequisite, dependent].some(({ instance }) => instance.action === 'delete');
+  if (isDelete || prerequisite.inventory !== dependent.inventory) return -Infinity;
   const timetable = timetableOf(dependent.inventory);
   const end = timetable.endOf(prerequisite.instance.node);
   const start = timetable.startOf(dependent.instance.node);
