@@ -180,6 +180,14 @@ test('a delete that finds nothing, beside that of a mount, came too late', () =>
   expect(fieldOf('Try', stdout)).toContain('give it a depends_on on x_mount.a');
 });
 
+test("a lost write that the gate has reported counts, despite the engine's success", () => {
+  const loss = 'reported success, but seems to have been undone by a change that ran beside it.';
+  const log = `${done('x_box.a')}Apply complete!\nsafe-tofu: create x_box.a ${loss}\n`;
+  const { stdout } = explain(log);
+  expect(stdout).toMatch(/^A guess.*overwritten/);
+  expect(fieldOf('Failed', stdout)).toBe(`x_box.a: ${loss}`);
+});
+
 test('a secret that is refused right after it was made has not taken effect', () => {
   const log = `${done('x_app_password.ci')}x_box.a: Creating...\n`;
   const { stdout } = explain(log + error('x_box.a', 'Invalid client secret'));

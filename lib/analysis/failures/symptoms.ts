@@ -21,8 +21,9 @@ const HELD =
   /(cannot|can't|unable to) (be )?(delete|remove)d?\b.{0,80}\b(as|because|since|while)\b|referenc(ed (by|in|from)|es from)|(assigned|attached) to|associated with/i;
 const LEFTOVER =
   /pending delet|(scheduled|marked) for deletion|being (deleted|terminated)|soft.?deleted|recently ?deleted|deleted ?recently/i;
-/** The provider wrote the object, and did not find it when it read it back. */
-const VANISHED = /was present, but now absent|Missing Resource State After Create/i;
+/** The object was written, and the provider or the gate did not find it so when it read it back. */
+const VANISHED =
+  /was present, but now absent|Missing Resource State After Create|seems to have been undone/i;
 const DUPLICATE =
   /already ?(exists?|taken|in use|assigned|associated)|duplicate|must be unique|\bname\b.{0,60}\b(not available|unavailable|is taken)/i;
 

@@ -52,12 +52,12 @@ const WORDINGS: Readonly<Record<Cause, Wording>> = {
   'too-early': (others, isOtherUnit) => ({
     title: 'it started before something that it needs',
     seen: `The error says that something is missing or not allowed, and ${others} finished only after it had started.`,
-    steps: [
-      isOtherUnit
-        ? 'Make its unit wait for the other with a `dependencies` block.'
-        : `Give it a depends_on on ${others}. If a second apply fails in the same way, this guess is wrong.`,
-      SECOND_TRY,
-    ],
+    steps: isOtherUnit
+      ? ['Make its unit wait for the other with a `dependencies` block.']
+      : [
+          `Give it a depends_on on ${others}. If a second apply fails in the same way, this guess is wrong.`,
+          SECOND_TRY,
+        ],
   }),
   lag: (others) => ({
     title: 'what it needs was done, but had not taken effect yet',
@@ -105,9 +105,9 @@ const WORDINGS: Readonly<Record<Cause, Wording>> = {
   }),
   vanished: () => ({
     title: 'it was written, and then overwritten or not yet visible',
-    seen: 'The provider did not find the object that it had just created.',
+    seen: 'When the object was read back, it was not there as it had been written.',
     steps: [
-      'Look whether it exists. If so, import it. If not, a change to the same parent overwrote it, and others may be lost too: run a plan.',
+      'If it exists and the state lacks it, import it. Otherwise a change to the same parent overwrote it, and others may be lost too: run a plan, and let the changes take turns.',
       SECOND_TRY,
     ],
   }),

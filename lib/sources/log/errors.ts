@@ -8,6 +8,9 @@ import { PROGRESS } from './progress';
 const HEADING = /(?<![a-z] ?|[A-Z])(Error|Warning): /;
 /** How Terraform 0.11 lists its errors. */
 const LISTED = /^\s*\* ((?:module\.[\w-]+\.)*[a-z\d]+_\w+\.[\w-]+)(?:\.\d+)?(?: \(\w+\))?: (.*)/;
+/** The gate's line on a lost write, which comes after the engine has ended well. */
+const LOST_WRITE =
+  /safe-\w+: (?:create|update|delete) (\S.*?)(?: #\d+)? (reported success, but .*)/;
 const SUBJECT = /(?:^|[^\w ]|\s\s)\s*with ([\w-]+\.[\w-].*),\s*$/;
 const PLACE =
   /\bon (\S.*?) line \d+(?:, in (?:resource "(\w+)" "([\w-]+)"|resource\.(\w+\.[\w-]+)))?.*:\s*$/;
@@ -60,7 +63,10 @@ export class ErrorReader {
     const heading = HEADING.exec(line.slice(0, MAX_MARGIN));
     const [, address, listed] = LISTED.exec(line) ?? [];
 
-    if (listed !== undefined) {
+    const [, loser, loss] = LOST_WRITE.exec(line.slice(0, MAX_PLACE)) ?? [];
+
+    if (loss !== undefined) this.end().push({ message: loss, address: loser });
+    else if (listed !== undefined) {
       // Its heading only counts the errors, and so may its first entry.
       if (open?.address === undefined) this.open = undefined;
       this.end();
