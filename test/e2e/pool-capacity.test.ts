@@ -20,6 +20,7 @@ const EDITS = [
   ['found cluster', 'swap'],
   ['found cluster', 'name, labels and taints'],
   ['imported', 'nothing'],
+  ['imported', 'gpuInstance', "Change the set's name"],
   ['found cluster', 'layout'],
   ['found cluster', 'zones'],
   ['found cluster', 'priority', "Change the set's name"],

@@ -10,6 +10,7 @@ export const EDITS: Record<string, { web?: object; jobs?: object; own?: object; 
   'a new name, with createBeforeDestroy': { jobs: { name: 'work' } },
   'createBeforeDestroy turned on': { web: { createBeforeDestroy: true } },
   'a new name': { web: { name: 'shop' }, stop: 'first apply its upgrade alone' },
+  'a replacement under one name': { web: { gpuInstance: 'MIG1g' }, stop: "Change the set's name" },
   'a replacement': { own: { gpuInstance: 'MIG1g' }, stop: 'the change of gpu_instance' },
   'a new name in an own cluster': { own: { name: 'shop' }, stop: 'the change of name' },
 };

@@ -184,7 +184,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
       parent: [this.meta.provider?.alias, this.cluster.resourceGroupName, this.cluster.name].join(),
       identity: [props.targetResourceId, props.groupId],
       loss: 'delete the endpoint, and with it the approval of its connection',
-      remedy: 'If you removed a blob endpoint that a dfs endpoint needs, put it back.',
+      remedy: 'If it is a blob endpoint that a dfs endpoint needs, put it back under its key.',
       movedFrom: props.movedFrom,
     });
     replaceWith(endpoint, () => {

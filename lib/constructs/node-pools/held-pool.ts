@@ -1,9 +1,10 @@
-// A pool that Terraform would delete before it creates the next one ignores the arguments that replace
-// it, and fails its own condition where one differs. That needs no memory of an earlier apply and no
-// other resource, so it also holds during an adoption, during an upgrade and under `-target`.
+// A pool whose replacement would lose nodes, or clash with it, ignores the arguments that replace it and
+// fails its own condition where one differs. That needs no memory of an earlier apply and no other
+// resource, so it also holds during an adoption, during an upgrade and under `-target`.
 import { type TerraformResource, Token } from 'cdktf';
 import { evaluated, expression, valueOf } from '../../fallback/terraform-text';
 import { StackOrdering } from '../../ordering/stack-ordering';
+import { addressOf } from '../../ordering/stack-reader';
 import { allowedBy, ordinal } from '../../terraform/version-constraints';
 import { keepLifecycle } from '../shared/lifecycle';
 import type { SetMember } from './pool';
@@ -12,6 +13,10 @@ export const LOSES_NODES =
   'would delete a pool before its replacement is up. Set createBeforeDestroy: true, on a pool that ' +
   'has no exact name and is not adopted. Or add a second set, apply, and then remove this one. ' +
   'To accept a time without nodes, set allowDowntime for this apply.';
+
+export const KEEPS_NAME =
+  'replaces a pool and keeps its name, so the new pool cannot come up beside the old one. ' +
+  "Change the set's name in the same apply. To accept a time without nodes, set allowDowntime for this apply.";
 
 /** The arguments for whose change the provider always replaces a pool, with their defaults. */
 const REPLACING = {
@@ -44,13 +49,14 @@ interface Held {
   readonly unset?: string;
 }
 
-export function holdWhileDeletedFirst(member: SetMember): void {
+export function holdPool(member: SetMember): void {
   keepLifecycle(member.pool, (stated) => {
-    if (!member.isHeld) return {};
+    if (!member.hold) return {};
     const held = heldIn(stated, member).filter(isWatched(stated)).filter(isKnownTo(member.pool));
     if (held.length === 0) return {};
     const changed = changedAmong(held);
-    const problem = `%s: the change of %s ${LOSES_NODES}`;
+    const retry = `If the name is new and its apply failed, plan with -replace=${addressOf(member.pool)}.`;
+    const problem = `%s: the change of %s ${member.hold === 'deleted-first' ? LOSES_NODES : `${KEEPS_NAME} ${retry}`}`;
     // Terraform would withhold a message that depends on a sensitive value.
     const error_message = expression`format(${problem}, ${member.pool.node.path}, nonsensitive(sensitive(${changed})))`;
     return {
@@ -60,11 +66,11 @@ export function holdWhileDeletedFirst(member: SetMember): void {
   });
 }
 
-function heldIn(stated: Arguments, { takesSetName }: SetMember): Held[] {
+function heldIn(stated: Arguments, { hold, takesSetName }: SetMember): Held[] {
   const block = (name: string) => (stated[name] ?? {}) as Arguments;
   const argument = (path: string, unset?: string) => ({ path, wanted: stated[path], unset });
   const held: Held[] = Object.entries(REPLACING).map(([path, unset]) => argument(path, unset));
-  if (!takesSetName) held.push(argument('name'));
+  if (hold === 'deleted-first' && !takesSetName) held.push(argument('name'));
   if (stated.os_type === 'Windows' && stated.os_sku) held.push(argument('os_sku'));
   // A Spot pool that ignored this could not be planned with the upgrade settings of a regular one.
   if (stated.priority === 'Spot') held.push(argument('priority'));

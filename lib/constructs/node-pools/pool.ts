@@ -8,7 +8,7 @@ import { azurerm } from '../shared/azurerm';
 import { Checks, type Timeouts } from '../shared/checks';
 import { ignoreChanges, keepLifecycle } from '../shared/lifecycle';
 import { asText } from '../shared/tokens';
-import { holdWhileDeletedFirst } from './held-pool';
+import { holdPool } from './held-pool';
 import type { Placement } from './layout';
 import { PoolNames } from './names';
 import { settingsOf, type ZonalNodePoolSetProps } from './props';
@@ -20,14 +20,17 @@ export interface SetMember {
   readonly pool: KubernetesClusterNodePool;
   /** Its name as the code gives it, whatever it was adopted with. */
   readonly codedName: string;
+  /** A change to this lets a new pool come up beside the old one. */
+  readonly givenName: string;
   /** It is named after the set alone, with no exact name and no suffix. */
   readonly takesSetName: boolean;
+  readonly hasSuffix: boolean;
   readonly isAdopted: boolean;
   /** The autoscaler or a person decides its size, so a replacement would not have it. */
   readonly hasLiveSize: boolean;
   readonly createBeforeDestroy: boolean | undefined;
-  /** It would be deleted before its replacement is up, so it must not be replaced. Set at synthesis. */
-  isHeld?: boolean;
+  /** Why it must not simply be replaced, if it must not. Set at synthesis. */
+  hold?: 'deleted-first' | 'same-name';
 }
 
 /** What all the pools of a set share. */
@@ -90,12 +93,14 @@ export function declarePool(
   const member = {
     pool,
     codedName,
+    givenName: hasSuffix ? names.suffixed(name, pool) : codedName,
     takesSetName: !hasSuffix && statedName === undefined,
+    hasSuffix,
     isAdopted: isAdopted(adoption),
     hasLiveSize,
     createBeforeDestroy,
   };
-  holdWhileDeletedFirst(member);
+  holdPool(member);
   return member;
 }
 

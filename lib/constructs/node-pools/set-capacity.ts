@@ -13,7 +13,7 @@ import { addressOf } from '../../ordering/stack-reader';
 import { hasCreateBeforeDestroy } from '../shared/aks-cluster';
 import { type Condition, keepLifecycle } from '../shared/lifecycle';
 import { RunStamp, SELF_IS_OLD } from '../shared/run-stamp';
-import { LOSES_NODES } from './held-pool';
+import { KEEPS_NAME, LOSES_NODES } from './held-pool';
 import type { SetMember } from './pool';
 import { arrivalsOf, named, Stamps } from './stamps';
 import { isNewInOldQueue } from './upgrade';
@@ -42,13 +42,9 @@ export interface ClusterHistory {
 
 const ID = '@capacity';
 
-const KEEPS_NAME =
-  'replaces a pool and keeps its name, so the new pool cannot come up beside the old one. ' +
-  "Change the set's name in the same apply. To accept a time without nodes, set allowDowntime for this apply.";
-
 /** Keeps a set's nodes through a replacement of its pools, or stops the plan that would lose them. */
 export class SetCapacity extends Construct {
-  /** One for the set, one for the names that its pools have in Azure, and one for each pool. */
+  /** One for the set, one for the names that the code gives its pools, and one for each pool. */
   readonly stamps: Stamps;
   /** New when the set comes, and whenever a pool is replaced, for whatever reason the provider has. */
   private readonly replaced: RunStamp;
@@ -66,12 +62,15 @@ export class SetCapacity extends Construct {
     const { allowDowntime, clusterId, layout, members } = set;
     const pools = members.map(({ pool }) => pool);
     const createdFirst = members.filter(({ pool }) => hasCreateBeforeDestroy(pool));
-    for (const member of members) member.isHeld = !allowDowntime && !createdFirst.includes(member);
+    for (const member of members) {
+      const hold = createdFirst.includes(member) ? 'same-name' : 'deleted-first';
+      member.hold = allowDowntime || member.hasSuffix ? undefined : hold;
+    }
     this.heirs = createdFirst.filter(({ hasLiveSize }) => hasLiveSize);
     this.stamps = new Stamps(this, clusterId, pools, {
       ...arrivalsOf(['set', ...pools.map(({ node }) => node.id)]),
       // A size step that is declared later, as when autoScaling is turned on, must find this new.
-      names: [this.heirs.length, ...pools.map(({ name }) => name)].join(' '),
+      names: [this.heirs.length, ...members.map(({ givenName }) => evaluated(givenName))].join(' '),
     });
     this.replaced = new RunStamp(this, 'replaced', () => layout);
     keepLifecycle(this.replaced, {
@@ -127,7 +126,7 @@ export class SetCapacity extends Construct {
   /** Stops a replacement, unless the new pool comes first and has a name of its own. */
   private refusal(): Condition {
     const { members, owner } = this.set;
-    const deletesFirst = members.every(({ isHeld }) => isHeld);
+    const deletesFirst = members.every(({ hold }) => hold === 'deleted-first');
     const isSafe = this.stamps.isNew(deletesFirst ? 'set' : 'names');
     return {
       condition: valueOf(`${SELF_IS_OLD} || ${isSafe}`),

@@ -20,10 +20,10 @@ export function followSetName(set: Construct, name: string, members: readonly Se
   const followers = named.filter(({ isAdopted }) => !isAdopted);
   const stored = new StoredValue(set, '@name', () => ({ input: name }));
   for (const { pool } of named) ignoreChanges(pool, ['name']);
-  // A held pool must not be replaced, and one that a data source observes may wait for nothing more.
+  // A pool must not be deleted first, and one that a data source observes may wait for nothing more.
   for (const member of followers) {
     keepLifecycle(member.pool, () =>
-      member.isHeld || isObserved(member.pool)
+      member.hold === 'deleted-first' || isObserved(member.pool)
         ? {}
         : { replace_triggered_by: [`${addressOf(stored)}.input`] },
     );
@@ -38,7 +38,7 @@ export function followSetName(set: Construct, name: string, members: readonly Se
     });
     const missing = expression`join(" ", compact(${options}))`;
     const condition = expression`${valueOf(SELF_IS_OLD)} || ${missing} == ""`;
-    const error_message = followers.some(({ isHeld }) => isHeld)
+    const error_message = followers.some(({ hold }) => hold === 'deleted-first')
       ? exactText(`${set.node.path}: the change of name ${LOSES_NODES}`)
       : expression`format(${PROBLEM}, ${set.node.path}, ${missing})`;
     return { postcondition: followers.length > 0 ? [{ condition, error_message }] : [] };

@@ -104,6 +104,10 @@ export const pools: Subject<Code> = {
       nodeLabels: { role: `api${step}` },
       nodeTaints: [`api=${step}:NoSchedule`],
     })),
+    'name and a replacement': set((step) => ({
+      name: `ppg${'klmnopqrstuvwxyz'[step]}`,
+      proximityPlacementGroupId: group('proximityPlacementGroups', 300 + step),
+    })),
     name: set((step) => ({ name: `web${'klmnopqrstuvwxyz'[step]}` })),
     priority: set((_, old) => ({
       priority: old.priority ? undefined : 'Spot',
