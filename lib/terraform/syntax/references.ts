@@ -57,7 +57,7 @@ function collectInBlock(
     return;
   }
   // `ignore_changes` names arguments, in the form of references.
-  for (const { name, value } of body.attributes.values())
+  for (const { name, value } of (body.nonConstants ?? body.attributes).values())
     if (type !== 'lifecycle' || name !== 'ignore_changes') collect(value, bound, found);
   for (const inner of body.blocks) collectInBlock(inner, bound, found);
 }
