@@ -17,11 +17,10 @@ function casesIn(kind: string) {
 const sources = casesIn('source');
 const reports = casesIn('reports');
 
-/** They fail only on destroy, on a replacement, or on a day so slow that a wait or a retry ends. */
+/** They fail only on destroy, on a replacement or on a slow day. */
 const NOTED = [
   'aws-dms-task-start-deadline',
   'aws-group-replaced-while-attached',
-  'aws-service-before-listener-across-modules',
   'azurerm-backup-lock-lingers',
   'azurerm-vault-lock-outlives-endpoint',
   'google-peering-outlived-by-sql',

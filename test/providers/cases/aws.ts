@@ -221,19 +221,14 @@ const containers: Case[] = [
   },
   {
     rule: 'aws-ecs-listener-before-service',
-    title: 'a new balancer, which the retries outlast',
+    title: 'a listener that is up long before the retries end',
     stack: {
       ...service,
-      'aws_instance.slow': {},
-      'aws_nat_gateway.slower': after('slow'),
       'aws_lb.balancer': {},
-      'aws_lb_listener.http': {
-        load_balancer_arn: '@balancer.arn',
-        default_action: { target_group_arn: '@group' },
-      },
+      'aws_lb_listener.http': { default_action: { target_group_arn: '@group' } },
     },
     repair: ['service -> http'],
-    noteUnless: { balancer: after('slower') },
+    noteUnless: { http: { load_balancer_arn: '@balancer.arn' } },
     nearMisses: { 'the edge': { service: after('http') } },
   },
   {

@@ -12,7 +12,8 @@ const forwarders = {
   ...each(['aws_lb_listener', 'aws_alb_listener'], forwardsTo('default_action')),
   ...each(['aws_lb_listener_rule', 'aws_alb_listener_rule'], forwardsTo('action')),
 };
-const SERVICE_RETRY_SECONDS = 240;
+/** The provider retries for four minutes. A new load balancer takes about three, which is too close. */
+const SURELY_RETRIED_SECONDS = 120;
 
 const cluster = named('cluster', 'cluster_name');
 const nodes = each(['aws_eks_node_group', 'aws_eks_fargate_profile'], cluster);
@@ -63,7 +64,7 @@ export const containerRules: readonly Rule[] = [
         },
         prerequisites: forwarders,
         reverseIsSafe: true,
-        noteOn: ifRetriedFor(SERVICE_RETRY_SECONDS),
+        noteOn: ifRetriedFor(SURELY_RETRIED_SECONDS),
       }),
     ],
   },
