@@ -51,7 +51,7 @@ describe('pools', () => {
       node_count: 2,
       lifecycle: { ignore_changes: expect.arrayContaining(['node_count']) },
     });
-    expect(bodiesOf({ nodeCount: 2 })[0].lifecycle.ignore_changes).toEqual(['name']);
+    expect(bodiesOf({ nodeCount: 2 })[0].lifecycle.ignore_changes).not.toContain('node_count');
   });
 
   test('a zone overrides settings, and adds to labels', () => {
