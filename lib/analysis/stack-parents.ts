@@ -1,9 +1,8 @@
 import { hazardOf } from '../hazards/compile';
 import { Matcher } from '../hazards/matching';
-import { ANY_REALM } from '../hazards/provider';
+import { ANY_REALM, type SignIn } from '../hazards/provider';
 import type { Resource } from '../hazards/resource';
 import { constructRules } from '../providers';
-import { isAzure, signInsDiffer } from '../providers/azure/sign-in';
 import { groupBy, sortedUnique } from '../terraform/collections';
 import type { Inventory } from '../hazards/inventory';
 import type { DependencyGraph } from '../terraform/dependency-graph';
@@ -14,6 +13,8 @@ import { creatorsOf } from './creators';
 export type SharedParent<G> = G & {
   /** The stack that declares it, if one does. */
   readonly creator?: string;
+  /** All the matches that may share it, where only a guess has left some of them out. */
+  readonly guessedAmong?: readonly Match[];
 };
 
 export const stackOf = ({ resource }: Match) => resource.inventory.name;
@@ -38,48 +39,59 @@ export function sharedParents<G extends ParentGroup>(
   given: DependencyGraph,
   namesakes: Namesakes,
 ): SharedParent<G>[] {
-  const { matches } = group;
-  if (new Set(matches.map(stackOf)).size < 2) return [];
-  return splitBySignIn(matches, stacks, given).flatMap((own) => {
-    const within = matches.filter(({ resource }) => own.includes(resource.inventory));
-    return splitByCreator({ ...group, matches: within }, own, given, namesakes);
-  });
+  const [first] = group.matches;
+  if (!first || group.matches.every((match) => stackOf(match) === stackOf(first))) return [];
+  const realms = sortedUnique(group.matches.flatMap(realmOf));
+  if (realms.length === 1 && realms[0] !== ANY_REALM)
+    return splitByCreator(group, stacks, given, namesakes);
+
+  // The subscription does not tell, but the providers' other settings may.
+  const within = (parent: G, own: readonly Inventory[]) =>
+    parent.matches.filter(({ resource }) => own.includes(resource.inventory));
+  const users = group.matches.map(({ resource }) => resource);
+  const creators = stacks.flatMap((stack) => creatorsOf(first, stack));
+  return splitBySignIn([...creators, ...users], 'sure', given)
+    .flatMap((own) =>
+      splitByCreator({ ...group, matches: within(group, own) }, own, given, namesakes),
+    )
+    .flatMap((parent) => {
+      // A team often signs in as itself to use what another stack creates.
+      if (parent.creator !== undefined) return parent;
+      const parts = splitBySignIn(
+        parent.matches.map(({ resource }) => resource),
+        'likely',
+        given,
+      );
+      const guessedAmong = parts.length > 1 ? parent.matches : undefined;
+      return parts.map((own) => ({ ...parent, matches: within(parent, own), guessedAmong }));
+    });
 }
 
-/** Where the subscription does not tell two parents apart, the providers' other settings may. */
+/** The stacks of some resources, in families that sign in alike or that the user has ordered. */
 function splitBySignIn(
-  matches: readonly Match[],
-  stacks: readonly Inventory[],
+  resources: readonly Resource[],
+  signs: keyof SignIn,
   given: DependencyGraph,
-): (readonly Inventory[])[] {
-  const [first] = matches;
-  const realms = sortedUnique(matches.flatMap(realmOf));
-  if (!first || (realms.length === 1 && realms[0] !== ANY_REALM)) return [stacks];
-
-  const byStack = groupBy(matches, ({ resource }) => resource.inventory);
-  const isCreated = stacks.some((stack) => creatorsOf(first, stack).length > 0);
-  const involved = new Map<Inventory, Resource | undefined>();
-  for (const stack of stacks) {
-    const own = [
-      ...creatorsOf(first, stack),
-      ...(byStack.get(stack) ?? []).map(({ resource }) => resource),
-    ];
-    if (own.length > 0) involved.set(stack, own.find(isAzure));
-  }
-  const mayShare = (a: Inventory, b: Inventory) => {
-    const [one, other] = [involved.get(a), involved.get(b)];
-    const difference = one && other && signInsDiffer(one, other);
-    // A team often signs in as itself to use what another stack creates.
-    return (
-      !difference || (difference === 'likely' && isCreated) || areOrdered(a.name, b.name, given)
+): Inventory[][] {
+  const settings = new Map<Inventory, SignIn[typeof signs] | undefined>();
+  for (const resource of resources) {
+    const { inventory } = resource;
+    settings.set(
+      inventory,
+      settings.get(inventory) ?? inventory.providers.signInOf?.(resource)?.[signs],
     );
-  };
-  const all = [...involved.keys()];
+  }
+  const mayShare = (a: Inventory, b: Inventory) =>
+    (settings.get(a) ?? []).every(
+      (value, at) => value === undefined || value === (settings.get(b)?.[at] ?? value),
+    ) || areOrdered(a.name, b.name, given);
+  const all = [...settings.keys()];
   const families: Set<Inventory>[] = [];
-  for (const stack of all)
+  for (const stack of all) {
     if (!families.some((family) => family.has(stack)))
       families.push(familyOf(stack, all, mayShare));
-  return families.map((family) => all.filter((stack) => family.has(stack)));
+  }
+  return families.map((family) => [...family]);
 }
 
 /**

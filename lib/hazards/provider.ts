@@ -37,6 +37,9 @@ export interface Safeguards {
   readonly retries: (rule: Rule) => boolean;
 }
 
+/** Settings of a provider that, where both are stated and differ, surely or likely lead to different realms. */
+export type SignIn = Readonly<Record<'sure' | 'likely', readonly (string | undefined)[]>>;
+
 /** All that is known of one provider. */
 export interface Provider extends Identity {
   /** How its resource types start: `azurerm` for `azurerm_subnet`. */
@@ -46,11 +49,13 @@ export interface Provider extends Identity {
   readonly equivalents?: Readonly<Record<string, (instance: Instance) => Instance | undefined>>;
   /** Returns nothing for a resource that is not generic. */
   readonly safeguardsOf?: (resource: Resource) => Safeguards | undefined;
+  readonly signInOf?: (resource: Resource) => SignIn | undefined;
   /** The ID of the resource of a type that encloses another, such as a subnet's network. */
   readonly enclosing?: (id: string, type: string) => string | undefined;
 }
 
 /** The providers taken together, which is how the analysis gets them. */
-export interface Providers extends Identity, Pick<Provider, 'equivalents' | 'safeguardsOf'> {
+export interface Providers
+  extends Identity, Pick<Provider, 'equivalents' | 'safeguardsOf' | 'signInOf'> {
   readonly enclosing: NonNullable<Provider['enclosing']>;
 }

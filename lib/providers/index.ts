@@ -71,6 +71,7 @@ export const providers: Providers = {
     knownProviders.flatMap(({ equivalents = {} }) => Object.entries(equivalents)),
   ),
   safeguardsOf: (resource) => byName.get(providerNameOf(resource.type))?.safeguardsOf?.(resource),
+  signInOf: (resource) => byName.get(providerNameOf(resource.type))?.signInOf?.(resource),
   enclosing: (id, type) => byName.get(providerNameOf(type))?.enclosing?.(id, type),
 };
 

@@ -91,7 +91,22 @@ class StackProposer {
     order.reserve(options.reserved ?? []);
     for (const parent of orders) if (isChoice(parent)) this.orderSides(parent);
     for (const parent of queues) this.chain(parent);
+    for (const parent of [...orders, ...queues]) this.noteGuess(parent);
     return { ...this.findings.assessment(), waits: order.waits() };
+  }
+
+  private noteGuess({ guessedAmong, name, check }: SharedOrder | SharedQueue): void {
+    if (!guessedAmong) return;
+    const stacks = sortedUnique(guessedAmong.map(stackOf));
+    this.findings.add(check.rule, {
+      stacks,
+      resources: namesIn(guessedAmong),
+      problem: `${listed(stacks)} each name ${name}, but their providers sign in differently, so they are taken not to share it.`,
+      remedy:
+        'If they do, state the same subscription on their providers, or make one depend on the other.',
+      repairable: false,
+      state: 'undecided',
+    });
   }
 
   private reserveCreator({ creator, matches }: SharedOrder | SharedQueue): void {

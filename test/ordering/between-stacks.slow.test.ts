@@ -217,6 +217,19 @@ describe.each([
     });
 
     test.each([
+      ['client_id', true],
+      ['tenant_id', false],
+    ])('another %s is noted as a guess: %s', (name, isNoted) => {
+      const { app } = signedIn({ [name]: 'a' }, { [name]: 'b' });
+      orderOf(app);
+      expect(
+        /taken not to share it.*state the same subscription/.test(
+          annotationsIn(app, 'info').join(),
+        ),
+      ).toBe(isNoted);
+    });
+
+    test.each([
       ['client_id', ['staging > prod']],
       ['tenant_id', []],
     ])("another %s than that of the cluster's creator gives %j", (name, waits) => {

@@ -3,7 +3,6 @@
 // that ends the pools' queue then lacks one, and a pool that the plan creates has one.
 import type { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
 import { Aspects, Lazy, TerraformResource, type TerraformStack } from 'cdktf';
-import { roleOf } from '../../hazards/anchor-shapes';
 import { addressOf, argumentsOf } from '../../ordering/stack-reader';
 import { oncePer } from '../../terraform/memoized';
 import { ignoreChanges } from '../shared/lifecycle';
@@ -17,9 +16,10 @@ const endsIn = oncePer((stack: TerraformStack) => {
   Aspects.of(stack).add({
     visit(node) {
       if (node === stack) ends.clear();
-      if (!(node instanceof TerraformResource) || !node.node.id.startsWith('safe_order_')) return;
+      if (!(node instanceof TerraformResource) || !node.node.id.startsWith('safe_order_end_'))
+        return;
       const { members = '' } = (argumentsOf(node).input ?? {}) as { members?: string };
-      if (roleOf(addressOf(node)) !== 'end' || !members.includes('_node_pool.')) return;
+      if (!members.includes('_node_pool.')) return;
       node.addOverride('triggers_replace', 'marked');
       ignoreChanges(node, ['triggers_replace']);
       for (const member of members.split(',')) ends.set(member, addressOf(node));

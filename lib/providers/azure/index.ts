@@ -3,6 +3,7 @@ import type { Provider } from '../../hazards/provider';
 import { azapiEquivalents } from './azapi/present';
 import { azapiSafeguards } from './azapi/safeguards';
 import { azureIdentity } from './identity';
+import { azureSignIn } from './sign-in';
 import { enclosingOfType } from './ids';
 import { aksNodePoolsSharedVnet, aksNodePoolSubnetQueue } from './rules/aks-node-pools';
 import { aksOperationRules } from './rules/aks-operations';
@@ -89,6 +90,7 @@ export const azure: Provider = {
   rules,
   equivalents: azapiEquivalents,
   safeguardsOf: azapiSafeguards,
+  signInOf: azureSignIn,
   enclosing: enclosingOfType,
 };
 
