@@ -1,4 +1,5 @@
 // What the page on node pools promises, and a sample of the edits that `npm run soak` makes.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
 import { ZonalNodePoolSet } from 'cdktf-safe-order';
 import { flux } from '../soak/law/flux';
@@ -109,6 +110,33 @@ describeE2e('later edits', () => {
     expect(live()).toMatchObject([
       { name: 'web1', properties: { count: 40, enableAutoScaling: true, minCount: 0 } },
     ]);
+  });
+
+  test('a pool that is replaced in the apply of an upgrade keeps its size', async () => {
+    const { arm, workspace } = await testbed({ duration: 20, env: QUICK_RETRIES });
+    const cluster = seedAksCluster(arm, 'aks');
+    const live = () =>
+      arm.store.list(`${cluster.id}/agentPools`).filter(({ name }) => name !== 'system');
+    const synth = (vmSize: string) =>
+      workspace.synth((stack) => {
+        const props = { ...shared, cluster, name: 'apps', vmSize, createBeforeDestroy: true };
+        new ZonalNodePoolSet(stack, 'apps', props);
+      });
+    synth('Standard_D4s_v5');
+    await workspace.apply();
+    live()[0].properties.count = 40;
+
+    // A release left only the pools and their anchors, with no marks.
+    const state = JSON.parse(readFileSync(workspace.stateFile, 'utf8'));
+    state.resources = state.resources.filter(({ name }) => /^safe_order_|_zone-/.test(name));
+    for (const { attributes } of state.resources.flatMap(({ instances }) => instances)) {
+      if (attributes.timeouts) attributes.timeouts.read = null;
+      if (attributes.triggers_replace) attributes.triggers_replace = null;
+    }
+    writeFileSync(workspace.stateFile, JSON.stringify(state));
+    synth('Standard_E4s_v5');
+    await workspace.apply();
+    expect(live()).toMatchObject([{ properties: { vmSize: 'Standard_E4s_v5', count: 40 } }]);
   });
 
   test('-target cannot replace a pool that would be deleted first', async () => {

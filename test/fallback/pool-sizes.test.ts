@@ -39,3 +39,13 @@ test('a pool that stays takes no forerunner from the one that is replaced', () =
   const sizes = inheritedSizes({ name: 'web', pools: names, declared: names, isSwap: false }, live);
   expect(sizes).toMatchObject([{ pool: { name: 'exact' }, size: 7 }]);
 });
+
+test('the nodes of a zone that the set has left go to the zone that it has gained', () => {
+  const counts = { web1aa: 9, web2aa: 4, web2bb: 0, web3bb: 0 };
+  const live = Object.entries(counts).map(([name, count]) =>
+    pool(name, count, { availabilityZones: [name[3]] }),
+  );
+  const names = ['web2bb', 'web3bb'];
+  const sizes = inheritedSizes({ name: 'web', pools: names, declared: names, isSwap: false }, live);
+  expect(sizes.map(({ size }) => size)).toEqual([4, 9]);
+});
