@@ -175,6 +175,12 @@ describeE2e('the library, installed', () => {
       expect(manifest).toContain('[kusto-cluster-writes] module.logs.');
     });
 
+    test('keeps the names of its classes', () => {
+      const script = `for (const [name, value] of Object.entries(require('${framework}-safe-order')))
+        if (typeof value === 'function' && value.name !== name) console.log(name)`;
+      expect(consumerOn(framework).run('node', '-e', script)).toBe('');
+    });
+
     test('has the assertions, with their types, on the same state as the library', () => {
       const consumer = consumerOn(framework).write({ 'asserted.ts': assertingApp(framework) });
       consumer.compile('asserted.ts');
