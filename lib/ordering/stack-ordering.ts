@@ -7,7 +7,7 @@ import type { JsonObject } from '../terraform/json';
 import { warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';
 import { checkFramework } from './framework';
-import { OutputWatcher } from './output-watcher';
+import { OutputHook } from './output-hook';
 import type { QueueDeclaration } from './queue-rule';
 import type { ReviewPass } from './review-pass';
 import { reviewsOf } from './reviews';
@@ -41,7 +41,7 @@ export class StackOrdering {
   private isActive = false;
   private isOrdered = false;
   private writer?: StackWriter;
-  private watcher?: OutputWatcher;
+  private hook?: OutputHook;
 
   private constructor(private readonly stack: TerraformStack) {
     checkFramework(stack);
@@ -96,7 +96,7 @@ export class StackOrdering {
 
   /** Has a report made now, if it still waits for the stack's JSON. */
   finishReport(): void {
-    this.watcher?.release();
+    this.hook?.release();
   }
 
   /** Aspects visit a stack's last child last, so a run there sees what all the others did. */
@@ -109,7 +109,7 @@ export class StackOrdering {
 
   /** The construct that holds all that we declare. Replacing it takes back the last synthesis's edits. */
   private newHome(): Construct {
-    this.watcher?.cancel();
+    this.hook?.cancel();
     this.writer?.undo();
     this.stack.node.tryRemoveChild(HOME);
     return new Construct(this.stack, HOME);
@@ -136,7 +136,7 @@ export class StackOrdering {
     };
     const mayEdit = this.isActive || [...this.reviews].some(({ repairs }) => repairs);
     if (mayEdit) run();
-    else (this.watcher ??= new OutputWatcher(stack)).showNext(home, run);
+    else (this.hook ??= new OutputHook(stack)).showNext(home, run);
   }
 
   private run(home: Construct, survey: Survey): void {

@@ -13,7 +13,7 @@ type Reader = (output?: JsonObject) => void;
  * Shows a stack's JSON to a reader at the moment when CDKTF makes it, and changes nothing in it.
  * That is too late for edits, but spares a mere report the work of making the JSON a second time.
  */
-export class OutputWatcher {
+export class OutputHook {
   private reader?: Reader;
 
   constructor(private readonly stack: TerraformStack) {
