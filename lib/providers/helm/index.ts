@@ -1,16 +1,23 @@
 import type { Provider } from '../../hazards/provider';
 import type { Resource } from '../../hazards/resource';
 import { mustFollow, type Rule } from '../../hazards/rule';
+import { picksVersionIn } from '../../hazards/versions';
 import { uniqueWithin } from '../shared/identity';
 import { onlyIf } from '../shared/selectors';
 
 const chartOf = (release: Resource) => release.text('chart')?.split('/').at(-1) ?? '';
 const isController = (release: Resource) => chartOf(release) === 'aws-load-balancer-controller';
 
+/** Versions of the chart. This one brought controller 2.5.0. */
+const WITH_WEBHOOK = { from: '1.5.0' };
+
 /** Chart values are mostly YAML text, so this looks for the setting wherever it may be. */
 function hasServiceWebhook(release: Resource): boolean {
   const settings = [...release.texts('values'), ...release.texts('set.name')];
-  return !settings.some((text) => text.includes('enableServiceMutatorWebhook'));
+  return (
+    picksVersionIn(release.text('version'), WITH_WEBHOOK) &&
+    !settings.some((text) => text.includes('enableServiceMutatorWebhook'))
+  );
 }
 
 /** The controller's own pods need a network and nodes, so these charts must not wait for it. */

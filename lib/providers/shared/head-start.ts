@@ -120,6 +120,10 @@ export function ifHeadStart(seconds = 5): PairNote {
   };
 }
 
+/** The same for two that must only not overlap. */
+export const ifEitherHasHeadStart: PairNote = (one, other) =>
+  ifHeadStart()(one, other) ?? ifHeadStart()(other, one);
+
 /** Makes a note of a pair whose prerequisite is usually done before the provider stops retrying. */
 export function ifRetriedFor(seconds: number): PairNote {
   return (dependent, prerequisite) =>

@@ -149,6 +149,24 @@ const s3: Case[] = [
     },
   },
   {
+    rule: 'aws-s3-versioning-before-replication',
+    title: 'replication that waits for its destination alone',
+    stack: {
+      ...bucket('source'),
+      ...bucket('copy'),
+      ...versioning('source'),
+      ...versioning('copy'),
+      'aws_s3_bucket_replication_configuration.replication': {
+        bucket: '@source',
+        rule: [{ destination: { bucket: '@copy.arn' } }],
+        ...after('copy_versions'),
+      },
+    },
+    repair: ['replication -> source_versions'],
+    noteUnless: { replication: after('source_versions') },
+    nearMisses: { 'both edges': { replication: after('source_versions', 'copy_versions') } },
+  },
+  {
     rule: 'aws-bucket-policy-before-trail',
     title: 'a trail',
     stack: { ...logs, 'aws_cloudtrail.trail': { s3_bucket_name: '@logs' } },

@@ -103,7 +103,6 @@ export const google: Case[] = [
       'google_project_service.api': { service: 'iam.googleapis.com', project: '@own.project_id' },
     },
     repair: ['runner -> api'],
-    noteUnless: { api: { service: 'run.googleapis.com' }, 'google_cloud_run_v2_job.job': {} },
     nearMisses: {
       'a new project, to which the caller cannot belong': {
         'google_project.made': { project_id: '${var.project}' },

@@ -253,6 +253,24 @@ export const keyVault: Case[] = [
     },
   },
   {
+    rule: 'key-vault-grant-before-reader',
+    title: 'an app that waits minutes for its database',
+    stack: {
+      ...vault(),
+      ...identity,
+      ...role('grant', 'Key Vault Secrets User', '@identity.principal_id', '@vault'),
+      'azurerm_key_vault_secret.token': { name: 'token', ...inVault },
+      'azurerm_redis_cache.slow': {},
+      'azurerm_container_app.app': {
+        secret: { identity: '@identity', key_vault_secret_id: '@token.versionless_id' },
+        ...after('slow'),
+      },
+    },
+    repair: ['app -> grant'],
+    noteUnless: { grant: after('slow') },
+    nearMisses: { 'the edge': { app: after('grant') } },
+  },
+  {
     rule: 'key-vault-grant-before-items',
     title: 'a role by its GUID, for an identity that may be the deployer',
     stack: {

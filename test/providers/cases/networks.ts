@@ -3,6 +3,7 @@ import {
   aliased,
   azurerm,
   changed,
+  changed,
   endpoint,
   idOf,
   inGroup,
@@ -216,6 +217,21 @@ export const networks: Case[] = [
       'another subnet': { ...subnet('links'), link: { subnet_id: '@links' } },
       'a subnet ID that comes from the association': { link: { subnet_id: '@secured.subnet_id' } },
     },
+  },
+  {
+    rule: 'private-endpoint-during-subnet-writes',
+    title: 'an endpoint that is done before the association can start',
+    stack: changed(
+      {
+        ...azurerm('4.40.0'),
+        ...securedSubnet,
+        ...endpoint('link', vault, { subnet_id: '@apps' }),
+      },
+      { 'azurerm_firewall.slow': {}, secured: after('slow') },
+    ),
+    repair: ['link -> secured'],
+    noteUnless: { link: after('slow') },
+    nearMisses: { 'the edge': { link: after('secured') } },
   },
   ...Object.entries({
     'a gateway': {

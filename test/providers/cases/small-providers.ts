@@ -90,6 +90,7 @@ export const smallProviders: Case[] = [
       'the other order': { controller: after('app') },
       'another cluster': { app: { provider: 'helm.other' } },
       'a chart that the controller needs': { app: { chart: 'cilium' } },
+      'a chart from before the webhook': { controller: { version: '1.4.8' } },
       'no webhook': {
         controller: { set: [{ name: 'enableServiceMutatorWebhook', value: 'false' }] },
       },

@@ -1,13 +1,19 @@
 import type { Resource } from '../../../hazards/resource';
-import { mustFollow, type Rule } from '../../../hazards/rule';
+import { mustFollow, type PairNote, type Rule } from '../../../hazards/rule';
 import { USUALLY_COVERED } from '../../shared/notes';
 import { aws, reportsIn } from '../../shared/reports';
 import { each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
 import { named } from '../identity';
 import { hasPublicAcl, hasPublicCannedAcl, hasPublicPolicy } from './public-access';
-import { ifHeadStart } from '../../shared/head-start';
+import { ifHeadStart, ifRetriedFor } from '../../shared/head-start';
 
 const bucket = named('bucket', 'bucket');
+
+/** The provider retries while the source has no versioning, but not while a destination has none. */
+const ifSourceIsRetriedFor: PairNote = (replication, versioning) =>
+  String(bucket(replication)) === String(bucket(versioning))
+    ? ifRetriedFor(120)(replication, versioning)
+    : undefined;
 const publicObjects = each(
   ['aws_s3_bucket_object', 'aws_s3_object'],
   onlyIf(hasPublicCannedAcl, bucket),
@@ -105,6 +111,7 @@ export const s3Rules: readonly Rule[] = [
           ),
         },
         prerequisites: { aws_s3_bucket_versioning: bucket },
+        noteOn: ifSourceIsRetriedFor,
       }),
     ],
   },

@@ -136,11 +136,6 @@ function servicesOfAgents(grant: Resource): string[] {
     );
 }
 
-const ifCallersApi = ({ type }: Resource) =>
-  CALLERS_APIS.has(firstCalledBy(type) ?? '')
-    ? 'This matters only if whoever runs Terraform signs in through the same project.'
-    : undefined;
-
 /** Each instance of a repeated module may enable the same API, and one of them will do. */
 const followsService = (selector: Selector) =>
   mustFollow({
@@ -148,7 +143,6 @@ const followsService = (selector: Selector) =>
     prerequisites: enablers,
     reverseIsSafe: true,
     oneIsEnough: true,
-    noteOn: ifCallersApi,
   });
 
 export const serviceRules: readonly Rule[] = [
