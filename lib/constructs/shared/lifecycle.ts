@@ -99,11 +99,14 @@ function intercept(resource: TerraformResource): Source[] {
 
 function merged(blocks: readonly (Body | undefined)[]): Body | undefined {
   const result: Body = {};
-  for (const [name, value] of blocks.flatMap((block) => Object.entries(block ?? {}))) {
-    const earlier = result[name] ?? [];
-    if (value === undefined || earlier === 'all') continue;
-    if (!Array.isArray(value)) result[name] = value;
-    else if (value.length > 0) result[name] = [...new Set([earlier, value].flat())];
+  for (const block of blocks) {
+    for (const name in block) {
+      const [earlier, value] = [result[name], block[name]];
+      if (value === undefined || earlier === 'all') continue;
+      if (!Array.isArray(value)) result[name] = value;
+      else if (value.length > 0)
+        result[name] = earlier === undefined ? value : [...new Set([earlier, value].flat())];
+    }
   }
   return Object.keys(result).length > 0 ? result : undefined;
 }
