@@ -1,6 +1,6 @@
 import type { CompiledCheck, OrderCheck, QueueCheck } from '../hazards/hazard';
 import type { Inventory } from '../hazards/inventory';
-import { Matcher } from '../hazards/matching';
+import type { Matcher } from '../hazards/matching';
 import type { ParentGroup } from '../hazards/parents';
 import type { Rule } from '../hazards/rule';
 import type { DependencyGraph } from '../terraform/dependency-graph';
@@ -9,7 +9,7 @@ import { checksFor } from './checks';
 import { type Contention, contentions } from './contention';
 import { gateHolds, namesParentItself } from './gate-cures';
 import { meetings, type SidedMatch, sideOf } from './requirements';
-import { namesakesIn, type SharedParent, sharedParents } from './stack-parents';
+import { type SharedParent, StackMatcher } from './stack-parents';
 
 /** What one check finds on a parent that several stacks share. */
 type Shared<C, G> = SharedParent<G> & { readonly check: C; readonly gateHelps: boolean };
@@ -23,21 +23,18 @@ export function analyseStacks(
   given: DependencyGraph,
   options: AnalysisOptions,
 ): { orders: SharedOrder[]; queues: SharedQueue[] } {
-  const namesakes = namesakesIn(inventories);
   const shared = <C extends CompiledCheck, G extends ParentGroup>(
     check: C,
     find: (matcher: Matcher, check: C) => G[],
     isSeen: (parent: G) => boolean,
   ): Shared<C, G>[] => {
-    const matcher = new Matcher(inventories, check.rule, options);
+    const matcher = new StackMatcher(inventories, check.rule, given, options);
     if (check.isAdvice && !matcher.enforcing) return [];
-    return find(matcher, check)
-      .flatMap((group) => sharedParents(group, inventories, given, namesakes))
-      .map((parent) => ({
-        ...parent,
-        check,
-        gateHelps: gateHolds(check, parent.matches, options) && isSeen(parent),
-      }));
+    return find(matcher, check).map((parent) => ({
+      ...parent,
+      check,
+      gateHelps: gateHolds(check, parent.matches, options) && isSeen(parent),
+    }));
   };
   const { orders, queues } = checksFor(inventories, rules, options);
   return {

@@ -37,8 +37,13 @@ export interface Safeguards {
   readonly retries: (rule: Rule) => boolean;
 }
 
-/** Settings of a provider that, where both are stated and differ, surely or likely lead to different realms. */
-export type SignIn = Readonly<Record<'sure' | 'likely', readonly (string | undefined)[]>>;
+/** What a provider's configuration states of where it works, beyond the realm. */
+export interface SignIn {
+  /** Settings such as the tenant. Where one differs, so does the realm. */
+  readonly bounds: readonly (string | undefined)[];
+  /** Who it signs in as. Many may work in one realm. */
+  readonly client?: string;
+}
 
 /** All that is known of one provider. */
 export interface Provider extends Identity {

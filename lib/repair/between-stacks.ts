@@ -9,7 +9,7 @@ import type { Inventory } from '../hazards/inventory';
 import type { Match } from '../hazards/parents';
 import type { Rule } from '../hazards/rule';
 import { sortedUnique } from '../terraform/collections';
-import type { Proposal } from './edits';
+import type { Proposal, Wait } from './edits';
 import { Order } from './order';
 import type { ProposalOptions } from './propose';
 import { closeGaps } from './precedence';
@@ -66,6 +66,21 @@ export function proposeForStacks(
 
 const namesIn = (matches: readonly Match[]) => namesOf(matches.map(({ resource }) => resource));
 
+/** Staging and prod can look just like two teams on one cluster, so their wait says how to tell us. */
+function withWayOut(parents: readonly (SharedOrder | SharedQueue)[]): (wait: Wait) => Wait {
+  const assumed = parents
+    .filter(({ isByNameOnly }) => isByNameOnly)
+    .map(({ name, matches }) => ({ name, stacks: new Set(matches.map(stackOf)) }));
+  return (wait) => {
+    const parent = assumed.find(
+      ({ stacks }) => stacks.has(wait.resource) && stacks.has(wait.waitsFor),
+    );
+    if (!parent) return wait;
+    const wayOut = `If each has its own ${parent.name}, state the subscription or account on both providers.`;
+    return { ...wait, reason: `${wait.reason} ${wayOut}` };
+  };
+}
+
 class StackProposer {
   private readonly order: Order;
   private readonly findings: Findings;
@@ -91,22 +106,32 @@ class StackProposer {
     order.reserve(options.reserved ?? []);
     for (const parent of orders) if (isChoice(parent)) this.orderSides(parent);
     for (const parent of queues) this.chain(parent);
-    for (const parent of [...orders, ...queues]) this.noteGuess(parent);
-    return { ...this.findings.assessment(), waits: order.waits() };
+    // Only the stacks of an app are deployed with the same variables.
+    if (this.wording === APP_STACKS) this.noteUndecided([...queues, ...orders]);
+    return {
+      ...this.findings.assessment(),
+      waits: order.waits().map(withWayOut([...queues, ...orders])),
+    };
   }
 
-  private noteGuess({ guessedAmong, name, check }: SharedOrder | SharedQueue): void {
-    if (!guessedAmong) return;
-    const stacks = sortedUnique(guessedAmong.map(stackOf));
-    this.findings.add(check.rule, {
-      stacks,
-      resources: namesIn(guessedAmong),
-      problem: `${listed(stacks)} each name ${name}, but their providers sign in differently, so they are taken not to share it.`,
-      remedy:
-        'If they do, state the same subscription on their providers, or make one depend on the other.',
-      repairable: false,
-      state: 'undecided',
-    });
+  /** One note speaks for all the rules that meet the same doubt. */
+  private noteUndecided(parents: readonly (SharedOrder | SharedQueue)[]): void {
+    const noted = new Set<string>();
+    for (const { undecidedAmong = [], name, check } of parents) {
+      const stacks = sortedUnique(undecidedAmong.map(stackOf));
+      const problem = `${listed(stacks)} each name ${name}. There may be several of that name, and nothing shows which of them share one, so they do not wait for each other.`;
+      if (stacks.length < 2 || noted.has(problem)) continue;
+      noted.add(problem);
+      this.findings.add(check.rule, {
+        stacks,
+        resources: namesIn(undecidedAmong),
+        problem,
+        remedy:
+          'State the subscription or account on their providers, or make those that share it depend on each other.',
+        repairable: false,
+        state: 'undecided',
+      });
+    }
   }
 
   private reserveCreator({ creator, matches }: SharedOrder | SharedQueue): void {

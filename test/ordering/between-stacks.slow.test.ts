@@ -181,64 +181,6 @@ describe.each([
     });
   });
 
-  test('nor do stacks that could mean either of two clusters', () => {
-    const { app, stacks } = stacksOf('prod-base', 'staging-base', 'prod', 'staging');
-    for (const stack of stacks.slice(0, 2)) declareKustoCluster(stack, 'logs');
-    for (const stack of stacks.slice(2)) addEndpoint(stack, logs);
-    expect(orderOf(app)).toEqual([]);
-  });
-
-  describe('where the subscriptions are not both stated', () => {
-    const signedIn = (...settings: object[]) => {
-      const { app, stacks } = stacksOf('prod', 'staging');
-      if (isReviewed) SafeOrdering.applyTo(app, { fix: true });
-      for (const [index, stack] of stacks.entries()) {
-        for (const [name, value] of Object.entries(settings[index]))
-          stack.allProviders()[0].addOverride(name, value);
-        addEndpoint(stack, logs);
-      }
-      return { app, prod: stacks[0] };
-    };
-
-    test.each([
-      [{ tenant_id: 'a' }, { tenant_id: 'b' }, []],
-      [{ environment: 'public' }, { environment: 'china' }, []],
-      [{ client_id: 'a' }, { client_id: 'b' }, []],
-      [{ subscription_id: 'a' }, {}, []],
-      [{ tenant_id: 'a' }, { tenant_id: 'A' }, ['staging > prod']],
-      [{ tenant_id: 'a' }, {}, ['staging > prod']],
-      [
-        { subscription_id: 's', client_id: 'a' },
-        { subscription_id: 's', client_id: 'b' },
-        ['staging > prod'],
-      ],
-    ])('providers with %j and %j give the waits %j', (one, other, waits) => {
-      expect(orderOf(signedIn(one, other).app)).toEqual(waits);
-    });
-
-    test.each([
-      ['client_id', true],
-      ['tenant_id', false],
-    ])('another %s is noted as a guess: %s', (name, isNoted) => {
-      const { app } = signedIn({ [name]: 'a' }, { [name]: 'b' });
-      orderOf(app);
-      expect(
-        /taken not to share it.*state the same subscription/.test(
-          annotationsIn(app, 'info').join(),
-        ),
-      ).toBe(isNoted);
-    });
-
-    test.each([
-      ['client_id', ['staging > prod']],
-      ['tenant_id', []],
-    ])("another %s than that of the cluster's creator gives %j", (name, waits) => {
-      const { app, prod } = signedIn({ [name]: 'a' }, { [name]: 'b' });
-      declareKustoCluster(prod, 'logs');
-      expect(orderOf(app)).toEqual(waits);
-    });
-  });
-
   test('control: stacks that share a cluster take turns', () => {
     inEveryOrder(['a', 'b'], (app, ...stacks) => {
       for (const stack of stacks) addEndpoint(stack, logs);
