@@ -48,11 +48,6 @@ export function existsOnlyInState(type: string): boolean {
   return /^(null|random|time|tls)_/.test(type);
 }
 
-/** It has no name, and yet each create makes a new one. */
-export function isCredential(type: string): boolean {
-  return /_(token|(access|api|account)_key|secret_id)$/.test(type);
-}
-
 const GRANTS = [
   /_role_assignment$|_access_policy(_assignment|_association)?$|_permission(_grant)?$/,
   /^aws_iam_\w*policy(_attachment)?$|^aws_\w+_(bucket|key|queue|topic|secret|resource)_policy$/,

@@ -181,7 +181,8 @@ test('a delete that finds nothing, beside that of a mount, came too late', () =>
 });
 
 test("a lost write that the gate has reported counts, despite the engine's success", () => {
-  const loss = 'reported success, but seems to have been undone by a change that ran beside it.';
+  const loss =
+    'reported success, but its object is gone. A change that ran beside it may have undone it.';
   const log = `${done('x_box.a')}Apply complete!\nsafe-tofu: create x_box.a ${loss}\n`;
   const { stdout } = explain(log);
   expect(stdout).toMatch(/^A guess.*overwritten/);

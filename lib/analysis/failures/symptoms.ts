@@ -23,7 +23,7 @@ const LEFTOVER =
   /pending delet|(scheduled|marked) for deletion|being (deleted|terminated)|soft.?deleted|recently ?deleted|deleted ?recently/i;
 /** The object was written, and the provider or the gate did not find it so when it read it back. */
 const VANISHED =
-  /was present, but now absent|Missing Resource State After Create|seems to have been undone/i;
+  /was present, but now absent|Missing Resource State After Create|beside it may have undone it/i;
 const DUPLICATE =
   /already ?(exists?|taken|in use|assigned|associated)|duplicate|must be unique|\bname\b.{0,60}\b(not available|unavailable|is taken)/i;
 

@@ -7,8 +7,8 @@ import { groupBy } from '../../terraform/collections';
 import type { Estate, Instance } from '../../terraform/estate';
 import { type Json, type JsonObject, objectsIn, textOf } from '../../terraform/json';
 import { memoized } from '../../terraform/memoized';
-import { fromJson, isMap, partAt, type Value } from '../../terraform/values';
-import type { Attributes, Change } from '../plugin/messages';
+import { partAt, type Value } from '../../terraform/values';
+import type { Change } from '../plugin/messages';
 import { ChangeIndex, type PlannedChange, plannedChangeIn } from './change-index';
 
 /** What the gate knows of the plan that the engine applies. */
@@ -26,8 +26,6 @@ export interface KnownPlan {
    * does not know. A replacement is found for both its delete and its create.
    */
   candidatesFor(change: Change): readonly Instance[];
-  /** The object as the state had it, if the refresh found that it had changed since. */
-  beforeRefresh(change: Change): Attributes | undefined;
   /** Replaces the sensitive values in a text, including those of the requests seen so far. */
   conceal(text: string): string;
   holdsSecret(text: string): boolean;
@@ -85,14 +83,6 @@ export function knownPlan(document: JsonObject, folder: string): KnownPlan {
       const instances = candidates.map(({ instance }) => instance);
       known.set(change, instances);
       return instances;
-    },
-    beforeRefresh(change) {
-      const [instance] = this.candidatesFor(change);
-      const drift = objectsIn(document.resource_drift).find(
-        ({ address }) => address === instance?.address,
-      );
-      const stored = fromJson(childOf(drift?.change, 'before'));
-      return isMap(stored) ? stored : undefined;
     },
     conceal: (text) => secrets.redact(text),
     holdsSecret: (text) => secrets.occurIn(text),

@@ -1,13 +1,18 @@
 // The further parts of a change and its reply, which the gate reads only for some changes.
-import { decode, encode, ExtData } from '@msgpack/msgpack';
-import { CHANGE, DYNAMIC_VALUE, FOUND, OUTCOME, READ } from './fields';
+import { encode, ExtData } from '@msgpack/msgpack';
+import { CHANGE, DYNAMIC_VALUE, FOUND, OUTCOME, PLAN, PLANNED, READ } from './fields';
 import { type Call, framed, messageOf, type Reply, success } from './grpc';
-import { type Attributes, attributesOf, errorTextsIn, isNull } from './messages';
+import { type Attributes, attributesOf, errorTextsIn, isNull, UNKNOWN, unpack } from './messages';
 import { allBytesAt, bytesAt, encodeField } from './protobuf';
 
 /** What the user has written. It is empty for a delete. */
 export function configurationIn(change: Call): Attributes {
   return valuesAt(change, CHANGE.config) ?? new Map();
+}
+
+/** The state that a change is to leave. */
+export function plannedIn(change: Call): Attributes {
+  return attributesOf(bytesAt(messageOf(change), CHANGE.planned), UNKNOWN);
 }
 
 /** The state that a change or a read has returned. */
@@ -40,16 +45,36 @@ export function readRequest(change: Call, outcome?: Reply): Call {
   };
 }
 
+/** A request to plan some attributes of a change again, against the object as it has been read. */
+export function replanRequest(change: Call, found: Reply, names: readonly string[]): Call {
+  const [config, planned] = [packedAt(change, CHANGE.config), packedAt(change, CHANGE.planned)];
+  const proposed = packedAt(found, FOUND.state);
+  for (const name of names) proposed[name] = config[name] ?? planned[name];
+  const fields = [
+    ...(['type', 'config', 'meta'] as const).map((name) => copy(change, CHANGE[name], PLAN[name])),
+    ...(['private', 'identity'] as const).map((name) => copy(found, FOUND[name], PLAN[name])),
+    copy(found, FOUND.state, PLAN.prior),
+    encodeField(PLAN.planned, pack(proposed)),
+  ];
+  return {
+    path: change.path.replace(/\w+$/, 'PlanResourceChange'),
+    body: framed(Buffer.concat(fields)),
+  };
+}
+
+/** The state in the reply to that request, unless the provider has failed to plan it. */
+export function replannedIn(reply: Reply): Attributes | undefined {
+  const hasFailed = errorTextsIn(reply, PLANNED.diagnostics).length > 0;
+  return hasFailed ? undefined : valuesAt(reply, PLANNED.state, UNKNOWN);
+}
+
 /** The reply that a create would have had, if it had made an object with this ID and nothing computed. */
 export function presumedOutcome(create: Call, id: string): Reply {
-  const planned = decode(
-    bytesAt(bytesAt(messageOf(create), CHANGE.planned), DYNAMIC_VALUE.msgpack),
-  ) as object;
-  const known = Object.entries(planned).map(([name, value]: [string, unknown]) => [
+  const known = Object.entries(packedAt(create, CHANGE.planned)).map(([name, value]) => [
     name,
     value instanceof ExtData ? null : value,
   ]);
-  const state = encodeField(DYNAMIC_VALUE.msgpack, encode({ ...Object.fromEntries(known), id }));
+  const state = pack({ ...Object.fromEntries(known), id });
   const kept = copy(create, CHANGE.private, OUTCOME.private);
   return success(Buffer.concat([encodeField(OUTCOME.state, state), kept]));
 }
@@ -62,10 +87,16 @@ export function asOutcome(found: Reply): Reply {
   return success(Buffer.concat(fields));
 }
 
-function valuesAt(message: Call | Reply, field: number): Attributes | undefined {
+function valuesAt(message: Call | Reply, field: number, unknown?: string): Attributes | undefined {
   const value = bytesAt(messageOf(message), field);
-  return isNull(value) ? undefined : attributesOf(value);
+  return isNull(value) ? undefined : attributesOf(value, unknown);
 }
+
+function packedAt(message: Call | Reply, field: number): Record<string, unknown> {
+  return unpack(bytesAt(messageOf(message), field)) as Record<string, unknown>;
+}
+
+const pack = (values: object) => encodeField(DYNAMIC_VALUE.msgpack, encode(values));
 
 function copy(source: Call | Reply, from: number, to: number): Buffer {
   return Buffer.concat(allBytesAt(messageOf(source), from).map((value) => encodeField(to, value)));

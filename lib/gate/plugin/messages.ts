@@ -2,11 +2,10 @@
 import { createHash } from 'node:crypto';
 import { decode, ExtData } from '@msgpack/msgpack';
 import type { Value } from '../../terraform/values';
-import { CHANGE, DYNAMIC_VALUE, FOUND, OUTCOME, READ } from './fields';
+import { CHANGE, DYNAMIC_VALUE, FOUND, OUTCOME, PLANNED, READ } from './fields';
 import { type Call, messageOf, methodOf, NOTHING, type Reply, STATUS, success } from './grpc';
 import { allBytesAt, bytesAt, encodeField, numberAt } from './protobuf';
 
-const PLANNED = { plannedState: 1 };
 const VALIDATE = { config: 1 };
 const CONFIGURE = { config: 2 };
 const CONFIGURED = { diagnostics: 1 };
@@ -15,6 +14,9 @@ const DIAGNOSTIC = { severity: 1, summary: 2, detail: 3 };
 const BY_CONFIGURATION = /^(Configure(Provider)?|ReadDataSource|OpenEphemeralResource)$/;
 const ERROR = 1;
 const MSGPACK_NULL = 0xc0;
+
+/** For `attributesOf`, where an unknown value must not read as null. */
+export const UNKNOWN = '\0unknown';
 
 export type Attributes = ReadonlyMap<string, Value>;
 
@@ -40,7 +42,7 @@ function changeOf(type: string, prior: Buffer, planned: Buffer): Change {
   return {
     type,
     action: isNull(prior) ? 'create' : isNull(planned) ? 'delete' : 'update',
-    states: [prior, planned].filter((state) => !isNull(state)).map(attributesOf),
+    states: [prior, planned].filter((state) => !isNull(state)).map((state) => attributesOf(state)),
   };
 }
 
@@ -56,7 +58,7 @@ export function isDelete(call: Call): boolean {
 /** The change that the reply to a request to plan announces, if any. */
 export function changePlannedBy(call: Call, reply: Reply): Change | undefined {
   const prior = bytesAt(messageOf(call), CHANGE.prior);
-  const planned = bytesAt(messageOf(reply), PLANNED.plannedState);
+  const planned = bytesAt(messageOf(reply), PLANNED.state);
   return prior.equals(planned) || planned.length === 0
     ? undefined
     : changeOf(typeIn(call), prior, planned);
@@ -155,23 +157,21 @@ const keyDecoder = {
       .replace('__proto__', 'proto'),
 };
 
-export function attributesOf(dynamicValue: Buffer): Attributes {
+/** @param unknown stands for each value that only the apply will know. */
+export function attributesOf(dynamicValue: Buffer, unknown: Value = null): Attributes {
+  const mapOf = (object: object): Attributes =>
+    new Map(Object.entries(object).map(([key, item]) => [key, valueOf(item)]));
+  const valueOf = (packed: unknown): Value => {
+    if (Array.isArray(packed)) {
+      // A value of any type comes with its type ahead of it, and nothing else is binary.
+      return packed[0] instanceof Uint8Array ? valueOf(packed[1]) : packed.map(valueOf);
+    }
+    if (packed instanceof ExtData) return unknown;
+    return packed && typeof packed === 'object' ? mapOf(packed) : (packed as Value);
+  };
   return mapOf(unpack(dynamicValue) ?? {});
 }
 
-function unpack(dynamicValue: Buffer): unknown {
+export function unpack(dynamicValue: Buffer): unknown {
   return decode(bytesAt(dynamicValue, DYNAMIC_VALUE.msgpack), { keyDecoder });
-}
-
-function mapOf(object: object): Attributes {
-  return new Map(Object.entries(object).map(([key, item]) => [key, valueOf(item)]));
-}
-
-function valueOf(packed: unknown): Value {
-  if (Array.isArray(packed)) {
-    // A value of any type comes with its type ahead of it, and nothing else is binary.
-    return packed[0] instanceof Uint8Array ? valueOf(packed[1]) : packed.map(valueOf);
-  }
-  if (packed === null || packed instanceof ExtData) return null;
-  return typeof packed === 'object' ? mapOf(packed) : (packed as Value);
 }

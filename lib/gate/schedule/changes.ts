@@ -54,6 +54,7 @@ export class Changes {
   private readonly lessons: Lessons;
   private readonly readBack: ReadBack;
   private readonly secondTries: SecondTries;
+  private hasReadAgain = false;
 
   constructor(private readonly props: ChangesProps) {
     this.history = new History(props.plan);
@@ -79,15 +80,19 @@ export class Changes {
   }
 
   /** For when the engine has ended well. Calls `onLoss` if that success is not one. */
-  confirmSuccess(): Promise<void> {
-    return this.readBack.checkAll();
+  async confirmSuccess(): Promise<void> {
+    const wasSentAgain = this.history.all.some(({ tries }) => tries.length > 1);
+    if (wasSentAgain || this.hasReadAgain) await this.readBack.checkAll();
   }
 
   /** For a call that changes nothing. It too keeps away from a change that runs alone. */
   passBetween(instance: ProviderInstance, call: Call, caller: Caller): Promise<void> {
     return this.traffic.attend(async () => {
       const { props, courier, grants } = this;
-      await caller.answer(await read({ ...props, courier, grants }, instance, call, caller));
+      const onRetry = () => (this.hasReadAgain = true);
+      await caller.answer(
+        await read({ ...props, courier, grants, onRetry }, instance, call, caller),
+      );
     });
   }
 

@@ -1,82 +1,90 @@
 // Compares an object, as its provider reads it, with what a change has written.
 import { isMap, isTuple, spellingOf, type Value } from '../../terraform/values';
-import type { Attributes } from '../plugin/messages';
-import type { Delivery } from './delivery';
-import { Leaves } from './leaves';
+import { type Attributes, UNKNOWN } from '../plugin/messages';
 
-/** A value that a write has set and its object lacks, or one that it has removed and its object has. */
-export interface Difference {
-  readonly path: string;
-  /** Absent where only the number of values shows it. */
-  readonly value?: string;
-  /** The object may be as it was before the write, as when another change writes back an old copy. */
-  readonly mayBeOld: boolean;
-  /** Nothing at all is at the path. */
-  readonly isBlank: boolean;
+type Part = Value | undefined;
+
+/** One value before a write, as the write was planned, and as it is read now. */
+export interface Versions {
+  readonly before: Part;
+  readonly wanted: Part;
+  readonly found: Part;
 }
 
-/** What others have added to the object since is no difference. */
-export function differencesIn(found: Attributes, write: Delivery): Difference[] {
-  const { configured, result } = write;
-  const [prior, planned, present] = [priorOf(write), plannedOf(write), new Leaves(found)];
+/**
+ * The attributes in which the object does not show the write. What others have added since, and what
+ * the write has left alone, is no difference.
+ * @param isIgnored takes a path without indexes, such as `default_node_pool.node_count`.
+ */
+export function undoneIn(object: Versions, isIgnored: (path: string) => boolean): string[] {
+  function isUndone(path: string, versions: Versions): boolean {
+    const { before, wanted, found } = versions;
+    if (isSame(wanted, before) || isIgnored(path)) return false;
+    if ([wanted, before].some(isMap)) return undoneKeys(`${path}.`, versions).length > 0;
+    if (![wanted, before].some(isTuple))
+      return isEmpty(wanted) ? isSame(before, found) : !isSame(wanted, found);
 
-  return [...new Set([...prior.keys(), ...configured.keys()])].flatMap((path): Difference[] => {
-    const [before, after, now] = [prior.at(path), result.at(path), present.at(path)];
-    const isUndone = (value: string) =>
-      configured.has(path)
-        ? after.has(value) !== before.has(value) && after.has(value) !== now.has(value)
-        : after.size === 0 && now.has(value);
-    const hasThirdValue =
-      [before, after, now].every(({ size }) => size === 1) && !present.agreesWith(prior, path);
-    const isBlank = now.size === 0;
-    const undone = [...new Set([...before, ...after])].filter(isUndone);
-    if (undone.length > 0 || !configured.has(path))
-      return undone.map((value) => ({ path, value, isBlank, mayBeOld: !hasThirdValue }));
+    const [old, planned, present] = [itemsOf(before), itemsOf(wanted), itemsOf(found)];
+    if (isMap(planned[0]) && [old, planned, present].every(({ length }) => length <= 1))
+      return isUndone(path, { before: old[0], wanted: planned[0], found: present[0] });
+    const isNew = (item: Value) => !old.some((each) => isSame(item, each));
+    const isUnwanted = (item: Value) => !planned.some((each) => isSame(each, item));
+    const isThere = (item: Value) =>
+      present.some((each) => !isUndone(path, { before: null, wanted: item, found: each }));
+    // A block that is back may differ from the old one in what the service computes.
+    const isBack = (item: Value) =>
+      present.some((each) => (isMap(item) ? isUnwanted(each) : isSame(item, each)));
+    return (
+      isSame(before, found) ||
+      !planned.filter(isNew).every(isThere) ||
+      old.filter(isUnwanted).some(isBack)
+    );
+  }
 
-    // A provider reads the object before it answers, so its result can have the loss in it already.
-    // It may also spell the planned values differently, so they are only counted.
-    const isShort = [after, now].every(({ size }) => size < planned.at(path).size);
-    const isUnchanged =
-      !planned.agreesWith(prior, path) &&
-      [result, present].every((each) => each.agreesWith(prior, path));
-    return (isShort || isUnchanged) && hasWinner(write, path)
-      ? [{ path, isBlank, mayBeOld: isShort }]
-      : [];
-  });
+  function undoneKeys(prefix: string, { before, wanted, found }: Versions): string[] {
+    return keysOf(wanted, before).filter((key) =>
+      isUndone(prefix + key, {
+        before: entryOf(before, key),
+        wanted: entryOf(wanted, key),
+        found: entryOf(found, key),
+      }),
+    );
+  }
+  return undoneKeys('', object).filter((name) => name !== 'timeouts');
 }
 
-const priorOf = ({ action, change }: Delivery) =>
-  new Leaves(action === 'update' ? change.states[0] : undefined);
-const plannedOf = ({ change }: Delivery) => new Leaves(change.states.at(-1));
-
-/** Some providers always drop a value. But a race has a winner: a sibling whose write has taken effect. */
-function hasWinner({ type, lastTry }: Delivery, path: string): boolean {
-  return [...(lastTry?.beside ?? [])].some((other) => {
-    if (other.type !== type) return false;
-    const { result } = other;
-    const isWhole = result.at(path).size >= Math.max(1, plannedOf(other).at(path).size);
-    return isWhole && !result.agreesWith(priorOf(other), path);
-  });
+/** A planned value that is unknown is the same as any. */
+function isSame(planned: Part, other: Part): boolean {
+  if (planned === UNKNOWN) return true;
+  if ([planned, other].some(isMap))
+    return keysOf(planned, other).every((key) =>
+      isSame(entryOf(planned, key), entryOf(other, key)),
+    );
+  if (![planned, other].some(isTuple)) return comparable(planned) === comparable(other);
+  const [ours, theirs] = [itemsOf(planned), itemsOf(other)];
+  return ours.length === theirs.length && ours.every((item, at) => isSame(item, theirs[at]));
 }
 
-/** Whether two readings of a change's object agree in all that the user has set. */
-export function agree(
-  { configuration }: Delivery,
-  one: Attributes | undefined,
-  other: Attributes | undefined,
-): boolean {
-  if (!one || !other) return one === other;
-  return [...configuration.keys()].every(
-    (name) => comparable(one.get(name)) === comparable(other.get(name)),
+const itemsOf = (part: Part) => (isTuple(part) ? part : []);
+const entryOf = (part: Part, key: string) => (isMap(part) ? part.get(key) : undefined);
+const keysOf = (...parts: Part[]) => [
+  ...new Set(parts.flatMap((part) => (isMap(part) ? [...part.keys()] : []))),
+];
+
+/** Whether an object has exactly the values that are configured. */
+export function hasAll(configuration: Attributes, object: Attributes | undefined): boolean {
+  return (
+    object !== undefined &&
+    [...configuration].every(([name, value]) => comparable(value) === comparable(object.get(name)))
   );
 }
 
-export function isEmpty(value: Value | undefined): boolean {
+export function isEmpty(value: Part): boolean {
   return comparable(value) === undefined;
 }
 
 /** Providers do not keep null apart from empty, and a set's items come in any order. */
-function comparable(value: Value | undefined): string | undefined {
+function comparable(value: Part): string | undefined {
   const parts = isMap(value)
     ? [...value].flatMap(([key, item]) => comparable(item)?.replace(/^/, () => `${key}=`) ?? [])
     : isTuple(value)

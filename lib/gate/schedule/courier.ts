@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { errorsInRead, readRequest } from '../plugin/change-messages';
+import { readRequest } from '../plugin/change-messages';
 import { type Call, type Caller, failure, type Reply, STATUS } from '../plugin/grpc';
 import type { ProviderInstance, Send } from '../plugin/provider-instance';
 import type { Delivery, Try } from './delivery';
@@ -15,7 +15,7 @@ export interface Sent {
 /** Takes calls to their providers, each in its turn, and notes which changes ran side by side. */
 export class Courier {
   private readonly running = new Map<Delivery, Try>();
-  private readonly halting: Promise<undefined>;
+  private readonly halting: Promise<Reply>;
 
   /** @param needsOf gives what the scheduler must know of a change at this moment. */
   constructor(
@@ -23,7 +23,7 @@ export class Courier {
     private readonly halted: AbortSignal,
     private readonly needsOf: (delivery: Delivery) => Pick<Applicant, 'claimsByLane' | 'backlog'>,
   ) {
-    this.halting = once(halted, 'abort').then(() => undefined);
+    this.halting = once(halted, 'abort').then(() => this.refusal());
   }
 
   /** Sends a change once. The caller ends the turn. */
@@ -64,13 +64,13 @@ export class Courier {
   }
 
   /** Asks for the object that a reply to a change has left, or else the one that the change found. */
-  async read({ instance, call }: Delivery, outcome?: Reply): Promise<Reply | undefined> {
-    // The engine does not know of this call, so it would not cancel it.
-    const reply = await Promise.race([
-      this.pass(instance, readRequest(call, outcome)),
-      this.halting,
-    ]);
-    return reply && errorsInRead(reply).length === 0 ? reply : undefined;
+  read({ instance, call }: Delivery, outcome?: Reply): Promise<Reply> {
+    return this.ask(instance, readRequest(call, outcome));
+  }
+
+  /** For a call of the gate's own. The engine does not know of it, so it would not cancel it. */
+  ask(instance: ProviderInstance, call: Call): Promise<Reply> {
+    return Promise.race([this.pass(instance, call), this.halting]);
   }
 
   private refusal(): Reply {

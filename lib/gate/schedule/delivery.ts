@@ -1,12 +1,11 @@
 import { oncePer } from '../../terraform/memoized';
-import { isMap, isTuple, spellingOf } from '../../terraform/values';
+import { isMap, isTuple, spellingOf, type Value } from '../../terraform/values';
 import type { Entry } from '../journal';
 import { configurationIn, stateIn } from '../plugin/change-messages';
 import type { Call, Reply } from '../plugin/grpc';
 import { type Attributes, type Change, errorTextsIn, returnsState } from '../plugin/messages';
 import type { ProviderInstance } from '../plugin/provider-instance';
 import { isEmpty } from './comparison';
-import { Leaves } from './leaves';
 import type { Ruling } from './rulebook';
 
 /** One time that a change was sent to its provider. */
@@ -88,15 +87,9 @@ export class Delivery {
     return scalarsIn(this.configuration);
   }
 
-  /** The same with each item of a list. */
-  get configured(): Leaves {
-    return leavesIn(this.configuration);
-  }
-
-  /** What its latest try has returned. */
-  get result(): Leaves {
-    const reply = this.lastTry?.reply;
-    return reply ? resultIn(reply) : new Leaves(undefined);
+  /** Every text that is set, and so may name another resource. The items of a list share one path. */
+  get texts(): readonly Text[] {
+    return textsIn(this.configuration);
   }
 
   /** The text of each error in a reply to it. */
@@ -107,8 +100,17 @@ export class Delivery {
   }
 }
 
-const leavesIn = oncePer((attributes: Attributes) => new Leaves(attributes));
-const resultIn = oncePer((reply: Reply) => new Leaves(stateIn(reply)));
+type Text = readonly [path: string, text: string];
+
+const textsIn = oncePer((attributes: Attributes) =>
+  [...attributes].flatMap(([name, value]) => textsAt(name, value)),
+);
+
+function textsAt(path: string, value: Value): Text[] {
+  if (isTuple(value)) return value.flatMap((item) => textsAt(path, item));
+  if (isMap(value)) return [...value].flatMap(([key, item]) => textsAt(`${path}.${key}`, item));
+  return value && typeof value === 'string' ? [[path, value]] : [];
+}
 
 /** It looks into a nested block only if there is just one. */
 export const scalarsIn = oncePer(

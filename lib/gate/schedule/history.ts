@@ -11,7 +11,7 @@ type Sample = (path: string) => string | undefined;
 /** The attributes by which other resources name one. */
 const NAMING = /^(id|(\w+_)?name|hostname|path|arn|key|slug|title|bucket|email|self_link)$/;
 /** An ID that starts with one of these has the account's number there, which no argument need hold. */
-export const ACCOUNT = /^(\/subscriptions\/[^/]+|arn:[^:]*:[^:]*:[^:]*:\d*|projects\/[^/]+)/;
+const ACCOUNT = /^(\/subscriptions\/[^/]+|arn:[^:]*:[^:]*:[^:]*:\d*|projects\/[^/]+)/;
 const ASSOCIATION = /_association$/;
 const MAX_SAMPLES = 5;
 
@@ -100,7 +100,7 @@ export class History {
 }
 
 /** `cluster_name` names a cluster on the cluster itself, and elsewhere it refers to one. */
-export function isOwnName(attribute: string, type: string): boolean {
+function isOwnName(attribute: string, type: string): boolean {
   return (
     NAMING.test(attribute) &&
     (!attribute.endsWith('_name') || type.endsWith(attribute.slice(0, -5)))
@@ -113,13 +113,12 @@ export function mentionOf(user: Delivery, other: Delivery): Mention | undefined 
   for (const [attribute, value] of names) {
     if (!isOwnName(attribute, other.type)) continue;
     // Siblings that have a value in common name a third thing, or are namesakes.
+    const hasAt = ({ texts }: Delivery, path: string) =>
+      texts.some(([at, text]) => at === path && text === value);
     const isCommon = (path: string) =>
-      user.type === other.type &&
-      (other.configured.at(path).has(value) || user.configured.at(attribute).has(value));
+      user.type === other.type && (hasAt(other, path) || hasAt(user, attribute));
     const [argument] =
-      user.configured.texts.find(
-        ([path, own]) => own === value && path !== 'id' && !isCommon(path),
-      ) ?? [];
+      user.texts.find(([path, own]) => own === value && path !== 'id' && !isCommon(path)) ?? [];
     if (argument !== undefined) return { other, argument, attribute, value };
   }
   return undefined;

@@ -7,7 +7,7 @@ import { type History, type Mention, mentionOf } from './history';
 export type Members = ReadonlyMap<string, readonly string[]>;
 
 /** Nobody's parent, however many share it. */
-export const NOISE =
+const NOISE =
   /^(id|region|location|description|comment|display_name)$|^(tags|labels)\.|(^|_)(type|kind)$/;
 /** These hold too many unrelated types to show that two of them belong together. */
 const CONTAINER = /^(resource_group_name|project(_id)?|namespace|zone|datacenter|account_id|name)$/;

@@ -5,34 +5,20 @@ import { symptomOf } from '../../analysis/failures/symptoms';
 import { existsOnlyInState } from '../../providers/sending-again';
 import { spellingOf } from '../../terraform/values';
 import type { Journal } from '../journal';
-import type { PlanSource } from '../plan/plan-source';
-import { stateIn } from '../plugin/change-messages';
-import type { Attributes } from '../plugin/messages';
-import { agree, type Difference, differencesIn } from './comparison';
 import type { Courier } from './courier';
 import type { Delivery, Try } from './delivery';
 import type { History } from './history';
-import { ignoresChanges } from './ignored-changes';
-import { Leaves } from './leaves';
+import { type Doubt, doubtAbout, type InspectionProps } from './inspection';
 import type { Lessons } from './lessons';
-import { hasSuspect } from './suspects';
 
-export interface ReadBackProps {
+export interface ReadBackProps extends InspectionProps {
   readonly courier: Courier;
   readonly history: History;
   readonly lessons: Lessons;
-  readonly plan: Pick<PlanSource, 'load' | 'known'>;
   readonly journal: Pick<Journal, 'say'>;
   readonly halted: AbortSignal;
   /** Makes the apply end with an error. */
   readonly onLoss: () => void;
-}
-
-interface Reading {
-  readonly object: Attributes | undefined;
-  readonly isLost: boolean;
-  /** Set if the object of a create or an update is there. */
-  readonly differences?: readonly Difference[];
 }
 
 /** A service may take a moment to show a write. These pauses come before a loss fails the apply. */
@@ -43,9 +29,8 @@ const MOST_RESTORATIONS = 3;
 export class ReadBack {
   private readonly checked = new Set<Try>();
   private readonly restorations = new Map<Delivery, number>();
-  /** They look undone even when sent alone, as where a provider reads a value back in another spelling. */
-  private readonly misread = new Set<Delivery>();
-  private readonly differences = new Map<Delivery, readonly Difference[]>();
+  /** The deletes that were sent again, and found nothing to delete. */
+  private readonly gone = new Set<Delivery>();
   private pass = Promise.resolve();
 
   constructor(private readonly props: ReadBackProps) {}
@@ -62,33 +47,30 @@ export class ReadBack {
     if (!this.watches(ended)) return Promise.resolve();
     return (this.pass = this.pass.then(async () => {
       for (let due = this.due(); due.length > 0; due = this.due()) {
-        const readings = await Promise.all(due.map((each) => this.look(each)));
+        const doubts = await Promise.all(due.map((each) => doubtAbout(each, this.props)));
         for (const [at, delivery] of due.entries()) {
-          const reading = readings[at];
-          if (!reading?.isLost || !(await this.restore(delivery, reading)))
-            await this.failIfLost(delivery, reading);
+          const doubt = doubts[at];
+          if (doubt && !(this.mayRestore(delivery, doubt) && (await this.restore(delivery))))
+            await this.failIfLost(delivery);
         }
       }
     }));
   }
 
   /**
-   * For the end of an apply in which some change has passed only when it was sent again. It reads
-   * every change that overlapped with another, of any type. Nothing is restored: no race was seen
-   * there, so the difference may be the intended work of a later change.
+   * For the end of an apply that has passed only because a call was sent again. It reads every change
+   * that overlapped with another, of any type. Nothing is restored: the engine has ended, and the
+   * difference may be the intended work of a later change.
    */
   async checkAll(): Promise<void> {
-    const succeeded = this.props.history.all.filter(({ hasSucceeded }) => hasSucceeded);
-    if (!succeeded.some(({ tries }) => tries.length > 1)) return;
-    const overlapped = succeeded.filter(
-      (each) => each.lastTry?.beside.size && !existsOnlyInState(each.type),
+    const overlapped = this.props.history.all.filter(
+      (each) => each.hasSucceeded && hasOverlapped(each) && !this.gone.has(each),
     );
-    if (overlapped.length > 0)
-      this.props.journal.say(
-        'A change has passed only when it was sent again, so all that ran side by side are read back.',
-      );
-    const readings = await Promise.all(overlapped.map((each) => this.look(each)));
-    await Promise.all(overlapped.map((each, at) => this.failIfLost(each, readings[at])));
+    if (overlapped.length === 0) return;
+    this.props.journal.say(
+      'A call has passed only when it was sent again, so all changes that ran side by side are read back.',
+    );
+    await Promise.all(overlapped.map((each) => this.failIfLost(each)));
   }
 
   private due(): Delivery[] {
@@ -104,111 +86,73 @@ export class ReadBack {
     });
   }
 
-  /** Gives nothing if the object cannot be read. */
-  private async look(delivery: Delivery): Promise<Reading | undefined> {
-    const { courier, history, plan, halted } = this.props;
-    const outcome = delivery.action === 'delete' ? undefined : delivery.lastTry?.reply;
-    const found = await courier.read(delivery, outcome);
-    // Many providers fail to read a deleted object once its parent has gone too.
-    if (!found) return outcome || halted.aborted ? undefined : { object: undefined, isLost: false };
-    const object = stateIn(found);
-    if (!object) return { object, isLost: outcome !== undefined };
-    const isMisread = this.misread.has(delivery);
-    if (!outcome) {
-      const isBack = agree(delivery, object, delivery.object) && !history.isTakenOver(delivery);
-      return { object, isLost: isBack && !isMisread };
-    }
-    const instances = (await plan.load())?.candidatesFor(delivery.change) ?? [];
-    const isIgnored = (path: string) =>
-      instances.length > 0 && instances.every((each) => ignoresChanges(each, path));
-    const differences = differencesIn(object, delivery).filter(({ path }) => !isIgnored(path));
-    this.differences.set(delivery, differences);
-    return { object, differences, isLost: differences.length > 0 && !isMisread };
-  }
-
-  /** Whether the object is as it should be, or differs in a way that no change beside it could have caused. */
-  private isCleared(delivery: Delivery, reading: Reading | undefined): boolean {
-    if (!reading?.isLost) return reading !== undefined;
-    const evidence = {
-      differencesOf: (other: Delivery) => this.differences.get(other) ?? [],
-      hadDrifted: (path: string) => this.driftedIn(delivery, path),
-    };
-    return reading.differences?.every((each) => !hasSuspect(delivery, each, evidence)) ?? false;
-  }
-
-  private driftedIn({ change }: Delivery, path: string): boolean {
-    const stored = this.props.plan.known?.beforeRefresh(change);
-    return !!stored && !new Leaves(stored).agreesWith(new Leaves(change.states[0]), path);
-  }
-
-  private async failIfLost(delivery: Delivery, first: Reading | undefined): Promise<void> {
+  private async failIfLost(delivery: Delivery): Promise<void> {
     const { lessons, journal, halted, onLoss } = this.props;
-    let reading = first;
+    let doubt = await doubtAbout(delivery, this.props);
     for (const pause of PAUSES_MS) {
-      if (this.isCleared(delivery, reading) || halted.aborted) break;
+      if (!doubt || halted.aborted) break;
       await sleep(pause);
-      reading = await this.look(delivery);
+      doubt = await doubtAbout(delivery, this.props);
     }
-    const names = new Set(reading?.differences?.map(({ path }) => path.replace(/\..*/, '')));
-    const differs = `reads back with another ${[...names].join(', ')}`;
-    if (this.isCleared(delivery, reading)) {
-      if (reading?.isLost)
-        journal.say(
-          `${delivery.label} ${differs}. No change beside it could have caused that, so it is no lost write. The next plan may show it.`,
-        );
-      return;
-    }
-    const what = reading
-      ? `reported success, but ${names.size > 0 ? `${differs}, and ` : ''}seems to have been undone by a change that ran beside it`
-      : 'ran beside other changes, and could not be read back';
-    const remedy =
-      delivery.action === 'delete'
-        ? 'The state no longer has the object, so look for it, and remove it by hand unless another resource now manages it.'
-        : 'Plan again to see what is missing.';
+    if (!doubt) return;
     journal.say(
-      `${delivery.label} ${what}. So this apply FAILS, whatever the engine says. ${remedy}`,
+      `${delivery.label} reported success, but ${doubt.text}. A change that ran beside it may have undone it, so this apply FAILS, whatever the engine says. ${remedyFor(delivery, doubt)}`,
     );
-    if (reading) lessons.learnFromLoss(delivery);
+    if (doubt.kind !== 'unreadable') lessons.learnFromLoss(delivery);
     onLoss();
   }
 
-  private async restore(delivery: Delivery, before: Reading): Promise<boolean> {
-    const { history, journal } = this.props;
-    const count = (this.restorations.get(delivery) ?? 0) + 1;
-    const isSafe =
-      delivery.action === 'create'
-        ? history.hasOwnId(delivery)
-        : delivery.action === 'delete' && !history.isTakenOver(delivery);
-    if (!isSafe || count > MOST_RESTORATIONS) return false;
-    this.restorations.set(delivery, count);
-
-    const isRestored = await this.sendAgain(delivery, before);
-    if (isRestored)
-      journal.say(
-        `${delivery.label} had been undone by a change that ran beside it. It was sent again.`,
-      );
-    return isRestored;
+  private mayRestore(delivery: Delivery, { kind }: Doubt): boolean {
+    const { history } = this.props;
+    if (kind === 'unreadable' || this.restorations.get(delivery) === MOST_RESTORATIONS)
+      return false;
+    if (delivery.action !== 'delete')
+      return delivery.action === 'create' && history.hasOwnId(delivery);
+    // An object that has changed may be what another resource has written since.
+    const isOurs =
+      kind === 'unchanged' || history.since(delivery).every(({ action }) => action === 'delete');
+    return isOurs && !history.isTakenOver(delivery);
   }
 
-  private async sendAgain(delivery: Delivery, before: Reading): Promise<boolean> {
-    const [recorded, id] = [delivery.lastTry, idOf(delivery.object)];
-    const { reply, endTurn } = await this.props.courier.send(delivery);
+  /** Sends the change again, and tells whether it is now shown to hold. */
+  private async restore(delivery: Delivery): Promise<boolean> {
+    const { courier, journal } = this.props;
+    this.restorations.set(delivery, (this.restorations.get(delivery) ?? 0) + 1);
+    const [recorded, id] = [delivery.lastTry, idOf(delivery)];
+    const { reply, endTurn } = await courier.send(delivery);
     endTurn();
     const errors = delivery.errorsIn(reply);
-    if (errors.length > 0 || idOf(delivery.object) !== id) {
+    if (errors.length > 0 || idOf(delivery) !== id) {
       // The engine has the earlier result, so that is the one to look for.
-      if (recorded && delivery.lastTry !== recorded) delivery.tries.pop();
-      return (
-        delivery.action === 'delete' && errors.every((error) => symptomOf(error) === 'missing')
-      );
+      if (delivery.lastTry !== recorded) delivery.tries.pop();
+      const isMissing = errors.every((error) => symptomOf(error) === 'missing');
+      if (delivery.action === 'delete' && isMissing) this.gone.add(delivery);
+      return this.gone.has(delivery);
     }
-    const after = await this.look(delivery);
-    if (!after?.isLost) return after !== undefined;
-    if (!after.object || !agree(delivery, after.object, before.object)) return false;
-    // It reads the same after a write of its own, so the first had not been undone.
-    this.misread.add(delivery);
+
+    const doubt = await doubtAbout(delivery, this.props);
+    if (doubt && (['gone', 'unreadable'].includes(doubt.kind) || hasOverlapped(delivery)))
+      return false;
+    journal.say(
+      doubt
+        ? `${delivery.label} was sent again alone, and ${doubt.text} even so. No race is the cause of that.`
+        : `${delivery.label} had been undone by a change that ran beside it. It was sent again.`,
+    );
     return true;
   }
 }
 
-const idOf = (object: Attributes | undefined) => spellingOf(object?.get('id'));
+function hasOverlapped({ type, lastTry }: Delivery): boolean {
+  const beside = [...(lastTry?.beside ?? [])];
+  return !existsOnlyInState(type) && beside.some((other) => !existsOnlyInState(other.type));
+}
+
+function remedyFor({ action }: Delivery, { kind }: Doubt): string {
+  if (action === 'delete')
+    return 'The state no longer has the object. Look for it, and remove it by hand if it is left over.';
+  return kind === 'different'
+    ? 'Apply again to write it. If every plan shows this difference, correct the value or add it to ignore_changes.'
+    : 'Plan again to see what is missing.';
+}
+
+const idOf = ({ object }: Delivery) => spellingOf(object?.get('id'));

@@ -17,11 +17,12 @@ export interface ReadProps {
   readonly retryForMs: number;
   readonly halted: AbortSignal;
   readonly journal: Pick<Journal, 'say'>;
+  readonly onRetry: () => void;
 }
 
 /** A data source that is denied soon after a grant that it waits for is read again. */
 export async function read(
-  { courier, grants, retryForMs, halted, journal }: ReadProps,
+  { courier, grants, retryForMs, halted, journal, onRetry }: ReadProps,
   instance: ProviderInstance,
   call: Call,
   caller: Caller,
@@ -39,6 +40,7 @@ export async function read(
     journal.say(
       `data.${typeIn(call)} was denied soon after ${grant.label}. Retrying in ${formatDuration(pauseMs)}.`,
     );
+    onRetry();
     await sleep(pauseMs, undefined, { signal: halted }).catch(() => undefined);
     if (halted.aborted) return reply;
   }

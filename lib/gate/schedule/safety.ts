@@ -1,7 +1,7 @@
 // Whether a change that has failed can be sent again with no harm.
 import { type Symptom, symptomOf } from '../../analysis/failures/symptoms';
 import { outcomeIsUnknown } from '../../hazards/errors';
-import { stateIn } from '../plugin/change-messages';
+import { errorsInRead, stateIn } from '../plugin/change-messages';
 import { type Reply, STATUS } from '../plugin/grpc';
 import { returnsState } from '../plugin/messages';
 import type { Courier } from './courier';
@@ -80,7 +80,8 @@ export class Safety {
   private async objectionToDelete(removal: Delivery): Promise<string | undefined> {
     const found = await this.courier.read(removal);
     if (this.history.isTakenOver(removal)) return 'another resource now has the same ID';
-    if (!found) return 'the provider cannot tell whether the object still exists';
+    if (errorsInRead(found).length > 0)
+      return 'the provider cannot tell whether the object still exists';
     return stateIn(found)
       ? undefined
       : 'the object is gone already, and a success might hide what was left behind';

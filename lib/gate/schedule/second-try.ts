@@ -3,9 +3,9 @@
 import { isDenial, isLasting, symptomOf } from '../../analysis/failures/symptoms';
 import type { Journal } from '../journal';
 import type { PlanSource } from '../plan/plan-source';
-import { asOutcome, presumedOutcome, stateIn } from '../plugin/change-messages';
+import { asOutcome, errorsInRead, presumedOutcome, stateIn } from '../plugin/change-messages';
 import type { Caller, Reply } from '../plugin/grpc';
-import { agree } from './comparison';
+import { hasAll } from './comparison';
 import type { Courier } from './courier';
 import { type Delivery, VANISHED } from './delivery';
 import { type History, mentionOf } from './history';
@@ -132,8 +132,8 @@ export class SecondTries {
     const hadVanished = create.errorsIn(failure).includes(VANISHED);
     const id = hadVanished && !create.object ? history.idFor(create) : undefined;
     const found = id && (await courier.read(create, presumedOutcome(create.call, id)));
-    if (!lastTry || !found || !agree(create, stateIn(found), create.configuration))
-      return undefined;
+    if (!lastTry || !found || errorsInRead(found).length > 0) return undefined;
+    if (!hasAll(create.configuration, stateIn(found))) return undefined;
     return (lastTry.reply = asOutcome(found));
   }
 

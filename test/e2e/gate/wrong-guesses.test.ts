@@ -133,43 +133,80 @@ describeE2e('a wrong guess makes no duplicate and no false success', () => {
     expect(await Promise.all(['scale[0].nodes', 'tags'].map(run))).toEqual([0, 1]);
   });
 
-  test.each(['a prompt', 'a saved plan'])(
-    'with %s, an argument that every plan wants to change is no lost write',
-    async (how) => {
-      /** The second apply updates the rule, beside a change that needs its second try. */
-      async function run(keepsCase) {
-        let [arrivals, bothAreThere] = [0, undefined];
-        const together = new Promise((done) => (bothAreThere = done));
-        const meet = () => (++arrivals === 2 && bothAreThere(), together);
-        const x_rule = {
-          attributes: { name: {}, protocol: {} },
-          create: () => ({ id: 'web' }),
-          update: () => meet(),
-          read: () => ({ protocol: keepsCase ? 'TCP' : 'tcp' }),
-        };
-        async function create() {
-          const isAlone = arrivals >= 2;
-          await meet();
-          if (!isAlone) throw new Error('409 Conflict');
-          return { id: 'loud' };
-        }
-        const rule = (protocol) =>
-          `resource "x_rule" "a" {\nname = "web"\nprotocol = "${protocol}"\n}\n`;
-        const resources = { x_rule, x_loud: { attributes: {}, create } };
-        const workspace = await ownSite({ name: 'x', resources }, rule('TCP'));
-        await workspace.apply();
-        // In the control the value is new, and the service has lost it.
-        workspace.declare(`${rule(keepsCase ? 'UDP' : 'TCP')}resource "x_loud" "a" {}`);
-        if (how === 'a saved plan') await workspace.run(['plan', '-out=saved']);
-        return workspace.tryApply({ args: how === 'a saved plan' ? ['saved'] : [] });
+  describe('beside a change that needs its second try', () => {
+    /** Two updates that share no name, ID or value. `service` gives the provider's functions. */
+    async function run(service, gated) {
+      let [arrivals, allAreThere] = [0, undefined];
+      const together = new Promise((done) => (allAreThere = done));
+      const meet = () => (++arrivals === 3 && allAreThere(), together);
+      const { stored, ...functions } = service(meet);
+      async function create() {
+        const isAlone = arrivals >= 3;
+        await meet();
+        if (!isAlone) throw new Error('409 Conflict');
+        return { id: 'loud' };
       }
-      const [always, lost] = await Promise.all([run(false), run(true)]);
-      expect([always.code, lost.code]).toEqual([0, 1]);
-      expect(always.stderr).toContain(
-        'update x_rule.a reads back with another protocol. No change',
-      );
-    },
-  );
+      const attributes = { name: {}, value: {} };
+      const type = { attributes, create: ({ name }) => ({ id: name }), ...functions };
+      const resources = { x_banner: type, x_limit: type, x_loud: { attributes: {}, create } };
+      const hcl = `resource "x_banner" "a" {\nname = "motd"\nvalue = "Hello"\n}
+        resource "x_limit" "a" {\nname = "rate"\nvalue = "High"\n}\n`;
+      const workspace = await ownSite({ name: 'x', resources }, hcl.replace(/Hello|High/g, 'old'), {
+        gated,
+      });
+      await workspace.apply();
+      workspace.declare(`${hcl}resource "x_loud" "a" {}`);
+      const { code, stderr } = await workspace.tryApply();
+      return {
+        code,
+        stored,
+        failures: stderr.match(/update \S+ reported success, but [^.]*/g) ?? [],
+      };
+    }
+
+    /** Both live in one document, which each reads, changes and writes. Somebody has edited it by hand. */
+    const oneDocument = (overwrites) => (meet) => {
+      const stored = { motd: 'edited', rate: 'changed' };
+      async function update({ name, value }) {
+        const copy = { ...stored };
+        await meet();
+        if (name === 'rate') await sleep(50);
+        Object.assign(stored, overwrites && copy, { [name]: value });
+      }
+      return { stored, update, read: ({ name }) => ({ value: stored[name] }) };
+    };
+
+    /** The service keeps the values in lower case, and the provider may know that. */
+    const lowerCase = (knowsIt) => (meet) => ({
+      update: () => meet(),
+      read: ({ value }) => ({ value: value.toLowerCase() }),
+      isEquivalent: (prior, proposed) => knowsIt && prior === String(proposed).toLowerCase(),
+    });
+
+    test('a loss between changes with nothing in common fails the apply', async () => {
+      const [plain, gated, control] = await Promise.all([
+        run(oneDocument(true), false),
+        run(oneDocument(true), true),
+        run(oneDocument(false), true),
+      ]);
+      expect(plain).toMatchObject({ code: 1, stored: { motd: 'edited', rate: 'High' } });
+      expect(gated).toEqual({
+        ...plain,
+        failures: ['update x_banner.a reported success, but it reads back with another value'],
+      });
+      expect(control).toMatchObject({ code: 0, stored: { motd: 'Hello', rate: 'High' } });
+    });
+
+    test('another spelling passes only if the provider would plan no change for it', async () => {
+      const [plain, perpetual, equivalent] = await Promise.all([
+        run(lowerCase(false), false),
+        run(lowerCase(false), true),
+        run(lowerCase(true), true),
+      ]);
+      expect([plain.code, perpetual.code, equivalent.code]).toEqual([1, 1, 0]);
+      expect(perpetual.failures).toHaveLength(2);
+    });
+  });
 
   test('a second try does not hide a write that another type has lost in silence', async () => {
     async function run(gated, overwrites) {

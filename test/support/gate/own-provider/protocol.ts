@@ -34,6 +34,8 @@ export interface ResourceType {
   /** It may return `{ result }`, with the values that differ from the planned ones. */
   update?(planned: Values, context: Context, prior: Values): unknown;
   delete?(state: Values, context: Context): unknown;
+  /** Whether two values of an attribute mean the same, so that it plans no change. */
+  isEquivalent?(prior: unknown, proposed: unknown): boolean;
 }
 
 export interface Definition {
@@ -140,13 +142,18 @@ export class Plugin {
 
   private plan(request: Buffer): Buffer {
     const type = this.typeIn(request);
-    const [prior, proposed] = [unpack(request, 2), unpack(request, 3)];
+    const [prior, given] = [unpack(request, 2), unpack(request, 3)];
+    const proposed =
+      given &&
+      mapValues(given, (value, name) =>
+        prior && type.isEquivalent?.(prior[name], value) ? prior[name] : value,
+      );
     if (!proposed || isDeepStrictEqual(prior, proposed))
       return message({ 1: pack(proposed), 3: bytesAt(request, 5) });
 
     const attributes = attributesOf(type);
-    const planned = mapValues(attributes, (attribute, name) =>
-      !prior && proposed[name] === null && isComputed(attribute) ? UNKNOWN : proposed[name],
+    const planned = mapValues(proposed, (value, name) =>
+      !prior && value === null && isComputed(attributes[name]) ? UNKNOWN : value,
     );
     const replacing = Object.keys(attributes).filter(
       (name) =>
