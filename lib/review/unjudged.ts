@@ -22,13 +22,15 @@ export function notesOnUnjudged(input: Input, subjects: readonly Subject[]): str
 }
 
 function providersWithoutRules(subjects: readonly Subject[]): string[] {
-  const types = subjects.flatMap(({ stack, catalogue }) =>
-    [...groupBy(resourcesOf(stack), ({ type }) => providerNameOf(type))]
-      .filter(([name]) => !UTILITIES.has(name) && !catalogue.knows(name))
-      .flatMap(([name, resources]) => resources.map(() => name)),
-  );
-  const names = sortedBy(groupBy(types, String), ([name]) => name).map(
-    ([name, { length }]) => `${name} (${length} ${length === 1 ? 'resource' : 'resources'})`,
+  const counts = new Map<string, number>();
+  for (const { stack, catalogue } of subjects)
+    for (const [name, { length }] of groupBy(resourcesOf(stack), ({ type }) =>
+      providerNameOf(type),
+    ))
+      if (!UTILITIES.has(name) && !catalogue.knows(name))
+        counts.set(name, (counts.get(name) ?? 0) + length);
+  const names = sortedBy(counts, ([name]) => name).map(
+    ([name, count]) => `${name} (${count} ${count === 1 ? 'resource' : 'resources'})`,
   );
   if (names.length === 0) return [];
   const [noun, whose] = names.length > 1 ? ['providers', 'their'] : ['provider', 'its'];

@@ -29,12 +29,13 @@ export function readRepository(path: string, reading: Reading): Input {
 
   const folders = [path];
   const withSource: string[] = [];
+  const withTerragrunt: string[] = [];
   for (const folder of folders) {
     const entries = orNothing(() => reader.entriesOf(folder));
     folders.push(...entries.filter(isSearched).map(({ name }) => join(folder, name)));
     if (entries.some(isSource)) withSource.push(folder);
+    if (entries.some(({ name }) => /^terragrunt\./i.test(name))) withTerragrunt.push(folder);
   }
-  folders.sort();
   const modules = withSource
     .sort()
     .flatMap((folder) => orNothing(() => [{ folder, module: reader.moduleIn(folder) }]));
@@ -42,7 +43,7 @@ export function readRepository(path: string, reading: Reading): Input {
   const called = new Set(
     modules.flatMap(({ folder, module }) => calleesOf(module, folder, reader)).map(realFolder),
   );
-  const units = readUnits(folders, new Units(path, reading));
+  const units = readUnits(withTerragrunt.sort(), new Units(path, reading));
   const environments = new Environments(path, reading);
   const roots = modules
     .filter(({ folder }) => !units.applied.has(realFolder(folder)))

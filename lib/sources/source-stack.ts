@@ -129,13 +129,14 @@ function noteOnMissing({ name, blocks }: Estate, { isAlone }: RootModule): strin
   const undeclared = new Set<string>();
   for (const { kind, dependencies } of blocks.values())
     if (kind !== 'variable')
-      for (const address of dependencies) if (!blocks.has(address)) undeclared.add(address);
+      for (const address of dependencies)
+        if (!blocks.has(address) && !address.startsWith('provider.')) undeclared.add(address);
+  if (undeclared.size === 0) return [];
+  const used = new Set(Array.from(blocks.values(), ({ type }) => providerNameOf(type)));
   const missing = [...undeclared].filter((address) => {
     const { kind, type } = parseAddress(address);
     if (kind !== 'resource') return ['local', 'module', 'data'].includes(kind);
-    const provider = providerNameOf(type);
-    const isUsed = [...blocks.values()].some((block) => providerNameOf(block.type) === provider);
-    return type.includes('_') && isUsed;
+    return type.includes('_') && used.has(providerNameOf(type));
   });
   if (missing.length === 0) return [];
   const text = `No file that was read declares ${listed(sortedUnique(missing))}, so any order that passes through there was not seen.`;

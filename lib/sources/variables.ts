@@ -55,7 +55,9 @@ export function variableFromText(
   type: Expression | undefined,
   origin: string,
 ): Value {
-  return takesText(type) ? normalized(text) : constantOf(parseExpression(text, origin), origin);
+  return takesText(type)
+    ? normalized(text)
+    : constantOf(parseExpression(text, origin), () => origin);
 }
 
 export function readVariableFile(path: string): VariableFile {
@@ -83,7 +85,7 @@ function variablesIn(source: SourceFile): VariableFile {
   const entries = [...attributes.values()];
   return {
     values: new Map(
-      entries.map(({ name, value }) => [name, constantOf(value, source.at(value.start))]),
+      entries.map(({ name, value }) => [name, constantOf(value, () => source.at(value.start))]),
     ),
   };
 }
@@ -109,10 +111,10 @@ function inOrderOfLoading(files: readonly SourceFile[]): SourceFile[] {
   );
 }
 
-function constantOf(expression: Expression, origin: string): Value {
+function constantOf(expression: Expression, origin: () => string): Value {
   if (referencesIn(expression).length > 0)
     throw new InputError(
-      `${origin}: A variable's value cannot refer to anything. Put text in double quotes.`,
+      `${origin()}: A variable's value cannot refer to anything. Put text in double quotes.`,
     );
   return evaluate(expression, NO_NAMES);
 }

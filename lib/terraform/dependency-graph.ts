@@ -8,13 +8,6 @@ export interface Edges {
   dependenciesOf(node: string): Iterable<string>;
 }
 
-interface Visit {
-  readonly node: string;
-  /** The dependencies that are still to be looked at, the next one last. */
-  readonly rest: string[];
-  isOpen: boolean;
-}
-
 const NONE: ReadonlySet<string> = new Set();
 /** The height of a node while it is being worked out. */
 const OPEN = -1;
@@ -27,7 +20,8 @@ export class DependencyGraph implements Edges {
   private readonly heights = new Map<string, number>();
   /** The nodes whose heights were worked out from a node's. Only a graph that changes needs them. */
   private measuredFrom?: Map<string, string[]>;
-  private hasMetCycle = false;
+  /** The first edge that led back into the way by which the measuring had come. */
+  private backEdge?: readonly [from: string, to: string];
 
   /** @param base holds the edges that it starts with. It is shared, so it must not change any more. */
   constructor(private readonly base: Edges = NO_EDGES) {}
@@ -56,43 +50,32 @@ export class DependencyGraph implements Edges {
 
   /** The nodes and all that they wait for, each after its dependencies. */
   closure(nodes: Iterable<string> = this.nodes(), mayEnter: Filter = () => true): string[] {
-    return this.walk(nodes, mayEnter).ordered;
-  }
-
-  /** Goes depth first, and notes the first edge that leads back into the way by which it came. */
-  private walk(nodes: Iterable<string>, mayEnter: Filter) {
     const ordered: string[] = [];
-    let backEdge: { from: string; to: string } | undefined;
-    const visits = new Map<string, Visit>();
-    const trail: Visit[] = [];
+    const entered = new Set<string>();
+    // Each has the dependencies that are still to be looked at, the next one last.
+    const trail: { node: string; rest: string[] }[] = [];
     const enter = (node: string) => {
-      const rest = [...this.dependenciesOf(node)].reverse();
-      const visit = { node, rest, isOpen: true };
-      visits.set(node, visit);
-      trail.push(visit);
+      if (entered.has(node) || !mayEnter(node)) return;
+      entered.add(node);
+      trail.push({ node, rest: [...this.dependenciesOf(node)].reverse() });
     };
     for (const node of nodes) {
-      if (!visits.has(node) && mayEnter(node)) enter(node);
+      enter(node);
       for (let top = trail.at(-1); top; top = trail.at(-1)) {
         const next = top.rest.pop();
-        if (next === undefined) {
-          top.isOpen = false;
+        if (next !== undefined) enter(next);
+        else {
           ordered.push(top.node);
           trail.pop();
-          continue;
         }
-        const visit = visits.get(next);
-        if (visit?.isOpen) backEdge ??= { from: top.node, to: next };
-        else if (!visit && mayEnter(next)) enter(next);
       }
     }
-    return { ordered, backEdge };
+    return ordered;
   }
 
   /** A shortest path from a node to something that it waits for, both ends included. */
   path(from: string, to: string): string[] | undefined {
-    const height = this.heightOf(to);
-    return this.search(from, to, (node) => node === to || this.heightOf(node) > height);
+    return this.search(from, to, this.mayLeadTo([to]));
   }
 
   private search(from: string, to: string, mayEnter: Filter): string[] | undefined {
@@ -110,15 +93,13 @@ export class DependencyGraph implements Edges {
     return undefined;
   }
 
-  /** A path that ends where it starts, if there is one among some nodes and all that they wait for. */
+  /** A path that ends where it starts, if there is one among these nodes or any asked about before. */
   cycle(nodes: readonly string[] = this.nodes()): string[] | undefined {
     // Most other questions need the heights too.
     for (const node of nodes) this.heightOf(node);
-    if (!this.hasMetCycle) return undefined;
-    const { backEdge } = this.walk(nodes, () => true);
-    return (
-      backEdge && [backEdge.from, ...(this.search(backEdge.to, backEdge.from, () => true) ?? [])]
-    );
+    if (!this.backEdge) return undefined;
+    const [from, to] = this.backEdge;
+    return [from, ...(this.search(to, from, () => true) ?? [])];
   }
 
   /** The targets that none of the nodes waits for. The search passes only through `mayPass`. */
@@ -227,7 +208,7 @@ export class DependencyGraph implements Edges {
     let height = 0;
     for (const next of this.dependenciesOf(node)) {
       const below = this.heights.get(next) ?? 0;
-      if (below === OPEN) this.hasMetCycle = true;
+      if (below === OPEN) this.backEdge ??= [node, next];
       height = Math.max(height, below + 1);
     }
     this.heights.set(node, height);
