@@ -1,9 +1,10 @@
-import { AnnotationMetadataEntryType, type StackAnnotation } from 'cdktf';
+import { AnnotationMetadataEntryType, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { listed } from '../analysis/findings';
 import type { Finding } from '../analysis/assessment';
 import type { Queue } from '../repair/edits';
 import { withoutCiCommands } from '../terraform/log-text';
+import { addToManifest } from './manifest';
 import type { PassContext } from './pass';
 
 /** State holds every transitive edge, so a chain of this length already costs about a megabyte. */
@@ -18,28 +19,15 @@ const LEVELS = {
 
 const said = new WeakMap<IConstruct, Set<string>>();
 
-/** Annotates once, however often the stack is synthesized. Returns whether it was new. */
-export function annotate(scope: IConstruct, level: 'info' | 'warning', message: string): boolean {
+/** Annotates once, however often the stack is synthesized. */
+export function annotate(scope: IConstruct, kind: keyof typeof LEVELS, message: string): void {
   const messages = said.get(scope) ?? new Set();
-  if (messages.has(message)) return false;
+  if (messages.has(message)) return;
   said.set(scope, messages.add(message));
+  const level = LEVELS[kind];
   // `Annotations` would add a stack trace, which is slow to make and would show only our own code.
-  scope.node.addMetadata(LEVELS[level], message);
-  return true;
-}
-
-/** All the annotations at and below a construct, as a manifest lists them. */
-export function annotationsIn(scope: IConstruct): StackAnnotation[] {
-  const levels = Object.values(AnnotationMetadataEntryType);
-  const annotations: StackAnnotation[] = [];
-  for (const { node } of scope.node.findAll()) {
-    for (const { type, data, trace } of node.metadata) {
-      const level = levels.find((each: string) => each === type);
-      const message = data as string;
-      if (level) annotations.push({ constructPath: node.path, level, message, stacktrace: trace });
-    }
-  }
-  return annotations;
+  scope.node.addMetadata(level, message);
+  addToManifest(TerraformStack.of(scope), { constructPath: scope.node.path, level, message });
 }
 
 /** The construct paths of a finding, and the construct to annotate with it. */
@@ -48,9 +36,10 @@ export function locate(
   context: PassContext,
 ): { scope: IConstruct; paths: string[] } {
   const constructs = context.survey.constructsIn(finding);
-  // Another stack may have been written already, annotations and all.
-  const scope = context.betweenStacks ? context.stack : (constructs[0] ?? context.stack);
-  return { scope, paths: constructs.map(({ node }) => node.path) };
+  const scope = context.betweenStacks
+    ? context.survey.stackNamed(finding.stacks[0] ?? '')
+    : constructs[0];
+  return { scope: scope ?? context.stack, paths: constructs.map(({ node }) => node.path) };
 }
 
 export function describeFinding(finding: Finding, paths: readonly string[]): string {

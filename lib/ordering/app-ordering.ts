@@ -2,8 +2,9 @@ import type { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { runBetween } from '../review/driver';
 import { ConstructPass } from './construct-pass';
+import { manifestEntryOf } from './manifest';
 import type { Pass, PassContext } from './pass';
-import { manifestEntryOf, StackDependencies } from './stack-dependencies';
+import { StackDependencies } from './stack-dependencies';
 import type { StackReading } from './stack-reader';
 import { Survey } from './survey';
 
@@ -37,8 +38,21 @@ export class AppOrdering {
     return this.survey;
   }
 
+  /**
+   * Whether the latest stack to have its turn has been written to the app's manifest since. Then the
+   * whole app is being synthesized: `Testing.synth` takes one stack, and writes no manifest.
+   */
+  get isSynthesizingApp(): boolean {
+    const { previous } = this;
+    return (
+      previous !== undefined &&
+      manifestEntryOf(previous.stack)?.annotations !== previous.annotations
+    );
+  }
+
   /** Runs a pass between the stacks, once in each synthesis. */
-  orderStacks(pass: Pass, later: readonly Pass[], context: PassContext): void {
+  orderStacks(pass: Pass, later: readonly Pass[], turn: PassContext): void {
+    const context = { ...turn, betweenStacks: true };
     const { survey } = context;
     if (survey.stacks.length < 2 || this.finishedPasses.has(pass)) return;
     const run = pass.request(context);
@@ -61,13 +75,8 @@ export class AppOrdering {
     }
   }
 
-  /**
-   * CDKTF does not say when a synthesis starts. One goes on only if this stack has not had its turn
-   * and the previous one was written to the manifest, which `Testing.synth` does not do.
-   */
+  /** CDKTF does not say when a synthesis starts. */
   private startsSynthesis(stack: TerraformStack): boolean {
-    const { previous } = this;
-    if (!previous || this.orderedStacks.has(stack)) return true;
-    return manifestEntryOf(previous.stack)?.annotations === previous.annotations;
+    return this.orderedStacks.has(stack) || !this.isSynthesizingApp;
   }
 }

@@ -1,10 +1,5 @@
-import type { ISynthesisSession, StackAnnotation, TerraformStack } from 'cdktf';
-import type { Construct } from 'constructs';
+import type { TerraformStack } from 'cdktf';
 import type { JsonObject } from '../terraform/json';
-import { annotationsIn } from './annotations';
-
-/** How a construct takes part in a synthesis, as `TerraformAsset` does. CDKTF exports no helper for it. */
-const CUSTOM_SYNTHESIS = Symbol.for('cdktf/customSynthesis');
 
 /** Gets the JSON, or nothing if it cannot wait for that. */
 type Reader = (output?: JsonObject) => void;
@@ -16,7 +11,7 @@ type Reader = (output?: JsonObject) => void;
 export class OutputHook {
   private reader?: Reader;
 
-  constructor(private readonly stack: TerraformStack) {
+  constructor(stack: TerraformStack) {
     const toTerraform = stack.toTerraform.bind(stack);
     const toHclTerraform = stack.toHclTerraform.bind(stack);
     stack.toTerraform = () => {
@@ -30,17 +25,8 @@ export class OutputHook {
     };
   }
 
-  /** @param home a new construct of ours in the stack */
-  showNext(home: Construct, read: Reader): void {
-    let entry: { annotations: StackAnnotation[] } | undefined;
-    Reflect.set(home, CUSTOM_SYNTHESIS, {
-      onSynthesize: ({ manifest }: ISynthesisSession) => (entry = manifest.forStack(this.stack)),
-    });
-    this.reader = (output) => {
-      read(output);
-      // CDKTF has filled in the manifest by now.
-      if (entry) entry.annotations = annotationsIn(this.stack);
-    };
+  showNext(read: Reader): void {
+    this.reader = read;
   }
 
   /** Ends the wait, if there is one. */

@@ -5,6 +5,7 @@ import type { Rule, Severity } from '../hazards/rule';
 import { isBuiltIn } from '../providers';
 import { annotate, describeFinding, locate } from './annotations';
 import { constructDependencies } from './construct-dependencies';
+import { withdrawOutput } from './manifest';
 import type { Run } from '../review/driver';
 import type { Pass, PassContext } from './pass';
 import { SuppressionList } from './suppression-list';
@@ -23,6 +24,8 @@ export class ReviewPass implements Pass {
   spansStacks = false;
   readonly suppressions = new SuppressionList();
   private readonly reports = new Map<TerraformStack | undefined, OrderingFinding[]>();
+  /** The stacks that were written before the findings between stacks were known. */
+  private readonly written: TerraformStack[] = [];
 
   constructor(
     readonly rules: readonly Rule[],
@@ -74,12 +77,24 @@ export class ReviewPass implements Pass {
     this.reports.set(context.betweenStacks ? undefined : context.stack, report);
   }
 
+  /** Says that a stack is about to be written, and that the findings between stacks come later. */
+  awaitOtherStacks(stack: TerraformStack): void {
+    this.reports.delete(undefined);
+    this.written.push(stack);
+  }
+
   /** It throws, since `Testing.synth` would skip a validation. */
   enforce(stack: TerraformStack): void {
-    const failures = this.failOn ? this.failures(stack, this.failOn) : [];
-    if (failures.length === 0) return;
+    const { failOn } = this;
+    if (!failOn) return;
+    const fails = (each: TerraformStack) => this.failures(each, failOn).length > 0;
+    const unsafe = this.reports.has(undefined) ? this.written.splice(0).filter(fails) : [];
+    unsafe.forEach(withdrawOutput);
+    const culprit = unsafe[0] ?? stack;
+    if (!fails(culprit)) return;
     throw new Error(
-      `${stack.node.path} has findings, and SafeOrdering has failOn: '${String(this.failOn)}':\n${failures.join('\n')}`,
+      `${culprit.node.path} has findings, and SafeOrdering has failOn: '${failOn}':\n` +
+        this.failures(culprit, failOn).join('\n'),
     );
   }
 

@@ -14,3 +14,12 @@ export function reviewsOf(stack: TerraformStack, except?: IAspect): ReviewPass[]
     .all.filter((aspect) => aspect !== except)
     .flatMap((aspect) => reviewsByAspect.get(aspect) ?? []);
 }
+
+/** Whether no later stack has this review. */
+export function isLastOf(
+  review: ReviewPass,
+  stack: TerraformStack,
+  all: readonly TerraformStack[],
+): boolean {
+  return all.findLast((each) => reviewsOf(each).includes(review)) === stack;
+}

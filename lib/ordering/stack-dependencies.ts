@@ -1,5 +1,6 @@
-import { AnnotationMetadataEntryType, App, type TerraformStack } from 'cdktf';
+import type { TerraformStack } from 'cdktf';
 import { annotate } from './annotations';
+import { manifestEntryOf } from './manifest';
 
 /** The waits between stacks that we add. Each synthesis takes back those of the one before. */
 export class StackDependencies {
@@ -9,13 +10,8 @@ export class StackDependencies {
     const ours = this.added.get(later) ?? this.watch(later);
     later.addDependency(earlier);
     ours.add(earlier);
-    const isNew = annotate(later, 'info', message);
-
-    // The manifest copies both when a stack is synthesized, which may have happened already.
-    const entry = manifestEntryOf(later);
-    entry?.dependencies.push(earlier.node.path);
-    const level = AnnotationMetadataEntryType.INFO;
-    if (isNew) entry?.annotations.push({ constructPath: later.node.path, level, message });
+    annotate(later, 'info', message);
+    manifestEntryOf(later)?.dependencies.push(earlier.node.path);
   }
 
   /** Left in place, they would count as the user's own, and could not follow a change. */
@@ -40,10 +36,6 @@ export class StackDependencies {
     };
     return ours;
   }
-}
-
-export function manifestEntryOf({ node }: TerraformStack) {
-  return App.isApp(node.root) ? node.root.manifest.stacks[node.id] : undefined;
 }
 
 function remove<T>(list: T[], item: T): void {

@@ -7,13 +7,14 @@ import type { JsonObject } from '../terraform/json';
 import { warnOfLongQueues } from './annotations';
 import { AppOrdering } from './app-ordering';
 import { checkFramework } from './framework';
+import { followTestManifest } from './manifest';
 import { OutputHook } from './output-hook';
+import type { Pass, PassContext } from './pass';
 import type { QueueDeclaration } from './queue-rule';
 import type { ReviewPass } from './review-pass';
-import { reviewsOf } from './reviews';
+import { isLastOf, reviewsOf } from './reviews';
 import { readStack, type StackReading } from './stack-reader';
 import { StackWriter } from './stack-writer';
-import type { Survey } from './survey';
 import { warnOfUnmatched } from './unmatched';
 
 const HOME = '@safe-order';
@@ -129,47 +130,80 @@ export class StackOrdering {
   private takeTurn(home: Construct): void {
     const { stack } = this;
     const survey = this.app.surveyFor(stack);
+    const context = { survey, stack, betweenStacks: false, isGated: this.isGated };
     this.prepare();
-    const run = (output?: JsonObject) => {
-      survey.update(stack, readStack(stack, output));
-      this.run(home, survey);
-    };
-    const mayEdit = this.isActive || [...this.reviews].some(({ repairs }) => repairs);
-    if (mayEdit) run();
-    else (this.hook ??= new OutputHook(stack)).showNext(home, run);
+    if (this.isActive || [...this.reviews].some(({ repairs }) => repairs)) {
+      this.order(home, context);
+      return;
+    }
+    followTestManifest(stack, home);
+    (this.hook ??= new OutputHook(stack)).showNext((output) => {
+      this.report(context, output);
+    });
   }
 
-  private run(home: Construct, survey: Survey): void {
+  /** Runs the passes in turn. Each sees the edits of those before it. */
+  private order(home: Construct, context: PassContext): void {
     const { app, stack } = this;
-    const reading = survey.readingOf(stack);
-    const writer = (this.writer = new StackWriter(home, reading, reading.inventory.estate));
+    const reading = context.survey.update(stack, readStack(stack));
+    const { inventory } = reading;
+    const writer = (this.writer = new StackWriter(home, reading, inventory.estate));
     const passes = this.isActive ? [app.constructPass, ...this.reviews] : [...this.reviews];
-    const context = { survey, stack, betweenStacks: false, isGated: this.isGated };
     const proposals: Proposal[] = [];
 
-    const { inventory } = reading;
     for (const [index, pass] of passes.entries()) {
       const later = passes.slice(index + 1).filter(({ repairs }) => repairs);
-      const run = { ...pass.request(context), after: [...proposals], canEdit: isInStack };
-      const result = runWithin(
-        inventory,
-        run,
-        later.map((other) => other.request(context).rules),
-      );
-      pass.report(result, context, pass.repairs);
-      app.orderStacks(pass, later, { ...context, betweenStacks: true });
+      const result = runPass(pass, context, proposals, later);
+      app.orderStacks(pass, later, context);
       if (!pass.repairs) continue;
       writer.write(result);
       warnOfLongQueues(stack, result.queues);
       proposals.push(result);
     }
-    for (const pass of this.reviews) warnOfUnmatched(pass, app.constructPass, context);
     if (proposals.length > 0) writer.provideForNullResources();
-    this.proposals = proposals;
-    this.estate = inventory.estate;
-    this.isOrdered = true;
-    for (const pass of this.reviews) pass.enforce(stack);
+    this.conclude(context, proposals);
   }
+
+  /** Where the other stacks are yet to show their JSON, the review between stacks waits for the last. */
+  private report(context: PassContext, output?: JsonObject): void {
+    const { app, stack } = this;
+    const { survey } = context;
+    survey.update(stack, readStack(stack, output));
+    const canWait = output !== undefined && app.isSynthesizingApp;
+    for (const review of this.reviews) {
+      runPass(review, context);
+      if (canWait && !isLastOf(review, stack, survey.stacks)) review.awaitOtherStacks(stack);
+      else app.orderStacks(review, [], context);
+    }
+    this.conclude(context, []);
+  }
+
+  private conclude(context: PassContext, proposals: readonly Proposal[]): void {
+    const { survey, stack } = context;
+    for (const review of this.reviews)
+      if (isLastOf(review, stack, survey.stacks))
+        warnOfUnmatched(review, this.app.constructPass, context);
+    this.proposals = proposals;
+    this.estate = survey.readingOf(stack).inventory.estate;
+    this.isOrdered = true;
+    for (const review of this.reviews) review.enforce(stack);
+  }
+}
+
+/** Runs a pass within a stack, and has it report. */
+function runPass(
+  pass: Pass,
+  context: PassContext,
+  after: readonly Proposal[] = [],
+  later: readonly Pass[] = [],
+): Proposal {
+  const result = runWithin(
+    context.survey.readingOf(context.stack).inventory,
+    { ...pass.request(context), after: [...after], canEdit: isInStack },
+    later.map((other) => other.request(context).rules),
+  );
+  pass.report(result, context, pass.repairs);
+  return result;
 }
 
 /** What a module holds is not part of the synthesized output. */

@@ -1,4 +1,3 @@
-import type { TerraformStack } from 'cdktf';
 import { isBuiltIn } from '../providers';
 import { sparedIn } from '../review/driver';
 import { typingErrorsIn } from '../sources/unmatched-rules';
@@ -7,12 +6,10 @@ import type { Pass, PassContext } from './pass';
 import type { ReviewPass } from './review-pass';
 import { reviewsOf } from './reviews';
 
-/** Warns of a review's rules and suppressions that match nothing, on the turn of its last stack. */
+/** Warns of a review's rules and suppressions that match nothing. Call it on the turn of its last stack. */
 export function warnOfUnmatched(review: ReviewPass, constructs: Pass, context: PassContext): void {
   const { survey, stack } = context;
-  const isReviewed = (each: TerraformStack) => reviewsOf(each).includes(review);
-  if (survey.stacks.findLast(isReviewed) !== stack) return;
-  const stacks = survey.stacks.filter(isReviewed);
+  const stacks = survey.stacks.filter((each) => reviewsOf(each).includes(review));
 
   const ownRules = review.rules.filter((rule) => !isBuiltIn(rule));
   const inventories = stacks.map((each) => survey.readingOf(each).inventory);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { KustoScript } from '@cdktf/provider-azurerm/lib/kusto-script';
 import { Annotations, App, Aspects, TerraformStack, Testing } from 'cdktf';
-import { SafeOrdering } from 'cdktf-safe-order';
+import { SafeOrdering, type SafeOrderingProps } from 'cdktf-safe-order';
 import { newApp, newStack } from '../support/stacks';
 
 const CLUSTER = '/subscriptions/s/resourceGroups/rg/providers/Microsoft.Kusto/clusters/east';
@@ -18,9 +18,9 @@ function reviewed(stack = newStack().stack) {
   return { stack, ordering, scripts: colliding(stack) };
 }
 
-function messagesIn(outdir: string) {
+function messagesIn(outdir: string, stack = 'test') {
   const { stacks } = JSON.parse(readFileSync(join(outdir, 'manifest.json'), 'utf8'));
-  return stacks.test.annotations.map(({ message }) => message);
+  return stacks[stack].annotations.map(({ message }) => message);
 }
 
 const theFinding = expect.stringContaining('At test/a and test/b.');
@@ -45,7 +45,8 @@ describe('a report reaches the manifest', () => {
     const app = App.of(stack);
     for (let round = 0; round < 2; round++) {
       app.synth();
-      expect(messagesIn(app.outdir)).toEqual(['first', theFinding, 'last']);
+      expect(messagesIn(app.outdir)).toHaveLength(3);
+      expect(messagesIn(app.outdir)).toEqual(expect.arrayContaining(['first', theFinding, 'last']));
     }
   });
 
@@ -109,4 +110,52 @@ test("a report sees what a stack's own toTerraform adds", () => {
   Aspects.of(new Extended(app, 'test')).add(ordering);
   app.synth();
   expect(ordering.findings).toMatchObject([{ rule: 'kusto-cluster-writes' }]);
+});
+
+describe('between stacks', () => {
+  function sharing(props?: SafeOrderingProps) {
+    const app = newApp();
+    const stacks = ['a', 'b', 'c'].map((name) => newStack(app, name).stack);
+    const scripts = stacks.slice(0, 2).map(
+      (stack) =>
+        new KustoScript(stack, 's', {
+          name: stack.node.id,
+          databaseId: `${CLUSTER}/databases/logs`,
+        }),
+    );
+    const written = () =>
+      ['manifest.json', ...stacks.map(({ node }) => `stacks/${node.id}/cdk.tf.json`)].filter(
+        (file) => existsSync(join(app.outdir, file)),
+      );
+    if (props) SafeOrdering.applyTo(app, props);
+    return { app, stacks, scripts, written };
+  }
+
+  test('a report serializes no stack twice, and is printed under a stack that it is about', () => {
+    const [plain, reported] = [sharing(), sharing({})];
+    const calls = [plain, reported].map(({ app, scripts }) => {
+      const toTerraform = jest.spyOn(scripts[1], 'toTerraform');
+      app.synth();
+      return toTerraform.mock.calls.length;
+    });
+    expect(calls[1]).toBe(calls[0]);
+    expect(['a', 'b', 'c'].map((name) => messagesIn(reported.app.outdir, name))).toEqual([
+      [expect.stringContaining('Stacks a and b can be deployed at the same time')],
+      [],
+      [],
+    ]);
+  });
+
+  test('failOn leaves neither a manifest nor the stacks that collide, until they are ordered', () => {
+    const { app, stacks, written } = sharing({ failOn: 'error' });
+    expect(() => app.synth()).toThrow('Stacks a and b');
+    expect(written()).toEqual([]);
+    stacks[1].addDependency(stacks[0]);
+    app.synth();
+    expect(written()).toHaveLength(4);
+  });
+
+  test('Testing.synth of the first stack does not wait for the others', () => {
+    expect(() => Testing.synth(sharing({ failOn: 'error' }).stacks[0])).toThrow('Stacks a and b');
+  });
 });
