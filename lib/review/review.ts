@@ -97,12 +97,13 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
     );
   };
   const [hazards, undecided] = [onceForEachEdit(gather('findings')), gather('undecided')];
+  const rules = rulesOf(subjects);
   const unjudged = [...notesOnUnjudged(input, subjects), ...unmatched.notes];
   const errors = sortedUnique(subjects.flatMap(({ error }) => error ?? []));
 
   return {
     input: errors.length > 0 ? { ...input, errors: [...(input.errors ?? []), ...errors] } : input,
-    rules: rulesOf(subjects),
+    rules,
     proposals: reviewed.map(({ stack: { estate }, proposal }) => ({ estate, proposal })),
     stackWaits: between.flatMap(({ waits }) => waits),
     findings: hazards.filter(({ covered }) => !covered),
@@ -111,8 +112,11 @@ export function review(input: Input, ignores: readonly Ignore[], extent: Extent 
     ignored: summarizeIgnored(subjects),
     notes: [
       ...new Set([
-        ...undecidedNotes(undecided),
-        ...adviceNotes(gather('advice').filter(({ covered }) => !covered)),
+        ...undecidedNotes(undecided, rules),
+        ...adviceNotes(
+          gather('advice').filter(({ covered }) => !covered),
+          rules,
+        ),
         ...input.stacks.flatMap(({ notes }) => notes),
         ...(input.notes ?? []),
         ...unjudged,

@@ -81,7 +81,7 @@ function describe(finding: PlacedFinding, columns?: number): string {
   const lines =
     places.length === 0
       ? resources.map((address) => [address])
-      : places.map((place, at) => linesOf(place, places[at + 1]));
+      : blocksAt(places).map((block, at, all) => linesOf(block, all[at + 1]));
   const shown = lines.length > MAX_RESOURCES ? lines.slice(0, MAX_RESOURCES - 1) : lines;
   const hidden = lines.length - shown.length;
   return [
@@ -91,6 +91,18 @@ function describe(finding: PlacedFinding, columns?: number): string {
     ...(hidden > 0 ? [`    and ${hidden} more, which --format json lists`] : []),
     paragraph('  Remedy: ', remedy, columns),
   ].join('\n');
+}
+
+/** The instances of one block share a line. */
+function blocksAt(places: readonly Place[]): Place[] {
+  const keyOf = (place: Place) => `${formatPosition(place)} ${blockAddressOf(place.address)}`;
+  return [...groupBy(places, keyOf).values()].flatMap(([first, ...others]) => {
+    if (!first || others.length === 0) return first ?? [];
+    return {
+      ...first,
+      address: `${first.address} and ${counted(others.length, 'other instance')}`,
+    };
+  });
 }
 
 /** The chain of calls stands once under the places that share it. */
