@@ -111,7 +111,7 @@ class Names {
     const parents: Resource[] = [];
     for (const link of links.filter((each) => !this.refersToAll(child.block, each))) {
       for (const text of child.texts(link.path)) {
-        const all = this.named(text, link, child);
+        const all = nearTo(child, this.named(text, link, child), link);
         if (all.every(isOrdered)) continue;
         const namesakes = all.filter((each) => isInSamePlace(child, each, link.how.name === 'id'));
         // Several of one name are alternatives, of which the child may have picked one.
@@ -185,6 +185,19 @@ const placesSetBy = oncePer(({ instance }: Resource) => {
   const names = new Set(instance.names());
   return PLACES.filter((place) => names.has(place));
 });
+
+const byPlace = oncePer((namesakes: readonly Resource[]) =>
+  memoized((place: string) => groupBy(namesakes, (each) => each.text(place))),
+);
+
+/** Each of a thousand resource groups may hold a parent of this name, so they are not tried one by one. */
+function nearTo(child: Resource, namesakes: Resource[], { how }: Link): Resource[] {
+  const place = namesakes.length > 1 && how.name !== 'id' ? placesSetBy(child).at(-1) : undefined;
+  const own = place && child.text(place);
+  if (!own) return namesakes;
+  const groups = byPlace(namesakes)(place);
+  return [own, undefined].flatMap((each) => groups.get(each) ?? []);
+}
 
 /** A whole ID says by itself where its resource lies. */
 function isInSamePlace(child: Resource, other: Resource, isById: boolean): boolean {
