@@ -1,10 +1,10 @@
 // Writes the library's declarations, and its code as one file: Node takes several times as long to
 // load hundreds of small ones. Each entry point hands out its part, so both share one state.
-import { build, transform } from 'esbuild';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import ts from 'typescript';
-import { compact, withoutCodePages, yamlFrom } from './bundling.mjs';
+import { withoutCodePages, yamlFrom } from './bundling.mjs';
 import { NOTICES } from './third-party-notices.mjs';
 
 const ENTRIES = ['lib/index.ts', 'lib/testing/index.ts'];
@@ -64,48 +64,30 @@ for (const entry of ENTRIES) {
     `const library = require('./${posix.relative(posix.dirname(file), BUNDLE)}');`,
     // Node finds the names for `import` only where they are spelled out.
     ...(await valuesOf(entry)).map((name) => `exports.${name} = library.${name};`),
+    // esbuild puts an underscore before the name of a class that refers to itself.
+    'for (const [name, value] of Object.entries(exports))',
+    "  if (typeof value === 'function') Object.defineProperty(value, 'name', { value: name });",
   ];
   writeFileSync(file, `${lines.join('\n')}\n`);
 }
 
 async function bundle(outfile, lines, plugins) {
-  const { outputFiles } = await build({
-    ...compact,
+  await build({
     stdin: { contents: lines.join('\n'), resolveDir: '.' },
     outfile,
     bundle: true,
+    platform: 'node',
+    target: 'node20',
+    // Names and lines stay, since users meet this code in their stack traces.
+    minifySyntax: true,
+    // V8 looks up the characters of `\p{L}` when it parses a literal, even one that never runs.
+    supported: { 'regexp-unicode-property-escapes': false },
     external: [...Object.keys(peerDependencies), './readers.js'],
     plugins,
     mainFields: ['module', 'main'],
     legalComments: 'none',
-    write: false,
+    footer: { js: `// Licences of bundled code: dist/${NOTICES}` },
   });
-  // No line break may lie in a string or before a module's name: the cdktn package rewrites those.
-  const code = (await quickToParse(outputFiles[0].text)).replace(
-    /(?<!\\)\\\n|(?<=require\()\n/g,
-    '',
-  );
-  mkdirSync(posix.dirname(outfile), { recursive: true });
-  writeFileSync(outfile, `${code}// Licences of bundled code: dist/${NOTICES}\n`);
-}
-
-/** Parsing is most of the import. Given no format, esbuild keeps the top-level names, which stack traces show. */
-async function quickToParse(text) {
-  // A class that refers to itself has an inner name, which is shortened too. Construct trees show it.
-  const classes = Array.from(text.matchAll(/(\w+)=\s*class\s+_\w+/g), ([, name]) => name);
-  const naming = classes.map((name) => `Object.defineProperty(${name},"name",{value:"${name}"});`);
-  const { code } = await transform(text + naming.join(''), {
-    minifyWhitespace: true,
-    minifyIdentifiers: true,
-    lineLimit: compact.lineLimit,
-    // V8 looks up the characters of `\p{L}` when it parses a literal, even one that never runs.
-    supported: { 'regexp-unicode-property-escapes': false },
-  });
-  // esbuild leaves such characters in regular expressions, and one of them doubles the text's size in memory.
-  return code.replace(
-    /[^\0-\x7f]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }
 
 async function valuesOf(entry) {
