@@ -26,6 +26,8 @@ export interface Stack {
     readonly runsWithOthers: boolean;
     /** A generated file, which may configure a provider, or a dependency's path is unknown. */
     readonly isPartlyKnown: boolean;
+    /** Which variables it sets is not known, so none takes its default. */
+    readonly hasOpenInputs: boolean;
   };
   /** CDKTF wrote it, and will write it again. */
   readonly isSynthesized?: boolean;

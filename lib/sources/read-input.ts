@@ -104,7 +104,8 @@ function readFolder(path: string, reading: Reading, isRecursive: boolean): Input
   const app = hasSource && declaresResources() ? undefined : findApp(path, reading);
   if (app) return app;
   const units = readUnits([path], new Units(path, reading));
-  if (units.stacks.length > 0) return { kind: 'folder', path, stacks: units.stacks };
+  if (units.stacks.length > 0)
+    return { kind: 'folder', path, stacks: units.stacks, notes: units.notes };
   if (hasSource) {
     const environments = new Environments(path, reading);
     const stacks = environments.stacksOf(path);

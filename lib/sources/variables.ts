@@ -21,18 +21,22 @@ import { readFile } from './read-file';
 /** A `--var` or a `--var-file`. A later one wins. */
 export type VariableOption = { readonly name: string; readonly text: string } | VariableFile;
 
-interface VariableFile {
+export interface VariableFile {
   readonly values: ReadonlyMap<string, Value>;
 }
 
 const DEFAULT_FILE = /^terraform\.tfvars(\.json)?$/;
 const AUTOMATIC_FILE = /\.auto\.tfvars(\.json)?$/;
 
-/** @param files are those around the module. Without them, `TF_VAR_*` is not read either. */
+/**
+ * @param files are those around the module. Without them, `TF_VAR_*` is not read either.
+ * @param read gives the values of one of them
+ */
 export function variablesOf(
   { declarations }: Module,
   files: readonly SourceFile[] | undefined,
   options: readonly VariableOption[],
+  read: (file: SourceFile) => VariableFile = variablesIn,
 ): Map<string, Value> {
   const values = new Map<string, Value>();
   const setFromText = (name: string, text: string | undefined, origin: string) => {
@@ -43,7 +47,7 @@ export function variablesOf(
   for (const { kind, name } of files ? declarations.values() : [])
     if (kind === 'variable') setFromText(name, process.env[`TF_VAR_${name}`], `TF_VAR_${name}`);
 
-  for (const option of [...inOrderOfLoading(files ?? []).map(variablesIn), ...options]) {
+  for (const option of [...inOrderOfLoading(files ?? []).map((file) => read(file)), ...options]) {
     if ('values' in option) for (const [name, value] of option.values) values.set(name, value);
     else setFromText(option.name, option.text, `--var ${option.name}`);
   }
@@ -64,7 +68,8 @@ export function readVariableFile(path: string): VariableFile {
   return variablesIn(readFile(path, limitFor(languageOf(path))));
 }
 
-function variablesIn(source: SourceFile): VariableFile {
+/** @param scope has the names that its values may use, which only a generated file needs */
+export function variablesIn(source: SourceFile, scope = NO_NAMES): VariableFile {
   const { path } = source;
   if (languageOf(path) === 'json' || source.text.trimStart().startsWith('{')) {
     const document = parseJson(source, JSON_LIMIT, false);
@@ -85,7 +90,10 @@ function variablesIn(source: SourceFile): VariableFile {
   const entries = [...attributes.values()];
   return {
     values: new Map(
-      entries.map(({ name, value }) => [name, constantOf(value, () => source.at(value.start))]),
+      entries.map(({ name, value }) => [
+        name,
+        constantOf(value, () => source.at(value.start), scope),
+      ]),
     ),
   };
 }
@@ -111,10 +119,10 @@ function inOrderOfLoading(files: readonly SourceFile[]): SourceFile[] {
   );
 }
 
-function constantOf(expression: Expression, origin: () => string): Value {
-  if (referencesIn(expression).length > 0)
+function constantOf(expression: Expression, origin: () => string, scope = NO_NAMES): Value {
+  if (scope === NO_NAMES && referencesIn(expression).length > 0)
     throw new InputError(
       `${origin()}: A variable's value cannot refer to anything. Put text in double quotes.`,
     );
-  return evaluate(expression, NO_NAMES);
+  return evaluate(expression, scope);
 }

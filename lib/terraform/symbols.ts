@@ -127,7 +127,10 @@ export function loopsIn(text: string): string[] {
   return text.match(LOOP) ?? [];
 }
 
-export function replaceSymbols(text: string, textOf: (symbol: string) => string): string {
+export function replaceSymbols(
+  text: string,
+  textOf: (symbol: string, at: number) => string,
+): string {
   return text.replace(SYMBOL, textOf);
 }
 

@@ -8,11 +8,13 @@ import { InputError } from '../../terraform/input-error';
 import { argumentOf, memberOf, namesIn } from '../../terraform/modules/bodies';
 import { CYCLIC, LazyMap } from '../../terraform/modules/lazy';
 import { blocksIn } from '../../terraform/modules/module';
+import { symbol } from '../../terraform/symbols';
 import {
   type Attribute,
   type BlockSyntax,
   type Body,
   byName,
+  type Expression,
   type FileSyntax,
 } from '../../terraform/syntax/tree';
 import { isMap, Structure, type Value } from '../../terraform/values';
@@ -85,16 +87,17 @@ export class ConfigFile implements Scope {
   }
 
   resolve(name: string): Value | undefined {
+    // As a whole, `local` of one unit must not equal that of another.
     const labelled = (read: (label: string) => Value | undefined) =>
-      new Structure(name, (label) => present(read(String(label))));
+      new Structure(symbol(this.folder, name), (label) => present(read(String(label))));
     switch (name) {
       case 'local':
         return labelled((label) => this.local(label));
-      case 'include':
-        return (
-          this.includes().get('')?.file.asValue() ??
-          labelled((label) => this.includes().get(label)?.file.asValue())
-        );
+      case 'include': {
+        const includes = this.includes();
+        const bare = includes.size === 1 ? includes.get('') : undefined;
+        return bare?.file.asValue() ?? labelled((label) => includes.get(label)?.file.asValue());
+      }
       case 'dependency':
         return labelled((label) => this.child?.dependency(label) ?? this.dependency(label));
       case 'feature':
@@ -134,8 +137,7 @@ export class ConfigFile implements Scope {
   private asValue(): Value {
     return new Structure(this.path, (key) => {
       const name = String(key);
-      if (name === 'locals')
-        return new Map(Array.from(this.locals.keys(), (each) => [each, this.local(each) ?? null]));
+      if (name === 'locals') return this.allLocals();
       if (name === 'dependency')
         return new Structure(name, (label) => present(this.dependency(String(label))));
       if (name !== 'generate') return this.setting(name);
@@ -146,6 +148,10 @@ export class ConfigFile implements Scope {
   private local(name: string): Value | undefined {
     const attribute = this.locals.get(name);
     return attribute && this.known.get(`local.${name}`, () => evaluate(attribute.value, this));
+  }
+
+  private allLocals(): Value {
+    return new Map(Array.from(this.locals.keys(), (name) => [name, this.local(name) ?? null]));
   }
 
   private dependency(label: string): Value | undefined {
@@ -166,11 +172,23 @@ export class ConfigFile implements Scope {
     return this.known.get(name, () => {
       const [block] = this.blocks(name);
       const written = this.syntax.body.attributes.get(name)?.value;
-      // Taken apart, so that one unknown map, such as a file of secrets, leaves the later ones known.
-      if (written?.kind === 'call' && written.name === 'merge' && !written.expandsLast)
-        return written.parameters.map((each) => evaluate(each, this)).reduce(mergeShallow, null);
-      return block ? this.valueOf(block.body) : (argumentOf(this.syntax.body, name, this) ?? null);
+      if (block) return this.valueOf(block.body);
+      return written ? this.inParts(written) : null;
     });
+  }
+
+  /** Takes a map apart, so that what is unknown, such as a file of secrets, leaves the rest known. */
+  private inParts(map: Expression): Value {
+    if (map.kind === 'name' && map.name === 'local') return this.allLocals();
+    if (map.kind === 'call' && map.name === 'merge' && !map.expandsLast)
+      return map.parameters.map((each) => this.inParts(each)).reduce(mergeShallow, null);
+    if (map.kind !== 'object') return evaluate(map, this);
+    const entries = new Map<string, Value>();
+    for (const { key, value } of map.items) {
+      if (key.kind !== 'literal') return evaluate(map, this);
+      entries.set(String(key.value), evaluate(value, this));
+    }
+    return entries;
   }
 
   private ownLabelled(type: string): [string, Setting][] {

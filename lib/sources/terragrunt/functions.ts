@@ -99,6 +99,7 @@ export function terragruntFunctions(place: Place): Functions {
     },
     mark_as_read: ([path]) => text(path),
 
+    get_platform: () => (process.platform === 'win32' ? 'windows' : process.platform),
     get_terraform_command: () => 'apply',
     get_terragrunt_source_cli_flag: () => '',
     ...Object.fromEntries(

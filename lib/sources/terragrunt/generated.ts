@@ -1,9 +1,10 @@
 // The files that a unit's `generate` blocks write.
 import { basename, join } from 'node:path';
+import { opaque } from '../../terraform/evaluation/unknowns';
 import { InputError } from '../../terraform/input-error';
-import { digest, replaceSymbols } from '../../terraform/symbols';
+import { digest, parseSymbol, replaceSymbols } from '../../terraform/symbols';
 import { type Position, SourceFile } from '../../terraform/syntax/source-file';
-import { isMap, Unknown, type Value } from '../../terraform/values';
+import { isMap, spellingOf, Unknown, type Value } from '../../terraform/values';
 import type { Setting } from './config-file';
 import { CACHE } from './source';
 
@@ -24,8 +25,10 @@ class GeneratedFile extends SourceFile {
 
 export interface Generated {
   readonly name: string;
-  /** Absent when its contents are not known. */
-  readonly file?: SourceFile;
+  /** Without the lines that are not known at all. */
+  readonly file: SourceFile;
+  /** Stands for those lines, if there are any. */
+  readonly gap?: Unknown;
   /** Whether it takes the place of a file of the same name. */
   readonly overwrites: boolean;
   /** The variables that stand in its text for what is not known. */
@@ -44,26 +47,32 @@ export function generatedBy({ value, file, start }: Setting, unit: string): Gene
   const name = path.replace(/^\.\//, '');
   if (basename(name) !== name) return undefined;
 
+  const inputs = contents instanceof Unknown ? contents.inputs : [];
+  const lines = (spellingOf(contents) ?? '').split('\n');
+  const isUnknown = (line: string) => parseSymbol(line.trim()) !== undefined;
   const variables = new Map<string, Value>();
-  const text = contents instanceof Unknown ? withVariables(contents, variables) : contents;
-  const position = file.source.positionAt(start);
+  const text = lines
+    .filter((line) => !isUnknown(line))
+    .map((line) => withVariables(line, inputs, variables))
+    .join('\n');
+  // A value in JSON is no expression, so no variable can stand there.
+  const hasGap = lines.some(isUnknown) || (name.endsWith('.tfvars.json') && variables.size > 0);
   return {
     name,
-    file:
-      typeof text === 'string'
-        ? new GeneratedFile(join(unit, CACHE, name), text, position)
-        : undefined,
+    file: new GeneratedFile(join(unit, CACHE, name), text, file.source.positionAt(start)),
+    gap: hasGap ? opaque('generate', [contents ?? null]) : undefined,
     overwrites: block.get('if_exists') !== 'skip',
     variables,
     place,
   };
 }
 
-/** An unknown part is nearly always within quotes, where a variable can stand for it. */
-function withVariables({ spelling, inputs }: Unknown, variables: Map<string, Value>): string {
-  return replaceSymbols(spelling, (symbol) => {
+/** Lets a new variable stand for each unknown part of a line: in a string, or as a value of its own. */
+function withVariables(line: string, inputs: readonly string[], variables: Map<string, Value>) {
+  return replaceSymbols(line, (symbol, at) => {
     const name = `terragrunt_${digest(symbol)}`;
     variables.set(name, new Unknown(symbol, inputs));
-    return `\${var.${name}}`;
+    const quotes = replaceSymbols(line.slice(0, at), () => '').match(/(?<!\\)"/g) ?? [];
+    return quotes.length % 2 === 1 ? `\${var.${name}}` : `var.${name}`;
   });
 }

@@ -1,7 +1,7 @@
 // The values that Terragrunt gives to a unit's variables.
 import { toJson } from '../../terraform/evaluation/functions/encodings';
 import { takesText } from '../../terraform/evaluation/type-constraints';
-import { summaryOf } from '../../terraform/evaluation/unknowns';
+import { attempt, summaryOf } from '../../terraform/evaluation/unknowns';
 import type { Module } from '../../terraform/modules/module';
 import { symbol } from '../../terraform/symbols';
 import { isMap, isTuple, OpenMap, partAt, Unknown, type Value } from '../../terraform/values';
@@ -15,7 +15,8 @@ export function inputsFor({ declarations }: Module, inputs: Value): Map<string, 
   for (const { kind, name, body } of declarations.values()) {
     if (kind !== 'variable') continue;
     const given = partAt(inputs, [name]);
-    const value = given === undefined && rest instanceof Unknown ? rest.at(name) : given;
+    const value =
+      given === undefined && rest instanceof Unknown ? attempt(() => rest.at(name)) : given;
     if (value === undefined) continue;
     const type = body.attributes.get('type')?.value;
     const isEncoded = value !== null && summaryOf(value).isKnown && takesText(type);

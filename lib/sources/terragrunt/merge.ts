@@ -19,11 +19,25 @@ function mergeWith(
   child: Value,
   combine: (theirs: Value, own: Value) => Value,
 ): Value {
+  const rest = child instanceof OpenMap ? child.rest : child;
+  if (isMap(parent) && rest instanceof Unknown) {
+    const own = isMap(child) ? child : new Map<string, Value>();
+    return new OpenMap([...beneath(parent, rest), ...own], restOf(parent, rest));
+  }
   if (!isMap(child)) return child ?? parent;
   if (parent instanceof Unknown) return new OpenMap(child, parent);
-  if (!isMap(parent) || child instanceof OpenMap) return child;
+  if (!isMap(parent)) return child;
   const merged = new Map(parent);
   for (const [key, own] of child)
     merged.set(key, own === null ? own : combine(parent.get(key) ?? null, own));
   return parent instanceof OpenMap ? new OpenMap(merged, parent.rest) : merged;
+}
+
+/** An unknown map may or may not set a key, so two results are equal only if both layers are. */
+function beneath(lower: ReadonlyMap<string, Value>, upper: Unknown): [string, Value][] {
+  return Array.from(lower, ([key, value]) => [key, opaque('merge', [value, upper, key])]);
+}
+
+function restOf(lower: Value, upper: Unknown): Unknown {
+  return lower instanceof OpenMap ? opaque('merge', [lower.rest, upper]) : upper;
 }

@@ -60,11 +60,23 @@ export function readUnits(folders: readonly string[], units: Units): Run {
     ),
     applied: new Set(sources.map(realPath)),
     unreadUnits: [...unread.values()].flat().length,
-    notes: Array.from(
-      unread,
-      ([why, some]) => `Terragrunt's configuration in ${listed(some)} was not checked. ${why}`,
-    ),
+    notes: [
+      ...Array.from(
+        unread,
+        ([why, some]) => `Terragrunt's configuration in ${listed(some)} was not checked. ${why}`,
+      ),
+      ...noteOnOpenInputs(read),
+    ],
   };
+}
+
+function noteOnOpenInputs(stacks: readonly Stack[]): string[] {
+  const open = stacks.filter(({ unit }) => unit?.hasOpenInputs).map(({ folder }) => folder);
+  return open.length > 0
+    ? [
+        `Some inputs of ${listed(open)} are known only when Terragrunt runs, so no default was assumed.`,
+      ]
+    : [];
 }
 
 function inRun(stack: Stack, excluded: ReadonlySet<string>): Stack {

@@ -1,7 +1,8 @@
 // Where the module is that a unit's `terraform { source }` names.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { InputError } from '../../terraform/input-error';
+import { choiceOf } from '../../terraform/evaluation/unknowns';
+import { InputError, unlessRefused } from '../../terraform/input-error';
 import { replaceSymbols } from '../../terraform/symbols';
 import { Unknown, type Value } from '../../terraform/values';
 import { isPath } from '../module-calls';
@@ -14,6 +15,10 @@ const SCHEME = /^[^/]*:\/\/+/;
 const REMOTE = /^\w[\w.-]*[:@.]/;
 
 export function sourceOf(unit: string, given: Value | undefined): Source {
+  // Teams switch between a release and the folder beside the unit, which is the one that we can read.
+  const choice = choiceOf(given);
+  if (choice)
+    return unlessRefused(() => sourceOf(unit, choice.whenTrue)) ?? sourceOf(unit, choice.whenFalse);
   if (given === undefined || given === null)
     return { folder: unit, isDownloaded: false, workingFolder: lastCopyIn(unit, '') };
   // A remote address often takes a token or a version from the environment, and its copy serves all the same.
@@ -32,7 +37,9 @@ export function sourceOf(unit: string, given: Value | undefined): Source {
     );
   // The address is not repeated, since it may hold a token.
   if (!workingFolder)
-    throw new InputError('Its source is not downloaded. Run `terragrunt init` there.');
+    throw new InputError(
+      'Its source is not downloaded. Run `terragrunt init` there, or `terragrunt run --all init`.',
+    );
   return { folder: workingFolder, isDownloaded: true, workingFolder };
 }
 

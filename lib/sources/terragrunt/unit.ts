@@ -1,6 +1,8 @@
 // A unit's configuration in, the root module that Terragrunt would apply out.
 import { basename, join } from 'node:path';
+import { NO_NAMES, withNames } from '../../terraform/evaluation/scope';
 import { unlessRefused } from '../../terraform/input-error';
+import type { Module } from '../../terraform/modules/module';
 import { parseHcl } from '../../terraform/syntax/hcl';
 import { SourceFile } from '../../terraform/syntax/source-file';
 import type { FileSyntax } from '../../terraform/syntax/tree';
@@ -9,7 +11,13 @@ import type { Stack } from '../input';
 import { isTerraformFile, type ModuleReader, moduleOfFiles } from '../module-reader';
 import { parseFile } from '../parse-file';
 import { type Reading, type Source, sourceStack } from '../source-stack';
-import { automaticFilesIn, variablesOf } from '../variables';
+import {
+  automaticFilesIn,
+  isLoadedAutomatically,
+  type VariableFile,
+  variablesIn,
+  variablesOf,
+} from '../variables';
 import type { ConfigFile } from './config-file';
 import { type Generated, generatedBy } from './generated';
 import {
@@ -31,33 +39,42 @@ export function unitStack(
   const { module, folders, generated, unread } = unitModule(folder, source, config, reading.reader);
   const inputs = config.setting('inputs');
   const terraform = config.setting('terraform');
-  const variableFiles = [
-    ...folders.toReversed().flatMap(automaticFilesIn),
-    ...generated.flatMap(({ file }) => file ?? []),
-  ];
+  const variableFiles = generated.filter(({ name }) => isLoadedAutomatically(name));
+  const generatedValues = new Map(variableFiles.map((each) => [each.file, valuesIn(each, module)]));
   const variables = new Map([
     ...variablesOfTheRun(module, terraform),
     ...inputsFor(module, inputs),
     ...inputsFor(module, environmentInputsIn(terraform)),
-    ...variablesOf(module, variableFiles, [
-      ...extraVariablesIn(terraform, folders),
-      ...reading.variables,
-    ]),
+    ...variablesOf(
+      module,
+      [...folders.toReversed().flatMap(automaticFilesIn), ...generatedValues.keys()],
+      [...extraVariablesIn(terraform, folders), ...reading.variables],
+      (file) => generatedValues.get(file) ?? variablesIn(file),
+    ),
     ...generated.flatMap((each) => [...each.variables]),
   ]);
 
   const notes = unread.map(
     ({ place, name }) =>
-      `${place}: The contents of ${name} are known only when Terragrunt runs, and were not read.`,
+      `${place}: Some or all of ${name} is known only when Terragrunt runs, and was not read.`,
   );
-  if (inputs instanceof Unknown || inputs instanceof OpenMap)
-    notes.push(
-      `${folder}: Its inputs are known only when Terragrunt runs, so no default was assumed.`,
-    );
   return {
     ...sourceStack({ name: folder, folder, module, source, variables, notes }, reading),
-    unit: { runsWithOthers: !isLeftOut(config), isPartlyKnown: unread.length > 0 },
+    unit: {
+      runsWithOthers: !isLeftOut(config),
+      isPartlyKnown: unread.length > 0,
+      hasOpenInputs:
+        inputs instanceof Unknown ||
+        inputs instanceof OpenMap ||
+        variableFiles.some(({ gap }) => gap),
+    },
   };
+}
+
+/** A file of variables with a gap in it may set any of them. */
+function valuesIn({ file, gap, variables }: Generated, module: Module): VariableFile {
+  if (gap) return { values: inputsFor(module, gap) };
+  return variablesIn(file, withNames(NO_NAMES, new Map([['var', variables]])));
 }
 
 /** Terragrunt copies the unit's files over the module's, and then writes the generated ones. */
@@ -87,12 +104,12 @@ function filesOf(
   const unread: Generated[] = [];
   const placeholders = new Set<string>();
   for (const each of generated.filter(({ name }) => isTerraformFile(name))) {
-    const { name, file, overwrites, variables } = each;
+    const { name, file, gap, overwrites, variables } = each;
     if (byName.has(name) && !overwrites) continue;
-    const parse = () => file && parseFile(file);
-    const parsed = variables.size > 0 ? unlessRefused(parse) : parse();
+    const parse = () => parseFile(file);
+    const parsed = gap || variables.size > 0 ? unlessRefused(parse) : parse();
     if (parsed) byName.set(name, parsed);
-    else unread.push(each);
+    if (gap || !parsed) unread.push(each);
     for (const variable of parsed ? variables.keys() : []) placeholders.add(variable);
   }
   const declarations = Array.from(placeholders, (name) => `variable "${name}" {}\n`).join('');

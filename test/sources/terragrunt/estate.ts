@@ -110,8 +110,16 @@ inputs = { in_env = { dir = get_terragrunt_dir(), original = get_original_terrag
     include('"root"', 'root.hcl', 'merge_strategy = "deep"') + include('"second"', 'second.hcl'),
     'named = path_relative_to_include("second")',
   ),
+  'live/prod/mixed/terragrunt.hcl': unit(
+    include('', 'root.hcl') + include('"second"', 'second.hcl', 'expose = true'),
+    'exposed = include.second.inputs.zones\n  platform = get_platform()',
+  ),
+  'live/prod/locals/terragrunt.hcl': unit('locals {\n  a = 1\n  b = local.a + 1\n}\n').replace(
+    /inputs = (\{.*\})/s,
+    'inputs = merge(local, $1)',
+  ),
 };
 
-export const UNITS = ['alone', 'shallow', 'deep', 'bare', 'unmerged', 'two'].map(
+export const UNITS = ['alone', 'shallow', 'deep', 'bare', 'unmerged', 'two', 'mixed', 'locals'].map(
   (name) => `live/prod/${name}`,
 );

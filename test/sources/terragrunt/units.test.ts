@@ -23,6 +23,12 @@ const provider = (contents) =>
   `generate "provider" {\n  path = "provider.tf"\n  if_exists = "overwrite"\n  contents = ${contents}\n}`;
 const subscription = (id) =>
   provider(`<<T\nprovider "azurerm" {\n  subscription_id = "${id}"\n}\nT`);
+const UNSET = '${get_env("SAFE_ORDER_TEST_UNSET")}';
+const SECRETS = 'yamldecode(sops_decrypt_file("../secrets.yaml"))';
+const withInputs = (inputs, more = '') =>
+  unit('', more).replace(/inputs = .*/, () => `inputs = ${inputs}`);
+const variableFile = (contents, name = 'a.auto.tfvars') =>
+  provider(`<<T\n${contents}\nT`).replace('provider.tf', name);
 const REMOTE = 'git::https://token@example.com/modules.git//endpoints?ref=v1';
 
 const estate = (units, more = {}) =>
@@ -54,6 +60,42 @@ describe('a unit', () => {
     ['CRLF and a byte-order mark', `\ufeff${two.replaceAll('\n', '\r\n')}`],
     ['UTF-16', Buffer.from(`\ufeff${two}`, 'utf16le')],
   ])('reads the same with %s', (_, text) => expect(verdictOn({ a: text })).toBe('hazard'));
+
+  test.each([
+    [
+      'all of its locals',
+      withInputs('local', 'locals {\n  cluster = "logs"\n  names = ["a", "b"]\n}'),
+    ],
+    [
+      'a map in which another value fails',
+      unit('cluster = "logs", names = ["a", "b"], x = file("absent")[0].x, y = local.absent'),
+    ],
+    [
+      'a generated file with unknown parts',
+      unit('', variableFile(`cluster = "c-${UNSET}"\nnames = ["a", "b"]`)),
+    ],
+    [
+      'a source that may be remote or local',
+      two.replace(
+        '"../../modules//endpoints"',
+        `"${UNSET}" == "prod" ? "${REMOTE}" : "../../modules//endpoints"`,
+      ),
+    ],
+  ])('is checked with %s', (_, text) => expect(verdictOn({ a: text })).toBe('hazard'));
+
+  test.each([
+    ['a file of secrets', withInputs(`merge(${SECRETS}, { cluster = "logs" })`)],
+    ['a generated file', unit(undefined, variableFile(UNSET))],
+    [
+      'a generated JSON file',
+      unit(undefined, variableFile(`{"names": ${UNSET}}`, 'a.auto.tfvars.json')),
+    ],
+  ])('assumes no default, and says so, where %s may set any variable', (_, text) => {
+    const { findings, notes } = check(join(estate({ a: text }), 'live/a'));
+    expect(notes).toContainEqual(expect.stringContaining('no default was assumed'));
+    // The default of `names` has one item, which could not collide.
+    expect(findings).toMatchObject([{ rule: KUSTO }]);
+  });
 
   test('shares one finding with the others that use its module', () => {
     const root = estate({ a: two, b: two.replace('logs', 'other') });
@@ -150,6 +192,15 @@ describe('two units on one cluster', () => {
     );
   const withHook = unit('').replace('terraform {', 'terraform {\n  before_hook "values" {}');
   const fromSops = (path) => unit(`cluster = yamldecode(sops_decrypt_file("${path}")).cluster`);
+  const underSecrets = (cluster) =>
+    withInputs(
+      `merge({ cluster = "${cluster}" }, ${SECRETS}, { names = ["x"], unit = get_terragrunt_dir() })`,
+    );
+  const withTags = (id, tags) =>
+    unit(
+      undefined,
+      subscription(id).replace('subscription_id', () => `${tags}\n  subscription_id`),
+    );
   const inAccountOf = (role) =>
     unit('cluster = "logs-${get_aws_account_id()}"', `iam_role = "${role}"`);
 
@@ -232,6 +283,26 @@ describe('two units on one cluster', () => {
       {},
     ],
     ['clean', 'by two such files', { a: fromSops('s.yaml'), b: fromSops('s.yaml') }, {}],
+    ['hazard', 'by one name under that file', { a: underSecrets('x'), b: underSecrets('x') }, {}],
+    ['clean', 'by two names under that file', { a: underSecrets('x'), b: underSecrets('y') }, {}],
+    [
+      'hazard',
+      'beside an unknown value outside quotes',
+      { a: withTags('1', `use_cli = ${UNSET}`), b: withTags('1', `use_cli = ${UNSET}`) },
+      {},
+    ],
+    [
+      'undecided',
+      'beside an unknown line',
+      { a: withTags('1', UNSET), b: withTags('1', UNSET) },
+      {},
+    ],
+    [
+      'clean',
+      'in two subscriptions, beside an unknown line',
+      { a: withTags('1', UNSET), b: withTags('2', UNSET) },
+      {},
+    ],
     ['hazard', 'by a variable that the run must set', { a: unit(''), b: unit('') }, {}],
     ['clean', 'if a hook may set it', { a: withHook, b: withHook }, {}],
     ['hazard', 'by the account of one role', { a: inAccountOf('x'), b: inAccountOf('x') }, {}],
