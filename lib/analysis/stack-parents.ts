@@ -4,11 +4,12 @@ import type { Inventory } from '../hazards/inventory';
 import { Matcher, type MatchOptions } from '../hazards/matching';
 import { groupByParent, type Match, type ParentGroup } from '../hazards/parents';
 import type { Identity } from '../hazards/provider';
+import type { Resource } from '../hazards/resource';
 import type { Rule } from '../hazards/rule';
 import { constructRules } from '../providers';
 import { groupBy } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
-import { oncePer } from '../terraform/memoized';
+import { memoized, oncePer } from '../terraform/memoized';
 import { creatorsOf } from './creators';
 import { circlesAmong, isSharedByNameOnly, type Site, siteOf } from './stack-sites';
 
@@ -21,6 +22,8 @@ export type SharedParent<G> = G & {
   /** Set where there are several parents of this name, and it is not known which of these share one. */
   readonly undecidedAmong?: readonly Match[];
 };
+
+const PLACING = /(^|_)(name|id|arn|parent|scope|project|region|zone|namespace|database|schema)$/;
 
 export const stackOf = ({ resource }: Match) => resource.inventory.name;
 
@@ -49,14 +52,16 @@ export class StackMatcher extends Matcher {
   private split<M extends Match>(group: ParentGroup<M>): SharedParent<ParentGroup<M>>[] {
     const { stacks, original, given } = this;
     const creators = creatorsIn(stacks, group);
-    const namesakes = namesakesIn(stacks).filter(({ key }) =>
-      `${key}/`.startsWith(`${group.key}/`),
-    );
-    const siteFor = (match: Match): Site =>
-      siteOf(match, original.identity, {
-        creates: creators.some((creator) => stackOf(creator) === stackOf(match)),
-        declares: namesakes.filter(({ stacks }) => stacks.has(stackOf(match))),
-      });
+    const namesakes = [
+      ...namesakesIn(stacks).filter(({ key }) => `${key}/`.startsWith(`${group.key}/`)),
+      // A queue that the user has declared is one queue, whatever its members are called.
+      ...(original.identity ? [] : namesakesAmong(group)),
+    ];
+    const rolesOf = memoized((stack: string) => ({
+      creates: creators.some((creator) => stackOf(creator) === stack),
+      declares: new Set(namesakes.filter(({ stacks }) => stacks.has(stack))),
+    }));
+    const siteFor = (match: Match) => siteOf(match, original.identity, rolesOf(stackOf(match)));
     const sites = new Map([...creators, ...group.matches].map((each) => [each, siteFor(each)]));
     const distinct = [...groupBy(sites.values(), ({ id }) => id).values()].flatMap(
       ([site]) => site ?? [],
@@ -111,3 +116,30 @@ const namesakesIn = oncePer((stacks: readonly Inventory[]) =>
     .filter(spansStacks)
     .map(({ key, matches }) => ({ key, stacks: new Set(matches.map(stackOf)) })),
 );
+
+/**
+ * The same among the members themselves, whatever their type. One that may not exist counts only
+ * where all the members of the stacks are alike, since one stack may declare it for all.
+ */
+function namesakesAmong({ matches }: ParentGroup): { stacks: ReadonlySet<string> }[] {
+  const named = [...groupBy(matches, stackOf)].flatMap(([stack, own]) => {
+    const names = own.map(({ resource }) => fullNameOf(resource));
+    const certain = names.filter((_, at) => !own[at]?.resource.instance.conditions);
+    const whole = names.includes(undefined) ? undefined : String(names.toSorted());
+    return [whole, ...certain].flatMap((name) => (name === undefined ? [] : { stack, name }));
+  });
+  return [...groupBy(named, ({ name }) => name).values()]
+    .map((alike) => ({ stacks: new Set(alike.map(({ stack }) => stack)) }))
+    .filter(({ stacks }) => stacks.size > 1);
+}
+
+/** Its name, and all that could say where the name holds. */
+function fullNameOf(resource: Resource): string | undefined {
+  const { type, instance, inventory } = resource;
+  if (instance.repetition || !resource.has('name')) return undefined;
+  const places = [...instance.names()].filter((each) => PLACING.test(each)).sort();
+  return String([
+    type,
+    ...places.map((each) => inventory.keyOf(resource.text(each) ?? '', resource)),
+  ]);
+}

@@ -12,7 +12,7 @@ export interface Site extends SignIn {
   readonly realm: readonly string[];
   readonly creates: boolean;
   /** The children that it declares in the parent, of those whose names another stack uses too. */
-  readonly declares: readonly object[];
+  readonly declares: ReadonlySet<object>;
 }
 
 /** The sites that share one parent. */
@@ -94,10 +94,12 @@ const areStatedApart: Relation = (a, b) =>
 const createOneThing: Relation = (a, b) =>
   a.stack !== b.stack &&
   ((a.creates && b.creates) ||
-    (a.declares.some((child) => b.declares.includes(child)) && !haveOneRealm(a, b)));
+    (!stateOneRealm(a, b) && [...a.declares].some((child) => b.declares.has(child))));
 
 const haveOneRealm: Relation = (a, b) =>
   a.realm.every((part, at) => part !== ANY_REALM && part === b.realm[at]);
+
+const stateOneRealm: Relation = (a, b) => haveOneRealm(a, b) && a.realm.every(isStated);
 
 const haveOwnInputs: Relation = (a, b) => differ(a.realm, b.realm, isInput);
 

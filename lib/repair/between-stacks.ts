@@ -182,11 +182,13 @@ class StackProposer {
     const together = order.given.waves(stacks).find(({ length }) => length > 1);
     if (together) {
       const [first = '', second = ''] = arranged.filter((stack) => together.includes(stack));
+      const areOrdered = (a: string, b: string) => order.given.path(a, b) ?? order.given.path(b, a);
+      const loose = stacks.filter((one) => !stacks.every((other) => areOrdered(one, other)));
       this.findings.add(rule, {
-        stacks,
-        resources: namesIn(matches),
+        stacks: loose,
+        resources: namesIn(matches.filter((match) => loose.includes(stackOf(match)))),
         gateHelps,
-        ...this.wording.overlap(stacks, name, [first, second], gateHelps),
+        ...this.wording.overlap(loose, name, [first, second], gateHelps),
       });
     }
     arranged.reduce((waitsFor, resource) => {

@@ -1,7 +1,11 @@
+import type { Rule } from '../../lib/hazards/rule';
+import { builtInRules } from '../../lib/providers';
 import { proposeForStacks } from '../../lib/repair/between-stacks';
 import { edgesOf, follows, inventoriesOf, jobs, turns } from './stacks';
 
-function planOfStacks(stacks, dependencies = {}, rules = [turns()]) {
+const CLUSTER = '/subscriptions/*/resourceGroups/rg/providers/Microsoft.Kusto/clusters/c';
+
+function planOfStacks(stacks, dependencies = {}, rules: readonly Rule[] = [turns()]) {
   return proposeForStacks(inventoriesOf(stacks), new Map(Object.entries(dependencies)), rules);
 }
 
@@ -14,6 +18,43 @@ describe('stacks that write to one parent', () => {
     expect(result.findings).toMatchObject([
       { stacks: ['east', 'west'], resources: ['job.a', 'job.b'], repairable: true },
     ]);
+  });
+
+  test('are reported without one that all the others follow', () => {
+    const all = { ...stacks, base: jobs('z') };
+    expect(planOfStacks(all, { east: ['base'], west: ['base'] }).findings).toMatchObject([
+      { stacks: ['east', 'west'], resources: ['job.a', 'job.b'] },
+    ]);
+  });
+
+  test.each([
+    [{}, []],
+    [{ name: 'other' }, ['prod -> dev']],
+    [{ database_id: `${CLUSTER}/databases/other` }, ['prod -> dev']],
+    [{ count: '${var.primary ? 1 : 0}' }, []],
+  ])('cannot both declare one member: with %j in one, the waits are %j', (difference, waits) => {
+    const script = { name: 'tables', database_id: `${CLUSTER}/databases/logs` };
+    const stackWith = (body: object) => ({
+      'variable.primary': {},
+      'azurerm_kusto_script.s': body,
+    });
+    const both = { dev: stackWith(script), prod: stackWith({ ...script, ...difference }) };
+    expect(edgesOf(planOfStacks(both, {}, builtInRules))).toEqual(waits);
+  });
+
+  test('may both declare one that only the primary creates, beside members of their own', () => {
+    const database_id = `${CLUSTER}/databases/logs`;
+    const stackWith = (name: string) => ({
+      'variable.primary': {},
+      'azurerm_kusto_script.shared': {
+        name: 'tables',
+        database_id,
+        count: '${var.primary ? 1 : 0}',
+      },
+      'azurerm_kusto_script.own': { name, database_id },
+    });
+    const both = { east: stackWith('east'), west: stackWith('west') };
+    expect(edgesOf(planOfStacks(both, {}, builtInRules))).toEqual(['west -> east']);
   });
 
   test('keep an order that they have, even through a third', () => {

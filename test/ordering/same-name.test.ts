@@ -209,8 +209,8 @@ test.each([
 
 test('a queue that the user declares holds across tenants', () => {
   const { app, declared } = appOf([
-    ['a', { tenantId: '1' }],
-    ['b', { tenantId: '2' }],
+    ['a', { tenantId: '1', endpoint: 'raw' }],
+    ['b', { tenantId: '2', endpoint: 'raw' }],
   ]);
   const queue = OperationQueue.of(declared[0].stack, 'licence server');
   for (const { member } of declared) if (member) queue.add(member);
