@@ -1,17 +1,27 @@
 import { dirname, resolve } from 'node:path';
 import { blockAddressOf, moduleInstanceOf, parseAddress } from '../terraform/addresses';
-import { groupBy, sortedUnique } from '../terraform/collections';
+import { append, groupBy, sortedUnique } from '../terraform/collections';
 import type { PlacedFinding } from './places';
 
 const MANY_ALIKE = 5;
+
+/** The call that is reported for a hazard at some lines. */
+interface Owner {
+  readonly caller: string;
+  readonly lines: ReadonlySet<string>;
+  readonly stacks: string[];
+}
 
 /**
  * One missing edge is one finding, however many calls, root modules, units and environments
  * use its module. The first call that has it is reported, with the stacks of the rest.
  */
 export function onceForEachModule(findings: readonly PlacedFinding[]): PlacedFinding[] {
-  const owners = new Map<string, { caller: string; stacks: string[] }>();
-  return findings.flatMap((finding) => {
+  const owners = new Map<string, Owner[]>();
+  const widestFirst = findings
+    .map((finding) => ({ finding, lines: sortedUnique(linesOf(finding.places)) }))
+    .sort((a, b) => b.lines.length - a.lines.length);
+  return widestFirst.flatMap(({ finding, lines }) => {
     const { rule, severity, resources, places, stacks, repairable, covered } = finding;
     if (places.length === 0 || stacks.length > 1) return finding;
     const spansModules = new Set(resources.map(moduleInstanceOf)).size > 1;
@@ -20,7 +30,6 @@ export function onceForEachModule(findings: readonly PlacedFinding[]): PlacedFin
       severity,
       repairable,
       covered,
-      ...sortedUnique(linesOf(places)),
       // A cure by hand goes into the calls, so it is one only where they are the same too.
       ...(spansModules && !repairable ? sortedUnique(resources.map(blockAddressOf)) : []),
     ].join();
@@ -28,8 +37,15 @@ export function onceForEachModule(findings: readonly PlacedFinding[]): PlacedFin
       stacks,
       sortedUnique(places.map(({ calls }) => calls?.at(-1)?.address ?? '')),
     ]);
-    const owner = owners.get(hazard) ?? { caller, stacks: [] };
-    owners.set(hazard, owner);
+    // A caller that switches some of the resources off is served by the edits for one that does not.
+    const covers = (owner: Owner) =>
+      (repairable || owner.lines.size === lines.length) &&
+      lines.every((line) => owner.lines.has(line));
+    let owner = owners.get(`${hazard} ${lines[0] ?? ''}`)?.find(covers);
+    if (!owner) {
+      owner = { caller, lines: new Set(lines), stacks: [] };
+      for (const line of lines) append(owners, `${hazard} ${line}`, owner);
+    }
     owner.stacks.push(...stacks.filter((stack) => !owner.stacks.includes(stack)));
     return owner.caller === caller ? { ...finding, stacks: owner.stacks } : [];
   });

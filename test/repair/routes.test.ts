@@ -1,4 +1,5 @@
 // Edges between modules, as `fix` writes them.
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { check, folder, safeOrder } from '../cli/harness';
 import { contentsOf, hcl, repaired, write } from '../cli/hcl';
@@ -107,6 +108,43 @@ describe('a resource that needs one outside its module', () => {
     expect(files['main.tf']).toContain('"./app"\n\n  after_apis = [module.apis]\n}');
   });
 
+  test('does so even if another call of the module leads to create_before_destroy', () => {
+    const createsFirst = block(
+      'resource "a_b" "c"',
+      'id = module.late.id',
+      'lifecycle { create_before_destroy = true }',
+    );
+    const late = block('module "late"', 'source = "./app"', 'depends_on = [module.apis]');
+    const { code, files } = repaired({
+      ...source,
+      'main.tf': hcl(source['main.tf'], late, createsFirst),
+      'app/outputs.tf': output('id', 'google_secret_manager_secret.a.id'),
+    });
+    expect([code, files['main.tf'].match(/after_apis/g)]).toEqual([0, ['after_apis']]);
+  });
+
+  test('declares the variable in its own file if that is linked into another module', () => {
+    const path = folder({
+      ...source,
+      'main.tf': hcl(
+        source['main.tf'],
+        block('module "twin"', 'source = "./twin"', 'depends_on = [module.apis]'),
+      ),
+      'twin/variables.tf': source['app/variables.tf'],
+    });
+    symlinkSync('../app/main.tf', join(path, 'twin/main.tf'));
+    expect(write(path).code).toBe(0);
+    expect(contentsOf(path)['twin/main.tf']).toContain('variable "after_apis"');
+  });
+
+  test('leaves one blank line before the variable', () => {
+    const { files } = repaired({
+      ...source,
+      'app/variables.tf': `${source['app/variables.tf']}\n`,
+    });
+    expect(files['app/variables.tf']).toContain('}\n\nvariable "after_apis"');
+  });
+
   test('uses the variable that an earlier run has added', () => {
     const { files } = repaired(source);
     expect(repaired({ ...files, 'app/more.tf': secret('c') }).files).toEqual({
@@ -146,6 +184,23 @@ describe('a resource that needs one outside its module', () => {
       stdout: expect.stringContaining('cycle'),
     });
   });
+});
+
+test('a caller that switches off one of the resources shares the finding of one that does not', () => {
+  const main = (count: number) => block('module "all"', 'source = "../all"', `extra = ${count}`);
+  const path = folder({
+    'dev/main.tf': main(0),
+    'prod/main.tf': main(1),
+    'all/main.tf': hcl(
+      block('variable "extra"'),
+      SERVICE,
+      secret('a'),
+      secret('b', 'count = var.extra'),
+    ),
+  });
+  expect(check(path, '--recursive').findings).toMatchObject([
+    { stacks: { length: 2 }, resources: { length: 3 } },
+  ]);
 });
 
 test('many resources wait for many by way of one local', () => {

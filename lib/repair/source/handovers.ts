@@ -89,7 +89,7 @@ function handoverOf(
     if (!declared)
       edits.set(id, {
         kind: 'variable',
-        file: fileForVariables(crossing) ?? waiter.file,
+        file: fileForVariables(crossing, callers) ?? waiter.file,
         name,
         description: DESCRIPTION,
       });
@@ -103,15 +103,17 @@ function handoverOf(
     if (!edgesAt(waiter).some((edge) => edge.to === to))
       edits.set(callers.idOf(wait), { kind: 'edge', ...waiter, to });
   }
-  return { waiter, from, target, edits, edges: [wait, ...edges] };
+  // A new variable is empty in every other call, so waiting for it changes nothing there.
+  return { waiter, from, target, edits, edges: declared ? [wait, ...edges] : edges };
 }
 
-/** The file that holds the most variables of the module. */
-function fileForVariables({ estate, block: { module } }: Crossing): FileSyntax | undefined {
+/** The file that holds the most variables of the module. It must be linked wherever the resource's file is. */
+function fileForVariables({ estate, block }: Crossing, callers: Callers): FileSyntax | undefined {
+  const isBeside = (each: Block) =>
+    each.module === block.module && callers.of(each).length >= callers.of(block).length;
   const files = [...estate.blocks.values()]
-    .flatMap((each) =>
-      each.module === module && each.kind === 'variable' ? (each.declaration?.file ?? []) : [],
-    )
+    .filter((each) => each.kind === 'variable' && isBeside(each))
+    .flatMap(({ declaration }) => declaration?.file ?? [])
     .filter((file) => file.language === 'hcl' && !isTofuFile(file));
   return [...groupBy(files, (file) => file).values()].sort((a, b) => b.length - a.length)[0]?.[0];
 }

@@ -24,7 +24,8 @@ export function editHcl(file: FileSyntax, edits: readonly Edit[]): string {
     ...ofKind(edits, 'anchor').map(anchorLines),
   ].flatMap((block) => ['', ...block]);
   if (blocks.length === 0) return edited;
-  return (edited.endsWith('\n') ? edited : edited + newline) + blocks.join(newline) + newline;
+  const ended = edited.endsWith('\n') ? edited : edited + newline;
+  return ended + blocks.slice(/\n\r?\n$/.test(ended) ? 1 : 0).join(newline) + newline;
 }
 
 function editBlock(lines: Lines, block: BlockSyntax, edits: readonly Edit[]): Splice[] {
