@@ -67,10 +67,6 @@ describe('a unit', () => {
       withInputs('local', 'locals {\n  cluster = "logs"\n  names = ["a", "b"]\n}'),
     ],
     [
-      'a map in which another value fails',
-      unit('cluster = "logs", names = ["a", "b"], x = file("absent")[0].x, y = local.absent'),
-    ],
-    [
       'a generated file with unknown parts',
       unit('', variableFile(`cluster = "c-${UNSET}"\nnames = ["a", "b"]`)),
     ],
@@ -96,6 +92,9 @@ describe('a unit', () => {
     // The default of `names` has one item, which could not collide.
     expect(findings).toMatchObject([{ rule: KUSTO }]);
   });
+
+  test('keeps its other inputs where one cannot be worked out', () =>
+    expect(verdictOn({ a: unit('cluster = "logs", other = local.absent') })).toBe('clean'));
 
   test('shares one finding with the others that use its module', () => {
     const root = estate({ a: two, b: two.replace('logs', 'other') });
