@@ -8,6 +8,11 @@ import { megabytes, progress, ratio, type Row } from './report';
 const ROUNDS = 7;
 const [SMALL, LARGE] = [1_000, 10_000];
 const QUEUE = 20;
+const APPS = {
+  stacks: 'in 50 stacks',
+  unrelated: 'that no rule is about',
+  mixed: 'of many types, with 150 findings',
+};
 
 /** Synthesis, and `safe-order check` on what it wrote. */
 export async function benchSynthesis(): Promise<Row[]> {
@@ -55,10 +60,32 @@ export async function benchSynthesis(): Promise<Row[]> {
       atMost: 12,
     }),
     ratio('… in one queue', [times[1].single, times[0].single], { atMost: 12 }),
+    ...benchApps(folder),
     ...(await benchCheck((count) => join(outdir('naive', count), 'stacks/bench'))),
   );
   rmSync(folder, { recursive: true });
   return rows;
+}
+
+/** A report on apps of other shapes than one stack of queues. */
+function benchApps(folder: string): Row[] {
+  const size = SMALL.toLocaleString('en');
+  return Object.entries(APPS).map(([shape, description]) => {
+    progress(`Synthesis of ${size} resources ${description}`);
+    const synthesis =
+      (...more: string[]) =>
+      (): { time: number } =>
+        JSON.parse(
+          runNode(['bench/synthesize-app.mjs', shape, `${SMALL}`, join(folder, shape), ...more])
+            .stdout,
+        );
+    const of = medians(ROUNDS, { plain: synthesis(), reviewed: synthesis('reviewed') });
+    return ratio(
+      `\`SafeOrdering\` / without, on ${size} ${description}`,
+      [of('reviewed', 'time'), of('plain', 'time')],
+      { atMost: 1.25 },
+    );
+  });
 }
 
 async function benchCheck(stackOf: (count: number) => string): Promise<Row[]> {
