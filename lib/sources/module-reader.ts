@@ -88,6 +88,10 @@ export class ModuleReader {
     return new ModuleReader(this.texts, this.stored, false);
   }
 
+  hasSource(folder: string): boolean {
+    return this.isFolder(folder) && this.entriesOf(folder).some(isSource);
+  }
+
   moduleIn(folder: string): Module {
     const key = this.realFolder(folder);
     const module = this.modules.get(key) ?? moduleOfFiles(this.filesIn(folder));

@@ -63,7 +63,7 @@ export function sourceStack(root: RootModule, { reader, variables }: Reading): S
     mayChange: () => isGenerated,
     variables:
       root.variables ??
-      variablesOf(module, root.isAlone ? undefined : automaticFilesIn(folder), variables),
+      variablesOf(module, root.isAlone ? undefined : automaticFilesIn(folder, reader), variables),
   };
   const estate = estateOf(calls, { ...context, note: (text) => notes.push(noteFor(name, text)) });
   const files = ownFilesOf(calls);

@@ -1,5 +1,4 @@
 // The values of a root module's variables, in the engines' order of precedence.
-import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { sortedBy } from '../terraform/collections';
 import { evaluate } from '../terraform/evaluation/evaluate';
@@ -14,6 +13,7 @@ import type { SourceFile } from '../terraform/syntax/source-file';
 import type { Expression } from '../terraform/syntax/tree';
 import { fromJson, normalized, type Value } from '../terraform/values';
 import { JSON_LIMIT } from './limits';
+import type { ModuleReader } from './module-reader';
 import { languageOf, limitFor, parseFile } from './parse-file';
 import { parseJson } from './parse-json';
 import { readFile } from './read-file';
@@ -102,8 +102,10 @@ export function isLoadedAutomatically(name: string): boolean {
   return DEFAULT_FILE.test(name) || AUTOMATIC_FILE.test(name);
 }
 
-export function automaticFilesIn(folder: string): SourceFile[] {
-  return readdirSync(folder)
+export function automaticFilesIn(folder: string, reader: ModuleReader): SourceFile[] {
+  return reader
+    .entriesOf(folder)
+    .map(({ name }) => name)
     .filter(isLoadedAutomatically)
     .map((name) => readFile(join(folder, name), limitFor(languageOf(name))));
 }

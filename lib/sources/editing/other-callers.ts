@@ -10,7 +10,6 @@ import { foldersUnder } from '../folders';
 import { callsFrom, loaderFor } from '../module-calls';
 import { type ModuleReader, realPath, type Texts } from '../module-reader';
 import type { Source } from '../source-stack';
-import { hasSource } from '../terragrunt/source';
 import { unitModule } from '../terragrunt/unit';
 import { isUnit, Units } from '../terragrunt/units';
 import { computedCallsIn, filesReachedFrom, foldersChangedBy } from './possible-calls';
@@ -84,7 +83,7 @@ export class OtherCallers {
 
   private search(top: string): Neighbours {
     const all = [...foldersUnder(top)].sort();
-    const folders = all.filter((folder) => unlessRefused(() => hasSource(folder)));
+    const folders = all.filter((folder) => unlessRefused(() => this.reader.hasSource(folder)));
     const withoutTofu = this.reader.withoutTofu();
     const readable: Readable[] = [];
     const unreadable: Unreadable[] = [];
@@ -127,7 +126,7 @@ export class OtherCallers {
       // The order within a module is part of its caller's.
       readable: readable.filter(({ folder }) => isUnit(folder) || !called.has(realPath(folder))),
       unreadable: unreadable.filter(
-        ({ folder }) => hasSource(folder) || !this.units.isIncluded(folder),
+        ({ folder }) => this.reader.hasSource(folder) || !this.units.isIncluded(folder),
       ),
     };
   }

@@ -11,7 +11,6 @@ import { isPath, sourceOf } from '../module-calls';
 import { isFolder, localFolderOf, realPath, terraformFilesIn } from '../module-reader';
 import { readFile } from '../read-file';
 import { UNIT_FILE } from '../terragrunt/functions';
-import { hasSource } from '../terragrunt/source';
 import type { Units } from '../terragrunt/units';
 import { holdsAll } from './top-folder';
 
@@ -55,10 +54,11 @@ export function computedCallsIn(
 /**
  * The folders whose files a Terragrunt unit that cannot be read may put in another order. One that
  * brings no files of its own applies its module as it is.
+ * @param folders are all that have source
  */
 export function foldersChangedBy(unit: string, units: Units, folders: readonly string[]): string[] {
   const text = unlessRefused(() => readFile(join(unit, UNIT_FILE), HCL_LIMIT).text) ?? '';
-  if (!hasSource(unit) && !/\bgenerate\b/.test(text)) return [];
+  if (!folders.includes(unit) && !/\bgenerate\b/.test(text)) return [];
   const evaluated = spellingOf(unlessRefused(() => units.addressOf(unit)));
   const sources =
     evaluated === undefined

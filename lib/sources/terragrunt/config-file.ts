@@ -1,5 +1,4 @@
 // One file of Terragrunt's configuration, as it reads for one unit.
-import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { evaluate } from '../../terraform/evaluation/evaluate';
 import type { Scope } from '../../terraform/evaluation/scope';
@@ -32,6 +31,7 @@ export interface UnitContext {
   readonly values?: Value;
   /** The unit's `iam_role`. */
   role(): Value;
+  exists(path: string): boolean;
   parse(path: string): FileSyntax;
   outputsOf(unitFolder: string): Value;
 }
@@ -52,7 +52,7 @@ const MAX_NESTED_READS = 32;
 
 export class ConfigFile implements Scope {
   readonly files: Scope['files'];
-  readonly functions: Scope['functions'];
+  readonly functionNamed: Scope['functionNamed'];
   private readonly syntax: FileSyntax;
   private readonly locals: ReadonlyMap<string, Attribute>;
   private readonly known = new LazyMap<Value>(CYCLIC);
@@ -75,9 +75,9 @@ export class ConfigFile implements Scope {
       this.blocks('locals').flatMap(({ body }) => [...body.attributes.values()]),
     );
     this.files = filesAround([dirname(path)]);
-    this.functions = terragruntFunctions(this.place());
+    this.functionNamed = terragruntFunctions(this.place());
     const added = join(unit.folder, 'terragrunt.autoinclude.hcl');
-    if (path === join(unit.folder, UNIT_FILE) && !child && existsSync(added))
+    if (path === join(unit.folder, UNIT_FILE) && !child && unit.exists(added))
       this.autoinclude = new ConfigFile(added, unit, this, readers);
   }
 
@@ -264,6 +264,7 @@ export class ConfigFile implements Scope {
       original: this.unit.folder,
       folder: this.folder,
       role: () => this.unit.role(),
+      exists: (path) => this.unit.exists(path),
       includedFolder: (label) => {
         const includes = this.child ? undefined : this.includes();
         const [first, second] = includes?.values() ?? [];

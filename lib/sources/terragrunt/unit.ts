@@ -47,7 +47,10 @@ export function unitStack(
     ...inputsFor(module, environmentInputsIn(terraform)),
     ...variablesOf(
       module,
-      [...folders.toReversed().flatMap(automaticFilesIn), ...generatedValues.keys()],
+      [
+        ...folders.toReversed().flatMap((each) => automaticFilesIn(each, reading.reader)),
+        ...generatedValues.keys(),
+      ],
       [...extraVariablesIn(terraform, folders), ...reading.variables],
       (file) => generatedValues.get(file) ?? variablesIn(file),
     ),

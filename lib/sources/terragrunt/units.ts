@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { InputError, unlessRefused } from '../../terraform/input-error';
+import { memoized } from '../../terraform/memoized';
 import { isOn } from '../../terraform/modules/bodies';
 import { symbol } from '../../terraform/symbols';
 import type { FileSyntax } from '../../terraform/syntax/tree';
@@ -15,7 +16,7 @@ import { readVariableFile } from '../variables';
 import { ConfigFile, type UnitContext } from './config-file';
 import { UNIT_FILE } from './functions';
 import { itemsOf } from './inputs';
-import { hasSource, sourceOf } from './source';
+import { sourceOf } from './source';
 import { STACK_FILE, type StackFile, stackFileOf } from './stack-file';
 import { unitStack } from './unit';
 
@@ -33,6 +34,8 @@ export class Units {
   private readonly files = new Map<string, FileSyntax>();
   private readonly configs = new Map<string, ConfigFile>();
   private readonly stacks = new Map<string, Stack | undefined>();
+  /** Every unit looks for the same few files in the folders above it. */
+  private readonly exists = memoized(existsSync);
   private readonly inProgress = new Set<string>();
 
   /** @param start is the path that the user gave. Messages keep to its form, relative or absolute. */
@@ -59,7 +62,7 @@ export class Units {
       const source = this.sourceOf(folder);
       const read = unitStack(this.nameOf(folder), source, this.configOf(folder), this.reading);
       const hasResources = [...read.estate.blocks.values()].some(({ type }) => type !== '');
-      const stack = hasSource(source.folder) || hasResources ? read : undefined;
+      const stack = this.reading.reader.hasSource(source.folder) || hasResources ? read : undefined;
       this.stacks.set(folder, stack);
       return stack;
     } finally {
@@ -73,7 +76,7 @@ export class Units {
   }
 
   sourceOf(folder: string): Source {
-    const source = sourceOf(resolve(folder), this.addressOf(folder));
+    const source = sourceOf(resolve(folder), this.addressOf(folder), this.reading.reader);
     return { ...source, folder: this.nameOf(source.folder) };
   }
 
@@ -118,6 +121,7 @@ export class Units {
       included: this.included,
       values: existsSync(values) ? readVariableFile(this.nameOf(values)).values : undefined,
       role: () => this.configs.get(folder)?.setting('iam_role') ?? null,
+      exists: this.exists,
       parse: (each) => this.parse(each),
       outputsOf: (other) => this.outputsOf(other),
     };

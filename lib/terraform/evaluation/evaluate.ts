@@ -178,7 +178,7 @@ class Evaluation {
       const spread = expandsLast ? [...given.slice(0, -1), ...list(given.at(-1))] : given;
       if (bare === 'templatefile' || bare === 'templatestring')
         return this.render(bare, spread, scope);
-      const implementation = property(scope.functions ?? {}, bare) ?? property(FUNCTIONS, bare);
+      const implementation = scope.functionNamed?.(bare) ?? property(FUNCTIONS, bare);
       if (!implementation) throw UNDECIDED;
       const result = normalized(implementation(spread, scope));
       if (scope.secrets) passSecretsOn(scope.secrets, bare, spread, result);

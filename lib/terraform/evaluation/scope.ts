@@ -12,8 +12,8 @@ export interface Scope {
   readonly files?: Files;
   /** Gains what functions make of a secret. */
   readonly secrets?: Secrets;
-  /** Functions beside Terraform's own, such as Terragrunt's. */
-  readonly functions?: Functions;
+  /** Finds a function beside Terraform's own, such as one of Terragrunt's. */
+  readonly functionNamed?: (name: string) => Functions[string] | undefined;
 }
 
 /** The files around a root module. Each method returns nothing for what cannot be read here. */
@@ -30,7 +30,7 @@ export function withNames(scope: Scope, names: ReadonlyMap<string, Value>): Scop
   return {
     files: scope.files,
     secrets: scope.secrets,
-    functions: scope.functions,
+    functionNamed: scope.functionNamed,
     resolve: (name) => (names.has(name) ? names.get(name) : scope.resolve(name)),
   };
 }
