@@ -16,8 +16,8 @@ export async function apply(
   say: GateProps['say'],
 ): Promise<Exit> {
   const { SAFE_ORDER_TIMELINE: picture, SAFE_ORDER_SHOW_NAMES } = engine.env;
-  // The gate runs beside the engine for hours, and V8 would let its garbage grow to twice its size.
-  setFlagsFromString('--optimize-for-size');
+  // The gate runs beside the engine for hours, and V8 would let its garbage grow to several times its size.
+  setFlagsFromString('--heap-growing-percent=60');
   setFlagsFromString('--semi-space-growth-factor=1');
   // In so small a heap, waking helper threads costs more than the collection itself.
   setFlagsFromString('--no-parallel-scavenge');

@@ -159,7 +159,7 @@ export class PlanSource {
     try {
       const env = withReattachments(command.env, await replay.listen(providers, runFolder));
       const args = ['plan', '-lock=false', '-input=false', '-json', `-out=${file}`];
-      await this.run({ ...command, env }, invocation, [...args, ...options.map(spellOption)]);
+      await this.run({ ...command, env }, invocation, [...args, ...options.map(spellOption)], 'ignore');
       return await this.show({ ...command, env }, invocation, file);
     } finally {
       onStateRead();
@@ -181,7 +181,7 @@ export class PlanSource {
           (name === 'var-file' && canBeReadAgain(resolve(invocation.folder, value)))),
     );
     const args = ['show', '-json', ...variables.map(spellOption), file];
-    const output = await this.run(command, invocation, args);
+    const output = await this.run(command, invocation, args, 'pipe');
     // An engine prints warnings about its CLI configuration ahead of the JSON.
     const document: unknown = JSON.parse(output.slice(output.search(/^\{/m)));
     // A plan that has failed halfway does not mark all that is sensitive.
@@ -189,24 +189,25 @@ export class PlanSource {
     return isWhole ? document : undefined;
   }
 
-  /** Returns the standard output. */
+  /** Returns the standard output if that is piped. */
   private async run(
     { executable, env, cwd }: Command,
     { globals }: Invocation,
     args: string[],
+    stdout: 'pipe' | 'ignore',
   ): Promise<string> {
     const kept = Object.entries(env).filter(([name]) => !/^TF_(CLI_ARGS|LOG|TEMP_LOG)/.test(name));
     this.ending.signal.throwIfAborted();
     const child = spawn(executable, [...globals, ...args], {
       cwd,
       env: { ...Object.fromEntries(kept), CHECKPOINT_DISABLE: '1' },
-      stdio: ['ignore', 'pipe', 'ignore'],
+      stdio: ['ignore', stdout, 'ignore'],
       detached: true,
     });
     // Its whole process group is killed, since `show` may have started providers.
     const forget = this.props.janitor.signalAtEnd('KILL', child.pid && -child.pid);
     const ended = once(child, 'exit', { signal: this.ending.signal });
-    const [output] = await Promise.all([text(child.stdout), ended.then(forget)]);
+    const [output] = await Promise.all([child.stdout ? text(child.stdout) : '', ended.then(forget)]);
     return output;
   }
 }

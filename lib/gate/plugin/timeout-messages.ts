@@ -1,5 +1,6 @@
 // Gives a call a longer timeout. Providers echo it into the state, so the reply gets the old one back.
 import { encode } from '@msgpack/msgpack';
+import { memoized } from '../../terraform/memoized';
 import { isMap, spellingOf, type Value } from '../../terraform/values';
 import { CHANGE, DYNAMIC_VALUE, OUTCOME } from './fields';
 import { type Call, framed, messageOf, type Reply, STATUS } from './grpc';
@@ -15,8 +16,8 @@ const SDK_KEY = 'e2bfb730-ecaa-11e6-8f88-34363bc7c4c0';
 const NANOSECONDS_PER_MS = 1e6;
 
 /** Finds the nanoseconds for one operation in the SDK's JSON, whose other bytes must not change. */
-const entryFor = (operation: Change['action']) =>
-  new RegExp(String.raw`(?<="${SDK_KEY}":\{[^{}]*"${operation}":)\d+`);
+const entryFor = memoized((operation: Change['action']) =>
+  new RegExp(String.raw`(?<="${SDK_KEY}":\{[^{}]*"${operation}":)\d+`));
 
 export function hasPrivateTimeout(call: Call, operation: Change['action']): boolean {
   return entryFor(operation).test(textAt(call, CHANGE.private));
