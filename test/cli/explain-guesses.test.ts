@@ -224,6 +224,121 @@ test('a create beside the delete of its namesake calls for a moved block', () =>
   expect(fieldOf('Try', stdout)).toContain('`moved`');
 });
 
+const gone = (address: string, id = 'x') =>
+  `${address}: Destroying... [id=${id}]\n${address}: Destruction complete after 1s\n`;
+const [CREATE, DELETE] = ['x_box.a: Creating...\n', 'x_box.a: Destroying...\n'];
+const UPDATE_PLANNED = '  # x_group.all will be updated in-place\n';
+const [FIRM, OPEN] = ['A guess', 'The log does not tell'];
+
+describe.each([
+  ['its own kind is missing', CREATE, "The box ID 'b-1' does not exist", FIRM, 'not yet visible'],
+  [
+    'it cannot be read after its create',
+    CREATE,
+    'reading after creation: 403',
+    FIRM,
+    'not yet visible',
+  ],
+  [
+    'a new host does not answer',
+    done('x_host.a') + CREATE,
+    'failed to connect',
+    FIRM,
+    'not taken effect',
+  ],
+  [
+    'a new parent is in an invalid state',
+    done('x_db.a') + CREATE,
+    'invalid status: New',
+    FIRM,
+    'not taken effect',
+  ],
+  [
+    'a fault quotes a new ID',
+    done('x_app.a', '456') + CREATE,
+    'POST /apps/456/x: 500',
+    FIRM,
+    'not taken effect',
+  ],
+  [
+    'a deleted ID is missing',
+    gone('x_plan.a', 'old-plan') + CREATE,
+    'old-plan not found',
+    FIRM,
+    'this apply had deleted',
+  ],
+  [
+    'a bare 409 meets a namesake',
+    CREATE + gone('x_box.old'),
+    '409 Conflict',
+    FIRM,
+    'old one of that name',
+  ],
+  [
+    'vague words meet a namesake',
+    CREATE + gone('x_box.old'),
+    'validation failed',
+    OPEN,
+    'old one of that name',
+  ],
+  ['a like change has won', CREATE + done('x_box.b'), 'address already in use', OPEN, 'collided'],
+  [
+    'another write ended late',
+    CREATE + done('x_acl.a'),
+    'these tags are invalid',
+    OPEN,
+    'not ready yet',
+  ],
+  ['unknown words follow a create', done('x_app.a') + CREATE, 'E1042', OPEN, 'not taken effect'],
+  ['unknown words follow a delete', gone('x_app.a') + DELETE, 'ports remain', OPEN, 'lets go'],
+  [
+    'a webhook refuses a delete',
+    DELETE + gone('x_app.a'),
+    'denied: can not delete it',
+    FIRM,
+    'still used it',
+  ],
+  [
+    'an update waits for a refused delete',
+    UPDATE_PLANNED + DELETE,
+    'it is in use',
+    FIRM,
+    'before the update',
+  ],
+  [
+    'the same with a server fault',
+    UPDATE_PLANNED + DELETE,
+    'Internal Server Error',
+    OPEN,
+    'before the update',
+  ],
+])('where %s', (_, log, text, heading, cause) => {
+  test('the guess says so, and how sure it is', () => {
+    expect(explain(log + error('x_box.a', text)).stdout).toMatch(
+      new RegExp(`^${heading}.*${cause}`),
+    );
+  });
+
+  test('a lasting error gets none', () => {
+    expect(explain(log + error('x_box.a', 'over quota')).stdout).toMatch(/^No rule matches/);
+  });
+});
+
+test.each([
+  ['its parent is missing', CREATE, 'creating box: network n-1 not found'],
+  ['the provider asks for an import', CREATE + done('x_box.b'), 'already exists - import it'],
+  ['nothing else ran', CREATE, 'E1042'],
+  [
+    'the planned update has started',
+    `${UPDATE_PLANNED}x_group.all: Modifying...\n${DELETE}`,
+    'E1042',
+  ],
+])('where %s, there is no guess, but a test', (_, log, text) => {
+  const { stdout } = explain(log + error('x_box.a', text));
+  expect(stdout).toMatch(/^No rule matches/);
+  expect(fieldOf('Try', stdout)).toContain('apply again');
+});
+
 test('-json gives the same guess as the text', () => {
   const event = (message: string) => JSON.stringify({ '@level': 'info', '@message': message });
   const progress = `x_app.web: Creating...\n${done('x_queue.jobs')}`;

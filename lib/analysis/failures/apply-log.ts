@@ -5,6 +5,8 @@ export interface ApplyLog {
   readonly failures: readonly Failure[];
   /** In the order in which they started. */
   readonly changes: readonly LoggedChange[];
+  /** The updates that the plan has, and that never started. */
+  readonly skippedUpdates: readonly Pick<LoggedChange, 'address' | 'unit'>[];
 }
 
 /** One error of a run. */

@@ -13,13 +13,17 @@ export interface Circumstances {
   readonly after: readonly LoggedChange[];
   /** They had succeeded when it started, the latest first. */
   readonly before: readonly LoggedChange[];
+  /** They may have waited for it. */
+  readonly skippedUpdates: ApplyLog['skippedUpdates'];
 }
 
 /** What lies further away tells nothing, and a long log stays quick. */
 const NEAREST = 100;
 
 /** Also gives an address to the errors that have none, where the progress lines decide it. */
-export function circumstancesIn({ failures, changes }: ApplyLog): Circumstances[] {
+export function circumstancesIn(log: ApplyLog): Circumstances[] {
+  const { failures, changes } = log;
+  const skippedByUnit = groupBy(log.skippedUpdates, ({ unit }) => unit);
   const unfinished = changes.filter(({ hasSucceeded }) => !hasSucceeded);
   const byName = groupBy(unfinished, nameInLog);
   const byBlock = groupBy(unfinished, ({ address, unit }) =>
@@ -35,7 +39,8 @@ export function circumstancesIn({ failures, changes }: ApplyLog): Circumstances[
 
   return failures.map((failure) => {
     const change = failure.address === undefined ? likeliest(failure, unnamed) : namedBy(failure);
-    if (!change) return { failure, beside: [], after: [], before: [] };
+    const skippedUpdates = skippedByUnit.get(failure.unit)?.slice(0, NEAREST) ?? [];
+    if (!change) return { failure, beside: [], after: [], before: [], skippedUpdates };
     const others = changes.filter((other) => other !== change && !endedBefore(other, change));
     // A failure is printed only at the end. The next success is the first sign that time has passed.
     const end = byEnd.findLast(({ lastSeenAt }) => lastSeenAt > change.lastSeenAt)?.lastSeenAt;
@@ -43,11 +48,17 @@ export function circumstancesIn({ failures, changes }: ApplyLog): Circumstances[
     return {
       failure: { ...failure, address: failure.address ?? change.address },
       change,
+      skippedUpdates,
       beside: others.filter(isBeside).slice(-NEAREST),
       after: others.filter((other) => !isBeside(other)).slice(0, NEAREST),
       before: byEnd.filter((other) => endedBefore(other, change)).slice(0, NEAREST),
     };
   });
+}
+
+/** Without the line on which a change started, a log cannot show that nothing ran around it. */
+export function showsStart(change: LoggedChange | undefined): boolean {
+  return change !== undefined && change.startedAt >= 0;
 }
 
 function endedBefore(other: LoggedChange, change: LoggedChange): boolean {

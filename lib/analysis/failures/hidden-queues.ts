@@ -1,6 +1,6 @@
 import { groupBy } from '../../terraform/collections';
 import type { LoggedChange } from './apply-log';
-import { typeOf } from './guess';
+import { typeOf } from './related';
 
 export interface HiddenQueue {
   readonly type: string;

@@ -6,19 +6,22 @@ const BAD_CREDENTIAL = /invalid (credentials|client secret)/i;
 const LASTING = anyOf(
   /quota|SkuNotAvailable|Capacity Restrictions|Insufficient\w*Capacity|RESOURCE_POOL_EXHAUSTED/,
   /(not available|not supported|restricted) in (the |this |your )?(location|region|zone)|(location|region) is restricted/,
-  /billing (account )?.{0,60}(disabled|not enabled|must be enabled)|BILLING_DISABLED/,
+  /billing plan|billing (account )?.{0,60}(disabled|not enabled|must be enabled)|BILLING_DISABLED/,
   /upgrade your (plan|subscription|account|licen[sc]e)|on (the |a )?(free|trial) (tier|plan|account)|requires (an? )?(paid|enterprise|premium)|missing entitlement|Payment Required/,
   /(deletion|termination)[ _]protection|protected against deletion|Instance cannot be destroyed/,
   /RequestDisallowedByPolicy|explicit deny|ForbiddenBy(Firewall|Connection)|\bAuthorizationFailure\b/,
   /ExpiredToken|token\W*(is |has )?expired|No valid credential/,
   BAD_CREDENTIAL,
-  /Error acquiring the state lock/,
+  /Error acquiring the state lock|produced inconsistent final plan/,
   /^Error: (Unsupported|Missing required|Conflicting configuration|Invalid (value|reference|index|function|for_each|count)|Reference to undeclared)/,
 );
 const NOT_YET =
-  /not yet|not ?ready|still being (provisioned|created|initialized)|propagat|replicated|eventual(ly)? consisten|connection refused|dial tcp \S+ i\/o timeout/i;
+  /not yet|not ?ready|still being (provisioned|created|initialized)|propagat|replicated|eventual(ly)? consisten|connection refused|dial tcp \S+ i\/o timeout|(cannot|can't|could not|failed to|unable to) connect|no route to host|TLS handshake timeout|invalid ?(\w+ )?(status|state)\b|\btransient\b/i;
 const HELD =
-  /(cannot|can't|unable to) (be )?(delete|remove)d?\b.{0,80}\b(as|because|since|while)\b|referenc(ed (by|in|from)|es from)|(assigned|attached) to|associated with/i;
+  /(cannot|can't|unable to) (be )?(delete|remove)d?\b.{0,80}\b(as|because|since|while)\b|referenc(ed (by|in|from)|es from)|(?<!not )((assigned|attached) to|associated with)|\b(is|are|still) (referenced|used)\b|: used\b/i;
+const REFUSED_DELETE = /(can ?not|can't|may not|not allowed to) (be )?(delete|remove|destroy)/i;
+const AFTER_CREATE = /after (it was |being )?creat|newly created|just created/i;
+const NOT_THERE = String.raw`(not ?found|does ?not exist|doesn't exist|could not be found)`;
 const LEFTOVER =
   /pending delet|(scheduled|marked) for deletion|being (deleted|terminated)|soft.?deleted|recently ?deleted|deleted ?recently/i;
 /** The object was written, and the provider or the gate did not find it so when it read it back. */
@@ -26,6 +29,8 @@ const VANISHED =
   /was present, but now absent|Missing Resource State After Create|beside it may have undone it/i;
 const DUPLICATE =
   /already ?(exists?|taken|in use|assigned|associated)|duplicate|must be unique|\bname\b.{0,60}\b(not available|unavailable|is taken)/i;
+const BUSY =
+  /in[ -]?progress|\bbusy|Busy|(?<!Reserved)concurrent(?!Executions)|simultaneous|another (operation|request|process|update|transaction|change)|other operation|dead ?lock|(can't|cannot|could not|unable to|failed to) (acquire |obtain |get )?(the |a )?lock|\bis (already |currently )?locked|lock (is held|timeout|wait)|has been modified|was modified|being (modified|updated)|etag|version (mismatch|conflict)|check-and-set|serializ\w+ (failure|access)|pending (operation|task|change|event)|on-?going|Incorrect\w*(State|Status)|not (in )?(an? )?(\w+ ){0,2}state\b/i;
 
 function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
@@ -39,10 +44,7 @@ const SYMPTOMS = [
     'in-use',
     /(?<!not )\bin[ -]use|InUse|still (using|used|attached|has|contains|referenced|associated)|being used|is used by|Dependency ?Violation|dependent (object|resource)s?\b(?! is in progress)|depends? on it|(is )?not ?empty|ScopeLocked|has (dependencies|active|attached|child)|must (first )?(be )?(detach|remove|delete)\w* .{0,40}first|must first (be )?(detach|remove|delete)/i,
   ],
-  [
-    'conflict',
-    /in[ -]?progress|\bbusy|Busy|(?<!Reserved)concurrent(?!Executions)|simultaneous|another (operation|request|process|update|transaction|change)|other operation|dead ?lock|(can't|cannot|could not|unable to|failed to) (acquire |obtain |get )?(the |a )?lock|\bis (already |currently )?locked|lock (is held|timeout|wait)|has been modified|was modified|being (modified|updated)|etag|version (mismatch|conflict)|check-and-set|serializ\w+ (failure|access)|pending (operation|task|change|event)|on-?going|Incorrect\w*(State|Status)|not (in )?(an? )?(\w+ ){0,2}state\b/i,
-  ],
+  ['conflict', BUSY],
   ['duplicate', DUPLICATE],
   [
     'throttled',
@@ -51,7 +53,7 @@ const SYMPTOMS = [
   ['lasting', /limit ?exceeded/i],
   [
     'missing',
-    /not ?found|(does ?not|doesn't) (exist|have)|no ?such|\b404\b|(could not|cannot|unable to) (find|be found|locate|resolve)|expected to find|empty result|requires an? |(is )?not (yet )?(ready|available|enabled|active|registered|onboarded|provisioned)|no (\w+ )?(endpoints?|matches|machine|route)s? (available|for|to)|connection refused|must (exist|be created)|unknown (role|user|database|policy)|no handler for route|invalid (principal|(IAM )?instance profile)/i,
+    /not ?found|(does ?not|doesn't) (exist|have)|no ?such|\b404\b|(could not|cannot|unable to) (find|be found|locate|resolve)|expected to find|empty result|requires an? |(is )?not (yet )?(ready|available|enabled|active|registered|onboarded|provisioned)|no (\w+ )?(endpoints?|matches|machine|route)s? (available|for|to)|connection refused|must (exist|be created)|unknown (role|user|database|policy)|no handler for route|not (attached|associated) (to|with)|invalid (principal|(IAM )?instance profile)/i,
   ],
   [
     'denied',
@@ -61,7 +63,10 @@ const SYMPTOMS = [
   ['lasting', /too (long|short)|(maximum|minimum|expected) length|alphanumeric/i],
   ['lasting', /(CIDR|range|address space)\b.{0,80}(conflicts|overlaps?) with/i],
   ['conflict', /conflict|\b(409|412|423)\b|(try|retry)( \w+){0,2} (again|later)|please retry/i],
-  ['server-error', /Internal ?(Server ?)?(Error|Failure)|\b50[023]\b|Service ?Unavailable/i],
+  [
+    'server-error',
+    /Internal ?(Server ?)?(Error|Failure)|\b50[023]\b|Service ?Unavailable|invalid character '<'|unexpected EOF|connection reset/i,
+  ],
   ['lasting', /not supported|unsupported|deprecated|must be (specified|set|provided)|syntax/i],
   // A service says this of a wrong value, and also of a reference to what it cannot see yet.
   ['invalid', /invalid|not (a )?(valid|allowed)|must |malformed|validation/i],
@@ -116,6 +121,23 @@ export function speaksOfLeftover(error: string): boolean {
 /** For the error of a delete: whether something else holds on to the object. */
 export function speaksOfHolder(error: string): boolean {
   return HELD.test(onOneLine(error));
+}
+
+/** Whether the error says that other work is under way. A bare 409 does not. */
+export function speaksOfOtherWork(error: string): boolean {
+  return BUSY.test(onOneLine(error));
+}
+
+/** For the error of a delete: whether it is the object that cannot be deleted, whoever asks. */
+export function speaksOfRefusal(error: string): boolean {
+  return REFUSED_DELETE.test(onOneLine(error));
+}
+
+/** Whether what a create has not found is its own object, as in "the gateway 'igw-1' does not exist". */
+export function speaksOfReadingBack(error: string, type?: string): boolean {
+  const [, ...words] = type?.match(/[a-z\d]+/g) ?? [];
+  const itself = new RegExp(`(?<![a-z])${words.join('.?')}( ?ID)? [^\\s:]+ ${NOT_THERE}`, 'i');
+  return AFTER_CREATE.test(error) || (words.length > 0 && itself.test(error));
 }
 
 export function speaksOfBadCredential(error: string): boolean {

@@ -78,7 +78,11 @@ function explainText(text: string, context: Context, mayQuote = true): Answer {
   if (rules.length > 0) return explainRules(rules, context);
   const log = parseLog(text);
   const isWhole = log.failures.length > 1 || log.failures[0]?.address !== undefined;
-  const bare = { failures: [{ message: text.trim(), isPrivate: !mayQuote }], changes: [] };
+  const bare = {
+    failures: [{ message: text.trim(), isPrivate: !mayQuote }],
+    changes: [],
+    skippedUpdates: [],
+  };
   return explainFailures(isWhole ? log : bare, context);
 }
 

@@ -40,14 +40,13 @@ export function explainFailures(log: ApplyLog, { catalogue, columns }: Context):
 
   const unjudged = unknown.filter(({ isMute }) => isMute);
   const noRace = unknown.filter(({ isMute }) => !isMute);
+  const mayPass = noRace.some(({ lasts }) => !lasts);
 
   const sections = [
     ...[...known.values()].flatMap((alike) => describeKnown(alike, columns)),
-    ...guessed.map(([cause, alike]) =>
-      describeGuess(adviceFor(cause, alike), failuresOf(alike), columns),
-    ),
+    ...guessed.map((alike) => describeGuess(adviceFor(alike), failuresOf(alike), columns)),
     ...(unjudged.length > 0 ? [describeUnjudged(failuresOf(unjudged), columns)] : []),
-    ...(noRace.length > 0 ? [describeUnknown(failuresOf(noRace), columns)] : []),
+    ...(noRace.length > 0 ? [describeUnknown(failuresOf(noRace), mayPass, columns)] : []),
   ];
   return { sections, isAtALoss: known.size === 0, hasGuess: guessed.length > 0 };
 }
@@ -64,17 +63,15 @@ export function explainQueues({ changes }: ApplyLog, { catalogue, columns }: Con
 function describeKnown(alike: readonly Explanation[], columns?: number): string[] {
   const [first] = alike;
   if (!first) return [];
-  const [guess] = byCause(
-    alike.filter((each) => each.guess?.others.length && !each.guess.cause.startsWith('perhaps')),
-  );
-  const advice = guess && adviceFor(...guess);
+  const [guess] = byCause(alike.filter((each) => each.guess?.others.length && !each.guess.isOpen));
+  const advice = guess && adviceFor(guess);
   const fromLog = overrulesRemedy(first) ? advice : { seen: advice?.seen };
   return describeDiagnosis(first, failuresOf(alike), fromLog ?? {}, columns);
 }
 
 function byCause(cases: readonly Explanation[]) {
   const guessed = cases.flatMap((each) => (each.guess ? [{ ...each, ...each.guess }] : []));
-  return [...groupBy(guessed, ({ cause }) => cause)];
+  return [...groupBy(guessed, ({ cause, isOpen = false }) => `${cause} ${isOpen}`).values()];
 }
 
 function failuresOf(cases: readonly Explanation[]) {

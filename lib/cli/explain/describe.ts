@@ -73,9 +73,16 @@ export function describeGuess(
   return section(heading, fields, columns);
 }
 
-export function describeUnknown(failures: readonly Failure[], columns?: number): string {
+export function describeUnknown(
+  failures: readonly Failure[],
+  mayPass: boolean,
+  columns?: number,
+): string {
   const heading = `No rule matches ${counted(failures.length, 'error')}, and the log shows no sign of a race.`;
-  return section(heading, { Failed: shortened(failures.map(lineOf)) }, columns);
+  const steps = mayPass
+    ? ['To be sure, apply again. If it fails in the same way, it is no race.']
+    : [];
+  return section(heading, { Failed: shortened(failures.map(lineOf)), Try: steps }, columns);
 }
 
 /** For errors that say nothing of their cause, in a log that does not show what ran beside them. */

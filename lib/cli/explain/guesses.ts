@@ -1,6 +1,6 @@
 // Puts a guess into words.
 import { nameInLog } from '../../analysis/failures/apply-log';
-import type { Circumstances } from '../../analysis/failures/circumstances';
+import { type Circumstances, showsStart } from '../../analysis/failures/circumstances';
 import type { Cause, Guess } from '../../analysis/failures/guess';
 import { listed } from '../../analysis/findings';
 import { sortedUnique } from '../../terraform/collections';
@@ -19,9 +19,15 @@ const SECOND_TRY =
 const SHARED_TURNS =
   'If other applies write to the same parent, run them all with `safe-terraform`, a `takesTurns` rule and shared `locks`.';
 
-const WHOLE_LOG = 'Pass the whole log, with its progress lines, if this is only a part.';
+const TEST =
+  'Wait a few minutes, and apply again. If it fails in the same way, it is no race: check the names, values and permissions. Otherwise:';
+const WHOLE_LOG = 'Pass the whole log, with its progress lines, for a better guess.';
 
-type Wording = (others: string, isOtherUnit: boolean) => Advice;
+/** `first` is a step that the test of an open guess replaces. */
+type Wording = (
+  others: string,
+  isOtherUnit: boolean,
+) => Omit<Advice, 'isOpen'> & { first?: string };
 
 const WORDINGS: Readonly<Record<Cause, Wording>> = {
   overlap: (others, isOtherUnit) => ({
@@ -64,17 +70,33 @@ const WORDINGS: Readonly<Record<Cause, Wording>> = {
     seen: others
       ? `${others} had finished before it started, so another depends_on will not help.`
       : 'The error says that something is not ready yet.',
+    first: 'Wait a few minutes, and apply again. If it fails in the same way, this guess is wrong.',
     steps: [
-      'Wait a few minutes, and apply again. If it fails in the same way, this guess is wrong.',
       '`safe-terraform apply` (or `safe-tofu`) sends a refused change again for a few minutes after a grant. Elsewhere, put a time_sleep between the two.',
     ],
   }),
   'deleted-too-early': (others) => ({
     title: 'it was deleted while something still used it',
-    seen: `The error says that it is in use, and ${others} finished only after its delete had started.`,
+    seen: `Its delete was refused, and ${others} finished only after that had started.`,
+    first: 'Wait a few minutes, since some services let go late, and apply again.',
     steps: [
-      'Wait a few minutes, since some services let go late, and apply again.',
       `Terraform deletes in reverse order, so for the next time give ${others} a depends_on on it, and apply that before you destroy.`,
+    ],
+  }),
+  'deleted-before-update': (others) => ({
+    title: 'it was deleted before the update that stops using it',
+    seen: `Its delete was refused, and the planned update of ${others} never started. Terraform deletes first.`,
+    steps: [
+      `Put it back in the configuration, apply the update of ${others}, and remove it in a second apply.`,
+      'For the next time, set `lifecycle { create_before_destroy = true }` on it, and apply that before you remove it. Terraform then updates first.',
+    ],
+  }),
+  'needs-deleted': (others) => ({
+    title: 'it still needed something that this apply had deleted',
+    seen: `The error says that something is missing, and quotes the ID of the deleted ${others}.`,
+    steps: [
+      `If the plan replaces ${others}, set \`lifecycle { create_before_destroy = true }\` there, with a name that the old and the new one do not share.`,
+      'If the plan only removes it, stop using it in one apply, and remove it in the next.',
     ],
   }),
   'deleted-too-late': (others) => ({
@@ -90,9 +112,10 @@ const WORDINGS: Readonly<Record<Cause, Wording>> = {
     seen: others
       ? `${others} had finished before it started, so another depends_on will not help.`
       : 'The error says that it is in use, and the log shows nothing that used it.',
+    first:
+      'Wait, and apply again. If it keeps failing, look for a user outside this configuration.',
     steps: [
-      'Wait, and apply again. Some services take hours or days to let go.',
-      'If it keeps failing, look for a user outside this configuration, or leave the object behind with a `removed` block.',
+      'For the next time, put a time_sleep with a destroy_duration between the two. Where a service takes hours or days, leave the object behind with a `removed` block.',
     ],
   }),
   lingering: () => ({
@@ -105,62 +128,37 @@ const WORDINGS: Readonly<Record<Cause, Wording>> = {
   }),
   vanished: () => ({
     title: 'it was written, and then overwritten or not yet visible',
-    seen: 'When the object was read back, it was not there as it had been written.',
+    seen: 'When the provider read the object back, it did not find it as written.',
     steps: [
       'If it exists and the state lacks it, import it. Otherwise a change to the same parent overwrote it, and others may be lost too: run a plan, and let the changes take turns.',
       SECOND_TRY,
     ],
   }),
-  'perhaps-not-ready': (others) => ({
-    isOpen: true,
+  'not-ready': (others) => ({
     title: 'something that it needs was not ready yet',
-    seen: `The error says that something is missing, unavailable or not allowed.${others && ` It does not mention ${others}, which finished after it had started.`}`,
+    seen: others
+      ? `${others} finished after it had started, but the error does not mention that.`
+      : 'The error says that something is missing, unavailable or not allowed.',
     steps: [
-      'Apply again. If it fails in the same way, it is no race: check the name or the permission.',
-      'If it passes, give it a depends_on on what it missed, or a time_sleep if it has one. If it missed what it had just written, let changes of its type take turns.',
-      WHOLE_LOG,
+      'Give it a depends_on on what it missed, or a time_sleep if it has one. If it missed what it had just written, let changes of its type take turns.',
     ],
   }),
-  'perhaps-unseen': (others) => ({
-    isOpen: true,
+  unseen: (others) => ({
     title: 'it refers to something new, which the service did not see yet',
     seen: `The error calls a value invalid.${others && ` It seems to speak of ${others}, which this apply has made.`}`,
-    steps: [
-      'Apply again. If it fails in the same way, it is no race: correct the value.',
-      'If it passes, give it a depends_on on what it refers to, or a time_sleep if it has one.',
-    ],
+    steps: ['Give it a depends_on on what it refers to, or a time_sleep if it has one.'],
   }),
-  'perhaps-in-use': (others) => ({
-    isOpen: true,
-    title: 'it was deleted while something still used it',
-    seen: `Its delete was refused, and ${others} finished only after that had started.`,
-    steps: [
-      'Apply again. If it fails in the same way, it is no race.',
-      `If it passes, give ${others} a depends_on on it, since Terraform deletes in reverse order.`,
-    ],
-  }),
-  'perhaps-taken': () => ({
-    isOpen: true,
-    title: 'the old object of that name was not gone yet',
-    seen: 'The error says that it exists already, and the log does not show what else ran.',
-    steps: [
-      'If this apply also deleted one of that name, apply again. Where only the address changed, write a `moved` block.',
-      'Otherwise it is no race: import the object, or choose another name.',
-      WHOLE_LOG,
-    ],
-  }),
-  'perhaps-overloaded': (others) => ({
-    isOpen: true,
+  overloaded: (others) => ({
     title: 'changes collided inside the service',
     seen: `The error is the service's own fault.${others && ` It ran at the same time as ${others}.`}`,
     steps: [
-      'Look whether the object was made all the same, and import it if so.',
-      'Apply again with -parallelism=1. If it fails in the same way, it is no race. If it passes, let the changes take turns.',
+      'If the object was made all the same, import it.',
+      'Let the changes take turns, with depends_on or a `takesTurns` rule for `safe-terraform`.',
     ],
   }),
   'must-create-first': () => ({
     title: 'a replacement deleted the old object while it was in use',
-    seen: 'The error says that it is in use. Terraform deletes what it replaces before it points the users at the new one.',
+    seen: 'Its delete was refused. Terraform deletes what it replaces before it points the users at the new one.',
     steps: [
       'If the plan replaces it, set `lifecycle { create_before_destroy = true }` on it, with a name that the old and the new one do not share.',
       'If the plan only removes it, detach it from its users in one apply, and remove it in the next.',
@@ -169,8 +167,8 @@ const WORDINGS: Readonly<Record<Cause, Wording>> = {
   'must-delete-first': (others) => ({
     title: 'the new object came before the old one of that name was gone',
     seen: others
-      ? `The error says that it exists already, and ${others} had not been deleted when it started.`
-      : 'The error says that it exists already, and the plan replaces it.',
+      ? `${others} had not been deleted when it started.`
+      : 'The error says that it exists already.',
     steps: [
       'If only its address changed, write a `moved` block. Otherwise give the new one another name, or remove create_before_destroy from it and from what depends on it.',
     ],
@@ -186,13 +184,17 @@ const WORDINGS: Readonly<Record<Cause, Wording>> = {
 };
 
 /** One advice for failures with the same cause. */
-export function adviceFor(cause: Cause, cases: readonly (Circumstances & Guess)[]): Advice {
-  const failed = new Set(cases.map(({ change }) => change));
+export function adviceFor(cases: readonly (Circumstances & Guess)[]): Advice {
+  const { cause = 'overlap', isOpen } = cases[0] ?? {};
+  const failed = new Set<unknown>(cases.map(({ change }) => change));
   const all = cases.flatMap(({ others }) => others);
   const outsiders = all.filter((other) => !failed.has(other));
   const isOtherUnit = cases.every(
     ({ failure, others }) => others.length > 0 && others.every(({ unit }) => unit !== failure.unit),
   );
   const names = sortedUnique((outsiders.length > 0 ? outsiders : all).map(nameInLog));
-  return WORDINGS[cause](listed(names), isOtherUnit);
+  const { first, steps, ...advice } = WORDINGS[cause](listed(names), isOtherUnit);
+  if (!isOpen) return { ...advice, steps: first ? [first, ...steps] : steps };
+  const isPart = cases.some(({ change }) => !showsStart(change));
+  return { ...advice, isOpen, steps: [TEST, ...steps, ...(isPart ? [WHOLE_LOG] : [])] };
 }

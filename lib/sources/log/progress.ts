@@ -13,6 +13,7 @@ const SEGMENT = String.raw`[\w-]+(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?`;
 const SUBJECT = new RegExp(String.raw`(?<![\w.-])(${SEGMENT}(?:\.${SEGMENT})+)(?: \([^()]*\))?$`);
 const STEP = /: (?:Still )?(creat|modif|destr)\w+(?:\.\.\.| (complete|errored)(?: after (\w+))?)/i;
 const REPLACED = /# (\S.*?) (?:is tainted, so )?(?:must|will) be replaced/;
+const UPDATED = /# (\S.*?) will be updated in-place|^(\S.*): Plan to update/;
 const PLANNED = /(?:Terraform|OpenTofu) will perform the following actions|^Plan: \d+ to add/;
 const OPERATIONS: Readonly<Record<string, Operation>> = {
   creat: 'create',
@@ -27,6 +28,8 @@ type Open = { -readonly [Key in keyof LoggedChange]: LoggedChange[Key] };
 /** Follows the lines of one unit. */
 export class ProgressReader {
   readonly changes: Open[] = [];
+  /** The addresses of the planned updates that have not started. */
+  readonly skippedUpdates = new Set<string>();
   private readonly running = new Map<string, Open>();
   private readonly replaced = new Set<string>();
   private hasPlan = false;
@@ -35,13 +38,16 @@ export class ProgressReader {
     const line = (textOf(objectsIn(event)[0]?.['@message']) ?? text).slice(0, MAX_LINE);
     const replaced = REPLACED.exec(line)?.[1] ?? /^(\S.*): Plan to replace/.exec(line)?.[1];
     if (replaced !== undefined) this.replaced.add(replaced);
-    this.hasPlan ||= replaced !== undefined || PLANNED.test(line);
+    const [, inText, updated = inText] = UPDATED.exec(line) ?? [];
+    if (updated !== undefined) this.skippedUpdates.add(updated);
+    this.hasPlan ||= (replaced ?? updated) !== undefined || PLANNED.test(line);
 
     const step = STEP.exec(line);
     const operation = OPERATIONS[step?.[1]?.toLowerCase() ?? ''];
     const address = step && SUBJECT.exec(line.slice(0, step.index))?.[1];
     if (!step || !operation || !address) return;
 
+    this.skippedUpdates.delete(address);
     const key = `${operation} ${address}`;
     let change = this.running.get(key);
     if (!change) {

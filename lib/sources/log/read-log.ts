@@ -50,11 +50,13 @@ export function parseLog(text: string): ApplyLog {
       progress.read(line, at);
     }
     const failures = errors.end().map((failure) => ({ ...failure, unit }));
-    return { failures, changes: progress.changes };
+    const skipped = Array.from(progress.skippedUpdates, (address) => ({ address, unit }));
+    return { failures, changes: progress.changes, skipped };
   });
   return {
     failures: withoutRepeats(units.flatMap(({ failures }) => failures)),
     changes: units.flatMap(({ changes }) => changes).sort((a, b) => a.startedAt - b.startedAt),
+    skippedUpdates: units.flatMap(({ skipped }) => skipped),
   };
 }
 

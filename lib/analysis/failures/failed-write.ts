@@ -1,0 +1,152 @@
+// Guesses why a create or an update failed.
+import type { LoggedChange } from './apply-log';
+import { showsStart } from './circumstances';
+import { whyCollided } from './collision';
+import type { Clues, Guess } from './guess';
+import { isOfType, isSibling, mentionsOf, mostRelated, quotesId, typeOf } from './related';
+import {
+  isLasting,
+  speaksOfBadCredential,
+  speaksOfLag,
+  speaksOfLeftover,
+  speaksOfOtherWork,
+  speaksOfReadingBack,
+} from './symptoms';
+
+const GRANT = /role|polic|iam|grant|permission|member|acl|binding|access|project_service/;
+const CREDENTIAL = /_(password|credential|access_key|token)$/;
+
+export function whyWriteFailed(clues: Clues): Guess | undefined {
+  const { change, failure, before, text, symptom } = clues;
+  if (speaksOfBadCredential(text)) {
+    const others = before.filter((each) => isMade(each) && CREDENTIAL.test(typeOf(each)));
+    if (others.length > 0) return { cause: 'lag', others };
+    if (!showsStart(change)) return { cause: 'not-ready', others: [], isOpen: true };
+  }
+  if (isLasting(failure.message)) return undefined;
+  if (speaksOfLeftover(text)) return { cause: 'lingering', others: [] };
+
+  switch (symptom) {
+    case 'lasting':
+      return undefined;
+    case 'duplicate':
+    case 'in-use':
+      return whyTaken(clues);
+    case 'missing':
+    case 'denied':
+      return whyNotThere(clues) ?? whyNotReady(clues);
+    case 'invalid':
+    case undefined:
+      if (speaksOfLag(text)) return whyNotReady(clues);
+      return (
+        besideNamesake(clues, true) ??
+        (symptom ? whyInvalid(clues) : whyCollided(clues)) ??
+        byTimelineAlone(clues)
+      );
+    case 'conflict':
+      return (speaksOfOtherWork(text) ? undefined : whyBareConflict(clues)) ?? whyCollided(clues);
+    case 'server-error':
+      return whyServerFailed(clues);
+    default:
+      return whyCollided(clues);
+  }
+}
+
+const isMade = (change: LoggedChange) => change.operation === 'create' && change.hasSucceeded;
+
+const mayHaveProvided = (other: LoggedChange, failed?: LoggedChange) =>
+  other.operation !== 'delete' && other.hasSucceeded && !isSibling(other, failed);
+
+const namesakesIn = (changes: readonly LoggedChange[], { change }: Clues) =>
+  changes.filter((other) => other.operation === 'delete' && isOfType(other, change));
+
+function besideNamesake(clues: Clues, isOpen: boolean): Guess | undefined {
+  const others = namesakesIn([...clues.beside, ...clues.after], clues);
+  return others.length > 0 ? { cause: 'must-delete-first', others, isOpen } : undefined;
+}
+
+/** Like changes that have passed beside it may have taken what it wanted, or they may just differ from it. */
+function besideWinner({ change, beside }: Clues): Guess | undefined {
+  const others = beside.filter((other) => isOfType(other, change) && other.hasSucceeded);
+  return others.length > 0 ? { cause: 'overlap', others, isOpen: true } : undefined;
+}
+
+function whyTaken(clues: Clues): Guess | undefined {
+  const { change, before, text } = clues;
+  const late = besideNamesake(clues, false);
+  if (late) return late;
+  const done = namesakesIn(before, clues);
+  if (done.length > 0) return { cause: 'delete-lag', others: done };
+  if (change?.isReplaced) return { cause: 'must-delete-first', others: [] };
+  if (!showsStart(change)) return { cause: 'must-delete-first', others: [], isOpen: true };
+  // A provider that asks for an import has looked before it wrote.
+  return /\bimport/i.test(text) ? undefined : besideWinner(clues);
+}
+
+/** What is missing may be something that this apply has deleted, or the new object itself. */
+function whyNotThere({ change, beside, before, text, symptom }: Clues): Guess | undefined {
+  const all = [...beside, ...before];
+  const isBack = ({ id }: LoggedChange) => all.some((other) => isMade(other) && other.id === id);
+  const gone = all.filter(
+    (other) => other.operation === 'delete' && quotesId(text, other) && !isBack(other),
+  );
+  const others = gone.filter(({ address }) => address !== change?.address);
+  if (symptom === 'missing' && others.length > 0) return { cause: 'needs-deleted', others };
+  const type = change?.operation === 'create' ? typeOf(change) : undefined;
+  return speaksOfReadingBack(text, type) ? { cause: 'vanished', others: [] } : undefined;
+}
+
+function whyNotReady(clues: Clues): Guess | undefined {
+  const { change, beside, after, before, text, symptom } = clues;
+  const [isLag, isDenied] = [speaksOfLag(text), symptom === 'denied'];
+  const couldHelp = (other: LoggedChange) => mayHaveProvided(other, change);
+  // Something has always finished earlier or later, so that alone is no sign.
+  const isSign = (other: LoggedChange) => isLag || mentionsOf(other, text, change) > 0;
+  const late = [...beside, ...after].filter(couldHelp);
+  const all = [...late, ...before.filter(couldHelp)];
+  const grants = isDenied ? all.filter((other) => GRANT.test(typeOf(other))) : [];
+  const ranked = mostRelated(grants.length > 0 ? grants : all.filter(isSign), text, change);
+  // Of two that the error speaks of alike, the one that was not done is the likelier.
+  const tooLate = ranked.filter((other) => late.includes(other));
+  if (tooLate.length > 0) return { cause: 'too-early', others: tooLate };
+  if (ranked.length > 0 || isLag) return { cause: 'lag', others: ranked };
+
+  const open: Guess = { cause: 'not-ready', others: late, isOpen: true };
+  if (!showsStart(change)) return open;
+  if (isDenied || all.length + beside.length === 0) return undefined;
+  return besideWinner(clues) ?? open;
+}
+
+/** Only a log that shows what was made around it can clear an invalid value of being a new reference. */
+function whyInvalid({ change, beside, after, before, text }: Clues): Guess | undefined {
+  const isSign = (other: LoggedChange) => isMade(other) && mentionsOf(other, text, change) > 0;
+  const others = mostRelated([...beside, ...after, ...before].filter(isSign), text, change);
+  const mayBeRace = others.length > 0 || !showsStart(change);
+  return mayBeRace ? { cause: 'unseen', others, isOpen: true } : undefined;
+}
+
+/** A 409 may also mean that the name is taken, or that the parent is still starting. */
+function whyBareConflict(clues: Clues): Guess | undefined {
+  const others = clues.beside.length > 0 ? [] : clues.before.slice(0, 1).filter(isMade);
+  const lag: Guess = { cause: 'lag', others, isOpen: true };
+  return besideNamesake(clues, false) ?? (others.length > 0 ? lag : undefined);
+}
+
+/**
+ * No list of words covers every service. So an error that tells nothing is not cleared if another
+ * write ended too late for it or, unless it blames a value, just before it.
+ */
+function byTimelineAlone({ change, beside, after, before, symptom }: Clues): Guess | undefined {
+  const couldHelp = (other: LoggedChange) => mayHaveProvided(other, change);
+  const late = [...beside, ...after].filter(couldHelp);
+  if (late.length > 0) return { cause: 'not-ready', others: late, isOpen: true };
+  const others = symptom ? [] : before.slice(0, 1).filter(couldHelp);
+  return others.length > 0 ? { cause: 'lag', others, isOpen: true } : undefined;
+}
+
+/** A service often fails on an object that it has only just made. */
+function whyServerFailed(clues: Clues): Guess | undefined {
+  const guess = whyCollided(clues);
+  const others = clues.before.filter((other) => isMade(other) && quotesId(clues.text, other));
+  return guess?.isOpen && others.length > 0 ? { cause: 'lag', others } : guess;
+}
