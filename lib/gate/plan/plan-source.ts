@@ -159,7 +159,12 @@ export class PlanSource {
     try {
       const env = withReattachments(command.env, await replay.listen(providers, runFolder));
       const args = ['plan', '-lock=false', '-input=false', '-json', `-out=${file}`];
-      await this.run({ ...command, env }, invocation, [...args, ...options.map(spellOption)], 'ignore');
+      await this.run(
+        { ...command, env },
+        invocation,
+        [...args, ...options.map(spellOption)],
+        'ignore',
+      );
       return await this.show({ ...command, env }, invocation, file);
     } finally {
       onStateRead();
@@ -207,7 +212,10 @@ export class PlanSource {
     // Its whole process group is killed, since `show` may have started providers.
     const forget = this.props.janitor.signalAtEnd('KILL', child.pid && -child.pid);
     const ended = once(child, 'exit', { signal: this.ending.signal });
-    const [output] = await Promise.all([child.stdout ? text(child.stdout) : '', ended.then(forget)]);
+    const [output] = await Promise.all([
+      child.stdout ? text(child.stdout) : '',
+      ended.then(forget),
+    ]);
     return output;
   }
 }

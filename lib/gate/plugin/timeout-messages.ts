@@ -16,8 +16,10 @@ const SDK_KEY = 'e2bfb730-ecaa-11e6-8f88-34363bc7c4c0';
 const NANOSECONDS_PER_MS = 1e6;
 
 /** Finds the nanoseconds for one operation in the SDK's JSON, whose other bytes must not change. */
-const entryFor = memoized((operation: Change['action']) =>
-  new RegExp(String.raw`(?<="${SDK_KEY}":\{[^{}]*"${operation}":)\d+`));
+const entryFor = memoized(
+  (operation: Change['action']) =>
+    new RegExp(String.raw`(?<="${SDK_KEY}":\{[^{}]*"${operation}":)\d+`),
+);
 
 export function hasPrivateTimeout(call: Call, operation: Change['action']): boolean {
   return entryFor(operation).test(textAt(call, CHANGE.private));
