@@ -231,6 +231,14 @@ const UPDATE_PLANNED = '  # x_group.all will be updated in-place\n';
 const [FIRM, OPEN] = ['A guess', 'The log does not tell'];
 
 describe.each([
+  [
+    'it is missing while it is awaited',
+    CREATE,
+    "waiting for it to become ready: couldn't find it",
+    FIRM,
+    'not yet visible',
+  ],
+  ['a lone create fails on a read', CREATE, 'GET /boxes/7: 404', OPEN, 'not yet visible'],
   ['its own kind is missing', CREATE, "The box ID 'b-1' does not exist", FIRM, 'not yet visible'],
   [
     'it cannot be read after its create',
@@ -372,6 +380,11 @@ describe.each<[string, (unit: string, line: string) => string]>([
     const summary = `\n* Failed to execute "tofu apply" in ./prod/app/.terragrunt-cache/a/b\n${box}exit status 1\n`;
     expect(explain(interleaved + summary).stdout).toBe(explain(interleaved).stdout);
   });
+});
+
+test("a service's own `Error:` within a box is no second error", () => {
+  const { stdout } = explain(error('x_box.a', 'granting\n│ Error: the role is busy'));
+  expect(fieldOf('Failed', stdout)).toBe('x_box.a: granting Error: the role is busy');
 });
 
 test('a log that starts within an error is still explained', () => {

@@ -113,8 +113,12 @@ function whyNotReady(clues: Clues): Guess | undefined {
 
   const open: Guess = { cause: 'not-ready', others: late, isOpen: true };
   if (!showsStart(change)) return open;
-  if (isDenied || all.length + beside.length === 0) return undefined;
-  return besideWinner(clues) ?? open;
+  if (isDenied) return undefined;
+  if (all.length + beside.length > 0) return besideWinner(clues) ?? open;
+  // With nothing else in the apply, only its own object can have been too new to be read.
+  const hasRead =
+    change?.operation === 'create' && /\bGET\b|\b([Rr]ead|[Rr]etriev)ing\b/.test(text);
+  return hasRead ? { cause: 'vanished', others: [], isOpen: true } : undefined;
 }
 
 /** Only a log that shows what was made around it can clear an invalid value of being a new reference. */

@@ -16,11 +16,12 @@ const LASTING = anyOf(
   /^Error: (Unsupported|Missing required|Conflicting configuration|Invalid (value|reference|index|function|for_each|count)|Reference to undeclared)/,
 );
 const NOT_YET =
-  /not yet|not ?ready|still being (provisioned|created|initialized)|propagat|replicated|eventual(ly)? consisten|connection refused|dial tcp \S+ i\/o timeout|(cannot|can't|could not|failed to|unable to) connect|no route to host|TLS handshake timeout|invalid ?(\w+ )?(status|state)\b|\btransient\b/i;
+  /not yet|not ?ready|still being (provisioned|created|initialized)|propagat|replicated|eventual(ly)? consisten|connection refused|dial tcp \S+ i\/o timeout|(cannot|can't|could not|failed to|unable to) connect|no route to host|TLS handshake timeout|invalid ?(\w+ )?(status|state)\b|\btransient\b|unexpected state \W?(provisioning|pending|creating|updating)/i;
 const HELD =
   /(cannot|can't|unable to) (be )?(delete|remove)d?\b.{0,80}\b(as|because|since|while)\b|referenc(ed (by|in|from)|es from)|(?<!not )((assigned|attached) to|associated with)|\b(is|are|still) (referenced|used)\b|: used\b/i;
 const REFUSED_DELETE = /(can ?not|can't|may not|not allowed to) (be )?(delete|remove|destroy)/i;
-const AFTER_CREATE = /after (it was |being )?creat|newly created|just created/i;
+const AFTER_CREATE =
+  /after (it was |being )?creat|newly created|just created|waiting for .{0,80}to (become|be) /i;
 const NOT_THERE = String.raw`(not ?found|does ?not exist|doesn't exist|could not be found)`;
 const LEFTOVER =
   /pending delet|(scheduled|marked) for deletion|being (deleted|terminated)|soft.?deleted|recently ?deleted|deleted ?recently/i;
@@ -53,7 +54,7 @@ const SYMPTOMS = [
   ['lasting', /limit ?exceeded/i],
   [
     'missing',
-    /not ?found|(does ?not|doesn't) (exist|have)|no ?such|\b404\b|(could not|cannot|unable to) (find|be found|locate|resolve)|expected to find|empty result|requires an? |(is )?not (yet )?(ready|available|enabled|active|registered|onboarded|provisioned)|no (\w+ )?(endpoints?|matches|machine|route)s? (available|for|to)|connection refused|must (exist|be created)|unknown (role|user|database|policy)|no handler for route|not (attached|associated) (to|with)|invalid (principal|(IAM )?instance profile)/i,
+    /not ?found|(does ?not|doesn't) (exist|have)|no ?such|\b404\b|(could not|couldn't|cannot|can't|unable to) (find|be found|locate|resolve)|expected to find|empty result|requires an? |(is )?not (yet )?(ready|available|enabled|active|registered|onboarded|provisioned)|no (\w+ )?(endpoints?|matches|machine|route)s? (available|for|to)|connection refused|must (exist|be created)|unknown (role|user|database|policy)|no handler for route|not (attached|associated) (to|with)|invalid (principal|(IAM )?instance profile)/i,
   ],
   [
     'denied',
@@ -67,7 +68,10 @@ const SYMPTOMS = [
     'server-error',
     /Internal ?(Server ?)?(Error|Failure)|\b50[023]\b|Service ?Unavailable|invalid character '<'|unexpected EOF|connection reset/i,
   ],
-  ['lasting', /not supported|unsupported|deprecated|must be (specified|set|provided)|syntax/i],
+  [
+    'lasting',
+    /not supported|unsupported|deprecated|must be (specified|set|provided)|(field|argument|parameter) is required|syntax/i,
+  ],
   // A service says this of a wrong value, and also of a reference to what it cannot see yet.
   ['invalid', /invalid|not (a )?(valid|allowed)|must |malformed|validation/i],
 ] as const;

@@ -45,12 +45,15 @@ interface Open {
   address?: string;
   file?: string;
   readonly isCut?: boolean;
+  /** It came after the top of a box, so only the bottom ends it. */
+  readonly isBoxed?: boolean;
 }
 
 /** Follows the lines of one unit. */
 export class ErrorReader {
   private readonly failures: Failure[] = [];
   private open?: Open = { margin: /^.{0,400}?│|^/, lines: [], isCut: true };
+  private isAtTopOfBox = false;
 
   read({ text: line, event }: LogLine): void {
     if (event !== undefined) {
@@ -60,7 +63,10 @@ export class ErrorReader {
     const { open } = this;
     const isWithin = open?.margin.test(line) ?? false;
     const content = open ? line.replace(open.margin, '') : line;
-    const heading = HEADING.exec(line.slice(0, MAX_MARGIN));
+    // Some providers quote the service's own `Error:` at the start of a line.
+    const heading = open?.isBoxed && isWithin ? null : HEADING.exec(line.slice(0, MAX_MARGIN));
+    const isBoxed = this.isAtTopOfBox && line.includes('│');
+    this.isAtTopOfBox = line.includes('╷');
     const [, address, listed] = LISTED.exec(line) ?? [];
 
     const [, loser, loss] = LOST_WRITE.exec(line.slice(0, MAX_PLACE)) ?? [];
@@ -77,7 +83,8 @@ export class ErrorReader {
     ) {
       this.end();
       const margin = marginLike(line.slice(0, heading.index));
-      if (heading[1] === 'Error') this.open = { margin, lines: [line.slice(heading.index)] };
+      if (heading[1] === 'Error')
+        this.open = { margin, lines: [line.slice(heading.index)], isBoxed };
     } else if (line.includes('╵')) this.end(true);
     else if (line.includes('╷') || PROGRESS.test(line)) this.end();
     else if (open && !GARBLED_CORNER.test(content)) readInto(open, content);
