@@ -3,18 +3,27 @@ import type { Inventory } from '../hazards/inventory';
 import type { Match } from '../hazards/parents';
 import type { Providers } from '../hazards/provider';
 import type { Resource } from '../hazards/resource';
-import { append } from '../terraform/collections';
+import { append, unique } from '../terraform/collections';
 import { type Configured, isManaged } from '../terraform/estate';
 import { memoized, oncePer } from '../terraform/memoized';
 import { isSymbolic, leadingSymbol, symbol } from '../terraform/symbols';
 
 const ANYTHING = symbol('', '');
 
+type Stacks = readonly Inventory[];
+
+const alone = oncePer((stack: Inventory): Stacks => [stack]);
+
 /** The managed resources of a stack that are the parent in a match, or else its nearest holder. */
-export function creatorsOf({ resource, parent }: Match, stack: Inventory): readonly Resource[] {
+export function creatorsOf(match: Match, stack: Inventory): readonly Resource[] {
+  return creatorsAmong(match, alone(stack));
+}
+
+/** The same in several stacks, which are indexed once for each list. */
+export function creatorsAmong({ resource, parent }: Match, stacks: Stacks): readonly Resource[] {
   // A selector may put a label before an ID, and further segments after it.
   const key = resource.inventory.keyOf(withoutLabel(parent), resource);
-  const indexes = typesThatMayHave(key, stack).map(declaredIn(stack));
+  const indexes = typesThatMayHave(key, stacks).map(declaredIn(stacks));
   const segments = key.split('/');
   for (let length = segments.length; length > 0 && indexes.length > 0; length--) {
     const id = segments.slice(0, length).join('/');
@@ -30,12 +39,17 @@ function withoutLabel(parent: string): string {
 }
 
 /** Spares a large repository from working out the ID of every resource in it. */
-function typesThatMayHave(key: string, stack: Inventory): string[] {
-  const types = [...stack.types].filter(isManaged);
-  if (isSymbolic(key) || stack.estate.isPlan) return types;
-  const [text, collectionOf] = [key.toLowerCase(), collectionsOf(stack.providers)];
+function typesThatMayHave(key: string, stacks: Stacks): string[] {
+  const types = managedTypesIn(stacks);
+  const [first] = stacks;
+  if (!first || isSymbolic(key) || first.estate.isPlan) return types;
+  const [text, collectionOf] = [key.toLowerCase(), collectionsOf(first.providers)];
   return types.filter((type) => collectionOf(type).some((word) => text.includes(word)));
 }
+
+const managedTypesIn = oncePer((stacks: Stacks) =>
+  unique(stacks.flatMap(({ types }) => [...types])).filter(isManaged),
+);
 
 /**
  * By type, the word before the name in each of its IDs, such as `virtualnetworks`. It is empty where
@@ -56,11 +70,15 @@ function idsOf(type: string, from: Configured, providers: Providers): string[] {
   return ['id', 'arn'].flatMap((attribute) => providers.computed(type, attribute, from) ?? []);
 }
 
-const declaredIn = oncePer((stack: Inventory) =>
+const declaredIn = oncePer((stacks: Stacks) =>
   memoized((type: string) => {
     const byId = new Map<string, Resource[]>();
     // A generic resource comes once, under its own type.
-    for (const resource of stack.resources(type).filter(({ block }) => block.type === type)) {
+    const resources = stacks
+      .flatMap((stack) => (stack.types.has(type) ? stack.resources(type) : []))
+      .filter(({ block }) => block.type === type);
+    for (const resource of resources) {
+      const { inventory: stack } = resource;
       const arn = stack.providers.computed(type, 'arn', resource.configured);
       const key = stack.keyOf(resource.id, resource);
       const other = arn === undefined ? key : stack.keyOf(arn, resource);

@@ -1,17 +1,16 @@
 // Which stacks mean the same parent when they name it alike. They do, unless something shows otherwise.
-import { hazardOf } from '../hazards/compile';
 import type { Inventory } from '../hazards/inventory';
 import { Matcher, type MatchOptions } from '../hazards/matching';
-import { groupByParent, type Match, type ParentGroup } from '../hazards/parents';
+import type { Match, ParentGroup } from '../hazards/parents';
 import type { Identity } from '../hazards/provider';
-import type { Resource } from '../hazards/resource';
 import type { Rule } from '../hazards/rule';
-import { constructRules } from '../providers';
-import { groupBy } from '../terraform/collections';
+import { append, groupBy } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
-import { memoized, oncePer } from '../terraform/memoized';
-import { creatorsOf } from './creators';
-import { circlesAmong, isSharedByNameOnly, type Site, siteOf } from './stack-sites';
+import { memoized } from '../terraform/memoized';
+import { creatorsAmong } from './creators';
+import { circlesAmong, isSharedByNameOnly } from './stack-circles';
+import { knownNamesakesIn, type Namesakes, namesakesAmong, stackOf } from './stack-namesakes';
+import { type Site, siteOf } from './stack-sites';
 
 /** One parent, as several stacks share it. */
 export type SharedParent<G> = G & {
@@ -22,10 +21,6 @@ export type SharedParent<G> = G & {
   /** Set where there are several parents of this name, and it is not known which of these share one. */
   readonly undecidedAmong?: readonly Match[];
 };
-
-const PLACING = /(^|_)(name|id|arn|parent|scope|project|region|zone|namespace|database|schema)$/;
-
-export const stackOf = ({ resource }: Match) => resource.inventory.name;
 
 /** Finds the parents that more than one stack names. */
 export class StackMatcher extends Matcher {
@@ -50,33 +45,43 @@ export class StackMatcher extends Matcher {
   }
 
   private split<M extends Match>(group: ParentGroup<M>): SharedParent<ParentGroup<M>>[] {
-    const { stacks, original, given } = this;
-    const creators = creatorsIn(stacks, group);
-    const namesakes = [
-      ...namesakesIn(stacks).filter(({ key }) => `${key}/`.startsWith(`${group.key}/`)),
-      // A queue that the user has declared is one queue, whatever its members are called.
-      ...(original.identity ? [] : namesakesAmong(group)),
-    ];
-    const rolesOf = memoized((stack: string) => ({
-      creates: creators.some((creator) => stackOf(creator) === stack),
-      declares: new Set(namesakes.filter(({ stacks }) => stacks.has(stack))),
-    }));
-    const siteFor = (match: Match) => siteOf(match, original.identity, rolesOf(stackOf(match)));
-    const sites = new Map([...creators, ...group.matches].map((each) => [each, siteFor(each)]));
-    const distinct = [...groupBy(sites.values(), ({ id }) => id).values()].flatMap(
-      ([site]) => site ?? [],
-    );
-    const matchesAt = (some: readonly Site[]) => {
-      const ids = new Set<unknown>(some.map(({ id }) => id));
-      return group.matches.filter((match) => ids.has(sites.get(match)?.id));
+    const { identity } = this.original;
+    const creators = group.matches
+      .slice(0, 1)
+      .flatMap((match) => creatorsAmong(match, this.stacks))
+      .map((resource) => ({ resource, parent: resource.id }));
+    const creating = new Set(creators.map(stackOf));
+    const declared = this.namesakesByStack(group);
+    const sites = new Map<string, Site>();
+    const siteIdOf = (match: Match) => {
+      const stack = stackOf(match);
+      const roles = { creates: creating.has(stack), declares: declared.get(stack) ?? [] };
+      const site = siteOf(match, identity, roles);
+      sites.set(site.id, site);
+      return site.id;
     };
-    return circlesAmong(distinct, given).map(({ members, undecidedAmong }) => ({
+    creators.forEach(siteIdOf);
+    const bySite = groupBy(group.matches, siteIdOf);
+    const matchesAt = memoized((some: readonly Site[]) =>
+      some.flatMap(({ id }) => bySite.get(id) ?? []),
+    );
+    return circlesAmong([...sites.values()], this.given).map(({ members, undecidedAmong }) => ({
       ...group,
       matches: matchesAt(members),
       creator: members.find(({ creates }) => creates)?.stack,
-      isByNameOnly: !original.identity && isSharedByNameOnly(members),
+      isByNameOnly: !identity && isSharedByNameOnly(members),
       undecidedAmong: undecidedAmong && matchesAt(undecidedAmong),
     }));
+  }
+
+  private namesakesByStack(group: ParentGroup): Map<string, Namesakes[]> {
+    const byStack = new Map<string, Namesakes[]>();
+    // A queue that the user has declared is one queue, whatever its members are called.
+    if (this.original.identity) return byStack;
+    const known = knownNamesakesIn(this.stacks).get(group.key) ?? [];
+    for (const namesakes of [...known, ...namesakesAmong(group)])
+      for (const stack of namesakes) append(byStack, stack, namesakes);
+    return byStack;
   }
 }
 
@@ -86,7 +91,7 @@ function spansStacks({ matches }: ParentGroup): boolean {
 }
 
 /** Compares parents by their keys alone. */
-function inAnyRealm({ identity }: Pick<Rule, 'identity'>): Identity {
+function inAnyRealm({ identity }: Rule): Identity {
   return {
     computed: () => undefined,
     parentOf(selected, resource) {
@@ -94,52 +99,4 @@ function inAnyRealm({ identity }: Pick<Rule, 'identity'>): Identity {
       return { key, name, realm: [] };
     },
   };
-}
-
-/** The stack of the cluster counts, not that of its resource group. */
-function creatorsIn(stacks: readonly Inventory[], { matches: [first] }: ParentGroup): Match[] {
-  const found = stacks
-    .flatMap((stack) => (first ? creatorsOf(first, stack) : []))
-    .map((resource) => ({ resource, parent: resource.id }));
-  const depthOf = ({ parent }: Match) => parent.split('/').length;
-  const deepest = found.reduce((most, each) => Math.max(most, depthOf(each)), 0);
-  return found.filter((each) => depthOf(each) === deepest);
-}
-
-/** The names that are unique within a parent, such as a pool's, and that several stacks declare. */
-const namesakesIn = oncePer((stacks: readonly Inventory[]) =>
-  constructRules
-    .flatMap((rule) => hazardOf(rule).unique)
-    .flatMap(({ rule, names }) =>
-      groupByParent(new Matcher(stacks, rule).select(names), inAnyRealm(rule), 2),
-    )
-    .filter(spansStacks)
-    .map(({ key, matches }) => ({ key, stacks: new Set(matches.map(stackOf)) })),
-);
-
-/**
- * The same among the members themselves, whatever their type. One that may not exist counts only
- * where all the members of the stacks are alike, since one stack may declare it for all.
- */
-function namesakesAmong({ matches }: ParentGroup): { stacks: ReadonlySet<string> }[] {
-  const named = [...groupBy(matches, stackOf)].flatMap(([stack, own]) => {
-    const names = own.map(({ resource }) => fullNameOf(resource));
-    const certain = names.filter((_, at) => !own[at]?.resource.instance.conditions);
-    const whole = names.includes(undefined) ? undefined : String(names.toSorted());
-    return [whole, ...certain].flatMap((name) => (name === undefined ? [] : { stack, name }));
-  });
-  return [...groupBy(named, ({ name }) => name).values()]
-    .map((alike) => ({ stacks: new Set(alike.map(({ stack }) => stack)) }))
-    .filter(({ stacks }) => stacks.size > 1);
-}
-
-/** Its name, and all that could say where the name holds. */
-function fullNameOf(resource: Resource): string | undefined {
-  const { type, instance, inventory } = resource;
-  if (instance.repetition || !resource.has('name')) return undefined;
-  const places = [...instance.names()].filter((each) => PLACING.test(each)).sort();
-  return String([
-    type,
-    ...places.map((each) => inventory.keyOf(resource.text(each) ?? '', resource)),
-  ]);
 }

@@ -4,11 +4,11 @@ import { gapsIn } from '../analysis/gaps';
 import { namesOf, stackParty } from '../analysis/party';
 import type { Assessment } from '../analysis/assessment';
 import { requirements } from '../analysis/requirements';
-import { stackOf } from '../analysis/stack-parents';
+import { stackOf } from '../analysis/stack-namesakes';
 import type { Inventory } from '../hazards/inventory';
 import type { Match } from '../hazards/parents';
 import type { Rule } from '../hazards/rule';
-import { sortedUnique } from '../terraform/collections';
+import { append, groupBy, sortedUnique } from '../terraform/collections';
 import type { Proposal, Wait } from './edits';
 import { Order } from './order';
 import type { ProposalOptions } from './propose';
@@ -68,13 +68,13 @@ const namesIn = (matches: readonly Match[]) => namesOf(matches.map(({ resource }
 
 /** Staging and prod can look just like two teams on one cluster, so their wait says how to tell us. */
 function withWayOut(parents: readonly (SharedOrder | SharedQueue)[]): (wait: Wait) => Wait {
-  const assumed = parents
-    .filter(({ isByNameOnly }) => isByNameOnly)
-    .map(({ name, matches }) => ({ name, stacks: new Set(matches.map(stackOf)) }));
+  const assumed = new Map<string, { name: string; stacks: Set<string> }[]>();
+  for (const { name, matches } of parents.filter(({ isByNameOnly }) => isByNameOnly)) {
+    const stacks = new Set(matches.map(stackOf));
+    for (const stack of stacks) append(assumed, stack, { name, stacks });
+  }
   return (wait) => {
-    const parent = assumed.find(
-      ({ stacks }) => stacks.has(wait.resource) && stacks.has(wait.waitsFor),
-    );
+    const parent = assumed.get(wait.resource)?.find(({ stacks }) => stacks.has(wait.waitsFor));
     if (!parent) return wait;
     const wayOut = `If each has its own ${parent.name}, state the subscription or account on both providers.`;
     return { ...wait, reason: `${wait.reason} ${wayOut}` };
@@ -117,7 +117,10 @@ class StackProposer {
   /** One note speaks for all the rules that meet the same doubt. */
   private noteUndecided(parents: readonly (SharedOrder | SharedQueue)[]): void {
     const noted = new Set<string>();
-    for (const { undecidedAmong = [], name, check } of parents) {
+    // The parts of one parent share their list.
+    for (const [parent] of groupBy(parents, ({ undecidedAmong }) => undecidedAmong).values()) {
+      if (!parent?.undecidedAmong) continue;
+      const { undecidedAmong, name, check } = parent;
       const stacks = sortedUnique(undecidedAmong.map(stackOf));
       const problem = `${listed(stacks)} each name ${name}. There may be several of that name, and nothing shows which of them share one, so they do not wait for each other.`;
       if (stacks.length < 2 || noted.has(problem)) continue;
@@ -179,14 +182,17 @@ class StackProposer {
     if (stacks.length < 2) return;
 
     const arranged = order.possible.arrange(stacks);
-    const together = order.given.waves(stacks).find(({ length }) => length > 1);
-    if (together) {
-      const [first = '', second = ''] = arranged.filter((stack) => together.includes(stack));
-      const areOrdered = (a: string, b: string) => order.given.path(a, b) ?? order.given.path(b, a);
-      const loose = stacks.filter((one) => !stacks.every((other) => areOrdered(one, other)));
+    const waves = order.given.waves(stacks);
+    const crowded = waves.findIndex(({ length }) => length > 1);
+    if (crowded >= 0) {
+      const together = new Set(waves[crowded]);
+      const [first = '', second = ''] = arranged.filter((stack) => together.has(stack));
+      // Those that all the others follow overlap with none.
+      const leaders = new Set(waves.slice(0, crowded).flat());
+      const loose = stacks.filter((stack) => !leaders.has(stack));
       this.findings.add(rule, {
         stacks: loose,
-        resources: namesIn(matches.filter((match) => loose.includes(stackOf(match)))),
+        resources: namesIn(matches.filter((match) => !leaders.has(stackOf(match)))),
         gateHelps,
         ...this.wording.overlap(loose, name, [first, second], gateHelps),
       });
