@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Turns } from './locks/neighbours';
 import { type Call, type Caller, methodOf } from './plugin/grpc';
-import type { ProviderInstance, Send } from './plugin/provider-instance';
+import { APPLY, type ProviderInstance, type Send } from './plugin/provider-instance';
 import { Changes, type ChangesProps } from './schedule/changes';
 import { Scheduler } from './schedule/scheduler';
 
@@ -11,7 +11,6 @@ export interface DispatcherProps extends Omit<ChangesProps, 'scheduler' | 'halte
   readonly neighbours: Turns;
 }
 
-export const APPLY = 'ApplyResourceChange';
 const STOP = /^Stop(Provider)?$/;
 /**
  * These never wait, and still pass after an interrupt: they let go of a lease or store the state,

@@ -5,7 +5,7 @@ import type { PlanSource } from './plan/plan-source';
 import type { Change } from './plugin/messages';
 import { explainFullDisk } from './run-folder';
 import type { Obstacle } from './schedule/scheduler';
-import { type History, type Span, summaryOf } from './summary';
+import { type ChangeRecord, type Span, summaryOf } from './summary';
 
 export interface Track {
   readonly label: string;
@@ -40,7 +40,7 @@ const LABEL = /\b(?:create|update|delete) [\w-]+ #\d+/g;
 
 /** Tells what the gate does while it does it, and keeps the record. */
 export class Journal {
-  private readonly histories = new Map<string, History>();
+  private readonly records = new Map<string, ChangeRecord>();
   private readonly parentNumbers = new Map<string, number>();
   /** The changes whose sensitive values the plan has not seen yet. */
   private readonly unseen: Change[] = [];
@@ -50,15 +50,15 @@ export class Journal {
   constructor(private readonly props: JournalProps) {}
 
   open(change: Change, claims: readonly Claim[]): Entry {
-    const label = `${change.action} ${change.type} #${this.histories.size + 1}`;
-    const history: History = { label, change, claim: claims[0], spans: [], retries: 0 };
-    this.histories.set(label, history);
+    const label = `${change.action} ${change.type} #${this.records.size + 1}`;
+    const record: ChangeRecord = { label, change, claim: claims[0], spans: [], retries: 0 };
+    this.records.set(label, record);
     this.unseen.push(change);
 
     let since = performance.now();
     let isRunning = false;
     const close = (kind: Span['kind']) => {
-      history.spans.push({ kind, start: since, end: (since = performance.now()) });
+      record.spans.push({ kind, start: since, end: (since = performance.now()) });
     };
     const candidates = () => this.props.plan.known?.candidatesFor(change) ?? [];
     return {
@@ -68,13 +68,13 @@ export class Journal {
         return others.length === 0 ? first?.address : undefined;
       },
       onWait: ({ claim, holder, isAnotherApply }) => {
-        if (history.hasWaited && !isAnotherApply) return;
-        history.hasWaited = true;
+        if (record.hasWaited && !isAnotherApply) return;
+        record.hasWaited = true;
         const parent = () => this.parentOf(change, claim);
         this.say(() => `${label} waits for ${holder.label} on ${parent()} (${claim.rule}).`);
       },
       onHold: (address, rule) => {
-        history.wasHeld = true;
+        record.wasHeld = true;
         this.say(`${label} waits for ${address}, which must come first (${rule}).`);
       },
       onStart() {
@@ -85,7 +85,7 @@ export class Journal {
         if (isRunning) close(hasSucceeded ? 'succeeded' : 'failed');
         isRunning = false;
       },
-      onRetry: () => history.retries++,
+      onRetry: () => record.retries++,
     };
   }
 
@@ -128,7 +128,7 @@ export class Journal {
   /** Prints the lines that are still due, and then the summary. */
   async summarize(): Promise<void> {
     await this.printed;
-    for (const line of summaryOf([...this.histories.values()]))
+    for (const line of summaryOf([...this.records.values()]))
       this.props.say(this.withAddresses(line));
     if (this.advice.size === 0) return;
     this.props.say(
@@ -140,8 +140,8 @@ export class Journal {
   }
 
   async tracks(): Promise<Track[]> {
-    if (this.histories.size > 0) await this.props.plan.load();
-    return Array.from(this.histories.values(), ({ label, change, claim, spans }) => ({
+    if (this.records.size > 0) await this.props.plan.load();
+    return Array.from(this.records.values(), ({ label, change, claim, spans }) => ({
       label: this.withAddresses(label),
       parent: claim && this.parentOf(change, claim),
       spans,
@@ -150,7 +150,7 @@ export class Journal {
 
   private withAddresses(text: string): string {
     return text.replace(LABEL, (label) => {
-      const change = this.histories.get(label)?.change;
+      const change = this.records.get(label)?.change;
       const candidates = change && this.props.plan.known?.candidatesFor(change);
       const [first, ...others] = candidates ?? [];
       if (!change || !first) return label;

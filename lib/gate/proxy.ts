@@ -1,7 +1,7 @@
-import { APPLY, type Dispatcher } from './dispatcher';
+import type { Dispatcher } from './dispatcher';
 import type { PlanSource } from './plan/plan-source';
 import { type Call, type Caller, failure, methodOf, STATUS } from './plugin/grpc';
-import { ProviderInstance } from './plugin/provider-instance';
+import { APPLY, ProviderInstance } from './plugin/provider-instance';
 import type { ProviderPool } from './plugin/provider-pool';
 import { PluginServer } from './plugin/server';
 import { Retirement } from './retirement';

@@ -3,12 +3,11 @@
 import { providerNameOf } from '../terraform/addresses';
 import { groupBy } from '../terraform/collections';
 import type { Instance } from '../terraform/estate';
-import { APPLY } from './dispatcher';
 import type { KnownPlan } from './plan/known-plan';
 import type { PlanSource } from './plan/plan-source';
 import { type Call, methodOf } from './plugin/grpc';
 import { changeIn } from './plugin/messages';
-import { CONFIGURE, type ProviderInstance } from './plugin/provider-instance';
+import { APPLY, CONFIGURE, type ProviderInstance } from './plugin/provider-instance';
 import type { ProviderPool } from './plugin/provider-pool';
 import { stepsOf } from './schedule/prerequisites';
 

@@ -12,7 +12,7 @@ export interface Span {
 }
 
 /** What has happened to one change. */
-export interface History {
+export interface ChangeRecord {
   readonly label: string;
   readonly change: Change;
   /** The first of its claims, if it has any. */
@@ -28,9 +28,9 @@ const NOTICEABLE_MS = 1_000;
 
 const counted = (count: number, one: string, many: string) =>
   `${count} ${count === 1 ? one : many}`;
-const waitOf = ({ spans: [wait] }: History) => (wait ? wait.end - wait.start : 0);
+const waitOf = ({ spans: [wait] }: ChangeRecord) => (wait ? wait.end - wait.start : 0);
 
-export function summaryOf(all: readonly History[]): string[] {
+export function summaryOf(all: readonly ChangeRecord[]): string[] {
   if (all.length === 0) return [];
   const waited = all.filter(({ hasWaited }) => hasWaited).sort((a, b) => waitOf(b) - waitOf(a));
   const [longest] = waited;
@@ -52,9 +52,9 @@ export function summaryOf(all: readonly History[]): string[] {
 }
 
 /** Compares the end of the last pool with the time at which it would have ended with no wait. */
-function adviceOnPools(all: readonly History[]): string[] {
+function adviceOnPools(all: readonly ChangeRecord[]): string[] {
   const pools = all.filter(({ change, spans }) => change.type === POOL && spans.length > 0);
-  const endOf = ({ spans }: History) => spans.at(-1)?.end ?? 0;
+  const endOf = ({ spans }: ChangeRecord) => spans.at(-1)?.end ?? 0;
   const queues = [...groupBy(pools, ({ claim }) => claim?.parent.key).values()];
   const lanes = Math.max(0, ...queues.map((queue) => queue.length));
   const lost =

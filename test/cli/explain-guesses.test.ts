@@ -387,6 +387,16 @@ test("a service's own `Error:` within a box is no second error", () => {
   expect(fieldOf('Failed', stdout)).toBe('x_box.a: granting Error: the role is busy');
 });
 
+test('what has failed again alone, through the gate, is no collision', () => {
+  const log = `x_box.a: Creating...\n${done('x_box.b')}`;
+  const again = 'safe-tofu: create x_box.a failed again on its second try, alone.\n';
+  const end = 'Error: it is busy\n\n  with x_box.a,\nsafe-tofu: 2 changes, 1 retry.\n';
+  expect(explain(log + end).stdout).toMatch(/^A guess.*collided/);
+  const { stdout } = explain(log + again + end);
+  expect(stdout).toMatch(/^A guess.*something else was changing/);
+  expect(fieldOf('Failed', stdout)).toBe('x_box.a: it is busy');
+});
+
 test('a log that starts within an error is still explained', () => {
   const whole = error('postgresql_grant.read', 'granting\n│ pq: tuple concurrently updated');
   const { stdout } = explain(whole.split('\n').slice(2).join('\n'));

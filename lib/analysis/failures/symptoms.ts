@@ -70,7 +70,7 @@ const SYMPTOMS = [
   ],
   [
     'lasting',
-    /not supported|unsupported|deprecated|must be (specified|set|provided)|(field|argument|parameter) is required|syntax/i,
+    /not supported|unsupported|deprecated|must be (specified|set|provided)|(field|argument|parameter) is required|syntax|failed to parse/i,
   ],
   // A service says this of a wrong value, and also of a reference to what it cannot see yet.
   ['invalid', /invalid|not (a )?(valid|allowed)|must |malformed|validation/i],

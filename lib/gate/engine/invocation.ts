@@ -86,6 +86,15 @@ export function chdirIn(args: readonly string[]): string | undefined {
   return readOptions(args).options.find(({ name }) => name === 'chdir')?.value;
 }
 
+/** For an engine that the gate runs for itself: without the user's arguments, logs and `others`. */
+export function ownEnvironment(env: Environment, ...others: string[]): Environment {
+  const prefixes = ['TF_CLI_ARGS', 'TF_LOG', 'TF_TEMP_LOG', ...others];
+  const kept = Object.entries(env).filter(
+    ([name]) => !prefixes.some((each) => name.startsWith(each)),
+  );
+  return { ...Object.fromEntries(kept), CHECKPOINT_DISABLE: '1' };
+}
+
 export function spellOption({ name, value }: Option): string {
   return value === undefined ? `-${name}` : `-${name}=${value}`;
 }

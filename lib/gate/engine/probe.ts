@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import type { Command } from './invocation';
+import { type Command, ownEnvironment } from './invocation';
 import { reattachment, withReattachments } from './reattach';
 
 export interface Probe {
@@ -41,10 +41,7 @@ export async function probeEngine(
   await once(server.listen(socket), 'listening');
 
   const env = withReattachments(engine.env, { [SOURCE]: reattachment(socket, 5) });
-  const kept = Object.entries(env).filter(
-    ([name]) => !/^TF_(CLI_ARGS|LOG|DATA_DIR|WORKSPACE|ENCRYPTION)/.test(name),
-  );
-  const options = { env: { ...Object.fromEntries(kept), CHECKPOINT_DISABLE: '1' } };
+  const options = { env: ownEnvironment(env, 'TF_DATA_DIR', 'TF_WORKSPACE', 'TF_ENCRYPTION') };
   const report = await new Promise<string>((resolve) => {
     const args = [`-chdir=${folder}`, 'validate', '-json'];
     execFile(engine.executable, args, options, (_, stdout) => {

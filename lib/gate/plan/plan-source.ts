@@ -10,6 +10,7 @@ import {
   type Command,
   type EngineName,
   type Invocation,
+  ownEnvironment,
   parseInvocation,
   spellOption,
 } from '../engine/invocation';
@@ -201,11 +202,10 @@ export class PlanSource {
     args: string[],
     stdout: 'pipe' | 'ignore',
   ): Promise<string> {
-    const kept = Object.entries(env).filter(([name]) => !/^TF_(CLI_ARGS|LOG|TEMP_LOG)/.test(name));
     this.ending.signal.throwIfAborted();
     const child = spawn(executable, [...globals, ...args], {
       cwd,
-      env: { ...Object.fromEntries(kept), CHECKPOINT_DISABLE: '1' },
+      env: ownEnvironment(env),
       stdio: ['ignore', stdout, 'ignore'],
       detached: true,
     });

@@ -39,10 +39,7 @@ export function readRequest(change: Call, outcome?: Reply): Call {
         copy(change, CHANGE.identity, READ.identity),
       ];
   const rest = [copy(change, CHANGE.type, READ.type), copy(change, CHANGE.meta, READ.meta)];
-  return {
-    path: change.path.replace(/\w+$/, 'ReadResource'),
-    body: framed(Buffer.concat([...rest, ...object])),
-  };
+  return callLike(change, 'ReadResource', [...rest, ...object]);
 }
 
 /** A request to plan some attributes of a change again, against the object as it has been read. */
@@ -56,10 +53,7 @@ export function replanRequest(change: Call, found: Reply, names: readonly string
     copy(found, FOUND.state, PLAN.prior),
     encodeField(PLAN.planned, pack(proposed)),
   ];
-  return {
-    path: change.path.replace(/\w+$/, 'PlanResourceChange'),
-    body: framed(Buffer.concat(fields)),
-  };
+  return callLike(change, 'PlanResourceChange', fields);
 }
 
 /** The state in the reply to that request, unless the provider has failed to plan it. */
@@ -85,6 +79,11 @@ export function asOutcome(found: Reply): Reply {
     copy(found, FOUND[name], OUTCOME[name]),
   );
   return success(Buffer.concat(fields));
+}
+
+/** In the same version of the protocol. */
+function callLike({ path }: Call, method: string, fields: Buffer[]): Call {
+  return { path: path.replace(/\w+$/, method), body: framed(Buffer.concat(fields)) };
 }
 
 function valuesAt(message: Call | Reply, field: number, unknown?: string): Attributes | undefined {

@@ -11,6 +11,7 @@ import type { ProviderPool } from './provider-pool';
 import type { ProviderProcess } from './provider-process';
 
 const GET_SCHEMA = /^Get(Provider)?Schema$/;
+export const APPLY = 'ApplyResourceChange';
 export const CONFIGURE = /^Configure(Provider)?$/;
 /** After these, a process holds something that a fresh one would lack. */
 const BINDING = /^(OpenEphemeralResource|ConfigureStateStore)$/;

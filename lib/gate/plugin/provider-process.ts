@@ -7,8 +7,16 @@ import { InputError } from '../../terraform/input-error';
 import type { Environment } from '../engine/invocation';
 import type { Janitor } from '../engine/janitor';
 import { isOnTerminal } from '../engine/run';
-import { type Call, failure, framed, NOTHING, type Reply, send } from './grpc';
-import { SESSION_OPTIONS, STATUS } from './grpc';
+import {
+  type Call,
+  failure,
+  framed,
+  NOTHING,
+  type Reply,
+  send,
+  SESSION_OPTIONS,
+  STATUS,
+} from './grpc';
 import { dial, type Handshake, HANDSHAKE_VARIABLES, parseHandshake } from './handshake';
 import { type ProviderLog, ProviderOutput, SILENT_SDK } from './provider-output';
 

@@ -9,8 +9,15 @@ import type { KnownPlan } from '../plan/known-plan';
 import { backlogsIn } from './backlog';
 import type { Delivery } from './delivery';
 import { queuesIn } from './planned-claims';
-import type { PlanFacts, Prerequisites, Step } from './prerequisites';
-import { prerequisitesIn, removalOf, stepsOf, writeOf } from './prerequisites';
+import {
+  type PlanFacts,
+  type Prerequisites,
+  prerequisitesIn,
+  removalOf,
+  type Step,
+  stepsOf,
+  writeOf,
+} from './prerequisites';
 
 /** One request that the plan leads us to expect. */
 class Expected {

@@ -135,7 +135,7 @@ export class ReadBack {
       return false;
     journal.say(
       doubt
-        ? `${delivery.label} was sent again alone, and ${doubt.text} even so. No race is the cause of that.`
+        ? `${delivery.label} was sent again, alone, since ${doubt.text}. That is still so, and therefore no race is the cause.`
         : `${delivery.label} had been undone by a change that ran beside it. It was sent again.`,
     );
     return true;

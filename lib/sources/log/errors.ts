@@ -9,6 +9,7 @@ const HEADING = /(?<![a-z] ?|[A-Z])(Error|Warning): /;
 /** How Terraform 0.11 lists its errors. */
 const LISTED = /^\s*\* ((?:module\.[\w-]+\.)*[a-z\d]+_\w+\.[\w-]+)(?:\.\d+)?(?: \(\w+\))?: (.*)/;
 /** The gate's line on a lost write, which comes after the engine has ended well. */
+const GATE = /\bsafe-(?:terraform|tofu): /;
 const LOST_WRITE =
   /safe-\w+: (?:create|update|delete) (\S.*?)(?: #\d+)? (reported success, but .*)/;
 const SUBJECT = /(?:^|[^\w ]|\s\s)\s*with ([\w-]+\.[\w-].*),\s*$/;
@@ -86,7 +87,7 @@ export class ErrorReader {
       if (heading[1] === 'Error')
         this.open = { margin, lines: [line.slice(heading.index)], isBoxed };
     } else if (line.includes('╵')) this.end(true);
-    else if (line.includes('╷') || PROGRESS.test(line)) this.end();
+    else if (line.includes('╷') || PROGRESS.test(line) || GATE.test(line)) this.end();
     else if (open && !GARBLED_CORNER.test(content)) readInto(open, content);
   }
 

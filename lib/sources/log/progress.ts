@@ -14,6 +14,7 @@ const SUBJECT = new RegExp(String.raw`(?<![\w.-])(${SEGMENT}(?:\.${SEGMENT})+)(?
 const STEP = /: (?:Still )?(creat|modif|destr)\w+(?:\.\.\.| (complete|errored)(?: after (\w+))?)/i;
 const REPLACED = /# (\S.*?) (?:is tainted, so )?(?:must|will) be replaced/;
 const UPDATED = /# (\S.*?) will be updated in-place|^(\S.*): Plan to update/;
+const FAILED_ALONE = /\bsafe-\w+: ((?:create|delete) .+) failed again on its second try/;
 const PLANNED = /(?:Terraform|OpenTofu) will perform the following actions|^Plan: \d+ to add/;
 const OPERATIONS: Readonly<Record<string, Operation>> = {
   creat: 'create',
@@ -41,6 +42,10 @@ export class ProgressReader {
     const [, inText, updated = inText] = UPDATED.exec(line) ?? [];
     if (updated !== undefined) this.skippedUpdates.add(updated);
     this.hasPlan ||= (replaced ?? updated) !== undefined || PLANNED.test(line);
+
+    // The try that counts is the gate's second, which came after all the others.
+    const repeated = this.running.get(FAILED_ALONE.exec(line)?.[1] ?? '');
+    if (repeated) repeated.startedAt = repeated.lastSeenAt = at;
 
     const step = STEP.exec(line);
     const operation = OPERATIONS[step?.[1]?.toLowerCase() ?? ''];
