@@ -1,26 +1,33 @@
 import { TerraformElement, TerraformResource, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { append } from '../terraform/collections';
+import { oncePer } from '../terraform/memoized';
 import { constructDependency } from '../hazards/structural-rules';
 import { mustFollow, type Rule } from '../hazards/rule';
 import { uniqueWithin } from '../providers/shared/identity';
 import { annotate } from './annotations';
+import type { PassContext } from './pass';
 import { resourcesIn } from './stack-reader';
 import type { Survey } from './survey';
 
 type Keys = Map<TerraformResource | undefined, string[]>;
 
-/** The `node.addDependency` calls at, above and below some stacks, as a rule for the analysis. */
-export function constructDependencies(
-  stacks: readonly TerraformStack[],
-  survey: Survey,
-): Rule | undefined {
+/** Each stack may have a `SafeOrdering` of its own, and each of those looks at all stacks. */
+const knownDependents = oncePer<Survey, Map<TerraformStack, IConstruct[]>>(() => new Map());
+
+/** The `node.addDependency` calls at, above and below a stack, or all stacks, as a rule for the analysis. */
+export function constructDependencies({
+  survey,
+  stack,
+  betweenStacks,
+}: PassContext): Rule | undefined {
   const dependents: Keys = new Map();
   const prerequisites: Keys = new Map();
-  const hasDependencies = ({ node }: IConstruct) => node.dependencies.length > 0;
-  const constructs = new Set(
-    stacks.flatMap(({ node }) => node.scopes.concat(node.findAll()).filter(hasDependencies)),
-  );
+  const known = knownDependents(survey);
+  if (!betweenStacks) known.set(stack, dependentsAround(stack));
+  const stacks = betweenStacks ? survey.stacks : [stack];
+  for (const each of stacks) if (!known.has(each)) known.set(each, dependentsAround(each));
+  const constructs = new Set(stacks.flatMap((each) => known.get(each) ?? []));
   for (const construct of constructs) {
     for (const dependency of construct.node.dependencies) {
       const key = `${construct.node.addr} ${dependency.node.addr}`;
@@ -40,6 +47,10 @@ export function constructDependencies(
     prerequisites: { '*': (resource) => prerequisites.get(survey.constructOf(resource)) },
   });
   return { ...constructDependency, checks: [check], identity: uniqueWithin() };
+}
+
+function dependentsAround({ node }: TerraformStack): IConstruct[] {
+  return [...node.scopes, ...node.findAll()].filter((each) => each.node.dependencies.length > 0);
 }
 
 /** When one construct holds the other, the outer one stands for the rest of its resources. */

@@ -1,5 +1,6 @@
 // CDKTF and cdktn recognize each other's constructs, but neither runs the other's Aspects.
 import { App, Aspects, TerraformStack } from 'cdktf';
+import { oncePer } from '../terraform/memoized';
 
 const JSII_TYPE = Symbol.for('jsii.rtti');
 const ASPECTS_MODULE = /[\\/]cdkt[fn][\\/]lib[\\/]aspect\.js$/;
@@ -34,10 +35,10 @@ export function loadedAspects(): (typeof Aspects)[] {
 }
 
 /** Each class of a framework carries its full name, such as `cdktn.TerraformStack`. */
-function frameworkOf(type: object): string {
+const frameworkOf: (type: object) => string = oncePer((type) => {
   const { fqn = '' } = (Reflect.get(type, JSII_TYPE) ?? {}) as { fqn?: string };
   const base = Reflect.getPrototypeOf(type);
   return (
     /^(cdkt[fn])\.(App|TerraformStack)$/.exec(fqn)?.[1] ?? (base ? frameworkOf(base) : 'foreign')
   );
-}
+});

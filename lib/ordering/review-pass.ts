@@ -38,10 +38,10 @@ export class ReviewPass implements Pass {
     return [...this.reports.values()].flat();
   }
 
-  request({ survey, stack, betweenStacks }: PassContext): Run {
+  request(context: PassContext): Run {
+    const { betweenStacks } = context;
     const rules = betweenStacks && !this.spansStacks ? [] : this.rules;
-    const stacks = betweenStacks ? survey.stacks : [stack];
-    const declared = constructDependencies(stacks, survey);
+    const declared = constructDependencies(context);
     return {
       rules: declared ? [...rules, declared] : rules,
       findingsOnly: !this.repairs,

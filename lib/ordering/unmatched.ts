@@ -4,12 +4,12 @@ import { typingErrorsIn } from '../sources/unmatched-rules';
 import { annotate } from './annotations';
 import type { Pass, PassContext } from './pass';
 import type { ReviewPass } from './review-pass';
-import { reviewsOf } from './reviews';
+import { stacksReviewedBy } from './reviews';
 
 /** Warns of a review's rules and suppressions that match nothing. Call it on the turn of its last stack. */
 export function warnOfUnmatched(review: ReviewPass, constructs: Pass, context: PassContext): void {
   const { survey, stack } = context;
-  const stacks = survey.stacks.filter((each) => reviewsOf(each).includes(review));
+  const stacks = stacksReviewedBy(review, survey.stacks);
 
   const ownRules = review.rules.filter((rule) => !isBuiltIn(rule));
   const inventories = stacks.map((each) => survey.readingOf(each).inventory);
