@@ -9,6 +9,7 @@ import type {
 import type { Inventory } from '../hazards/inventory';
 import { Matcher, type MatchOptions } from '../hazards/matching';
 import type { Rule } from '../hazards/rule';
+import { isBuiltIn } from '../providers';
 import { groupBy, sortedUnique } from '../terraform/collections';
 import type { DependencyGraph } from '../terraform/dependency-graph';
 import { type CheckOptions, checksFor } from './checks';
@@ -83,7 +84,8 @@ function orderNeeds(run: CheckRun<OrderCheck>): readonly OrderNeed[] {
     gateHelps,
     gaps: some.map(({ gap }) => gap),
   }));
-  if (!check.noteOn || isAdvice || matcher.enforcing) return needs;
+  // Users' own rules ask for an edge, whatever the time that their types take.
+  if (isAdvice || matcher.enforcing || !isBuiltIn(check.rule)) return needs;
   return withNotedPairs(needs, groups).filter((need) => options.only?.(need.check) ?? true);
 }
 

@@ -1,11 +1,11 @@
-// A check may call some of its pairs notes, such as those that time usually keeps in order.
+// A missing edge is only a note if time usually keeps the pair in order, or if its check says so.
 import type { OrderCheck } from '../hazards/hazard';
 import type { ParentGroup } from '../hazards/parents';
 import type { Resource } from '../hazards/resource';
 import { groupBy } from '../terraform/collections';
 import type { Gap } from './gaps';
+import { timeCovers } from './head-start';
 import type { OrderNeed } from './needs';
-import type { Party } from './party';
 import type { SidedMatch } from './requirements';
 
 /** Splits each need into the one that is reported, and one of advice for each reason that there is. */
@@ -16,29 +16,30 @@ export function withNotedPairs(
   if (!needs.some(({ gaps }) => gaps.some(({ missing }) => missing.length > 0))) return needs;
   const resources = groups.flatMap(({ matches }) => matches.map(({ resource }) => resource));
   const byNode = new Map(resources.map((resource) => [resource.instance.node, resource]));
-  return needs.flatMap(({ check, gaps, ...rest }) => {
-    const parts = gaps.flatMap((gap) => partsOf(gap, check, ({ node }) => byNode.get(node)));
-    return [...groupBy(parts, ({ note }) => note)].map(([note, some]) => ({
+  return needs.flatMap(({ check, gaps, ...rest }) =>
+    [...groupBy(gaps, (gap) => noteOn(gap, check, byNode))].map(([note, some]) => ({
       ...rest,
       check: note === undefined ? check : { ...check, note, isAdvice: true },
       isAdvice: note !== undefined,
-      gaps: some.map(({ gap }) => gap),
-    }));
-  });
+      gaps: some,
+    })),
+  );
 }
 
-function partsOf(
-  gap: Gap,
-  { noteOn, oneIsEnough }: OrderCheck,
-  resourceOf: (party: Party) => Resource | undefined,
-): { gap: Gap; note?: string }[] {
+/** A dependent that races with one prerequisite has a finding, which names all that it lacks. */
+function noteOn(
+  { dependents: [first], missing }: Gap,
+  check: OrderCheck,
+  byNode: ReadonlyMap<string, Resource>,
+): string | undefined {
   // The dependents of one gap wait for the same things, so the first speaks for all.
-  const dependent = gap.dependents[0] && resourceOf(gap.dependents[0]);
-  const byNote = groupBy(gap.missing, (party) => {
-    const prerequisite = resourceOf(party);
-    return dependent && prerequisite && noteOn?.(dependent, prerequisite);
-  });
-  const note = [...byNote.keys()].find((each) => each !== undefined);
-  if (note === undefined || oneIsEnough) return [{ gap, note }];
-  return [...byNote].map(([each, missing]) => ({ gap: { ...gap, missing }, note: each }));
+  const dependent = first && byNode.get(first.node);
+  let note: string | undefined;
+  for (const { node } of missing) {
+    const prerequisite = byNode.get(node);
+    if (!dependent || !prerequisite) return undefined;
+    note = check.noteOn?.(dependent, prerequisite) ?? timeCovers(check, dependent, prerequisite);
+    if (check.oneIsEnough ? note !== undefined : note === undefined) break;
+  }
+  return note;
 }

@@ -184,7 +184,14 @@ class CompiledRule implements Hazard {
         return;
       }
       case 'must-follow': {
-        const { dependents, prerequisites, reverseIsSafe, noteOn } = check;
+        const {
+          dependents,
+          prerequisites,
+          reverseIsSafe,
+          noteOn,
+          retrySeconds,
+          needsOnlyExistence,
+        } = check;
         const { oneIsEnough, remedyIfCreatesFirst, sharesFinding, shareLock } = check;
         const order = {
           ...base,
@@ -193,7 +200,15 @@ class CompiledRule implements Hazard {
           lockName: lockName(`after ${position}`),
           isDirected: true,
           firmness: reverseIsSafe ? ('needed-unless-reversed' as const) : ('needed' as const),
-          ...{ noteOn, oneIsEnough, remedyIfCreatesFirst, sharesFinding, shareLock },
+          ...{
+            noteOn,
+            retrySeconds,
+            needsOnlyExistence,
+            oneIsEnough,
+            remedyIfCreatesFirst,
+            sharesFinding,
+            shareLock,
+          },
         };
         this.orders.push(selecting(order, { dependents, prerequisites }));
         return;

@@ -107,7 +107,13 @@ export interface OrderCheck
     CompiledCheck,
     Pick<
       MustFollowProps,
-      'noteOn' | 'oneIsEnough' | 'remedyIfCreatesFirst' | 'sharesFinding' | 'shareLock'
+      | 'noteOn'
+      | 'needsOnlyExistence'
+      | 'retrySeconds'
+      | 'oneIsEnough'
+      | 'remedyIfCreatesFirst'
+      | 'sharesFinding'
+      | 'shareLock'
     > {
   readonly dependents: Selection;
   readonly prerequisites: Selection;

@@ -141,6 +141,10 @@ export interface MustFollowProps extends CheckProps {
   readonly prerequisites: ParentSources;
   /** @internal Like `note`, for some of its pairs. */
   readonly noteOn?: PairNote;
+  /** @internal It is enough that a prerequisite exists, which a quick one does as soon as it is asked for. */
+  readonly needsOnlyExistence?: boolean;
+  /** @internal By type of dependent, how long the provider sends it again while a prerequisite is missing. */
+  readonly retrySeconds?: Readonly<Record<string, number>>;
   /**
    * A prerequisite that itself waits for the dependent is no finding.
    * @default false

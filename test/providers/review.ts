@@ -11,7 +11,7 @@ export const only = (id: string) => builtInRules.filter((rule) => rule.id === id
 
 export const inventoryOf = (document) => new Inventory(estateOfJson(document), providers);
 
-/** The findings (for chosen rules, their precautions too), and the edits in the notation of a case. */
+/** The findings (for chosen rules, their notes too), and the edits in the notation of a case. */
 export function review(document, rules = builtInRules) {
   const planned = propose(inventoryOf(document), rules);
   const edges = [...addedEdges(planned)].flatMap(([later, earlier]) =>
@@ -28,7 +28,8 @@ export function review(document, rules = builtInRules) {
   const precautions = planned.advice.filter(({ rule }) =>
     only(rule).some(
       ({ precaution, checks }) =>
-        precaution || checks.some((check) => check.note ?? check['noteOn']),
+        precaution ||
+        checks.some(({ note, shape }) => note ?? ['must-follow', 'keeps-apart'].includes(shape)),
     ),
   );
   return {

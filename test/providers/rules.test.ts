@@ -43,6 +43,17 @@ test.each(cases.filter(({ noteUnless }) => noteUnless))(
   },
 );
 
+const alwaysReports = ({ precaution, checks }) => !precaution && !checks.some(({ note }) => note);
+
+test('time covers no case but those that say so', () => {
+  const covered = cases
+    .filter(({ rule, noteUnless }) => !noteUnless && only(rule).every(alwaysReports))
+    .filter(
+      ({ rule, stack }) => !review(documentOf(stack)).findings.some((it) => it.rule === rule),
+    );
+  expect(covered.map(({ rule, title }) => `${rule}: ${title}`)).toEqual([]);
+});
+
 // A precaution on a queue repairs nothing outside the constructs, whose tests cover it.
 const checked = builtInRules.filter(
   ({ checks, precaution }) =>

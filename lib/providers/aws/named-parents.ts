@@ -10,6 +10,16 @@ const nameOrArn = (kind: RegExp) => ({
 });
 
 export const awsNamedParents: readonly NamedParent[] = [
+  parent(
+    'aws_api_gateway_stage',
+    {
+      aws_api_gateway_base_path_mapping: 'stage_name',
+      aws_api_gateway_method_settings: 'stage_name',
+      aws_api_gateway_usage_plan: 'api_stages.stage',
+    },
+    { name: 'stage_name' },
+  ),
+  parent('aws_athena_workgroup', { aws_athena_: 'workgroup' }),
   parent('aws_autoscaling_group', { aws_autoscaling_: 'autoscaling_group_name group_names' }),
   parent('aws_backup_vault', { aws_backup_plan: 'rule.target_vault_name' }),
   parent('aws_cloudwatch_event_bus', { aws_cloudwatch_event_: 'event_bus_name' }),
@@ -64,6 +74,8 @@ export const awsNamedParents: readonly NamedParent[] = [
     },
     { name: 'bucket', ...nameOrArn(/^([^/]*)/) },
   ),
+  parent('aws_s3_object aws_s3_bucket_object', { aws_lambda_: 's3_key' }, { name: 'key' }),
+  parent('aws_scheduler_schedule_group', { aws_scheduler_schedule: 'group_name' }),
   parent('aws_secretsmanager_secret', { aws_secretsmanager_: 'secret_id' }),
   parent('aws_sns_topic', { aws_sns_topic_: 'topic_arn arn' }, nameOrArn(/(.*)/)),
 ];

@@ -9,9 +9,20 @@ export const azureNamedParents: readonly NamedParent[] = [
     { name: 'product_id' },
   ),
   parent('azurerm_api_management_group', { azurerm_api_management_: 'group_name' }),
+  parent(
+    'azurerm_api_management_api_operation',
+    { azurerm_api_management_api_operation_policy: 'operation_id' },
+    { name: 'operation_id' },
+  ),
+  parent('azurerm_app_service azurerm_linux_web_app azurerm_windows_web_app', {
+    azurerm_app_service_: 'app_service_name',
+  }),
   parent('azurerm_automation_account', { azurerm_automation_: 'automation_account_name' }),
   parent('azurerm_batch_account', { azurerm_batch_: 'account_name' }),
   parent('azurerm_cdn_profile', { azurerm_cdn_endpoint: 'profile_name' }),
+  parent('azurerm_container_app_environment_storage', {
+    azurerm_container_app: 'template.volume.storage_name',
+  }),
   parent('azurerm_container_registry', {
     azurerm_container_registry_: 'container_registry_name registry_name',
   }),
@@ -42,6 +53,12 @@ export const azureNamedParents: readonly NamedParent[] = [
   parent('azurerm_servicebus_topic', { azurerm_servicebus_: 'topic_name' }),
   parent('azurerm_storage_account', { azurerm_storage_: 'storage_account_name' }),
   parent('azurerm_storage_container', { azurerm_storage_blob: 'storage_container_name' }),
+  parent(
+    'azurerm_storage_share_directory',
+    { azurerm_storage_share_directory: 'name', azurerm_storage_share_file: 'name' },
+    { nameIn: (path) => /^(.+)\/[^/]+$/.exec(path)?.[1] },
+  ),
+  parent('azurerm_storage_share_directory', { azurerm_storage_share_file: 'path' }),
   parent('azurerm_virtual_network', { azurerm_: 'virtual_network_name' }),
   // IDs that are put together by hand.
   parent('azapi_resource', { azapi_resource: 'parent_id' }, { name: 'id' }),

@@ -18,7 +18,9 @@ export const PARENTS: readonly NamedParent[] = [
       nameIn: (name, child) => (child.flag('create_namespace') ? undefined : name),
     },
   ),
-  parent('postgresql_database', { postgresql_: 'database' }),
+  parent('postgresql_database azurerm_postgresql_flexible_server_database google_sql_database', {
+    postgresql_: 'database',
+  }),
   parent('postgresql_role', { postgresql_: 'role roles owner grant_role' }),
   parent('postgresql_schema', { postgresql_: 'schema' }),
   parent('vault_mount', { vault_: 'backend mount' }, { name: 'path' }),
@@ -39,7 +41,7 @@ export interface Link {
 
 export const linksOf = memoized((type: string): readonly Link[] =>
   [...listedLinks(type), ...conventionalLinks(type)].filter(
-    ({ parentType, how }) => parentType !== type || how.name === 'id',
+    ({ parentType, how }) => parentType !== type || how.name === 'id' || how.nameIn !== undefined,
   ),
 );
 

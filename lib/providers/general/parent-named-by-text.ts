@@ -7,23 +7,30 @@ import { groupBy } from '../../terraform/collections';
 import { type Block, listedType } from '../../terraform/estate';
 import { memoized, oncePer } from '../../terraform/memoized';
 import { hasMember } from '../../terraform/modules/bodies';
-import { ifHeadStart, ifRetriedFor, ifStepAhead } from '../shared/head-start';
 import { uniqueWithin } from '../shared/identity';
-import { isNew, waitsFor } from '../shared/selectors';
+import { each as forAll, isImported, isNew, waitsFor } from '../shared/selectors';
 import { type Link, linksOf, linkToTwin } from './name-links';
 
 /** Equal names are different things if both resources set one of these, and differently. */
 const PLACES = [
   'account_name',
+  'api_name',
+  'bucket',
   'cluster_name',
+  'container_app_environment_id',
+  'data_factory_id',
   'database',
+  'dataset_id',
   'event_bus_name',
   'namespace',
   'namespace_name',
   'project',
   'region',
   'resource_group_name',
+  'rest_api_id',
   'storage_account_name',
+  'storage_share_id',
+  'storage_share_url',
 ];
 
 /** The names that one root module declares, indexed on demand. */
@@ -166,8 +173,6 @@ function listsOf({ block: { declaration }, instance: { repetition } }: Resource)
   return hasLoop && repetition?.loops.length === 1 ? repetition.inputs : [];
 }
 
-const isImported = ({ plannedAfter }: Block) => plannedAfter !== undefined;
-
 const isDeleted = ({ instance }: Resource) => instance.action === 'delete';
 
 function isCreated(resource: Resource): boolean {
@@ -214,27 +219,36 @@ const namesIn = oncePer((inventory: Inventory) => new Names(inventory));
 const linkedTypesIn = oncePer((inventory: Inventory) => namesIn(inventory).linkedTypes());
 const keyOf = ({ inventory, instance }: Resource) => `${inventory.name} ${instance.address}`;
 
-/** The aws provider tries these again, for two minutes or more, until their parent is there. */
-const RETRIED =
-  /^aws_(ecs_service|iam_instance_profile|lambda_permission|s3_bucket_(?!object)\w+)$/;
-const ifRetried = ifRetriedFor(120);
-const ifSlower = ifHeadStart();
+/** The aws provider sends these again until their parent is there. */
+const retrySeconds = {
+  aws_ecs_service: 120,
+  aws_iam_instance_profile: 120,
+  aws_lambda_permission: 60,
+  ...forAll(
+    `acl cors_configuration lifecycle_configuration logging notification policy public_access_block
+    replication_configuration server_side_encryption_configuration versioning website_configuration`
+      .split(/\s+/)
+      .map((setting) => `aws_s3_bucket_${setting}`),
+    120,
+  ),
+};
 
-/** Tools that export existing resources write every name as text, where people mostly refer. */
+/** A resource waits for these without referring to them. */
+const IMPLIED = ['provider', 'module-start'];
+
+/** Tools that export existing resources write every value as text. People refer to resources, variables and locals. */
 const isExported = oncePer(({ estate: { blocks, isPlan } }: Inventory) => {
   const resources = [...blocks.values()].filter(({ kind }) => kind === 'resource');
   const referring = resources.filter(({ dependencies }) =>
-    dependencies.some((other) => blocks.get(other)?.kind === 'resource'),
+    dependencies.some((other) => !IMPLIED.includes(blocks.get(other)?.kind ?? 'provider')),
   );
   return !isPlan && resources.length >= 20 && referring.length < resources.length / 4;
 });
 
-const noteOn: PairNote = (child, parent) =>
-  isExported(child.inventory)
-    ? 'Few resources here refer to any other, so they were probably exported and exist already.'
-    : ((RETRIED.test(child.type) ? ifRetried(child, parent) : undefined) ??
-      ifSlower(child, parent) ??
-      ifStepAhead(child, parent));
+const ifExported: PairNote = ({ inventory }) =>
+  isExported(inventory)
+    ? 'Few resources here refer to anything, so they were probably exported and exist already.'
+    : undefined;
 
 export const parentNamedByText: Rule = {
   id: 'parent-named-by-text',
@@ -251,7 +265,9 @@ export const parentNamedByText: Rule = {
       prerequisites: { '*': keyOf },
       reverseIsSafe: true,
       anyType: linkedTypesIn,
-      noteOn,
+      noteOn: ifExported,
+      needsOnlyExistence: true,
+      retrySeconds,
     }),
   ],
 };

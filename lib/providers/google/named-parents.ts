@@ -11,6 +11,8 @@ export const googleNamedParents: readonly NamedParent[] = [
     { name: 'repository_id' },
   ),
   parent('google_bigquery_dataset', { google_bigquery_: 'dataset_id' }, { name: 'dataset_id' }),
+  parent('google_bigquery_table', { google_bigquery_table_iam_: 'table_id' }, { name: 'table_id' }),
+  parent('google_cloud_run_v2_job', { google_cloud_run_v2_job_iam_: 'name' }),
   parent('google_cloud_run_service', { google_cloud_run_service_iam_: 'service' }),
   parent('google_cloud_run_v2_service', {
     google_cloud_run_service_iam_: 'service',
@@ -18,6 +20,9 @@ export const googleNamedParents: readonly NamedParent[] = [
   }),
   parent('google_cloudfunctions_function', {
     google_cloudfunctions_function_iam_: 'cloud_function',
+  }),
+  parent('google_cloudfunctions2_function', {
+    google_cloudfunctions2_function_iam_: 'cloud_function',
   }),
   parent(
     'google_compute_network',
@@ -38,7 +43,14 @@ export const googleNamedParents: readonly NamedParent[] = [
   ),
   parent('google_container_cluster', { google_container_node_pool: 'cluster' }),
   parent('google_dns_managed_zone', { google_dns_: 'managed_zone' }),
+  parent('google_netapp_storage_pool', { google_netapp_volume: 'storage_pool' }),
   parent('google_project', { google_: 'project' }, { name: 'project_id' }),
+  parent(
+    'google_project_iam_custom_role',
+    { google_: 'role' },
+    { name: 'role_id', nameIn: roleInOwnProject },
+  ),
+  parent('google_pubsub_subscription', { google_pubsub_subscription_iam_: 'subscription' }),
   parent('google_pubsub_topic', { google_pubsub_: 'topic', google_storage_notification: 'topic' }),
   parent(
     'google_pubsub_topic',
@@ -58,6 +70,7 @@ export const googleNamedParents: readonly NamedParent[] = [
   parent('google_spanner_instance', { google_spanner_: 'instance' }),
   parent('google_sql_database_instance', { google_sql_: 'instance' }),
   parent('google_storage_bucket', {
+    google_compute_backend_bucket: 'bucket_name',
     google_storage_: 'bucket',
     google_storage_transfer_job:
       'transfer_spec.gcs_data_source.bucket_name transfer_spec.gcs_data_sink.bucket_name',
@@ -73,6 +86,12 @@ function accountInOwnProject(member: string, grant: Resource): string | undefine
   const [, name, project] =
     /^serviceAccount:(.*)@(.*)\.iam\.gserviceaccount\.com$/.exec(member) ?? [];
   return project === ownProjectOf(grant) ? name : undefined;
+}
+
+/** `projects/PROJECT/roles/ID` */
+function roleInOwnProject(role: string, grant: Resource): string | undefined {
+  const [, project, id] = /^projects\/(.*)\/roles\/(.*)$/.exec(role) ?? [];
+  return project === ownProjectOf(grant) ? id : undefined;
 }
 
 /** `pubsub.googleapis.com/projects/PROJECT/topics/NAME` */

@@ -1,5 +1,6 @@
 import { isAnchor } from '../../hazards/anchor-shapes';
 import { minutesIn } from '../../terraform/durations';
+import type { Block } from '../../terraform/estate';
 import type { Resource } from '../../hazards/resource';
 import type { Operation, ParentSource, Selector } from '../../hazards/rule';
 import { selectorOf } from '../../hazards/selectors';
@@ -65,6 +66,8 @@ export function pair(first: string | undefined, second: string | undefined): str
 export function isNew(resource: Resource): boolean {
   return !resource.has('id');
 }
+
+export const isImported = ({ plannedAfter }: Block): boolean => plannedAfter !== undefined;
 
 export function waitsFor(later: Resource, earlier: Resource): boolean {
   const { inventory, instance } = later;

@@ -1,4 +1,4 @@
-import { after, chain, many, numbered } from '../case';
+import { after, changed, chain, many, numbered } from '../case';
 import type { Case } from '../case';
 
 const bucket = (label: string) => ({ [`aws_s3_bucket.${label}`]: { bucket: label } });
@@ -25,6 +25,17 @@ const transit = {
   'aws_ec2_transit_gateway_vpc_attachment.attachment': {
     transit_gateway_id: '@gateway',
     vpc_id: 'vpc-1',
+  },
+};
+
+const replicated = {
+  ...bucket('source'),
+  ...bucket('copy'),
+  ...versioning('source'),
+  ...versioning('copy'),
+  'aws_s3_bucket_replication_configuration.replication': {
+    bucket: '@source',
+    rule: [{ destination: { bucket: '@copy.arn' } }],
   },
 };
 
@@ -130,17 +141,7 @@ const s3: Case[] = [
   {
     rule: 'aws-s3-versioning-before-replication',
     title: 'replication that waits for its source alone',
-    stack: {
-      ...bucket('source'),
-      ...bucket('copy'),
-      ...versioning('source'),
-      ...versioning('copy'),
-      'aws_s3_bucket_replication_configuration.replication': {
-        bucket: '@source',
-        rule: [{ destination: { bucket: '@copy.arn' } }],
-        ...after('source_versions'),
-      },
-    },
+    stack: changed(replicated, { replication: after('source_versions') }),
     repair: ['replication -> copy_versions'],
     nearMisses: {
       'a destination that is managed elsewhere': {
@@ -151,17 +152,7 @@ const s3: Case[] = [
   {
     rule: 'aws-s3-versioning-before-replication',
     title: 'replication that waits for its destination alone',
-    stack: {
-      ...bucket('source'),
-      ...bucket('copy'),
-      ...versioning('source'),
-      ...versioning('copy'),
-      'aws_s3_bucket_replication_configuration.replication': {
-        bucket: '@source',
-        rule: [{ destination: { bucket: '@copy.arn' } }],
-        ...after('copy_versions'),
-      },
-    },
+    stack: changed(replicated, { replication: after('copy_versions') }),
     repair: ['replication -> source_versions'],
     noteUnless: { replication: after('source_versions') },
     nearMisses: { 'both edges': { replication: after('source_versions', 'copy_versions') } },
@@ -227,7 +218,11 @@ const containers: Case[] = [
     title: 'a listener',
     stack: {
       ...service,
-      'aws_lb_listener.http': { default_action: { target_group_arn: '@group' } },
+      'aws_lb.balancer': {},
+      'aws_lb_listener.http': {
+        load_balancer_arn: '@balancer.arn',
+        default_action: { target_group_arn: '@group' },
+      },
     },
     repair: ['service -> http'],
     nearMisses: {
@@ -254,7 +249,9 @@ const containers: Case[] = [
     title: 'a rule with weights',
     stack: {
       ...service,
+      'aws_lb.balancer': {},
       'aws_lb_listener_rule.rule': {
+        ...after('balancer'),
         action: { forward: { target_group: [{ arn: '@group.arn' }] } },
       },
     },

@@ -199,8 +199,8 @@ const timeCovers: Case[] = [
   },
   {
     rule: 'parent-named-by-text',
-    title: 'a head start that a pause of any length may use up',
-    stack: { 'terraform_data.pause': {}, ...streamedLogs },
+    title: 'a head start that a script may use up',
+    stack: { 'null_resource.pause': {}, ...streamedLogs },
     repair: ['filter -> logs'],
     noteUnless: { logs: after('pause') },
     nearMisses: { 'a reference': { filter: { log_group_name: '@logs.name' } } },
@@ -251,6 +251,18 @@ const timeCovers: Case[] = [
     },
     repair: ['acl -> bucket'],
     noteUnless: { n01: null },
+    nearMisses: { 'another bucket': { acl: { bucket: 'other' } } },
+  },
+  {
+    rule: 'parent-named-by-text',
+    title: 'code that refers only to variables, as no export does',
+    stack: {
+      'variable.prefix': {},
+      ...many(18, 'google_pubsub_schema', { name: '${var.prefix}' }),
+      'google_storage_bucket.bucket': { name: 'files' },
+      'google_storage_bucket_acl.acl': { bucket: 'files' },
+    },
+    repair: ['acl -> bucket'],
     nearMisses: { 'another bucket': { acl: { bucket: 'other' } } },
   },
 ].map((each) => ({ ...each, needs: 'another provider' }));

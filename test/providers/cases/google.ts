@@ -159,7 +159,10 @@ export const google: Case[] = [
     stack: {
       'google_project.shop': { project_id: 'shop' },
       'google_storage_bucket.files': { project: '@shop.project_id' },
-      'google_project_service.api': { service: 'storage-api.googleapis.com', project: 'shop' },
+      'google_project_service.api': {
+        service: 'storage-api.googleapis.com',
+        project: '@shop.project_id',
+      },
     },
     repair: ['files -> api'],
     nearMisses: { 'a bucket in another project': { files: { project: 'blog' } } },

@@ -1,7 +1,6 @@
 import type { Resource } from '../../../hazards/resource';
 import { keepsApart, mustFollow, type Rule } from '../../../hazards/rule';
 import { lookup, unlessAfterAny } from '../../shared/lookup';
-import { ifRetriedFor } from '../../shared/head-start';
 import { aws, reportsIn } from '../../shared/reports';
 import { byId, each, is, onlyIf } from '../../shared/selectors';
 import { named } from '../identity';
@@ -12,8 +11,6 @@ const forwarders = {
   ...each(['aws_lb_listener', 'aws_alb_listener'], forwardsTo('default_action')),
   ...each(['aws_lb_listener_rule', 'aws_alb_listener_rule'], forwardsTo('action')),
 };
-/** The provider retries for four minutes. A new load balancer takes about three, which is too close. */
-const SURELY_RETRIED_SECONDS = 120;
 
 const cluster = named('cluster', 'cluster_name');
 const nodes = each(['aws_eks_node_group', 'aws_eks_fargate_profile'], cluster);
@@ -64,7 +61,8 @@ export const containerRules: readonly Rule[] = [
         },
         prerequisites: forwarders,
         reverseIsSafe: true,
-        noteOn: ifRetriedFor(SURELY_RETRIED_SECONDS),
+        // Current releases retry for twice as long, but a new load balancer takes nearly all of that.
+        retrySeconds: { aws_ecs_service: 120 },
       }),
     ],
   },

@@ -5,7 +5,6 @@ import { lookup, withDataSources } from '../../shared/lookup';
 import { USUALLY_COVERED } from '../../shared/notes';
 import { aws, reportsIn } from '../../shared/reports';
 import { byId, each, is, onlyIf, pair } from '../../shared/selectors';
-import { ifHeadStart } from '../../shared/head-start';
 
 const ATTACHMENT = 'aws_ec2_transit_gateway_vpc_attachment';
 
@@ -73,7 +72,6 @@ export const networkingRules: readonly Rule[] = [
           method,
         ),
         prerequisites: { aws_api_gateway_method: method },
-        noteOn: ifHeadStart(),
       }),
     ],
   },

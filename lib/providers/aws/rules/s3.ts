@@ -1,19 +1,13 @@
 import type { Resource } from '../../../hazards/resource';
-import { mustFollow, type PairNote, type Rule } from '../../../hazards/rule';
+import { mustFollow, type Rule } from '../../../hazards/rule';
 import { USUALLY_COVERED } from '../../shared/notes';
 import { aws, reportsIn } from '../../shared/reports';
 import { each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
 import { named } from '../identity';
 import { hasPublicAcl, hasPublicCannedAcl, hasPublicPolicy } from './public-access';
-import { ifHeadStart, ifRetriedFor } from '../../shared/head-start';
 
 const bucket = named('bucket', 'bucket');
 
-/** The provider retries while the source has no versioning, but not while a destination has none. */
-const ifSourceIsRetriedFor: PairNote = (replication, versioning) =>
-  String(bucket(replication)) === String(bucket(versioning))
-    ? ifRetriedFor(120)(replication, versioning)
-    : undefined;
 const publicObjects = each(
   ['aws_s3_bucket_object', 'aws_s3_object'],
   onlyIf(hasPublicCannedAcl, bucket),
@@ -75,7 +69,6 @@ export const s3Rules: readonly Rule[] = [
         prerequisites: {
           aws_s3_bucket_public_access_block: onlyIf(unless('block_public_policy'), bucket),
         },
-        noteOn: ifHeadStart(),
       }),
       mustFollow({
         dependents: { aws_s3_bucket_acl: onlyIf(hasPublicAcl, bucket), ...publicObjects },
@@ -104,14 +97,15 @@ export const s3Rules: readonly Rule[] = [
     checks: [
       mustFollow({
         dependents: {
-          aws_s3_bucket_replication_configuration: named(
-            'bucket',
-            'bucket',
-            'rule.destination.bucket',
-          ),
+          aws_s3_bucket_replication_configuration: named('bucket', 'rule.destination.bucket'),
         },
         prerequisites: { aws_s3_bucket_versioning: bucket },
-        noteOn: ifSourceIsRetriedFor,
+      }),
+      // The provider retries while the source has no versioning, but not while a destination has none.
+      mustFollow({
+        dependents: { aws_s3_bucket_replication_configuration: bucket },
+        prerequisites: { aws_s3_bucket_versioning: bucket },
+        retrySeconds: { aws_s3_bucket_replication_configuration: 120 },
       }),
     ],
   },
@@ -147,7 +141,6 @@ export const s3Rules: readonly Rule[] = [
           ),
         },
         prerequisites: { aws_s3_bucket_policy: bucket },
-        noteOn: ifHeadStart(),
       }),
       // The provider sets the log bucket only once the new balancer is active, minutes later.
       mustFollow({
@@ -179,7 +172,6 @@ export const s3Rules: readonly Rule[] = [
           aws_sqs_queue_policy: named('queue', 'queue_url'),
           aws_sns_topic_policy: named('topic', 'arn'),
         },
-        noteOn: ifHeadStart(),
       }),
     ],
   },

@@ -24,7 +24,6 @@ import { azurerm, reportsIn } from '../../shared/reports';
 import { byId, is, isNew, onlyIf, surelySet, waitsFor } from '../../shared/selectors';
 import { byName } from '../shared/selectors';
 import { CLUSTER_BUSY } from '../shared/conflicts';
-import { ifHeadStart } from '../../shared/head-start';
 
 const NODE_SUBNET = 'default_node_pool.vnet_subnet_id';
 /** 4.0 drops the second. */
@@ -260,7 +259,6 @@ export const aksRules: readonly Rule[] = [
             byName('azurerm_route_table', 'route_table_name'),
           ),
         },
-        noteOn: ifHeadStart(),
       }),
       mustFollow({
         dependents: egress('userAssignedNATGateway', natGatewaysOf),
@@ -269,7 +267,6 @@ export const aksRules: readonly Rule[] = [
           azurerm_nat_gateway_public_ip_association: 'nat_gateway_id',
           azurerm_nat_gateway_public_ip_prefix_association: 'nat_gateway_id',
         },
-        noteOn: ifHeadStart(),
       }),
     ],
   },

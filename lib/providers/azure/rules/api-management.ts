@@ -23,7 +23,6 @@ import { inTurns } from '../../shared/remedies';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { byId, each, isNew, selected, surelySet } from '../../shared/selectors';
 import { byName } from '../shared/selectors';
-import { ifHeadStart } from '../../shared/head-start';
 
 const PORTALS = ['developer_portal', 'management', 'portal', 'scm'];
 
@@ -202,7 +201,6 @@ export const apiManagementRules: readonly Rule[] = [
       mustFollow({
         dependents: { azurerm_api_management: subnetsOf },
         prerequisites: bySubnet(SECURITY_GROUP_ASSOCIATION),
-        noteOn: ifHeadStart(),
       }),
       mustFollow({
         dependents: {

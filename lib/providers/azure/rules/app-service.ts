@@ -21,7 +21,7 @@ export const appServiceRules: readonly Rule[] = [
     error: 'A TXT record pointing from asuid',
     otherErrors: ['A CNAME record pointing from'],
     remedy:
-      "Add the asuid TXT record and the CNAME or A record to the binding's depends_on. New records may also need a short time_sleep.",
+      "Add the asuid TXT record and the CNAME record to the binding's depends_on. New records may also need a short time_sleep.",
     reports: azurerm(24961, 4824),
     checks: [
       mustFollow({
@@ -30,7 +30,6 @@ export const appServiceRules: readonly Rule[] = [
             binding.texts('hostname').flatMap((host) => [host, `asuid.${host}`]),
         },
         prerequisites: {
-          azurerm_dns_a_record: recordedHost,
           azurerm_dns_cname_record: recordedHost,
           azurerm_dns_txt_record: onlyIf(
             (record) => /^asuid\b/i.test(record.text('name') ?? ''),

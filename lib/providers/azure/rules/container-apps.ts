@@ -1,13 +1,11 @@
 import type { Resource } from '../../../hazards/resource';
 import { afterCreate, mustFollow, type Rule } from '../../../hazards/rule';
-import { ifHeadStart } from '../../shared/head-start';
 import { access, ANYWHERE, roles } from '../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { each, is, isNew } from '../../shared/selectors';
 
 const APPS = ['azurerm_container_app', 'azurerm_container_app_job'];
-const ROLE_TAKES_EFFECT_SECONDS = 25;
 
 const registriesAt = lookup(
   withDataSources(['azurerm_container_registry'], (registry) => [
@@ -56,7 +54,6 @@ export const containerAppsRules: readonly Rule[] = [
         dependents: each(APPS, accessToRegistries),
         prerequisites: roles(/^(AcrPull|AcrPush|(ACR|Container Registry) Repository .*)$/i),
         reverseIsSafe: true,
-        noteOn: ifHeadStart(ROLE_TAKES_EFFECT_SECONDS),
       }),
       afterCreate({
         resources: each(APPS, pullsWithOwnIdentity),

@@ -12,7 +12,6 @@ import { each, onlyIf, pair } from '../../shared/selectors';
 import { ENDPOINT_RETRIES } from '../shared/conflicts';
 import { endpointTarget } from '../shared/selectors';
 import { FLEXIBLE_SERVERS } from '../shared/types';
-import { ifEitherHasHeadStart, ifHeadStart } from '../../shared/head-start';
 
 const targetsType = (type: RegExp) => (endpoint: Resource) =>
   endpointTarget(endpoint).some((id) => type.test(id));
@@ -146,7 +145,6 @@ export const privateLinkRules: readonly Rule[] = [
         later: { azurerm_private_endpoint: 'subnet_id' },
         earlier: { ...bySubnet(...SUBNET_ASSOCIATIONS), azurerm_subnet: 'id' },
         versions: { before: ENDPOINT_RETRIES },
-        noteOn: ifEitherHasHeadStart,
       }),
     ],
   },
@@ -163,7 +161,6 @@ export const privateLinkRules: readonly Rule[] = [
         dependents: each(FLEXIBLE_SERVERS, linkOfServer),
         prerequisites: zoneLinks,
         reverseIsSafe: true,
-        noteOn: ifHeadStart(),
       }),
     ],
   },

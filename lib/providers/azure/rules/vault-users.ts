@@ -1,6 +1,5 @@
 // Services that read from a vault with an identity of their own.
 import type { Rule, Selector } from '../../../hazards/rule';
-import { ifHeadStart } from '../../shared/head-start';
 import { lookup } from '../../shared/lookup';
 import { azurerm, reportsIn } from '../../shared/reports';
 import { byId, each, selected } from '../../shared/selectors';
@@ -129,8 +128,6 @@ const encryptionSettings: Record<string, Selector> = {
   },
 };
 
-const GRANT_ARRIVES_SECONDS = 120;
-
 export const vaultUserRules: readonly Rule[] = [
   {
     id: 'key-grant-before-customer-managed-key',
@@ -186,7 +183,6 @@ export const vaultUserRules: readonly Rule[] = [
           ),
         },
         vaultGrants(READ_SECRETS),
-        { noteOn: ifHeadStart(GRANT_ARRIVES_SECONDS) },
       ),
     ],
   },

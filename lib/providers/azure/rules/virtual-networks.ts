@@ -17,7 +17,6 @@ import { byId, each, is, onlyIf } from '../../shared/selectors';
 import { above, byName } from '../shared/selectors';
 import { quickLock } from '../../shared/shapes';
 import { ANOTHER_OPERATION } from '../shared/conflicts';
-import { ifHeadStart } from '../../shared/head-start';
 
 const networkByName = byName('azurerm_virtual_network', 'virtual_network_name');
 const networkOfSubnet = above('virtualNetworks', 'subnet_id');
@@ -32,9 +31,6 @@ const peerings = {
     peering.text('remote_virtual_network_id'),
   ],
 };
-
-/** The writes to a network wait for each other at the provider's lock, which takes its time. */
-const afterSubnetQueue = ifHeadStart(30);
 
 /** Code with an open constraint and no lock file is mostly older than the newest major release. */
 const unlessOnFive = (resource: Resource) =>
@@ -96,14 +92,12 @@ export const virtualNetworkRules: readonly Rule[] = [
         later: peerings,
         earlier: subnetWrites,
         versions: { from: '3.49.0', before: '5.0.0' },
-        noteOn: afterSubnetQueue,
       }),
       keepsApart({
         shareLock: true,
         later: peerings,
         earlier: subnetWrites,
         versions: { from: '5.0.0' },
-        noteOn: afterSubnetQueue,
       }),
       // In every version azurerm makes its own peerings take turns.
       takesTurns({
@@ -157,7 +151,7 @@ export const virtualNetworkRules: readonly Rule[] = [
         },
         earlier: subnetWrites,
         versions: { from: '5.0.0' },
-        noteOn: (later, earlier) => unlessOnFive(later) ?? afterSubnetQueue(later, earlier),
+        noteOn: unlessOnFive,
       }),
       keepsApart({
         name: 'interfaces',

@@ -4,11 +4,8 @@ import { needsGrant } from '../../shared/grants';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { google } from '../../shared/reports';
 import { byId, is, onlyIf, pair, waitsFor } from '../../shared/selectors';
-import { ifHeadStart } from '../../shared/head-start';
 
 const ANY_SECRET = 'any secret';
-/** About how long a grant needs once it is reported done. */
-const TAKES_EFFECT_SECONDS = 30;
 
 /** Reduces every spelling of a declared resource to its first attribute, and keeps any other text. */
 function spelledAs(type: string, ...attributes: [string, ...string[]]) {
@@ -92,7 +89,6 @@ export const secretAccessBeforeUse: Rule = {
         ),
       },
       grants,
-      { noteOn: ifHeadStart(TAKES_EFFECT_SECONDS) },
     ),
   ],
 };

@@ -3,10 +3,12 @@ import type { Resource } from '../../../hazards/resource';
 import { mustFollow, type Rule, type Selector } from '../../../hazards/rule';
 import { blockAddressOf } from '../../../terraform/addresses';
 import { groupBy, sortedUnique } from '../../../terraform/collections';
+import { listedType } from '../../../terraform/estate';
 import { oncePer } from '../../../terraform/memoized';
 import { isSymbolic } from '../../../terraform/symbols';
 import { lookup, withDataSources } from '../../shared/lookup';
 import { google } from '../../shared/reports';
+import { isImported } from '../../shared/selectors';
 import { agentIn, apiOf, CALLERS_APIS, USUAL_APIS } from '../apis';
 import { projectOf } from '../identity';
 
@@ -62,28 +64,26 @@ function needed(
     : services.slice(0, 1);
 }
 
-const dataSourcesOf = oncePer(({ estate }: Inventory) =>
+const readersOf = oncePer(({ estate }: Inventory) =>
   groupBy(
-    [...estate.blocks.values()].filter(({ kind }) => kind === 'data'),
+    [...estate.blocks.values()].filter((block) => block.kind === 'data' || isImported(block)),
     ({ type }) => apiOf(type),
   ),
 );
 
-/** A plan fails on a data source whose API is off, unless the read waits for the apply. */
+/** A plan fails on an import or a data source whose API is off, unless the read waits for the apply. */
 function isReadInPlan({ inventory }: Resource, project: string, api: string): boolean {
-  const types = sortedUnique(
-    dataSourcesOf(inventory)
-      .get(api)
-      ?.map(({ type }) => type) ?? [],
+  const readers = (readersOf(inventory).get(api) ?? []).filter(
+    ({ type }) => !GRANT.test(type) && !READ_WITHOUT_API.test(type),
   );
-  return types
-    .filter((type) => !GRANT.test(type) && !READ_WITHOUT_API.test(type))
-    .flatMap((type) => inventory.resources(`data.${type}`))
+  return sortedUnique(readers.map(listedType))
+    .flatMap((type) => inventory.resources(type))
     .some(
-      (source) =>
-        projectOf(source.configured) === project &&
-        !source.instance.conditions &&
-        !followsAny(source, () => true),
+      (reader) =>
+        readers.includes(reader.block) &&
+        projectOf(reader.configured) === project &&
+        !reader.instance.conditions &&
+        (isImported(reader.block) || !followsAny(reader, () => true)),
     );
 }
 
