@@ -63,7 +63,7 @@ class Timetable {
     const type = isPlan ? '*' : block?.kind === 'resource' ? block.type : undefined;
     const resource = type === undefined ? undefined : this.byNode(type).get(node)?.[0];
     if (!resource) return 0;
-    return secondsOf(resource) ?? (runsScript(resource) ? SCRIPT_SECONDS : QUICK_SECONDS);
+    return (secondsOf(resource) ?? QUICK_SECONDS) + (runsScript(resource) ? SCRIPT_SECONDS : 0);
   }
 }
 
@@ -82,13 +82,12 @@ export function secondsOf(resource: Resource): number | undefined {
     const pause = millisecondsIn(resource.text('create_duration') ?? '0s');
     return pause === undefined ? SCRIPT_SECONDS : pause / 1000;
   }
-  return runsScript(resource) ? undefined : secondsToCreate(type);
+  return secondsToCreate(type);
 }
 
-/** A plan without its source does not show provisioners. */
-function runsScript({ type, block: { declaration } }: Resource): boolean {
-  return (
-    type === 'null_resource' ||
-    (type === 'terraform_data' && (!declaration || hasMember(declaration.body, 'provisioner')))
-  );
+function runsScript({
+  instance: { action = 'create' },
+  block: { declaration },
+}: Resource): boolean {
+  return action === 'create' && !!declaration && hasMember(declaration.body, 'provisioner');
 }

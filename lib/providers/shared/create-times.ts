@@ -88,7 +88,7 @@ const MOSTLY_QUICK = new Set([
 ]);
 
 /** These call no service. */
-const INSTANT = new Set(['azurecaf', 'local', 'null', 'random', 'terraform', 'time', 'tls']);
+const INSTANT = new Set(['azurecaf', 'local', 'random', 'time', 'tls']);
 
 const byType = oncePer((times: Times) => {
   const seconds = new Map<string, number>();

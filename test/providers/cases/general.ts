@@ -200,7 +200,10 @@ const timeCovers: Case[] = [
   {
     rule: 'parent-named-by-text',
     title: 'a head start that a script may use up',
-    stack: { 'null_resource.pause': {}, ...streamedLogs },
+    stack: {
+      'terraform_data.pause': { provisioner: { 'local-exec': { command: 'make' } } },
+      ...streamedLogs,
+    },
     repair: ['filter -> logs'],
     noteUnless: { logs: after('pause') },
     nearMisses: { 'a reference': { filter: { log_group_name: '@logs.name' } } },
