@@ -26,28 +26,23 @@ import { runsOn } from './versions';
 
 export const hazardOf = oncePer((rule: Rule): Hazard => new CompiledRule(rule));
 
+/** The props of a check that are tables by resource type. */
+const TABLES = [
+  'members',
+  'dependents',
+  'prerequisites',
+  'later',
+  'earlier',
+  'resources',
+  'names',
+] as const;
+
 /** The resource types in a rule's checks. Most rules meet none of theirs, and are never compiled. */
 export function typesNamedBy({ checks }: Rule): string[] {
   const types: string[] = [];
-  for (const check of checks)
-    for (const table of tablesOf(check)) types.push(...Object.keys(table));
+  for (const check of checks as readonly Partial<Record<(typeof TABLES)[number], object>>[])
+    for (const table of TABLES) if (check[table]) types.push(...Object.keys(check[table]));
   return types;
-}
-
-function tablesOf(check: Check): object[] {
-  switch (check.shape) {
-    case 'takes-turns':
-      return [check.members];
-    case 'must-follow':
-      return [check.dependents, check.prerequisites];
-    case 'keeps-apart':
-      return [check.later, check.earlier];
-    case 'needs-timeout':
-    case 'after-create':
-      return [check.resources];
-    case 'must-be-unique':
-      return [check.names];
-  }
 }
 
 const WRITES: readonly Action[] = ['create', 'update'];

@@ -53,6 +53,8 @@ export interface Declaration {
   readonly file: FileSyntax;
   /** Where it starts in that file. */
   readonly start: number;
+  /** The argument that repeats it, if it has one. */
+  readonly loop?: 'count' | 'for_each';
 }
 
 /** What an apply does to an instance. A replacement is a `create`. */

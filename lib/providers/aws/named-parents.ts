@@ -1,4 +1,5 @@
 import { type NamedParent, parent } from '../shared/named-parents';
+import { each } from '../shared/selectors';
 
 /** An ARN is this configuration's own only if it has no account, or the caller's. */
 const OWN_ARN = /^arn:[^:]*:[^:]*:[^:]*:(?:[^:]*aws_caller_identity[^:]*)?:(.*)$/;
@@ -79,3 +80,17 @@ export const awsNamedParents: readonly NamedParent[] = [
   parent('aws_secretsmanager_secret', { aws_secretsmanager_: 'secret_id' }),
   parent('aws_sns_topic', { aws_sns_topic_: 'topic_arn arn' }, nameOrArn(/(.*)/)),
 ];
+
+const RETRIED_BUCKET_SETTINGS = `acl cors_configuration lifecycle_configuration logging notification
+  policy public_access_block replication_configuration server_side_encryption_configuration
+  versioning website_configuration`
+  .split(/\s+/)
+  .map((setting) => `aws_s3_bucket_${setting}`);
+
+/** For how long, at least, the provider sends these again while their parent is not there. */
+export const awsRetrySeconds = {
+  aws_ecs_service: 120,
+  aws_iam_instance_profile: 120,
+  aws_lambda_permission: 60,
+  ...each(RETRIED_BUCKET_SETTINGS, 120),
+};

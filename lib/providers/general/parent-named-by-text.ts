@@ -7,8 +7,9 @@ import { groupBy } from '../../terraform/collections';
 import { type Block, listedType } from '../../terraform/estate';
 import { memoized, oncePer } from '../../terraform/memoized';
 import { hasMember } from '../../terraform/modules/bodies';
+import { awsRetrySeconds } from '../aws/named-parents';
 import { uniqueWithin } from '../shared/identity';
-import { each as forAll, isImported, isNew, waitsFor } from '../shared/selectors';
+import { isImported, isNew, waitsFor } from '../shared/selectors';
 import { type Link, linksOf, linkToTwin } from './name-links';
 
 /** Equal names are different things if both resources set one of these, and differently. */
@@ -167,10 +168,7 @@ class Names {
 
 /** The inputs that a block's own `count` or `for_each` lacks. */
 function listsOf({ block: { declaration }, instance: { repetition } }: Resource) {
-  const hasLoop = ['count', 'for_each'].some(
-    (name) => declaration && hasMember(declaration.body, name),
-  );
-  return hasLoop && repetition?.loops.length === 1 ? repetition.inputs : [];
+  return declaration?.loop && repetition?.loops.length === 1 ? repetition.inputs : [];
 }
 
 const isDeleted = ({ instance }: Resource) => instance.action === 'delete';
@@ -219,20 +217,6 @@ const namesIn = oncePer((inventory: Inventory) => new Names(inventory));
 const linkedTypesIn = oncePer((inventory: Inventory) => namesIn(inventory).linkedTypes());
 const keyOf = ({ inventory, instance }: Resource) => `${inventory.name} ${instance.address}`;
 
-/** The aws provider sends these again until their parent is there. */
-const retrySeconds = {
-  aws_ecs_service: 120,
-  aws_iam_instance_profile: 120,
-  aws_lambda_permission: 60,
-  ...forAll(
-    `acl cors_configuration lifecycle_configuration logging notification policy public_access_block
-    replication_configuration server_side_encryption_configuration versioning website_configuration`
-      .split(/\s+/)
-      .map((setting) => `aws_s3_bucket_${setting}`),
-    120,
-  ),
-};
-
 /** A resource waits for these without referring to them. */
 const IMPLIED = ['provider', 'module-start'];
 
@@ -267,7 +251,7 @@ export const parentNamedByText: Rule = {
       anyType: linkedTypesIn,
       noteOn: ifExported,
       needsOnlyExistence: true,
-      retrySeconds,
+      retrySeconds: awsRetrySeconds,
     }),
   ],
 };

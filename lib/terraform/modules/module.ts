@@ -20,8 +20,6 @@ export interface Declared extends Declaration {
   readonly kind: BlockKind;
   readonly type: string;
   readonly name: string;
-  /** The argument that repeats it, if it has one. */
-  readonly loop?: 'count' | 'for_each';
   readonly suppressions?: ReadonlyMap<string, string>;
 }
 
