@@ -55,6 +55,10 @@ function main(): void {
       measured: `${edges.length} of ${labels.edges.length}`,
     },
     share('Of those, noticed when removed', edges.length - missed.length, edges.length, 75),
+    {
+      work: 'Of the others, named in a note',
+      measured: `${missed.filter(({ isNoted }) => isNoted).length} of ${missed.length}`,
+    },
   ];
   console.log(`\n${table(rows)}`);
 }

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { PlacedFinding } from '../../lib/review/review';
 import { blockAddressOf } from '../../lib/terraform/addresses';
 import { groupBy, sortedUnique } from '../../lib/terraform/collections';
-import { alarmsIn } from './check';
+import { reportOn } from './check';
 import { type FindingLabel, pathOf, type Site, sitesIn } from './labels';
 
 interface Sighting extends Site {
@@ -20,9 +20,9 @@ export function alarmsOf(estates: string, labels: readonly FindingLabel[]) {
   const sites = sitesIn(estates);
   const unread: Error[] = [];
   const sightings = sites.flatMap((site) => {
-    const findings = alarmsIn(pathOf(estates, site));
-    if (findings instanceof Error) unread.push(findings);
-    return findings instanceof Error ? [] : findings.map((finding) => ({ ...site, finding }));
+    const report = reportOn(pathOf(estates, site));
+    if (report instanceof Error) unread.push(report);
+    return report instanceof Error ? [] : report.alarms.map((finding) => ({ ...site, finding }));
   });
   const alarms = [...groupBy(sightings, ({ finding }) => keyOf(finding)).values()].map(
     (same): Alarm => ({

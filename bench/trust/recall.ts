@@ -10,7 +10,7 @@ import { groupBy } from '../../lib/terraform/collections';
 import { parseHcl } from '../../lib/terraform/syntax/hcl';
 import { asReference } from '../../lib/terraform/syntax/references';
 import { SourceFile } from '../../lib/terraform/syntax/source-file';
-import { alarmsIn } from './check';
+import { reportOn } from './check';
 import { type EdgeLabel, pathOf, sitesIn } from './labels';
 import { addressesOf } from './precision';
 
@@ -23,8 +23,13 @@ interface Removal {
   readonly without: string;
 }
 
-/** Removes each edge in turn from a copy, and returns those whose removal raises nothing new. */
-export function missedEdges(estates: string, edges: readonly EdgeLabel[]): EdgeLabel[] {
+export interface Miss extends EdgeLabel {
+  /** A new note names one of its ends. */
+  readonly isNoted: boolean;
+}
+
+/** Removes each edge in turn from a copy, and returns those whose removal raises no new error or warning. */
+export function missedEdges(estates: string, edges: readonly EdgeLabel[]): Miss[] {
   const copy = mkdtempSync(join(tmpdir(), 'safe-order-accuracy-'));
   try {
     return [...groupBy(edges, ({ repo }) => repo)].flatMap(([repo, own]) => {
@@ -40,13 +45,19 @@ export function missedEdges(estates: string, edges: readonly EdgeLabel[]): EdgeL
           return { path, files: new Set(read.map(({ source }) => realPath(source.path))) };
         });
 
-      return own.filter((label) => {
+      return own.flatMap((label) => {
         const home = pathOf(copy, label);
         const removal = unlessInvalid(() => removalOf(home, label.edge));
-        if (!removal) return true;
+        if (!removal) return { ...label, isNoted: false };
         const users = folders.filter(({ files }) => files.has(realPath(removal.path)));
         const paths = [...new Set([home, ...users.map(({ path }) => path)])];
-        return !paths.some((path) => isNoticed(path, removal, label.edge));
+        let isNoted = false;
+        for (const path of paths) {
+          const reaction = reactionTo(removal, label.edge, path);
+          if (reaction === 'finding') return [];
+          isNoted ||= reaction === 'note';
+        }
+        return { ...label, isNoted };
       });
     });
   } finally {
@@ -54,18 +65,28 @@ export function missedEdges(estates: string, edges: readonly EdgeLabel[]): EdgeL
   }
 }
 
-function isNoticed(folder: string, { path, text, without }: Removal, edge: Edge): boolean {
-  const before = alarmsIn(folder);
+function reactionTo({ path, text, without }: Removal, edge: Edge, folder: string) {
+  const before = reportOn(folder);
   writeFileSync(path, without);
-  const after = alarmsIn(folder);
+  const after = reportOn(folder);
   writeFileSync(path, text);
-  if (before instanceof Error || after instanceof Error) return false;
+  if (before instanceof Error || after instanceof Error) return undefined;
 
   const keyOf = ({ rule, resources, message }: PlacedFinding) => String([rule, resources, message]);
-  const known = new Set(before.map(keyOf));
+  const known = new Set(before.alarms.map(keyOf));
   const isAnEnd = (address: string) => isAt(address, edge.from) || isAt(address, edge.dependsOn);
-  return after.some((finding) => !known.has(keyOf(finding)) && addressesOf(finding).some(isAnEnd));
+  if (after.alarms.some((alarm) => !known.has(keyOf(alarm)) && addressesOf(alarm).some(isAnEnd)))
+    return 'finding';
+
+  const noted = new Set(before.notes.map(withoutLines));
+  const added = after.notes.filter((note) => !noted.has(withoutLines(note)));
+  return added.flatMap(wordsIn).some(isAnEnd) ? 'note' : undefined;
 }
+
+/** The removal moves the lines below it. */
+const withoutLines = (note: string) => note.replace(/:\d+/g, '');
+
+const wordsIn = (note: string) => note.replace(/\[.*?\]/g, '').split(/[\s,]+/);
 
 /** Whether an address is that of a block, or lies within that module, under any caller. */
 function isAt(address: string, block: string): boolean {

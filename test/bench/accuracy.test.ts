@@ -37,5 +37,28 @@ test('an edge is noticed if its folder or a caller misses it', () => {
     ...site,
     edge: { from: `${TYPE}.${name}`, dependsOn: `${TYPE}.a` },
   }));
-  expect(missedEdges(estates, edges)).toEqual(edges.slice(1));
+  expect(missedEdges(estates, edges)).toMatchObject(edges.slice(1));
+});
+
+test('an edge that time covers is missed, and told from one that nothing names', () => {
+  const stream = (name: string, group: string) =>
+    resource(
+      `aws_cloudwatch_log_stream.${name}`,
+      `log_group_name = "${group}"`,
+      'depends_on = [aws_db_instance.slow, aws_cloudwatch_log_group.logs]',
+    );
+  const logs = folder({
+    'an+estate/main.tf': [
+      resource('aws_db_instance.slow'),
+      resource('aws_cloudwatch_log_group.logs', 'name = "app"'),
+      stream('late', 'app'),
+      stream('other', 'elsewhere'),
+    ].join('\n'),
+  });
+  const edges = ['late', 'other'].map((name) => ({
+    repo: 'an/estate',
+    folder: '.',
+    edge: { from: `aws_cloudwatch_log_stream.${name}`, dependsOn: 'aws_cloudwatch_log_group.logs' },
+  }));
+  expect(missedEdges(logs, edges).map(({ isNoted }) => isNoted)).toEqual([true, false]);
 });
