@@ -182,4 +182,24 @@ describeE2e('a 403', () => {
     expect(stderr.match(/with data\.\w+/g)).toEqual(['with data.x_unrelated']);
     expect(tries).toEqual({ x_granted: 2, x_unrelated: 1 });
   });
+
+  test('on a data source, once cured, does not hide a lost write', async () => {
+    let [tries, arrivals, bothAreThere] = [0, 0, undefined];
+    const together = new Promise((done) => (bothAreThere = done));
+    const create = () => (++arrivals === 2 && bothAreThere({ id: 'made' }), together);
+    const x_granted = () => {
+      if (++tries === 1) throw new Error('403 Forbidden');
+    };
+    const resources = {
+      x_role_assignment: { attributes: {}, create },
+      x_lost: { attributes: {}, create, read: () => null },
+    };
+    const hcl = `${block('x_role_assignment')}${block('x_lost')}
+      data "x_granted" "a" { depends_on = [x_role_assignment.a] }`;
+    const site = await ownSite({ name: 'x', resources, dataSources: { x_granted } }, hcl);
+    expect(await site.tryApply()).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/create x_lost.* its object is gone/),
+    });
+  });
 });
