@@ -14,8 +14,16 @@ interface WithTimeouts {
   putTimeouts(timeouts: object): void;
 }
 
+/** An anchor that was added to a stack, and the resources that it lists. */
+export interface AnchoredQueue {
+  readonly anchor: TerraformResource;
+  readonly edit: Anchor;
+  readonly members: readonly TerraformResource[];
+}
+
 /** Makes the edits of proposals in a stack, and takes them back before the stack is ordered again. */
 export class StackWriter {
+  readonly queues: AnchoredQueue[] = [];
   private readonly stack: TerraformStack;
   private readonly resources: StackReading['resources'];
   private readonly anchors = new Map<string, TerraformResource>();
@@ -65,6 +73,8 @@ export class StackWriter {
     resource.addOverride(argument, value);
     if (anchor.movedFrom !== undefined) resource.moveFromId(anchor.movedFrom);
     this.anchors.set(address, resource);
+    const members = value.members.split(',').flatMap((each) => this.resources.get(each) ?? []);
+    this.queues.push({ anchor: resource, edit: anchor, members });
   }
 
   private addEdges(address: string, edges: readonly string[]): void {

@@ -114,7 +114,7 @@ describe('endpoints', () => {
     expect(Object.keys(set.endpoints)).toEqual(keys);
     const output = synthesize(stack);
     expect(set.resources.map(addressOf).sort()).toEqual(
-      output.addresses.filter((address) => !/\.(safe_order|address_guard)_/.test(address)).sort(),
+      output.addresses.filter((address) => !/\.(safe_order|\w+_guard)_/.test(address)).sort(),
     );
   });
 

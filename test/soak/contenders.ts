@@ -8,7 +8,7 @@ const LEFT_OUT = {
   gate: undefined,
   'plain engine': undefined,
   'no end anchor': /safe_order_end_|pools_\w+_ready_/,
-  'sorted chain': /safe_order_|pools_\w+_ready_/,
+  'sorted chain': /safe_order_|upgrade_guard_|pools_\w+_ready_/,
 };
 
 export type Contender = keyof typeof LEFT_OUT;

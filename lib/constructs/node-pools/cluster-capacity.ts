@@ -101,12 +101,7 @@ class ClusterCapacity extends Construct implements ClusterHistory {
     super(scope, id);
     this.createFirstIfHarmless();
     this.capacities = sets.map((set) => SetCapacity.declare(set));
-    this.adopted = [
-      ...adoptedIn(TerraformStack.of(this), 'azurerm_kubernetes_cluster_node_pool'),
-      ...sets.flatMap(({ members }) =>
-        members.filter(({ isAdopted }) => isAdopted).map(({ pool }) => addressOf(pool)),
-      ),
-    ];
+    this.adopted = adoptedIn(TerraformStack.of(this));
     const places = pools.map((_, index) => `place-${index}`);
     const deletedFirst = this.protectedPools.filter((pool) => !hasCreateBeforeDestroy(pool));
     this.stamps = new Stamps(this, sets[0]?.clusterId ?? '', pools, {
@@ -134,10 +129,6 @@ class ClusterCapacity extends Construct implements ClusterHistory {
     keepLifecycle(this.holdOldPools(steps), {
       postcondition: [this.refuseSwaps(), this.refuseCycle()],
     });
-  }
-
-  get start(): Code {
-    return this.stamps.timeOf('place-0');
   }
 
   /** A pool that was only moved here has no such time. */

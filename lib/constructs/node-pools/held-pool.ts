@@ -1,12 +1,15 @@
 // A pool whose replacement would lose nodes, or clash with it, ignores the arguments that replace it and
 // fails its own condition where one differs. That needs no memory of an earlier apply and no other
 // resource, so it also holds during an adoption, during an upgrade and under `-target`.
-import { type TerraformResource, Token } from 'cdktf';
-import { evaluated, expression, valueOf } from '../../fallback/terraform-text';
+import { Lazy, type TerraformResource, Token } from 'cdktf';
+import type { Construct } from 'constructs';
+import { evaluated, exactText, expression, valueOf } from '../../fallback/terraform-text';
+import { isObserved } from '../../ordering/observers';
 import { StackOrdering } from '../../ordering/stack-ordering';
-import { addressOf } from '../../ordering/stack-reader';
+import { addressOf, argumentsOf } from '../../ordering/stack-reader';
 import { allowedBy, ordinal } from '../../terraform/version-constraints';
-import { keepLifecycle } from '../shared/lifecycle';
+import { ignoreChanges, keepLifecycle } from '../shared/lifecycle';
+import { StoredValue } from '../shared/stored-value';
 import type { SetMember } from './pool';
 
 export const LOSES_NODES =
@@ -66,14 +69,44 @@ export function holdPool(member: SetMember): void {
   });
 }
 
-function heldIn(stated: Arguments, { hold, takesSetName }: SetMember): Held[] {
+/**
+ * A Spot pool that ignores its priority cannot be planned with a regular pool's upgrade settings, and
+ * the provider's error says only that. So the priorities are stored, and a precondition speaks first.
+ */
+export function explainPriorities(set: Construct, members: readonly SetMember[]): void {
+  const priorityOf = ({ priority = 'Regular' }: Arguments) => evaluated(Token.asString(priority));
+  const produce = () => {
+    const pools = members.filter(({ hold }) => hold === 'deleted-first').map(({ pool }) => pool);
+    const entries = pools.map((pool) => [pool.node.id, priorityOf(argumentsOf(pool))] as const);
+    return expression`${Object.fromEntries(entries)}`;
+  };
+  const stored = new StoredValue(set, '@priorities', () => ({ input: '${each.value}' }));
+  stored.addOverride('for_each', Lazy.stringValue({ produce }));
+  ignoreChanges(stored, ['input']);
+  for (const member of members) {
+    const { pool } = member;
+    keepLifecycle(pool, (stated) => {
+      if (!mustStaySpot(member) || !isWatched(stated)({ path: 'priority' })) return {};
+      const wasSpot = valueOf(`${addressOf(stored)}["${pool.node.id}"].input == "Spot"`);
+      const condition = expression`!(${wasSpot}) || ${priorityOf(stated)} == "Spot"`;
+      const error_message = exactText(`${pool.node.path}: the change of priority ${LOSES_NODES}`);
+      return { precondition: [{ condition, error_message }] };
+    });
+  }
+}
+
+/** A pool that a data source observes may wait for nothing more, so only its set stops that change. */
+const mustStaySpot = ({ hold, pool }: SetMember) => hold === 'deleted-first' && !isObserved(pool);
+
+function heldIn(stated: Arguments, member: SetMember): Held[] {
+  const { hold, takesSetName } = member;
   const block = (name: string) => (stated[name] ?? {}) as Arguments;
   const argument = (path: string, unset?: string) => ({ path, wanted: stated[path], unset });
   const held: Held[] = Object.entries(REPLACING).map(([path, unset]) => argument(path, unset));
   if (hold === 'deleted-first' && !takesSetName) held.push(argument('name'));
   if (stated.os_type === 'Windows' && stated.os_sku) held.push(argument('os_sku'));
-  // A Spot pool that ignored this could not be planned with the upgrade settings of a regular one.
-  if (stated.priority === 'Spot') held.push(argument('priority'));
+  if (stated.priority === 'Spot' || mustStaySpot(member))
+    held.push(argument('priority', 'Regular'));
   if (stated.os_type === 'Windows' && !Token.isUnresolved(stated.windows_profile)) {
     const wanted = block('windows_profile').outbound_nat_enabled;
     held.push({
@@ -92,7 +125,7 @@ function heldIn(stated: Arguments, { hold, takesSetName }: SetMember): Held[] {
 }
 
 /** What the user ignores replaces nothing. */
-function isWatched({ lifecycle = {} }: Arguments): (held: Held) => boolean {
+function isWatched({ lifecycle = {} }: Arguments): (held: Pick<Held, 'path'>) => boolean {
   const ignored = [(lifecycle as Arguments).ignore_changes ?? []].flat().map(String);
   const rootOf = (path: string) => /^\w*/.exec(path)?.[0];
   return ({ path }) => !ignored.some((each) => each === 'all' || rootOf(each) === rootOf(path));

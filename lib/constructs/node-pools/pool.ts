@@ -13,7 +13,6 @@ import type { Placement } from './layout';
 import { PoolNames } from './names';
 import { settingsOf, type ZonalNodePoolSetProps } from './props';
 import { checkSettings, overridden, poolArguments } from './settings';
-import { markForUpgrade } from './upgrade';
 
 /** A pool, and what the guards of its set need to know of it. */
 export interface SetMember {
@@ -89,7 +88,6 @@ export function declarePool(
   const hasLiveSize = settings.autoScaling !== undefined || settings.nodeCount === undefined;
   if (hasLiveSize) ignoreChanges(pool, ['node_count']);
   adopt(pool, adoption);
-  markForUpgrade(pool, hasSuffix && hasLiveSize);
   const member = {
     pool,
     codedName,

@@ -10,13 +10,13 @@ import {
   valueOf,
 } from '../../fallback/terraform-text';
 import { addressOf } from '../../ordering/stack-reader';
+import { adopt } from '../shared/adoption';
 import { hasCreateBeforeDestroy } from '../shared/aks-cluster';
 import { type Condition, keepLifecycle } from '../shared/lifecycle';
 import { RunStamp, SELF_IS_OLD } from '../shared/run-stamp';
 import { KEEPS_NAME, LOSES_NODES } from './held-pool';
 import type { SetMember } from './pool';
 import { arrivalsOf, named, Stamps } from './stamps';
-import { isNewInOldQueue } from './upgrade';
 
 /** What the guards need to know of a set. */
 export interface PoolSet {
@@ -34,8 +34,6 @@ export interface PoolSet {
 export interface ClusterHistory {
   /** All the cluster's pools in this stack. */
   readonly pools: readonly TerraformResource[];
-  /** The time of the first plan that had stamps for the cluster. */
-  readonly start: Code;
   arrivalOf(pool: TerraformResource): Code;
   hasPoolLeftAt(time: Code): Code;
 }
@@ -96,11 +94,13 @@ export class SetCapacity extends Construct {
     const { heirs, replaced, stamps } = this;
     if (heirs.length === 0) return [];
     const time = stamps.timeOf('names');
-    const isReplacement = `${replaced.time} == ${time} && ${stamps.timeOf('set')} != ${time}`;
+    const isReplacement = [
+      `${replaced.time} == ${time} && ${stamps.timeOf('set')} != ${time}`,
+      ...this.watchSuffixes().map((stamp) => `${stamp.time} == ${time}`),
+    ].join(' || ');
     const newNames = heirs.map(({ pool }) => {
       const isSuccessor = `${cluster.arrivalOf(pool)} == ${time} && ${cluster.hasPoolLeftAt(time)}`;
-      const isUpgraded = expression`${valueOf(`${cluster.start} == ${time}`)} && ${isNewInOldQueue(pool)}`;
-      return expression`${valueOf(`${isReplacement} || ${isSuccessor}`)} || ${isUpgraded} ? ${pool.name} : ""`;
+      return expression`${valueOf(`${isReplacement} || ${isSuccessor}`)} ? ${pool.name} : ""`;
     });
     const pools = named(this, 'heirs', expression`compact(${newNames})`);
 
@@ -121,6 +121,21 @@ export class SetCapacity extends Construct {
     });
     step.dependsOn = [...cluster.pools, ...after].map(addressOf);
     return [step];
+  }
+
+  /**
+   * A stamp for a pool that is replaced under a new suffix. It is imported, and so exists before
+   * its first plan: unlike `replaced`, it can tell a first apply from an upgrade that replaces pools.
+   */
+  private watchSuffixes(): RunStamp[] {
+    const names = this.heirs
+      .filter(({ hasSuffix }) => hasSuffix)
+      .map(({ pool }) => `${addressOf(pool)}.name`);
+    if (names.length === 0) return [];
+    const stamp = new RunStamp(this, 'renamed');
+    adopt(stamp, { importId: 'stamp' });
+    keepLifecycle(stamp, { replace_triggered_by: names });
+    return [stamp];
   }
 
   /** Stops a replacement, unless the new pool comes first and has a name of its own. */

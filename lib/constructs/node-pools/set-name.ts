@@ -11,9 +11,9 @@ import { LOSES_NODES } from './held-pool';
 import type { SetMember } from './pool';
 
 const PROBLEM =
-  '%s: the set has a new name, and this plan would not give it to all its pools. To replace those ' +
-  'that lack it, plan with %s. To keep them, state their names in zoneOverrides. If the library is ' +
-  'new too, first apply its upgrade alone.';
+  '%s: the set has a new name, and this plan would not give it to all its pools. If the library is ' +
+  'new too, first apply its upgrade alone. Otherwise, to replace the pools that lack the name, plan ' +
+  'with %s. To keep them, state their names in zoneOverrides.';
 
 export function followSetName(set: Construct, name: string, members: readonly SetMember[]): void {
   const named = members.filter(({ takesSetName }) => takesSetName);

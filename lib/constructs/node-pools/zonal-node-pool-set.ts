@@ -9,6 +9,7 @@ import { IdleWait } from '../shared/idle-wait';
 import { OrderedConstruct } from '../shared/ordered-construct';
 import { asText, asTexts } from '../shared/tokens';
 import { keepCapacity } from './cluster-capacity';
+import { explainPriorities } from './held-pool';
 import { placementsOf } from './layout';
 import { declarePool } from './pool';
 import type { ZonalNodePoolSetProps } from './props';
@@ -45,6 +46,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
     for (const pool of this.pools) this.placeOnLane(this.track(pool));
     const name = asText(props.name);
     followSetName(this, name, members);
+    explainPriorities(this, members);
     // One pool is enough to notice a new ID of the set.
     const [first] = members;
     if (first && !allowDowntime) {

@@ -5,6 +5,7 @@ import { TerraformElement, type TerraformResource, type TerraformStack } from 'c
 import { Construct } from 'constructs';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { addressOf } from '../../ordering/stack-reader';
+import type { AnchoredQueue } from '../../ordering/stack-writer';
 import { TokenResolver } from '../../ordering/token-resolver';
 import { groupBy } from '../../terraform/collections';
 import { oncePer } from '../../terraform/memoized';
@@ -12,6 +13,7 @@ import { digest } from '../../terraform/symbols';
 import { lifecycleForHcl } from './lifecycle';
 import { formerIdsOf } from './renaming';
 import { isInTree } from './tree';
+import { guardUpgrade } from './upgrade-guard';
 
 export interface Guarded {
   /** The things of one type in one parent share a guard, and must agree on `loss` and `remedy`. */
@@ -37,7 +39,17 @@ const entriesOf = oncePer<TerraformStack, Entry[]>(() => []);
 /** Stops a plan in which the resource has a new address and nothing moves it there. It may have several identities. */
 export function guardAddress(resource: TerraformResource, guarded: Guarded): void {
   entriesOf(resource.cdktfStack).push({ resource, guarded });
-  StackOrdering.of(resource.cdktfStack).beforeOrdering(declareGuards);
+  const ordering = StackOrdering.of(resource.cdktfStack);
+  ordering.beforeOrdering(declareGuards);
+  ordering.afterOrdering(guardQueues);
+}
+
+function guardQueues(stack: TerraformStack, queues: readonly AnchoredQueue[]): void {
+  const guarded = new Set(entriesOf(stack).map(({ resource }) => resource));
+  guardUpgrade(
+    stack,
+    queues.filter(({ members }) => members.some((member) => guarded.has(member))),
+  );
 }
 
 function declareGuards(stack: TerraformStack): void {

@@ -9,19 +9,22 @@ import { blockAddressOf } from '../../terraform/addresses';
 import { objectsIn } from '../../terraform/json';
 import { Renaming } from './renaming';
 
-/** Where the `moved` blocks for one type lead: `movedFrom`, CDKTF's and an override's, but not `renamedFrom`. */
-export function adoptedIn(stack: TerraformStack, type: string): string[] {
+/** Where a stack's `moved` and `import` blocks lead, whoever wrote them. Those of `renamedFrom` do not count. */
+export function adoptedIn(stack: TerraformStack): string[] {
   const fragments = stack.node
     .findAll()
     .filter((node) => TerraformElement.isTerraformElement(node))
     .filter((element) =>
       TerraformResource.isTerraformResource(element)
-        ? element.terraformResourceType === type
+        ? element.hasResourceMove()
         : !TerraformDataSource.isTerraformDataSource(element) && !(element instanceof Renaming),
     )
     .map((element): unknown => element.toTerraform());
   const blocks = [...fragments, Reflect.get(stack, 'rawOverrides') as unknown].flatMap(
-    (fragment) => (fragment as { moved?: unknown }).moved ?? [],
+    (fragment) => {
+      const { moved = [], import: imported = [] } = fragment as Record<string, unknown>;
+      return [moved, imported].flat();
+    },
   );
   return objectsIn(new TokenResolver(stack).resolve(blocks)).map(({ to }) =>
     blockAddressOf(to as string),

@@ -1,0 +1,57 @@
+// A guard compares a plan with what it stored in the last apply, so it is blind in the apply of the
+// upgrade that brings it. But every release has listed a queue's members in its anchor. In that one
+// apply the anchor keeps the old list, and stops a plan in which one member goes and another comes.
+import type { TerraformStack } from 'cdktf';
+import { expression, valueOf } from '../../fallback/terraform-text';
+import { REPLACED } from '../../hazards/anchor-shapes';
+import { addressOf } from '../../ordering/stack-reader';
+import type { AnchoredQueue } from '../../ordering/stack-writer';
+import { keepLifecycle } from './lifecycle';
+import { adoptedIn } from './moves';
+import { formerAddressesOf } from './renaming';
+import { RunStamp } from './run-stamp';
+
+const PROBLEM =
+  'This plan removes %s and adds %s. The library cannot make that safe in the apply that first brings ' +
+  'its guards, such as that of an upgrade. Take the change back, apply, and then make it. To go ahead ' +
+  'without the guards, plan with -replace=%s.';
+
+export function guardUpgrade(stack: TerraformStack, queues: readonly AnchoredQueue[]): void {
+  const leading = queues.filter(({ edit }) => edit.type === REPLACED.type);
+  if (leading.length === 0) return;
+  const adopted = new Set(adoptedIn(stack));
+  for (const queue of leading) {
+    const addresses = queue.members.map(addressOf);
+    guardQueue(
+      queue,
+      addresses.filter((address) => adopted.has(address)),
+    );
+  }
+}
+
+/** @param adopted the members that are new to the queue only because they are moved or imported */
+function guardQueue({ anchor, edit, members }: AnchoredQueue, adopted: readonly string[]): void {
+  const stamp = new RunStamp(anchor, 'members');
+  stamp.addOverride('triggers_replace', edit.value);
+  stamp.overrideLogicalId(edit.name.replace('safe_order_anchor', 'upgrade_guard'));
+  keepLifecycle(stamp, { create_before_destroy: true });
+
+  const renamed = Object.fromEntries(
+    members.flatMap((member) => formerAddressesOf(member).map((old) => [old, addressOf(member)])),
+  );
+  const before = expression`[for it in split(",", self.triggers.members) : lookup(${renamed}, it, it)]`;
+  const now = valueOf(`split(",", ${addressOf(stamp)}.triggers_replace.members)`);
+  const gone = expression`join(", ", setsubtract(${before}, ${now}))`;
+  const added = expression`join(", ", setsubtract(${now}, concat(${before}, ${adopted})))`;
+  keepLifecycle(anchor, {
+    // A stamp that is only created triggers nothing. From then on, each new list replaces both.
+    ignore_changes: ['triggers'],
+    replace_triggered_by: [addressOf(stamp)],
+    postcondition: [
+      {
+        condition: expression`!(${valueOf(stamp.isNew)}) || ${gone} == "" || ${added} == ""`,
+        error_message: expression`format(${PROBLEM}, ${gone}, ${added}, ${addressOf(anchor)})`,
+      },
+    ],
+  });
+}
