@@ -1,7 +1,6 @@
 import type { KustoClusterManagedPrivateEndpoint } from '@cdktf/provider-azurerm/lib/kusto-cluster-managed-private-endpoint';
 import type { Resource as NullResource } from '@cdktf/provider-null/lib/resource';
 import type { Construct } from 'constructs';
-import { isObserved } from '../../ordering/observers';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { addressOf } from '../../ordering/stack-reader';
 import { spellingOf } from '../../ordering/token-resolver';
@@ -14,13 +13,8 @@ import type {
 } from './props';
 import { ConnectionApproval } from './connection-approval';
 import { IdleWait } from '../shared/idle-wait';
-import {
-  checkCluster,
-  type DeclaredCluster,
-  declaredCluster,
-  findClusters,
-  kustoClusterId,
-} from './kusto-cluster';
+import { ClusterReplacement } from './cluster-replacement';
+import { checkCluster, kustoClusterId } from './kusto-cluster';
 import { checkEndpoint } from './input';
 import { checkLoop, defaultName } from './loops';
 import { guardAddress } from '../shared/address-guard';
@@ -28,9 +22,8 @@ import { adopt, adoptedName, isAdopted } from '../shared/adoption';
 import { azurerm } from '../shared/azurerm';
 import type { Timeouts } from '../shared/checks';
 import { held } from '../shared/held-argument';
-import { ignoreChanges, keepLifecycle, replaceWith } from '../shared/lifecycle';
+import { ignoreChanges, keepLifecycle } from '../shared/lifecycle';
 import { literal } from '../shared/literal-text';
-import { ModuleParent } from '../shared/module-parent';
 import { OrderedConstruct } from '../shared/ordered-construct';
 import { addFormerId } from '../shared/renaming';
 import { asText } from '../shared/tokens';
@@ -59,8 +52,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
   private readonly keysByName = new Map<string, string>();
   private readonly heirs = new Set<Member>();
   private hasCompanions = false;
-  private parent?: DeclaredCluster;
-  private readonly parentInModule?: ModuleParent;
+  private readonly replacement: ClusterReplacement;
 
   constructor(
     scope: Construct,
@@ -70,16 +62,12 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
     super(scope, id, props, { findsClusterByName: true });
     const { checks } = this;
     this.cluster = checkCluster(checks, props.cluster);
-    this.parentInModule = ModuleParent.of(this, {
-      type: 'azurerm_kusto_cluster',
-      attribute: this.cluster.name,
-      id: asText(props.cluster.id),
-    });
+    this.replacement = new ClusterReplacement(this, this.cluster, this.meta.provider, () =>
+      Object.values(this.endpoints),
+    );
     this.timeouts = checks.timeouts(props.timeouts, DEFAULT_TIMEOUTS);
     checks.flag('approve', props.approve);
-    StackOrdering.of(this).beforeOrdering(findClusters);
     StackOrdering.of(this).beforeOrdering(() => {
-      this.parent = declaredCluster(this, this.cluster, this.meta.provider);
       for (const member of this.members.values()) {
         checkLoop(member.endpoint, member.props);
         this.handOverCompanion(member);
@@ -187,11 +175,7 @@ export class KustoManagedEndpointSet extends OrderedConstruct {
       remedy: 'If it is a blob endpoint that a dfs endpoint needs, put it back under its key.',
       movedFrom: props.movedFrom,
     });
-    replaceWith(endpoint, () => {
-      const { parent } = this;
-      return parent && (parent.isReferred || !isObserved(endpoint)) ? parent.address : undefined;
-    });
-    this.parentInModule?.takeAlong(endpoint);
+    this.replacement.takeAlong(endpoint);
     // An endpoint that was adopted or renamed keeps these, also once the code no longer says so.
     ignoreChanges(endpoint, [
       ...(props.name === undefined ? ['name'] : []),

@@ -9,8 +9,8 @@ export interface KustoClusterReference {
   readonly name: string;
   readonly resourceGroupName: string;
   /**
-   * For a cluster that a module from a registry or Git creates, the output with its ID. The endpoints
-   * are then replaced with the cluster.
+   * Its ID. Where a module from a registry or Git creates the cluster, pass that module's output, and
+   * the endpoints are replaced with the cluster.
    * @default a local module's output is found by itself
    */
   readonly id?: string;

@@ -5,7 +5,7 @@ import { evaluated, exactText, expression } from '../../fallback/terraform-text'
 import { isObserved } from '../../ordering/observers';
 import { addressOf } from '../../ordering/stack-reader';
 import { type Condition, ignoreChanges, keepLifecycle, replaceWith } from '../shared/lifecycle';
-import { ModuleParent } from '../shared/module-parent';
+import { ParentSignal, outputOf } from '../shared/parent-signal';
 import { referredResource } from '../shared/parent';
 import { StoredValue } from '../shared/stored-value';
 import type { Arguments } from './binding';
@@ -37,7 +37,10 @@ export function guardDeployment(instance: TerraformResource, props: Redeployment
 
   ignoreChanges(instance, BLOCKS);
   replaceWith(instance, machine);
-  ModuleParent.of(instance, { type: MACHINE_TYPE, attribute: machineId })?.takeAlong(instance);
+  if (outputOf(instance, machineId) !== undefined) {
+    const parent = { type: MACHINE_TYPE, attribute: machineId, computed: ['id'] };
+    new ParentSignal(instance, parent).takeAlong(instance);
+  }
   const trigger = new StoredValue(instance, '@deploy', () => ({ input: wanted().deploy }));
   // A server that an earlier release deployed has no record, and its code may have changed since.
   const deployed = () => (keepsDeployment ? {} : storedDigests(addressOf(instance)));

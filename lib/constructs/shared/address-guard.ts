@@ -3,9 +3,8 @@
 // meant. A guard is a `terraform_data` with an instance for each thing, which remembers its address.
 import { TerraformElement, type TerraformResource, type TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
-import { StackOrdering } from '../../ordering/stack-ordering';
+import { type Ordered, StackOrdering } from '../../ordering/stack-ordering';
 import { addressOf } from '../../ordering/stack-reader';
-import type { AnchoredQueue } from '../../ordering/stack-writer';
 import { TokenResolver } from '../../ordering/token-resolver';
 import { groupBy } from '../../terraform/collections';
 import { oncePer } from '../../terraform/memoized';
@@ -44,7 +43,7 @@ export function guardAddress(resource: TerraformResource, guarded: Guarded): voi
   ordering.afterOrdering(guardQueues);
 }
 
-function guardQueues(stack: TerraformStack, queues: readonly AnchoredQueue[]): void {
+function guardQueues({ stack, queues }: Ordered): void {
   const guarded = new Set(entriesOf(stack).map(({ resource }) => resource));
   guardUpgrade(
     stack,
