@@ -14,10 +14,15 @@ import type { QueueDeclaration } from './queue-rule';
 import type { ReviewPass } from './review-pass';
 import { isLastOf, reviewsOf } from './reviews';
 import { readStack, type StackReading } from './stack-reader';
-import { StackWriter } from './stack-writer';
+import { type AnchoredQueue, StackWriter } from './stack-writer';
 import { warnOfUnmatched } from './unmatched';
 
 const HOME = '@safe-order';
+
+/** A stack that has just been ordered, and the anchors that it was given. */
+export interface Ordered extends PassContext {
+  readonly queues: readonly AnchoredQueue[];
+}
 
 const apps = new WeakMap<IConstruct, AppOrdering>();
 const stacks = new WeakMap<TerraformStack, StackOrdering>();
@@ -37,6 +42,7 @@ export class StackOrdering {
   estate?: Estate;
   private readonly app: AppOrdering;
   private readonly preparations = new Set<(stack: TerraformStack) => void>();
+  private readonly finishers = new Set<(ordered: Ordered) => void>();
   private readonly reviews = new Set<ReviewPass>();
   /** Whether a construct or an `OperationQueue` has asked for order in it. */
   private isActive = false;
@@ -87,6 +93,11 @@ export class StackOrdering {
   /** Runs whenever the stack is about to be read, so it must be idempotent. */
   beforeOrdering(prepare: (stack: TerraformStack) => void): void {
     this.preparations.add(prepare);
+  }
+
+  /** Runs whenever the stack has been ordered, before it is written. */
+  afterOrdering(finish: (ordered: Ordered) => void): void {
+    this.finishers.add(finish);
   }
 
   /** Adds a pass after that of the constructs. Call it while Aspects visit the stack itself. */
@@ -162,6 +173,7 @@ export class StackOrdering {
     }
     if (proposals.length > 0) writer.provideForNullResources();
     this.conclude(context, proposals);
+    for (const finish of this.finishers) finish({ ...context, queues: writer.queues });
   }
 
   /** Where the other stacks are yet to show their JSON, the review between stacks waits for the last. */

@@ -207,6 +207,12 @@ describe('order', () => {
     expect(own.every((pool) => output.areIndependent(pool, other))).toBe(true);
   });
 
+  test('a pool that waits until its cluster is idle keeps a logical ID of the user', () => {
+    const { stack } = newStack();
+    addSet(stack, 'apps', { waitUntilIdle: true }).poolIn('1').overrideLogicalId('legacy');
+    expect(synthesize(stack).addresses).toContain('azurerm_kubernetes_cluster_node_pool.legacy');
+  });
+
   test('create_before_destroy never spreads to an ordinary pool or to its wait', () => {
     const { stack } = newStack();
     const ordinary = addSet(stack, 'a', { waitUntilIdle: true, createBeforeDestroy: false });

@@ -37,11 +37,11 @@ const kustoModule = (location: string, owner: string) => `
 describeE2e('a parent that is replaced inside a module', () => {
   test('takes its endpoints along, and an update does not', async () => {
     const { arm, workspace } = await testbed({ duration: 20 });
-    const declare = (source: string, isReadable = true) => {
+    const declare = (source: string, isReadable = true, name?: string) => {
       workspace.synth((stack) => {
         const inner = callModule(stack, isReadable ? source : undefined);
         const id = isReadable ? undefined : inner.getString('resource_id');
-        const cluster = { name: inner.getString('name'), resourceGroupName: 'rg', id };
+        const cluster = { name: name ?? inner.getString('name'), resourceGroupName: 'rg', id };
         const set = new KustoManagedEndpointSet(stack, 'set', { cluster });
         set.addStorageAccount('raw', { id: storageAccountId('raw') });
       });
@@ -66,9 +66,12 @@ describeE2e('a parent that is replaced inside a module', () => {
     inSyntax('hcl', () => declare(kustoModule('northeurope', 'b')));
     expect(await writes()).toEqual(replacement);
 
-    declare(kustoModule('northeurope', 'b'), false);
-    expect(await writes()).toEqual([]);
+    declare(kustoModule('westeurope', 'b'), true, 'east');
+    expect(await writes()).toEqual(replacement);
+
     declare(kustoModule('westeurope', 'b'), false);
+    expect(await writes()).toEqual([]);
+    declare(kustoModule('northeurope', 'b'), false);
     expect(await writes()).toEqual(replacement);
   });
 

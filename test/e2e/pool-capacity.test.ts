@@ -1,7 +1,7 @@
 // What the page on node pools promises, and a sample of the edits that `npm run soak` makes.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { KubernetesClusterNodePool } from '@cdktf/provider-azurerm/lib/kubernetes-cluster-node-pool';
-import { ZonalNodePoolSet } from 'cdktf-safe-order';
+import { ProviderLanes, ZonalNodePoolSet } from 'cdktf-safe-order';
 import { flux } from '../soak/law/flux';
 import { pools } from '../soak/law/pools';
 import { runWalks } from '../soak/law/run';
@@ -112,27 +112,26 @@ describeE2e('later edits', () => {
     ]);
   });
 
-  test('a pool that is replaced in the apply of an upgrade keeps its size', async () => {
+  test('a pool on a lane that is replaced in the apply of an upgrade keeps its size', async () => {
     const { arm, workspace } = await testbed({ duration: 20, env: QUICK_RETRIES });
     const cluster = seedAksCluster(arm, 'aks');
     const live = () =>
       arm.store.list(`${cluster.id}/agentPools`).filter(({ name }) => name !== 'system');
     const synth = (vmSize: string) =>
-      workspace.synth((stack) => {
-        const props = { ...shared, cluster, name: 'apps', vmSize, createBeforeDestroy: true };
-        new ZonalNodePoolSet(stack, 'apps', props);
-      });
+      inSyntax('hcl', () =>
+        workspace.synth((stack, provider) => {
+          const lanes = new ProviderLanes(stack, 'lanes', { provider, count: 1 });
+          const props = { ...shared, cluster, name: 'apps', vmSize, lanes };
+          new ZonalNodePoolSet(stack, 'apps', { ...props, createBeforeDestroy: true });
+        }),
+      );
     synth('Standard_D4s_v5');
-    await workspace.apply();
+    expect((await workspace.apply()).flat).not.toContain('main.mjs');
     live()[0].properties.count = 40;
 
-    // A release left only the pools and their anchors, with no marks.
-    const state = JSON.parse(readFileSync(workspace.stateFile, 'utf8'));
-    state.resources = state.resources.filter(({ name }) => /^safe_order_|_zone-/.test(name));
-    for (const { attributes } of state.resources.flatMap(({ instances }) => instances)) {
-      if (attributes.timeouts) attributes.timeouts.read = null;
-      if (attributes.triggers_replace) attributes.triggers_replace = null;
-    }
+    // A release left nothing but the pool.
+    const state = workspace.state();
+    state.resources = state.resources.filter(({ type }) => type.startsWith('azurerm_'));
     writeFileSync(workspace.stateFile, JSON.stringify(state));
     synth('Standard_E4s_v5');
     await workspace.apply();
@@ -157,8 +156,16 @@ describeE2e('later edits', () => {
     expect((await workspace.tryApply({ args })).flat).toContain(
       'the change of gpu_instance, upgrade_settings[0].drain_timeout_in_minutes would delete a pool',
     );
-    synth({ gpuInstance: 'MIG1g', allowDowntime: true });
+    synth({ priority: 'Spot', allowDowntime: true });
     expect((await workspace.plan({ args })).changes).toMatchObject([{ action: 'replace' }]);
+    await workspace.apply();
+    synth({ priority: 'Spot' });
+    await workspace.apply();
+
+    synth({});
+    expect((await workspace.tryApply({ args })).flat).toContain(
+      'the change of priority would delete a pool',
+    );
   });
 
   test('adoption can be removed, and blue gives way to green in two applies', async () => {

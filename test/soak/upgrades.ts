@@ -73,18 +73,21 @@ export async function runEditedUpgrades(release: string, engine: EngineName): Pr
   for (const [edit, { stop }] of Object.entries(EDITS)) {
     const { arm, workspace, load, close } = await startUpgradeSite(engine);
     const pools = () =>
-      ['web', 'jobs', 'own']
+      ['web', 'jobs', 'lane', 'own']
         .flatMap((name) => arm.store.list(`${aksClusterId(name)}/agentPools`))
         .filter(({ name }) => name !== 'system');
     const nodes = () => pools().reduce((sum, { properties }) => sum + Number(properties.count), 0);
-    for (const name of ['web', 'jobs']) arm.seed(aksClusterId(name));
+    for (const name of ['web', 'jobs', 'lane']) arm.seed(aksClusterId(name));
     load(before, 'pools');
     await workspace.apply();
     for (const { properties } of pools()) properties.count = BUSY_SIZE;
     const atStart = nodes();
+    let fewest = atStart;
+    arm.intercept(() => void (fewest = Math.min(fewest, nodes())));
 
     load(synthesize(REPOSITORY, join(workspace.root, 'after'), POOLS, edit), 'pools');
     const { code, flat } = await workspace.tryApply();
+    if (fewest < atStart) problems.push(`${edit}: ${atStart} nodes fell to ${fewest}`);
     if (nodes() !== atStart) problems.push(`${edit}: ${atStart} nodes came back as ${nodes()}`);
     if (stop ? !flat.includes(stop) : code !== 0) problems.push(`${edit}: ${flat.slice(-600)}`);
     await close();

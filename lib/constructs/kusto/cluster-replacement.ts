@@ -106,11 +106,7 @@ export class ClusterReplacement {
       call === undefined
         ? 'Make cluster.name refer to it.'
         : `Give ${call} an output that is just its ID, or pass one that holds the ID as cluster.id.`;
-    this.say(
-      'warning',
-      `The cluster is ${address}, and no plan shows the endpoints that it is replaced.`,
-      remedy,
-    );
+    this.say('warning', `The cluster is ${address}, whose ID this set cannot read.`, remedy);
   }
 
   /** A cluster that nothing in the app can have created draws no word. */

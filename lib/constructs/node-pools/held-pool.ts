@@ -1,7 +1,7 @@
 // A pool whose replacement would lose nodes, or clash with it, ignores the arguments that replace it and
 // fails its own condition where one differs. That needs no memory of an earlier apply and no other
 // resource, so it also holds during an adoption, during an upgrade and under `-target`.
-import { Lazy, type TerraformResource, Token } from 'cdktf';
+import { type TerraformResource, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { evaluated, exactText, expression, valueOf } from '../../fallback/terraform-text';
 import { isObserved } from '../../ordering/observers';
@@ -71,25 +71,30 @@ export function holdPool(member: SetMember): void {
 
 /**
  * A Spot pool that ignores its priority cannot be planned with a regular pool's upgrade settings, and
- * the provider's error says only that. So the priorities are stored, and a precondition speaks first.
+ * the provider's error says only that. So this stores which pools are Spot, and a precondition speaks first.
  */
 export function explainPriorities(set: Construct, members: readonly SetMember[]): void {
-  const priorityOf = ({ priority = 'Regular' }: Arguments) => evaluated(Token.asString(priority));
-  const produce = () => {
-    const pools = members.filter(({ hold }) => hold === 'deleted-first').map(({ pool }) => pool);
-    const entries = pools.map((pool) => [pool.node.id, priorityOf(argumentsOf(pool))] as const);
-    return expression`${Object.fromEntries(entries)}`;
-  };
-  const stored = new StoredValue(set, '@priorities', () => ({ input: '${each.value}' }));
-  stored.addOverride('for_each', Lazy.stringValue({ produce }));
-  ignoreChanges(stored, ['input']);
+  const keyOf = ({ pool }: SetMember) => `["${pool.node.id}"]`;
+  const isSpot = ({ pool }: SetMember) => argumentsOf(pool).priority === 'Spot';
+  const stored = new StoredValue(set, '@spot', () => ({
+    input: expression`${Object.fromEntries(members.map((each) => [each.pool.node.id, String(isSpot(each))]))}`,
+  }));
+  keepLifecycle(stored, () => ({
+    // Without it, a pool that starts to be created first would close a cycle.
+    create_before_destroy: true,
+    ignore_changes: members
+      .filter((each) => mustStaySpot(each) && !isSpot(each))
+      .map((each) => `input${keyOf(each)}`),
+  }));
   for (const member of members) {
-    const { pool } = member;
-    keepLifecycle(pool, (stated) => {
-      if (!mustStaySpot(member) || !isWatched(stated)({ path: 'priority' })) return {};
-      const wasSpot = valueOf(`${addressOf(stored)}["${pool.node.id}"].input == "Spot"`);
-      const condition = expression`!(${wasSpot}) || ${priorityOf(stated)} == "Spot"`;
-      const error_message = exactText(`${pool.node.path}: the change of priority ${LOSES_NODES}`);
+    keepLifecycle(member.pool, (stated) => {
+      const isRegular = (stated.priority ?? 'Regular') === 'Regular';
+      if (!isRegular || !mustStaySpot(member) || !isWatched(stated)({ path: 'priority' }))
+        return {};
+      const condition = valueOf(`try(${addressOf(stored)}.input${keyOf(member)}, "") != "true"`);
+      const error_message = exactText(
+        `${member.pool.node.path}: the change of priority ${LOSES_NODES}`,
+      );
       return { precondition: [{ condition, error_message }] };
     });
   }

@@ -3,7 +3,7 @@ import { TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { annotate } from '../../ordering/annotations';
 import { guardAddress } from '../shared/address-guard';
-import { clusterIdOf, hasCreateBeforeDestroy } from '../shared/aks-cluster';
+import { clusterIdOf } from '../shared/aks-cluster';
 import type { Timeouts } from '../shared/checks';
 import { IdleWait } from '../shared/idle-wait';
 import { OrderedConstruct } from '../shared/ordered-construct';
@@ -57,7 +57,8 @@ export class ZonalNodePoolSet extends OrderedConstruct {
         movedFrom: placements[0]?.override.movedFrom,
       });
     }
-    if (this.checks.flag('waitUntilIdle', props.waitUntilIdle)) this.waitUntilIdle();
+    if (this.checks.flag('waitUntilIdle', props.waitUntilIdle))
+      this.waitUntilIdle(members.some(({ hasSuffix }) => hasSuffix));
     keepCapacity({
       owner: this,
       name,
@@ -70,7 +71,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
     });
   }
 
-  private waitUntilIdle(): void {
+  private waitUntilIdle(createBeforeDestroy: boolean): void {
     this.track(
       new IdleWait(this, {
         ...this.meta,
@@ -78,7 +79,7 @@ export class ZonalNodePoolSet extends OrderedConstruct {
         clusterId: this.clusterId,
         members: () => this.pools,
         timeouts: this.timeouts,
-        createBeforeDestroy: this.pools.some(hasCreateBeforeDestroy),
+        createBeforeDestroy,
       }),
     );
   }
