@@ -8,6 +8,6 @@ export function removeLifecycles({ dir }: Workspace): void {
   const json = JSON.parse(readFileSync(String(file), 'utf8'));
   for (const named of Object.values<object>(json.resource))
     for (const [name, body] of Object.entries(named))
-      if (!name.startsWith('safe_order_')) delete body.lifecycle;
+      if (!/^(safe_order|upgrade_guard)_/.test(name)) delete body.lifecycle;
   writeFileSync(String(file), JSON.stringify(json));
 }
