@@ -2,29 +2,20 @@
 // leaves as it is, so Terraform would plan nothing for them.
 import { type TerraformProvider, type TerraformResource, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
-import type { Inventory } from '../../hazards/inventory';
-import type { Resource } from '../../hazards/resource';
 import { annotate } from '../../ordering/annotations';
+import { NamedParent } from '../../ordering/named-parent';
 import { isObserved } from '../../ordering/observers';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { addressOf, argumentsOf, resourcesIn } from '../../ordering/stack-reader';
 import type { Survey } from '../../ordering/survey';
 import { spellingOf } from '../../ordering/token-resolver';
 import { callsLeadingTo } from '../../terraform/addresses';
-import { groupBy } from '../../terraform/collections';
-import type { Estate } from '../../terraform/estate';
-import { oncePer } from '../../terraform/memoized';
-import { isSymbolic, leadingSymbol } from '../../terraform/symbols';
-import { referencesIn } from '../../terraform/syntax/references';
-import type { Expression } from '../../terraform/syntax/tree';
-import { spellingOf as spellingOfValue } from '../../terraform/values';
 import { replaceWith } from '../shared/lifecycle';
 import { ParentSignal } from '../shared/parent-signal';
 import { referredResource } from '../shared/parent';
 import type { KustoClusterReference } from './props';
 
 const CLUSTER = 'azurerm_kusto_cluster';
-const ENDPOINT = 'azurerm_kusto_cluster_managed_private_endpoint';
 
 const clustersByStack = new WeakMap<TerraformStack, ReadonlyMap<string, string>>();
 
@@ -77,16 +68,14 @@ export class ClusterReplacement {
 
   /** Looks for a cluster that its name does not lead to, as through a local or a data source. */
   private search(survey: Survey): void {
-    const { inventory } = survey.readingOf(this.stack);
-    const [first] = this.endpoints();
-    const endpoint =
-      first && !this.declared?.isReferred && endpointsIn(inventory).get(addressOf(first))?.[0];
-    if (!endpoint) return;
-    this.found = this.declared ? undefined : clusterOf(endpoint, inventory)?.instance.address;
-    const address = this.indirect.addressIn(inventory.estate);
+    const [endpoint] = this.endpoints();
+    if (!endpoint || this.declared?.isReferred) return;
+    const cluster = new NamedParent(survey, endpoint, CLUSTER, 'cluster_name');
+    this.found = this.declared ? undefined : cluster.addressIn(this.stack);
+    const address = this.indirect.addressIn(survey.readingOf(this.stack).inventory.estate);
     if (this.declared || this.indirect.isSeen) this.warnOfObserved();
     else if (address !== undefined) this.warnOfUnseen(address);
-    else this.noteElsewhere(endpoint, survey);
+    else this.noteElsewhere(cluster, survey);
   }
 
   private warnOfObserved(): void {
@@ -110,10 +99,10 @@ export class ClusterReplacement {
   }
 
   /** A cluster that nothing in the app can have created draws no word. */
-  private noteElsewhere(endpoint: Resource, survey: Survey): void {
+  private noteElsewhere(cluster: NamedParent, survey: Survey): void {
     const { stack } = this;
     const creators = survey.stacks.filter(
-      (other) => other !== stack && clusterOf(endpoint, survey.readingOf(other).inventory),
+      (other) => other !== stack && cluster.addressIn(other) !== undefined,
     );
     const creator = creators.find((other) => stack.dependsOn(other)) ?? creators[0];
     if (creator) {
@@ -129,62 +118,31 @@ export class ClusterReplacement {
         );
       return;
     }
-    if (this.cluster.id === undefined) this.noteUnreadModule(endpoint);
+    if (this.cluster.id === undefined) this.noteUnreadModule(cluster);
   }
 
   /** A module from a registry or Git may create the cluster, if the name comes from it or goes into it. */
-  private noteUnreadModule(endpoint: Resource): void {
-    const { blocks } = endpoint.inventory.estate;
-    const name = endpoint.text('cluster_name') ?? '';
+  private noteUnreadModule({ unreadSource, unreadTaker }: NamedParent): void {
     const remedy =
       'If that module creates the cluster, pass its output with the ID as cluster.id. If not, pass the ID itself.';
-    const source = callsLeadingTo(leadingSymbol(name)?.name ?? '').find(
-      (call) => blocks.get(call)?.isUnread,
-    );
-    if (source !== undefined) {
-      this.say('warning', `The cluster's name comes from ${source}, which cannot be read.`, remedy);
-      return;
-    }
-    const taker = unreadInputsIn(endpoint.inventory).get(name);
-    if (taker !== undefined)
-      this.say('info', `The cluster's name goes into ${taker}, which cannot be read.`, remedy);
+    if (unreadSource !== undefined)
+      this.say(
+        'warning',
+        `The cluster's name comes from ${unreadSource}, which cannot be read.`,
+        remedy,
+      );
+    else if (unreadTaker !== undefined)
+      this.say(
+        'info',
+        `The cluster's name goes into ${unreadTaker}, which cannot be read.`,
+        remedy,
+      );
   }
 
   private say(level: 'info' | 'warning', cause: string, remedy: string): void {
     const effect = `An apply that replaces the cluster will leave it without the endpoints of ${this.set.node.path}.`;
     annotate(this.set, level, `${cause} ${effect} ${remedy}`);
   }
-}
-
-const endpointsIn = oncePer((inventory: Inventory) =>
-  groupBy(inventory.resources(ENDPOINT), ({ address }) => address),
-);
-
-/** The managed resource of a stack that is an endpoint's cluster, unless their subscriptions differ. */
-function clusterOf(endpoint: Resource, inventory: Inventory): Resource | undefined {
-  if (!inventory.types.has(CLUSTER)) return undefined;
-  const cluster = inventory.find(CLUSTER, endpoint.idByName(CLUSTER, 'cluster_name'));
-  if (cluster?.block.kind !== 'resource') return undefined;
-  const stated = [cluster, endpoint].flatMap((each) => each.setting('subscription_id') ?? []);
-  return new Set(stated.filter((id) => !isSymbolic(id))).size > 1 ? undefined : cluster;
-}
-
-/** The root module's calls of modules that cannot be read, by each text that is passed to one. */
-const unreadInputsIn = oncePer(({ estate }: Inventory) => {
-  const calls = new Map<string | undefined, string>();
-  for (const { address, module, isUnread, declaration } of estate.blocks.values()) {
-    if (!isUnread || module !== '') continue;
-    for (const { value } of declaration?.body.attributes.values() ?? [])
-      calls.set(textOf(estate, value), address);
-  }
-  return calls;
-});
-
-/** Text that is written out, or that one reference gives. */
-function textOf(estate: Estate, value: Expression): string | undefined {
-  if (value.kind === 'literal') return String(value.value);
-  const [reference] = referencesIn(value);
-  return reference && spellingOfValue(estate.evaluate(`\${${reference.join('.')}}`));
 }
 
 /** Walks the stack once for all its sets. */

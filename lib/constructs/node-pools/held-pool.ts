@@ -8,7 +8,7 @@ import { isObserved } from '../../ordering/observers';
 import { StackOrdering } from '../../ordering/stack-ordering';
 import { addressOf, argumentsOf } from '../../ordering/stack-reader';
 import { allowedBy, ordinal } from '../../terraform/version-constraints';
-import { ignoreChanges, keepLifecycle } from '../shared/lifecycle';
+import { keepLifecycle } from '../shared/lifecycle';
 import { StoredValue } from '../shared/stored-value';
 import type { SetMember } from './pool';
 

@@ -3,7 +3,6 @@
 // apply the anchor keeps the old list, and stops a plan in which one member goes and another comes.
 import type { TerraformStack } from 'cdktf';
 import { expression, valueOf } from '../../fallback/terraform-text';
-import { REPLACED } from '../../hazards/anchor-shapes';
 import { addressOf } from '../../ordering/stack-reader';
 import type { AnchoredQueue } from '../../ordering/stack-writer';
 import { keepLifecycle } from './lifecycle';
@@ -17,7 +16,7 @@ const PROBLEM =
   'without the guards, plan with -replace=%s.';
 
 export function guardUpgrade(stack: TerraformStack, queues: readonly AnchoredQueue[]): void {
-  const leading = queues.filter(({ edit }) => edit.type === REPLACED.type);
+  const leading = queues.filter(({ anchor }) => anchor.terraformResourceType === 'null_resource');
   if (leading.length === 0) return;
   const adopted = new Set(adoptedIn(stack));
   for (const queue of leading) {
