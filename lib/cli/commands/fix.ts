@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import { isCopyOf, type Repaired, repairInput } from '../../sources/editing/repair-input';
 import { versionsOf } from '../../sources/editing/saving';
-import { holdsAll, topFolderOf } from '../../sources/editing/top-folder';
+import { holdsAll, topFolderFinder } from '../../sources/editing/top-folder';
 import { writeFile, writeFiles } from '../../sources/editing/write-file';
 import type { Input } from '../../sources/input';
 import { isFolder, ModuleReader, realPath } from '../../sources/module-reader';
@@ -100,7 +100,8 @@ function printDiff(
   if (files.size === 0) return 'Nothing to add.';
   const paths = [...files.keys()];
   const [here, named] = [realPath('.'), realPath(file ? dirname(path) : path)];
-  const base = [here, named].find((folder) => holdsAll(folder, paths)) ?? topFolderOf(named, paths);
+  const base =
+    [here, named].find((folder) => holdsAll(folder, paths)) ?? topFolderFinder(named, paths)(named);
   terminal.out(unifiedDiff(files, base));
   const done = `With --write, this adds ${describeEdits(edits)} to ${counted(files.size, 'file')}.`;
   if (base === here) return done;

@@ -13,7 +13,7 @@ import type { Source } from '../source-stack';
 import { unitModule } from '../terragrunt/unit';
 import { isUnit, Units } from '../terragrunt/units';
 import { computedCallsIn, filesReachedFrom, foldersChangedBy } from './possible-calls';
-import { topFolderOf } from './top-folder';
+import { topFolderFinder } from './top-folder';
 
 /** A folder that was read as a root module or a unit. */
 interface Readable {
@@ -39,17 +39,21 @@ export class OtherCallers {
   private readonly byTop = new Map<string, Neighbours>();
   private readonly byFolder = new Map<string, Neighbours>();
   private readonly units: Units;
+  private readonly own: ReadonlySet<string>;
+  private readonly topFolderOf: (path: string) => string;
 
   /**
    * @param start the real path of the folder that the user named
    * @param own the real paths of the root modules that are being repaired
    */
   constructor(
-    private readonly start: string,
-    private readonly own: readonly string[],
+    start: string,
+    own: readonly string[],
     private readonly reader: ModuleReader,
   ) {
     this.units = new Units('.', { reader, variables: [] });
+    this.own = new Set(own);
+    this.topFolderOf = topFolderFinder(start, own);
   }
 
   /** Terraform's view of a root module that has `.tofu` files counts as a caller of its own. */
@@ -73,7 +77,7 @@ export class OtherCallers {
   private around(path: string): Neighbours {
     let neighbours = this.byFolder.get(dirname(path));
     if (!neighbours) {
-      const top = topFolderOf(this.start, [...this.own, path]);
+      const top = this.topFolderOf(path);
       neighbours = this.byTop.get(top) ?? this.search(relative('.', top) || '.');
       this.byTop.set(top, neighbours);
       this.byFolder.set(dirname(path), neighbours);
@@ -89,7 +93,7 @@ export class OtherCallers {
     const unreadable: Unreadable[] = [];
     const called = new Set<string>();
     const read = (folder: string, withTofu: boolean) => {
-      const isOwn = withTofu && this.own.includes(realPath(folder));
+      const isOwn = withTofu && this.own.has(realPath(folder));
       try {
         const { home, calls } = this.callsIn(folder, withTofu ? this.reader : withoutTofu);
         const modules = new Set(calls.map(({ located }) => located.module));

@@ -7,10 +7,13 @@ export function holdsAll(folder: string, paths: readonly string[]): boolean {
     .every((way) => way.split(sep)[0] !== '..' && !isAbsolute(way));
 }
 
-/** The Git repository around a folder, or else the nearest folder above it that holds all the paths. */
-export function topFolderOf(start: string, paths: readonly string[]): string {
+/** Finds the Git repository around a folder, or else the nearest folder that holds some roots and one more path. */
+export function topFolderFinder(start: string, roots: readonly string[]): (path: string) => string {
   const ancestors = [resolve(start)];
   for (const folder of ancestors) if (dirname(folder) !== folder) ancestors.push(dirname(folder));
-  const holders = ancestors.filter((folder) => holdsAll(folder, paths));
-  return holders.find((folder) => existsSync(join(folder, '.git'))) ?? holders[0] ?? start;
+  const aboveRoots = ancestors.filter((folder) => holdsAll(folder, roots));
+  return (path) => {
+    const holders = aboveRoots.filter((folder) => holdsAll(folder, [path]));
+    return holders.find((folder) => existsSync(join(folder, '.git'))) ?? holders[0] ?? start;
+  };
 }
