@@ -64,11 +64,9 @@ export function replannedIn(reply: Reply): Attributes | undefined {
 
 /** The reply that a create would have had, if it had made an object with this ID and nothing computed. */
 export function presumedOutcome(create: Call, id: string): Reply {
-  const known = Object.entries(packedAt(create, CHANGE.planned)).map(([name, value]) => [
-    name,
-    value instanceof ExtData ? null : value,
-  ]);
-  const state = pack({ ...Object.fromEntries(known), id });
+  const planned = packedAt(create, CHANGE.planned);
+  for (const name in planned) if (planned[name] instanceof ExtData) planned[name] = null;
+  const state = pack({ ...planned, id });
   const kept = copy(create, CHANGE.private, OUTCOME.private);
   return success(Buffer.concat([encodeField(OUTCOME.state, state), kept]));
 }
