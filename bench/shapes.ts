@@ -18,11 +18,19 @@ const endpoint = (name: string, cluster: string, ...more: string[]) =>
 
 const VAULT = 'key_vault_id = azurerm_key_vault.main.id';
 
+const inFolders = (count: number, name: string, text: (at: number) => string) =>
+  Object.fromEntries(Array.from({ length: count }, (_, at) => [`f${at}/${name}`, text(at)]));
+
+/** Each lacks one edge. */
+export const rootModules = (count: number) =>
+  inFolders(count, 'main.tf', (at) => endpoint('a', `"c${at}"`) + endpoint('b', `"c${at}"`));
+
 export interface Shape {
   /** What the larger size is. */
   readonly title: string;
   readonly size: number;
   readonly exitCode: number;
+  readonly options?: readonly string[];
   readonly filesOf: (size: number) => Record<string, string>;
 }
 
@@ -95,5 +103,24 @@ export const SHAPES: Record<string, Shape> = {
     size: 10_000,
     exitCode: 1,
     filesOf: (size) => ({ 'main.tf': times(size, (at) => endpoint(`e${at}`, '"logs"')) }),
+  },
+  units: {
+    title: '2,000 Terragrunt units, two on each cluster',
+    size: 2_000,
+    exitCode: 1,
+    options: ['--recursive'],
+    filesOf: (size) => ({
+      'root.hcl': block('terraform', 'source = "${get_parent_terragrunt_dir()}/module"'),
+      'module/main.tf':
+        block('variable "name"') +
+        block('variable "cluster"') +
+        endpoint('e', 'var.cluster').replace('name = "e"', 'name = var.name'),
+      ...inFolders(size, 'terragrunt.hcl', (at) =>
+        [
+          block('include', 'path = find_in_parent_folders("root.hcl")'),
+          `inputs = { name = "e${at}", cluster = "c${Math.floor(at / 2)}" }`,
+        ].join(''),
+      ),
+    }),
   },
 };

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { requireEngine } from '../test/support/terraform/toolchain';
 import { medians, runNode } from './processes';
 import { megabytes, milliseconds, progress, ratio, type Row } from './report';
-import { SHAPES } from './shapes';
+import { rootModules, SHAPES } from './shapes';
 
 const COMMAND = 'dist/cli/main.js';
 const PEAK_MEMORY = `data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS))`;
@@ -27,12 +27,15 @@ export function benchSource(repository?: string): Row[] {
     smallFolder(folderOf(SHAPES.queue.filesOf(3))),
     ...(repository ? [wholeRepository(repository)] : []),
   ];
-  for (const { title, size, exitCode, filesOf } of Object.values(SHAPES)) {
+  for (const { title, size, exitCode, options = [], filesOf } of Object.values(SHAPES)) {
     progress(title);
     const check = (folder: string) => () => {
-      const { time, stdout } = runNode(['--import', PEAK_MEMORY, COMMAND, 'check', folder], {
-        status: exitCode,
-      });
+      const { time, stdout } = runNode(
+        ['--import', PEAK_MEMORY, COMMAND, 'check', folder, ...options],
+        {
+          status: exitCode,
+        },
+      );
       return { time, memory: Number(stdout.trimEnd().split('\n').at(-1)) / 1024 };
     };
     const of = medians(3, {
@@ -49,23 +52,23 @@ export function benchSource(repository?: string): Row[] {
       ),
     );
   }
-  rows.push(repair(folderOf));
+  rows.push(
+    repair('1,980 secrets and 220 policies', 2_200, (size) => [
+      folderOf(SHAPES.vault.filesOf(size)),
+    ]),
+    repair('2,000 root modules', 2_000, (size) => [folderOf(rootModules(size)), '--recursive']),
+  );
   rmSync(root, { recursive: true });
   return rows;
 }
 
-function repair(folderOf: (files: Record<string, string>) => string): Row {
-  progress('fix');
-  const fix = (size: number) => {
-    const folder = folderOf(SHAPES.vault.filesOf(size));
-    return () => runNode([COMMAND, 'fix', folder]);
-  };
-  const of = medians(3, { large: fix(2_200), small: fix(220) });
-  return ratio(
-    '`fix` on 1,980 secrets and 220 policies / a tenth',
-    [of('large', 'time'), of('small', 'time')],
-    { atMost: 12 },
-  );
+function repair(title: string, size: number, argumentsFor: (size: number) => string[]): Row {
+  progress(`fix on ${title}`);
+  const fix = (args: string[]) => () => runNode([COMMAND, 'fix', ...args]);
+  const of = medians(3, { large: fix(argumentsFor(size)), small: fix(argumentsFor(size / 10)) });
+  return ratio(`\`fix\` on ${title} / a tenth`, [of('large', 'time'), of('small', 'time')], {
+    atMost: 12,
+  });
 }
 
 function smallFolder(folder: string): Row {
