@@ -7,6 +7,7 @@ import { pools } from '../soak/law/pools';
 import { runWalks } from '../soak/law/run';
 import { randomWalks, SUBJECTS } from '../soak/law/walks';
 import {
+  changesIn,
   declareAksCluster,
   describeE2e,
   errorReply,
@@ -165,6 +166,16 @@ describeE2e('later edits', () => {
     synth({});
     expect((await workspace.tryApply({ args })).flat).toContain(
       'the change of priority would delete a pool',
+    );
+
+    // A zone that was Spot when it left may come back as a regular one.
+    synth({ zones: ['1', '2'], zoneOverrides: { 1: { priority: 'Spot' } } });
+    await workspace.apply();
+    synth({ zones: ['2'] });
+    await workspace.apply();
+    synth({ zones: ['1', '2'] });
+    expect(changesIn(await workspace.plan())).toContain(
+      'create azurerm_kubernetes_cluster_node_pool.apps_zone-1',
     );
   });
 

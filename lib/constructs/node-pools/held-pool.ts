@@ -76,9 +76,10 @@ export function holdPool(member: SetMember): void {
 export function explainPriorities(set: Construct, members: readonly SetMember[]): void {
   const keyOf = ({ pool }: SetMember) => `["${pool.node.id}"]`;
   const isSpot = ({ pool }: SetMember) => argumentsOf(pool).priority === 'Spot';
-  const stored = new StoredValue(set, '@spot', () => ({
-    input: expression`${Object.fromEntries(members.map((each) => [each.pool.node.id, String(isSpot(each))]))}`,
-  }));
+  const facts = () =>
+    Object.fromEntries(members.map((each) => [each.pool.node.id, String(isSpot(each))]));
+  // Only in a map does `ignore_changes` hold one key and let the others go.
+  const stored = new StoredValue(set, '@spot', () => ({ input: expression`tomap(${facts()})` }));
   keepLifecycle(stored, () => ({
     // Without it, a pool that starts to be created first would close a cycle.
     create_before_destroy: true,
