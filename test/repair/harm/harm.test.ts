@@ -19,7 +19,10 @@ function synthesizeSite(downstream, props = {}, app = newApp()) {
     set,
     warnings: annotationsIn(stack, 'warn'),
     /** All that the library has made `live` wait for. */
-    upstream: output.addresses.filter((address) => output.waits(live, address)),
+    // The guard of an upgrade counts as part of its anchor, which alone waits for it.
+    upstream: output.addresses.filter(
+      (address) => !address.includes('.upgrade_guard_') && output.waits(live, address),
+    ),
   };
 }
 
