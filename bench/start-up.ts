@@ -2,7 +2,7 @@ import { ArmStandIn, runProcess, REPOSITORY, seedKustoCluster, succeeded } from 
 import { medians, runNode } from './processes';
 import { median, milliseconds, progress, ratio, type Row } from './report';
 
-const ROUNDS = 15;
+const ROUNDS = 45;
 const RUNNER = 'dist/runner/main.mjs';
 
 /** `cdktf`, and the modules of the bindings that importing the library loads. */

@@ -11,7 +11,8 @@ const comparable = (text: string) =>
   text
     .toLowerCase()
     .replaceAll('∕', '/')
-    .replace(/[\\«»‹$%]/g, '');
+    // Written out, that character would double the size of the bundle's text in memory.
+    .replace(/[\\«»\u2039$%]/g, '');
 
 /**
  * The sensitive values of an estate, kept as text to search for. Marks on values would not be enough:

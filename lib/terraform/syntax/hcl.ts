@@ -4,7 +4,7 @@ import type { SourceFile } from './source-file';
 import { readQuoted } from './templates';
 import { type Attribute, type BlockSyntax, type Body, byName, type FileSyntax } from './tree';
 
-const REFERENCE = /^[a-z_][\w-]*(\.[\p{ID_Continue}-]+|\[(\d+|"[^"\\$%\n]*")\]){1,8}$/iu;
+const REFERENCE = /^[A-Za-z_][\w-]*(\.[\p{ID_Continue}-]+|\[(\d+|"[^"\\$%\n]*")\]){1,8}$/u;
 
 /** Parses Terraform's native syntax. */
 export function parseHcl(source: SourceFile): FileSyntax {
