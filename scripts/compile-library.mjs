@@ -1,7 +1,7 @@
 // Writes the library's declarations, and its code as one file: Node takes several times as long to
 // load hundreds of small ones. Each entry point hands out its part, so both share one state.
-import { build } from 'esbuild';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { build, transform } from 'esbuild';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import ts from 'typescript';
 import { withoutCodePages, yamlFrom } from './bundling.mjs';
@@ -64,7 +64,7 @@ for (const entry of ENTRIES) {
     `const library = require('./${posix.relative(posix.dirname(file), BUNDLE)}');`,
     // Node finds the names for `import` only where they are spelled out.
     ...(await valuesOf(entry)).map((name) => `exports.${name} = library.${name};`),
-    // esbuild puts an underscore before the name of a class that refers to itself.
+    // esbuild gives another name to a class that refers to itself.
     'for (const [name, value] of Object.entries(exports))',
     "  if (typeof value === 'function') Object.defineProperty(value, 'name', { value: name });",
   ];
@@ -72,13 +72,12 @@ for (const entry of ENTRIES) {
 }
 
 async function bundle(outfile, lines, plugins) {
-  await build({
+  const { outputFiles } = await build({
     stdin: { contents: lines.join('\n'), resolveDir: '.' },
     outfile,
     bundle: true,
     platform: 'node',
     target: 'node20',
-    // Names and lines stay, since users meet this code in their stack traces.
     minifySyntax: true,
     // V8 looks up the characters of `\p{L}` when it parses a literal, even one that never runs.
     supported: { 'regexp-unicode-property-escapes': false },
@@ -86,8 +85,13 @@ async function bundle(outfile, lines, plugins) {
     plugins,
     mainFields: ['module', 'main'],
     legalComments: 'none',
-    footer: { js: `// Licences of bundled code: dist/${NOTICES}` },
+    write: false,
   });
+  // Parsing is most of the import. This second pass shortens only the names inside functions, so the
+  // top-level names and the lines stay for users' stack traces.
+  const { code } = await transform(outputFiles[0].text, { minifyIdentifiers: true });
+  mkdirSync(posix.dirname(outfile), { recursive: true });
+  writeFileSync(outfile, `${code}// Licences of bundled code: dist/${NOTICES}\n`);
 }
 
 async function valuesOf(entry) {
