@@ -68,15 +68,16 @@ const namesIn = (matches: readonly Match[]) => namesOf(matches.map(({ resource }
 
 /** Staging and prod can look just like two teams on one cluster, so their wait says how to tell us. */
 function withWayOut(parents: readonly (SharedOrder | SharedQueue)[]): (wait: Wait) => Wait {
-  const assumed = new Map<string, { name: string; stacks: Set<string> }[]>();
-  for (const { name, matches } of parents.filter(({ isByNameOnly }) => isByNameOnly)) {
+  const byStack = new Map<string, { isByNameOnly?: boolean; stacks: Set<string> }[]>();
+  for (const { isByNameOnly, matches } of parents) {
     const stacks = new Set(matches.map(stackOf));
-    for (const stack of stacks) append(assumed, stack, { name, stacks });
+    for (const stack of stacks) append(byStack, stack, { isByNameOnly, stacks });
   }
   return (wait) => {
-    const parent = assumed.get(wait.resource)?.find(({ stacks }) => stacks.has(wait.waitsFor));
-    if (!parent) return wait;
-    const wayOut = `If each has its own ${parent.name}, state the subscription or account on both providers.`;
+    const shared = byStack.get(wait.resource)?.filter(({ stacks }) => stacks.has(wait.waitsFor));
+    // One parent that they surely share keeps the wait, whatever the providers say.
+    if (!shared?.length || !shared.every(({ isByNameOnly }) => isByNameOnly)) return wait;
+    const wayOut = 'If each has its own, state the subscription or account on both providers.';
     return { ...wait, reason: `${wait.reason} ${wayOut}` };
   };
 }

@@ -1,7 +1,7 @@
 // Whether stacks that name a cluster alike share it, in the ways that teams write them.
 import { type App, TerraformVariable } from 'cdktf';
-import { KustoManagedEndpointSet, OperationQueue } from 'cdktf-safe-order';
-import { declareKustoCluster, RESOURCE_GROUP, storageAccountId } from '../support';
+import { KustoManagedEndpointSet, OperationQueue, ZonalNodePoolSet } from 'cdktf-safe-order';
+import { aksClusterId, declareKustoCluster, RESOURCE_GROUP, storageAccountId } from '../support';
 import { annotationsIn, newApp, newStack } from '../support/stacks';
 
 interface Spec {
@@ -204,7 +204,22 @@ test.each([
     ['staging', spec],
   ]);
   expect(outcomeOf(app)).toEqual(['staging > prod']);
-  expect(annotationsIn(app, 'info').join().includes('If each has its own logs, state')).toBe(says);
+  expect(annotationsIn(app, 'info').join().includes('If each has its own, state')).toBe(says);
+});
+
+test('a wait that another parent needs too does not say how to tell clusters apart', () => {
+  const { app, declared } = appOf([
+    ['prod', {}],
+    ['staging', {}],
+  ]);
+  for (const { stack } of declared)
+    new ZonalNodePoolSet(stack, 'pools', {
+      cluster: { id: aksClusterId('aks') },
+      name: stack.node.id,
+      zones: ['1'],
+    });
+  expect(outcomeOf(app)).toEqual(['staging > prod']);
+  expect(annotationsIn(app, 'info').join()).not.toContain('If each has its own');
 });
 
 test('a queue that the user declares holds across tenants', () => {
