@@ -4,7 +4,7 @@ import { build, transform } from 'esbuild';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import ts from 'typescript';
-import { withoutCodePages, yamlFrom } from './bundling.mjs';
+import { compact, withoutCodePages, yamlFrom } from './bundling.mjs';
 import { NOTICES } from './third-party-notices.mjs';
 
 const ENTRIES = ['lib/index.ts', 'lib/testing/index.ts'];
@@ -87,11 +87,20 @@ async function bundle(outfile, lines, plugins) {
     legalComments: 'none',
     write: false,
   });
-  // Parsing is most of the import. This second pass shortens only the names inside functions, so the
-  // top-level names and the lines stay for users' stack traces.
-  const { code } = await transform(outputFiles[0].text, { minifyIdentifiers: true });
   mkdirSync(posix.dirname(outfile), { recursive: true });
+  const code = await quickToParse(outputFiles[0].text);
   writeFileSync(outfile, `${code}// Licences of bundled code: dist/${NOTICES}\n`);
+}
+
+/** Parsing is most of the import. Given no format, esbuild keeps the top-level names, which stack traces show. */
+async function quickToParse(text) {
+  const { code } = await transform(text, {
+    minifyWhitespace: true,
+    minifyIdentifiers: true,
+    lineLimit: compact.lineLimit,
+  });
+  // No line break may lie in a string or before a module's name: the cdktn package rewrites those.
+  return code.replace(/(?<!\\)\\\n|(?<=require\()\n/g, '');
 }
 
 async function valuesOf(entry) {
