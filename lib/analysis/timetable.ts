@@ -9,7 +9,7 @@ import {
 import { blockAddressOf } from '../terraform/addresses';
 import { groupBy } from '../terraform/collections';
 import { millisecondsIn } from '../terraform/durations';
-import type { Block } from '../terraform/estate';
+import { type Block, resourcesAmong } from '../terraform/estate';
 import { memoized, oncePer } from '../terraform/memoized';
 import { hasMember } from '../terraform/modules/bodies';
 
@@ -48,8 +48,8 @@ class Timetable {
   /** How many resource blocks that are not quick become ready at this time. */
   slowBlocksStartingAt(time: number): number {
     this.starts ??= groupBy(
-      [...this.inventory.estate.blocks.values()].filter(
-        ({ kind, address }) => kind === 'resource' && this.stepAt(address) > QUICK_SECONDS,
+      resourcesAmong(this.inventory.estate.blocks).filter(
+        ({ address }) => this.stepAt(address) > QUICK_SECONDS,
       ),
       ({ address }) => this.startOf(address),
     );

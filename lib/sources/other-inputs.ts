@@ -46,6 +46,7 @@ export function readSwitchedOn(
   const switches = switchesOf(off, estate, calls);
   if (switches.size === 0) return undefined;
 
+  const isForCallers = !configuresProvider(calls[0].located.module);
   const valuesIn = memoized((file: string) => unlessRefused(() => readVariableFile(file))?.values);
   const isSet = (name: string) => unreadFiles.some((file) => valuesIn(file)?.has(name));
   return {
@@ -53,9 +54,7 @@ export function readSwitchedOn(
     estate: estateOf(calls, { ...context, mayChange: (name) => switches.has(name) }),
     // A module's switches are there for its callers, but a root module often keeps one that nobody uses.
     isLikelyOn: memoized(
-      (address) =>
-        !configuresProvider(calls[0].located.module) ||
-        [...switchesOf([address], estate, calls)].some(isSet),
+      (address) => isForCallers || [...switchesOf([address], estate, calls)].some(isSet),
     ),
   };
 }

@@ -54,8 +54,7 @@ function targetsIn(references: readonly (readonly Step[])[]): readonly Target[] 
     const steps = reference[0] === 'resource' ? reference.slice(1) : reference;
     const length = PRECEDE_A_TYPE.has(steps[0]) ? 3 : 2;
     if (steps.length < length || NOT_BLOCKS.has(steps[0])) continue;
-    let address = String(keyOf(steps[0] ?? ''));
-    for (let at = 1; at < length; at++) address += `.${keyOf(steps[at] ?? '')}`;
+    const address = steps.slice(0, length).map(keyOf).join('.');
     // To the engines an index is always a key, so `module.a["id"]` waits for the whole module.
     const next = steps[length];
     const key = typeof next === 'object' ? next.index : undefined;

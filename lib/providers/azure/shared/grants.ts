@@ -4,6 +4,7 @@ import type { Resource } from '../../../hazards/resource';
 import type { Check, Selector, ParentSources } from '../../../hazards/rule';
 import type { VersionRange } from '../../../hazards/versions';
 import { parseAddress, withinModule } from '../../../terraform/addresses';
+import { resourcesAmong } from '../../../terraform/estate';
 import { oncePer } from '../../../terraform/memoized';
 import { isSymbolic, parseSymbol, renameSymbols } from '../../../terraform/symbols';
 import { needsGrant } from '../../shared/grants';
@@ -162,8 +163,8 @@ const WRITTEN_BY_DEPLOYER =
 const awaitedByWrites = oncePer(
   ({ estate }: Inventory) =>
     new Set(
-      [...estate.blocks.values()]
-        .filter(({ kind, type }) => kind === 'resource' && WRITTEN_BY_DEPLOYER.test(type))
+      resourcesAmong(estate.blocks)
+        .filter(({ type }) => WRITTEN_BY_DEPLOYER.test(type))
         .flatMap(({ dependsOn }) => dependsOn),
     ),
 );
