@@ -5,8 +5,10 @@ import { findSettings, type Settings } from '../sources/settings';
 import { InputError } from '../terraform/input-error';
 import { coverageOf, type InstalledProvider } from './coverage';
 import { Configuration } from './engine/configuration';
+import { unguardedEngineCall } from './engine/engine-calls';
 import { type Command, type Invocation, parseInvocation } from './engine/invocation';
 import type { Engine } from './engine/locate';
+import { hidesStandIns } from './engine/nested';
 import { probeEngine } from './engine/probe';
 import { CAN_INSPECT } from './engine/processes';
 import { REATTACH } from './engine/reattach';
@@ -63,6 +65,11 @@ export async function prepare(props: PreparationProps): Promise<Preparation | st
   if (!(await probe).reattaches || !command.passesVariable) return ignores;
   if (configuration.mayHaveProvisioners && !CAN_INSPECT) {
     return `This apply is NOT GATED: it has provisioners, and only on Linux can the gate keep an engine that they run away from its providers. Use a Linux container, or add the order with "safe-order fix".`;
+  }
+  const isShadowed = hidesStandIns(engine.env, command.env);
+  const call = unguardedEngineCall(configuration.modules, { ...invocation, isShadowed });
+  if (call && coverage.gated.length > 0) {
+    return `This apply is NOT GATED: the provisioner of ${call} seems to run an engine that would inherit ${REATTACH}, and fail. To have it gated, start that command with "unset ${REATTACH};".`;
   }
   return { command, invocation, configuration, settings, rules, ...coverage };
 }

@@ -20,7 +20,7 @@ export class Configuration {
   readonly mayHaveProvisioners: boolean;
   /** The same for `removed` blocks alone, whose provisioners a plan does not show. */
   readonly mayRunRemovedProvisioners: boolean;
-  private readonly modules: readonly Module[];
+  readonly modules: readonly Module[];
   private readonly reader: ModuleReader;
   private evaluated?: { estate?: Estate };
 

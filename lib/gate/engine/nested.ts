@@ -11,6 +11,14 @@ import { OURS, REATTACH, withReattachments } from './reattach';
 
 const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
+const ENGINES = ['terraform', 'tofu'];
+
+/** Whether a wrapper that is `given` one environment puts an engine ahead of all that was on its PATH. */
+export function hidesStandIns(given: Environment, passedOn: Environment): boolean {
+  const [PATH] = passedOn.PATH?.split(given.PATH ?? delimiter) ?? [];
+  return ENGINES.some((name) => programsNamed(name, { PATH }).length > 0);
+}
+
 export class NestedEngines {
   private readonly bin: string;
   /** A link to the run folder. The engine reaches every socket through it. */
@@ -57,7 +65,7 @@ export class NestedEngines {
     if (!engine || !this.areLikely) return;
     const env = this.withoutGate(engine.env);
     mkdirSync(this.bin);
-    for (const name of ['terraform', 'tofu'].filter((each) => programsNamed(each, env).length > 0))
+    for (const name of ENGINES.filter((each) => programsNamed(each, env).length > 0))
       writeFileSync(join(this.bin, name), this.standInFor(name, env), { mode: 0o700 });
   }
 

@@ -128,11 +128,28 @@ describeEachEngine('an engine that a provisioner runs', (engine) => {
     expect(existsSync(join(workspace.dir, 'inner/.terraform.lock.hcl'))).toBe(true);
   });
 
-  test('fails if it is named by its path, and writes nothing', async () => {
+  const byPath = (site) => site.workspace.engine.executable;
+  const shim = 'PATH="${ENGINE%/*}:$PATH" exec "$ENGINE" "$@"';
+
+  test.each([
+    ['by its path', byPath, undefined, false],
+    ['by name behind a shim', () => engine, shim, false],
+    ['by name behind another wrapper', () => engine, 'exec "$ENGINE" "$@"', true],
+    ['without the variable', (site) => `unset TF_REATTACH_PROVIDERS; ${byPath(site)}`, shim, true],
+  ])('%s does what it does under the plain engine', async (_, program, wrapper, isGated) => {
+    const { items, workspace } = await itemSite(nesting(program), options);
+    if (wrapper) items.wrapEngine(wrapper);
+    const { stderr } = await workspace.apply();
+    expect([...items.stored.keys()]).toEqual(['outer/outer0', 'inner/inner0', 'outer/later0']);
+    expect(stderr).toMatch(isGated ? '2 changes' : /NOT GATED: the provisioner of \S*main.tf:/);
+  });
+
+  test('fails, and writes nothing, if the source does not show the call', async () => {
     const { items, workspace } = await itemSite(
-      nesting((site) => site.workspace.engine.executable),
+      nesting(() => '$HIDDEN'),
       options,
     );
+    workspace.env.HIDDEN = workspace.engine.executable;
     const { flat } = await workspace.apply();
     expect(flat).toMatch(/Error: .* reattachment/i);
     expect([...items.stored.keys()]).toEqual(['outer/outer0', 'outer/later0']);

@@ -20,8 +20,6 @@ export interface Draft {
   usesSavedPlan?: boolean;
   /** The arguments of an apply that comes before the one that is compared. */
   earlier?: string[];
-  /** The gate may refuse what the plain engine does. It must still write nothing else. */
-  mayFail?: boolean;
   /** Some items belong to another state, so none can be called lost. */
   hasOtherStates?: boolean;
 }
@@ -76,9 +74,8 @@ export const FEATURES: Record<string, (draft: Draft) => void> = {
 
   'nested engine'(draft) {
     const { provider, workspace } = draft.items;
-    draft.mayFail = draft.between(0, 2) === 0;
     draft.hasOtherStates = true;
-    const engine = draft.mayFail ? workspace.engine.executable : workspace.engine.name;
+    const engine = draft.between(0, 2) === 0 ? workspace.engine.executable : workspace.engine.name;
     const command = `${engine} init -plugin-dir=${provider.mirror} && ${engine} apply -auto-approve`;
     draft.files['inner/main.tf'] = itemsBlock('inner', 1);
     draft.blocks.push(`resource "terraform_data" "nested" {

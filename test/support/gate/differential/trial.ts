@@ -37,7 +37,6 @@ export async function runTrial(trial: Trial, contender: Contender = () => ({})):
       'it reported success with work undone',
     tried.code !== 0 &&
       plain.code === 0 &&
-      !tried.mayFail &&
       !trial.cut &&
       'it failed where the plain engine does not',
     tried.peak > tried.parallelism &&
@@ -65,7 +64,7 @@ async function applied({ seed, engine, cut, features: given }: Trial, contender:
       itemsBlock('plain', cut ? 120 : between(4, 12), 'parent = "own${count.index}"'),
     );
     for (const name of features) FEATURES[name](draft);
-    const { blocks, files, rules, behaviours, wrapper, usesSavedPlan, mayFail } = draft;
+    const { blocks, files, rules, behaviours, wrapper, usesSavedPlan } = draft;
     await items.declare({ ...files, 'main.tf': blocks.join('\n'), 'safe-order.json': { rules } });
     if (wrapper) items.wrapEngine(wrapper);
     const { args = [] } = contender(items);
@@ -104,7 +103,6 @@ async function applied({ seed, engine, cut, features: given }: Trial, contender:
       converges: again.code === 0,
       features,
       parallelism,
-      mayFail,
     };
   } finally {
     await items.close();
