@@ -90,6 +90,7 @@ test('ignoring all changes stays so, in HCL too', () => {
   const [, declare] = CONSTRUCTS[1];
   const { lifecycle, stack } = declared(declare, () => ({ lifecycle: { ignoreChanges: 'all' } }));
   expect(lifecycle.ignore_changes).toBe('all');
+  expect(Testing.synthHcl(stack)).not.toContain('"all"');
   expect(Testing.synthHcl(stack)).toContain(
     'replace_triggered_by = [azurerm_kusto_cluster.east.id]',
   );

@@ -74,7 +74,7 @@ describeE2e('a lone endpoint that a module waits for', () => {
 
     workspace.synth((stack) => declareSite(stack, 'module', { live: 'live' }));
     expect((await workspace.apply()).flat).toMatch(
-      /safe_order_anchor\S+ will be destroyed.*address_guard\S+: Creation complete.*1 added, 0 changed, 1 destroyed/,
+      /safe_order_anchor\S+ will be destroyed.*address_guard\S+: Creation complete.*2 added, 0 changed, 1 destroyed/,
     );
   });
 });

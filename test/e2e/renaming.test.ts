@@ -70,6 +70,35 @@ describeE2e('renamedFrom', () => {
     expect(changesIn(await workspace.plan())).toEqual([]);
   });
 
+  test('stops the plan if it names the wrong place', async () => {
+    const { workspace } = await testbed();
+    const synth = (...ids: string[][]) =>
+      workspace.synth((stack) => {
+        for (const [index, [id, renamedFrom]] of ids.entries()) {
+          const command = { program: 'echo', args: [`${index}`] };
+          new RetryingCommand(stack, id, { ...command, destroy: command, renamedFrom });
+        }
+      });
+    const refusal = async (...ids: string[][]) => {
+      synth(...ids);
+      return (await workspace.tryApply()).flat.match(/\S+ was \S+(?= in the last apply)/g);
+    };
+    expect(await refusal(['a', 'never'], ['x'])).toBeNull();
+
+    // The control.
+    synth(['b', 'typo'], ['x']);
+    removeLifecycles(workspace);
+    expect(changesIn(await workspace.plan())).toContain('delete null_resource.a');
+
+    const aToB = ['null_resource.b was null_resource.a'];
+    expect(await refusal(['b', 'typo'], ['y', 'x'])).toEqual(aToB);
+    expect(await refusal(['b', 'x'], ['y', 'a'])).toHaveLength(2);
+    expect(await refusal(['b', 'a'], ['x'])).toBeNull();
+    // A statement that is left over, and a renaming that is simply reverted.
+    expect(await refusal(['c', 'a'], ['x'])).toEqual(['null_resource.c was null_resource.b']);
+    expect(await refusal(['a'], ['x'])).toEqual(['null_resource.a was null_resource.b']);
+  });
+
   test('can be taken from one of two things that share a guard', async () => {
     const { workspace } = await testbed();
     const synth = (...ids: string[][]) =>

@@ -1,6 +1,7 @@
 // Terraform knows a resource by its address, so under a new construct ID or key it deletes the old
 // object while it creates the new one. Where the two are the same thing, that is never what the user
 // meant. A guard is a `terraform_data` with an instance for each thing, which remembers its address.
+// It learns a new one only in a plan that moves the thing from the address that it really had.
 import type { TerraformResource, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
 import { type Ordered, StackOrdering } from '../../ordering/stack-ordering';
@@ -11,7 +12,7 @@ import { memoized, oncePer } from '../../terraform/memoized';
 import { digest } from '../../terraform/symbols';
 import { lifecycleForHcl } from './lifecycle';
 import { Helper } from './moves';
-import { formerIdsOf } from './renaming';
+import { formerAddressesOf } from './renaming';
 import { isInTree } from './tree';
 import { guardUpgrade } from './upgrade-guard';
 
@@ -31,6 +32,9 @@ interface Entry {
   readonly resource: TerraformResource;
   readonly guarded: Guarded;
 }
+
+/** By the key of their instance of the guard. */
+type Things = ReadonlyMap<string, readonly Entry[]>;
 
 const HOME = '@address-guards';
 
@@ -63,16 +67,27 @@ function declareGuards(stack: TerraformStack): void {
     ({ resource, guarded }) => resource.terraformResourceType + spellParent(guarded.parent),
   );
   for (const [parent, entries] of byParent) {
-    const things = groupBy(entries, ({ guarded }) => digest(spell(guarded.identity)));
-    new Guard(home, `address_guard_${digest(parent)}`, things);
+    const byIdentity = groupBy(entries, ({ guarded }) => digest(spell(guarded.identity)));
+    // Things that look alike share an instance, which starts anew when their number changes.
+    const things = new Map(
+      Array.from(byIdentity, ([id, alike]) => [`${id}-${alike.length}`, alike]),
+    );
+    const [name, register] = [
+      `address_guard_${digest(parent)}`,
+      `address_guard_list_${digest(parent)}`,
+    ];
+    new Part(home, register, () => registerOf(things));
+    new Part(home, name, () => guardOf(name, register, things));
   }
 }
 
-class Guard extends Helper {
+type Body = Readonly<Record<string, unknown>>;
+
+class Part extends Helper {
   constructor(
     scope: Construct,
     name: string,
-    private readonly things: ReadonlyMap<string, readonly Entry[]>,
+    private readonly body: () => Body & { readonly lifecycle?: Body },
   ) {
     super(scope, name);
   }
@@ -88,32 +103,33 @@ class Guard extends Helper {
   private block(write: typeof lifecycleForHcl): object {
     // Nothing waits for a guard, so the analysis is spared it.
     if (!StackOrdering.of(this).estate) return {};
-    const { id } = this.node;
-    const body = bodyOf(id, this.things);
-    return {
-      resource: { terraform_data: { [id]: { ...body, lifecycle: write(body.lifecycle) } } },
-    };
+    const { lifecycle, ...rest } = this.body();
+    const body = lifecycle ? { ...rest, lifecycle: write(lifecycle) } : rest;
+    return { resource: { terraform_data: { [this.node.id]: body } } };
   }
 }
 
-function bodyOf(name: string, things: ReadonlyMap<string, readonly Entry[]>) {
+/** Always holds the present addresses. So the plan that moves a thing takes its former one out. */
+function registerOf(things: Things) {
+  const entries = Array.from(things, ([key, alike]) => {
+    const places = alike.map(({ resource }) => `"${key} ${addressOf(resource)}" = true`);
+    return `"${key}" = tomap({${places.sort().join(', ')}})`;
+  });
+  return { input: `\${tomap({${entries.sort().join(', ')}})}` };
+}
+
+function guardOf(name: string, register: string, things: Things) {
   const [[first] = []] = things.values();
-  const instances: string[] = [];
-  const moves: string[] = [];
-  const settled: string[] = [];
-  for (const [identity, alike] of things) {
-    // Things that look alike share an instance, which starts anew when their number changes.
-    const key = `${identity}-${alike.length}`;
+  const instances = Array.from(things, ([key, alike]) => {
     const addresses = alike.map(({ resource }) => addressOf(resource)).sort();
-    instances.push(`"${key}" = "${addresses.join(', ')}"`);
-    const stated = alike.flatMap(movesOf);
-    if (stated.length > 0) moves.push(`"${key}" = "${digest(JSON.stringify(stated))}"`);
-    else settled.push(key);
-  }
-  // An instance learns a new address when it is replaced, which each new statement of a move does
-  // once. The others ignore their trigger, so that taking such a statement out changes nothing.
-  const ignored =
-    moves.length > 0 ? settled.map((key) => `triggers_replace["${key}"]`) : ['triggers_replace'];
+    return `"${key}" = "${addresses.join(', ')}"`;
+  });
+  // An address that the register has never held replaces nothing, so the old one is still remembered.
+  const departures = Array.from(things, ([key, alike]) =>
+    alike
+      .flatMap(statedOrigins)
+      .map((former) => `terraform_data.${register}.input[each.key]["${key} ${former}"]`),
+  ).flat();
   const error_message = [
     '${each.value} was ${self.input} in the last apply.',
     `Under its new ID or key, this plan would ${first?.guarded.loss}.`,
@@ -127,9 +143,9 @@ function bodyOf(name: string, things: ReadonlyMap<string, readonly Entry[]>) {
     // One expression is far quicker to synthesize than a map of many entries.
     for_each: `\${{${instances.sort().join(', ')}}}`,
     input: '${each.value}',
-    triggers_replace: `\${tomap({ (each.key) = lookup({${moves.join(', ')}}, each.key, "") })}`,
     lifecycle: {
-      ignore_changes: ['input', ...ignored],
+      ignore_changes: 'all',
+      ...(departures.length > 0 && { replace_triggered_by: departures }),
       postcondition: [
         {
           condition: '${self.input == each.value}',
@@ -140,6 +156,10 @@ function bodyOf(name: string, things: ReadonlyMap<string, readonly Entry[]>) {
   };
 }
 
-function movesOf({ resource, guarded }: Entry): unknown[] {
-  return [...formerIdsOf(resource), guarded.movedFrom, resource.hasResourceMove()].filter(Boolean);
+/** Where the code says that it was. No construct has had an address in a module, or one with a key. */
+function statedOrigins({ resource, guarded }: Entry): string[] {
+  const move = resource.hasResourceMove();
+  return [...formerAddressesOf(resource), guarded.movedFrom, move && 'from' in move && move.from]
+    .filter((address) => typeof address === 'string')
+    .filter((address) => /^\w+\.[^.[]+$/.test(address));
 }

@@ -175,6 +175,7 @@ export function lifecycleForHcl(lifecycle: Body): Body {
   const entries = Object.entries(lifecycle).map(([name, value]): [string, unknown] => {
     if (name.endsWith('condition'))
       return [name, { value: [value].flat(), isBlock: true, type: 'list' }];
+    if (value === 'all') return [name, { value, type: 'reference' }];
     return [name, Array.isArray(value) ? `[${value.join(', ')}]` : value];
   });
   return { value: Object.fromEntries(entries), isBlock: true };

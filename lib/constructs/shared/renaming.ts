@@ -43,13 +43,6 @@ export function addFormerId(owner: Construct, formerId: string): void {
   (renamingOf(owner) ?? new Renaming(owner)).formerIds.add(formerId);
 }
 
-/** Every former ID that the code states for a construct and its scopes, with how deep each lies. */
-export function formerIdsOf({ node }: IConstruct): string[] {
-  return node.scopes.flatMap((scope, depth) =>
-    [...(renamingOf(scope)?.formerIds ?? [])].map((id) => `${depth} ${id}`),
-  );
-}
-
 /**
  * The other addresses that a resource may have in state, oldest first. Where both a construct and
  * a key in it were renamed, an environment may have applied either renaming, or neither.
