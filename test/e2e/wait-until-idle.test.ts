@@ -1,5 +1,6 @@
 import { FluxExtension, KustoManagedEndpointSet, ZonalNodePoolSet } from 'cdktf-safe-order';
 import {
+  changesIn,
   describeE2e,
   QUICK_RETRIES,
   rootOf,
@@ -72,5 +73,44 @@ describeE2e('waitUntilIdle', () => {
     expect(arm.overlaps()).toEqual([]);
     synth(true, 'two');
     expect((await workspace.plan()).changes).toEqual([]);
+  });
+
+  test('does not run for what the user ignores, whole or in part', async () => {
+    const { arm, workspace } = await testbed({ duration: 20, env: QUICK_RETRIES });
+    const cluster = seedAksCluster(arm, 'aks');
+    const synth = (n: number, ignores: boolean, team = 'a') =>
+      workspace.synth((stack) => {
+        const common = (...ignoreChanges: string[]) => ({
+          cluster,
+          waitUntilIdle: true,
+          lifecycle: ignores ? { ignoreChanges } : undefined,
+        });
+        new ZonalNodePoolSet(stack, 'apps', {
+          ...common('name', 'node_labels["a.io/n"]', 'tags["n"]', 'upgrade_settings[0].max_surge'),
+          name: `apps${n}`,
+          zones: ['1'],
+          vmSize: 'Standard_D4s_v5',
+          nodeLabels: { 'a.io/n': `${n}`, team },
+          upgradeSettings: { maxSurge: `${n}` },
+          tags: n > 1 ? { n: `${n}` } : undefined,
+          nodeCount: 1,
+        });
+        new FluxExtension(stack, 'flux', {
+          ...common('configuration_settings["a.n"]'),
+          configurationSettings: { 'a.n': `${n}`, team },
+        });
+      });
+    const planned = async () =>
+      changesIn(await workspace.plan()).filter((change) => / (azurerm_|\S+_idle)/.test(change));
+    synth(1, true);
+    await workspace.apply();
+    synth(2, true);
+    expect(await planned()).toEqual([]);
+
+    // The controls: two waits and two members.
+    synth(1, true, 'b');
+    expect(await planned()).toHaveLength(4);
+    synth(2, false);
+    expect(await planned()).toHaveLength(4);
   });
 });

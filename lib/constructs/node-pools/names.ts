@@ -10,6 +10,8 @@ import { UNCLEARABLE } from './capacity/held-arguments';
 
 // The names made here are in users' clusters. A change to any digest would replace their pools.
 
+export const TEMPORARY_NAME = 'temporary_name_for_rotation';
+
 const LONGEST_SUFFIX = 4;
 const SHORTEST_SUFFIX = 2;
 

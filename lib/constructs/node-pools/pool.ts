@@ -6,11 +6,11 @@ import { adopt, adoptedName, checkAdoption, isAdopted } from '../shared/adoption
 import { AKS_CLUSTER } from '../shared/aks-cluster';
 import { azurerm } from '../shared/azurerm';
 import { Checks, type Timeouts } from '../shared/checks';
-import { ignoreChanges, keepLifecycle } from '../shared/lifecycle';
+import { ignoreChanges, isIgnored, keepLifecycle } from '../shared/lifecycle';
 import { asText } from '../shared/tokens';
 import type { SetMember } from './capacity/pool-set';
 import type { Placement } from './layout';
-import { PoolNames } from './names';
+import { PoolNames, TEMPORARY_NAME } from './names';
 import { settingsOf, type ZonalNodePoolSetProps } from './props';
 import { checkSettings, overridden, poolArguments } from './settings';
 
@@ -51,6 +51,7 @@ export function declarePool(
   // Unlike `name`, this stays as it is when movedFrom or importId is removed.
   const codedName = asText(statedName) ?? asText(props.name) + zone;
   const temporaryName = settings.temporaryNameForRotation;
+  const derivedTemporaryName = names.temporary(codedName);
 
   const pool = new KubernetesClusterNodePool(set, id, {
     ...poolArguments(settings),
@@ -59,7 +60,7 @@ export function declarePool(
     zones: zones.length > 0 ? zones : undefined,
     temporaryNameForRotation:
       temporaryName === undefined
-        ? names.temporary(codedName)
+        ? derivedTemporaryName
         : names.check('temporaryNameForRotation', temporaryName),
   });
   names.checkAtSynthesis(pool, name, hasSuffix);
@@ -69,6 +70,14 @@ export function declarePool(
   } else if (createsFirst) warnOfFixedName(pool, zone, isAdopted(adoption));
   const hasLiveSize = settings.autoScaling !== undefined || settings.nodeCount === undefined;
   if (hasLiveSize) ignoreChanges(pool, ['node_count']);
+  // It follows a name that the user may ignore. An adopted pool has yet to get one.
+  const keepsTemporaryName = (stated: Readonly<Record<string, unknown>>) =>
+    isIgnored(stated, 'name') &&
+    stated[TEMPORARY_NAME] === derivedTemporaryName &&
+    !isAdopted(adoption);
+  keepLifecycle(pool, (stated) =>
+    keepsTemporaryName(stated) ? { ignore_changes: [TEMPORARY_NAME] } : {},
+  );
   adopt(pool, adoption);
   return {
     pool,

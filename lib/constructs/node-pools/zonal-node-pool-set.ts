@@ -6,11 +6,13 @@ import { guardAddress } from '../shared/address-guard';
 import { clusterIdOf } from '../shared/aks-cluster';
 import type { Timeouts } from '../shared/checks';
 import { IdleWait } from '../shared/idle-wait';
+import { isIgnored, statedArguments } from '../shared/lifecycle';
 import { OrderedConstruct } from '../shared/ordered-construct';
 import { asText, asTexts } from '../shared/tokens';
 import { keepCapacity } from './capacity/keep-capacity';
 import type { SetMember } from './capacity/pool-set';
 import { placementsOf } from './layout';
+import { TEMPORARY_NAME } from './names';
 import { declarePool } from './pool';
 import type { ZonalNodePoolSetProps } from './props';
 
@@ -75,7 +77,10 @@ export class ZonalNodePoolSet extends OrderedConstruct {
         members: () =>
           members.map(({ pool, hasSuffix, givenName }) => ({
             resource: pool,
-            name: hasSuffix ? givenName : undefined,
+            derived: {
+              ...(hasSuffix && { name: givenName }),
+              ...(isIgnored(statedArguments(pool), 'name') && { [TEMPORARY_NAME]: undefined }),
+            },
           })),
         timeouts: this.timeouts,
         createBeforeDestroy: members.some(({ hasSuffix }) => hasSuffix),

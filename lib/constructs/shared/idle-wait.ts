@@ -4,13 +4,13 @@ import {
   Lazy,
   type TerraformProvider,
   type TerraformResource,
-  Token,
 } from 'cdktf';
 import type { Construct } from 'constructs';
 import { FallbackTask } from '../../fallback/fallback-task';
 import { evaluated } from '../../fallback/terraform-text';
 import { argumentsOf } from '../../ordering/stack-reader';
 import { TokenResolver } from '../../ordering/token-resolver';
+import type { JsonObject } from '../../terraform/json';
 import type { Timeouts } from './checks';
 import { withoutIgnored } from './lifecycle';
 
@@ -26,8 +26,8 @@ export interface WaitUntilIdleProps {
 
 interface Member {
   readonly resource: TerraformResource;
-  /** Counts in place of a name that is derived from the other arguments. */
-  readonly name?: string;
+  /** These count in place of arguments that are derived from others. */
+  readonly derived?: Readonly<Record<string, string | undefined>>;
 }
 
 export interface IdleWaitProps {
@@ -68,18 +68,17 @@ function digestOf(members: readonly Member[]): string {
   return createHash('sha256').update(codes.join()).digest('hex').slice(0, 16);
 }
 
-function codeOf({ resource, name }: Member): unknown {
-  const all = { ...argumentsOf(resource), ...(name && { name }) };
-  const entries = Object.entries(withoutIgnored(resource, all))
-    .filter(([name]) => !META_ARGUMENTS.includes(name))
-    .map(([name, value]) => [name, name === SECRET_ARGUMENT ? namesIn(value) : value]);
-  return new TokenResolver(resource.cdktfStack).resolve(Object.fromEntries(entries));
+function codeOf({ resource, derived }: Member): unknown {
+  const all = { ...argumentsOf(resource), ...derived };
+  const tokens = new TokenResolver(resource.cdktfStack);
+  const written = Object.entries(all).filter(([name]) => !META_ARGUMENTS.includes(name));
+  const code = withoutIgnored(resource, tokens.resolve(Object.fromEntries(written)) as JsonObject);
+  return { ...code, [SECRET_ARGUMENT]: namesIn(code[SECRET_ARGUMENT]) };
 }
 
-/** Even a digest would let a weak secret be guessed. A token's name changes from run to run. */
+/** Even a digest would let a weak secret be guessed. */
 function namesIn(settings: unknown): string[] | undefined {
-  if (typeof settings !== 'object' || !settings || Token.isUnresolved(settings)) return undefined;
-  return Object.keys(settings).sort();
+  return typeof settings === 'object' && settings ? Object.keys(settings).sort() : undefined;
 }
 
 function sortKeys(_key: string, value: unknown): unknown {

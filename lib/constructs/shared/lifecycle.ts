@@ -71,15 +71,26 @@ export function isIgnored(stated: Readonly<Body>, path: string): boolean {
   );
 }
 
-/** A resource's arguments, without those that the user ignores whole. */
+/** A resource's arguments, without the parts that the user ignores. A token is never taken apart. */
 export function withoutIgnored(resource: TerraformResource, all: Readonly<Body>): Body {
   const stated = statedArguments(resource);
-  return Object.fromEntries(
-    Object.entries(all).filter(([name]) => !ignoredIn(stated, name).includes(name)),
-  );
+  const paths = Object.keys(all).flatMap((name) => ignoredIn(stated, name));
+  return (paths.map(stepsOf).reduce<unknown>(without, all) ?? {}) as Body;
 }
 
-const stepsOf = (path: string): string[] => path.match(/[^.[\]"]+/g) ?? [];
+function without(value: unknown, [step, ...rest]: readonly string[]): unknown {
+  if (step === undefined) return undefined;
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value))
+    return value.map((item: unknown, at) => (String(at) === step ? without(item, rest) : item));
+  // CDKTF writes a list of one block as that block.
+  if (step === '0' && !(step in value)) return without(value, rest);
+  const left = withoutUnset({ ...value, [step]: without((value as Body)[step], rest) });
+  // A map that holds nothing else may as well be absent.
+  return Object.keys(left).length > 0 ? left : undefined;
+}
+
+const stepsOf = (path: string): string[] => path.match(/(?<=\[")[^"]*|[^.[\]"]+/g) ?? [];
 
 export function ignoreChanges(resource: TerraformResource, paths: readonly string[]): void {
   if (paths.length > 0) keepLifecycle(resource, { ignore_changes: paths });
