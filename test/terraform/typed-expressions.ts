@@ -63,6 +63,18 @@ const YAML = [
   'a: !!binary aGk=',
   'a: !Ref b',
   'a: 1\n---\nb: 2',
+  ...['|', '>', '|+', '>-'].flatMap((style) =>
+    ['', '\n', '\n ', '\n  ', '\n   ', '\n\n  y', '\n# c', '\nb: "c\\n"'].map(
+      (end) => `a: ${style}\n  x${end}`,
+    ),
+  ),
+  '- - &a !!str |\n    x \r\n    y',
+  'a: |',
+  '- |-\n  12\n- >-\n  yes\n- |\n  12\n- !!str |-\n  12\n- "12" \n- &a # c\n  |-\n  ~\n- >-\n  007\n- |\n  12',
+  '- |\n  2001-01-02\n- |\n  yes\n- >\n  1.5\n- |\n  null\n- |+\n\n',
+  'a: |+\n\n  ',
+  '"a\\n"',
+  '- "a\\n" # c',
   '---\n',
   '# nothing\n',
   '',
