@@ -4,6 +4,7 @@ import { DependencyGraph } from '../terraform/dependency-graph';
 import type { Block, Estate } from '../terraform/estate';
 import { oncePer } from '../terraform/memoized';
 import type { Party } from '../analysis/party';
+import type { Inventory } from '../hazards/inventory';
 import type { Edge, Wait } from './edits';
 import { isAnchor } from '../hazards/anchor-shapes';
 import { listAddressOf } from './lists';
@@ -24,6 +25,8 @@ export interface OrderOptions {
   readonly earlier?: readonly Wait[];
   /** @default every block that `init` does not download */
   readonly canEdit?: (block: Block) => boolean;
+  /** Tells how long resources take, so that none is made to wait for a slow module. */
+  readonly inventory?: Inventory;
 }
 
 /** The order that an estate has, and the edges that the repair adds to it. */
@@ -42,11 +45,11 @@ export class Order {
   static ofBlocks(
     blocks: ReadonlyMap<string, Block>,
     given = new DependencyGraph(),
-    { earlier = [], canEdit }: OrderOptions = {},
+    { earlier = [], ...options }: OrderOptions = {},
   ): Order {
     const written = certainOrderOf(blocks);
     const edges = earlier.map(({ resource, waitsFor }) => [resource, waitsFor] as const);
-    return new Order(given, edges.length > 0 ? written.with(edges) : written, blocks, canEdit);
+    return new Order(given, edges.length > 0 ? written.with(edges) : written, blocks, options);
   }
 
   static ofStacks(dependencies: ReadonlyMap<string, readonly string[]>): Order {
@@ -62,10 +65,10 @@ export class Order {
     /** The same between blocks. */
     private readonly certain: DependencyGraph,
     private readonly blocks: ReadonlyMap<string, Block>,
-    private readonly mayEdit: (block: Block) => boolean = () => true,
+    private readonly options: Omit<OrderOptions, 'earlier'> = {},
   ) {
     this.repaired = new DependencyGraph(certain);
-    this.routes = new Routes(blocks, certain);
+    this.routes = new Routes(blocks, certain, options.inventory);
   }
 
   /** Between blocks: every edge that may exist once the edits are made. It gains no cycle. */
@@ -87,7 +90,7 @@ export class Order {
 
   canEdit(address: string): boolean {
     const block = this.blocks.get(address);
-    return !block || (!block.isDownloaded && this.mayEdit(block));
+    return !block || (!block.isDownloaded && (this.options.canEdit?.(block) ?? true));
   }
 
   /** What an edge between two blocks would break, if anything. */

@@ -45,7 +45,7 @@ class Proposer {
   ) {
     const { after = [], canEdit } = options;
     const earlier = after.flatMap(({ waits }) => waits).filter(({ added }) => added);
-    this.order = Order.of(inventory.estate, { earlier, canEdit });
+    this.order = Order.of(inventory.estate, { earlier, canEdit, inventory });
     this.anchors = new Anchors(
       inventory,
       this.order,

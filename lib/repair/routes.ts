@@ -1,4 +1,6 @@
 import type { Party } from '../analysis/party';
+import { secondsOf } from '../analysis/timetable';
+import type { Inventory } from '../hazards/inventory';
 import { secondsToCreate } from '../providers/shared/create-times';
 import { type BlockKind, callOf, callsLeadingTo, moduleInstanceOf } from '../terraform/addresses';
 import { groupBy, sortedBy } from '../terraform/collections';
@@ -29,9 +31,14 @@ export class Routes {
     this.graph.closure([call]).filter((each) => this.secondsAt(each) >= TOLERATED_SECONDS),
   );
 
+  private readonly byBlock = memoized((type: string) =>
+    groupBy(this.inventory?.resources(type) ?? [], ({ block }) => block.address),
+  );
+
   constructor(
     private readonly blocks: ReadonlyMap<string, Block>,
     private readonly graph: DependencyGraph,
+    private readonly inventory?: Inventory,
   ) {}
 
   /**
@@ -89,7 +96,13 @@ export class Routes {
 
   private secondsAt(address: string): number {
     const block = this.blocks.get(address);
-    return (block?.kind === 'resource' ? secondsToCreate(block.type) : undefined) ?? 0;
+    // A pause is there to be waited for.
+    if (block?.kind !== 'resource' || block.type === 'time_sleep') return 0;
+    // The edge also holds in applies that create what this one does not.
+    return (this.byBlock(block.type).get(address) ?? []).reduce(
+      (most, resource) => Math.max(most, secondsOf(resource) ?? 0),
+      secondsToCreate(block.type) ?? 0,
+    );
   }
 
   private outputsOf(module: string): readonly Block[] {

@@ -51,6 +51,16 @@ describe('a resource that needs one in a module', () => {
     });
   });
 
+  test.each([
+    ['azapi_resource', 'type = "Microsoft.ContainerService/managedClusters@2024-01-01"', 1],
+    ['azapi_resource', 'type = "Microsoft.Resources/resourceGroups@2024-01-01"', 0],
+    ['time_sleep', 'create_duration = "5m"', 0],
+  ])('counts the time of a %s with %s as head starts do, but for a pause', (type, line, code) => {
+    const data = hcl(SERVICE, block(`resource "${type}" "it"`, line));
+    const files = { 'main.tf': hcl(call('data'), secret('a')), 'data/main.tf': data };
+    expect(repaired(files).code).toBe(code);
+  });
+
   test('puts no edge on an unrelated output that it reads', () => {
     const apis = hcl(SERVICE, block('resource "a_b" "c"'), output('label', 'a_b.c.id'));
     const { files } = repaired({
