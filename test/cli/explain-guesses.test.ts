@@ -536,3 +536,23 @@ test('an ID that is only the start of a word in the error is not blamed', () => 
   const log = `x_c.c: Creating...\n${late}${error('x_c.c', '"shopdb" does not exist')}`;
   expect(fieldOf('Try', explain(log).stdout)).toContain('depends_on on x_b.b.');
 });
+
+describe.each([
+  'the disk is already attached',
+  '409 Conflict: the disk is already attached to another server',
+  'VolumeInUse: vol-1 is already attached to an instance',
+  'Resource.AlreadyAssociated: network n-1 already has a gateway attached',
+])('"%s"', (text) => {
+  const guessAfter = (log: string, more = '') =>
+    explain(log + error('x_box.a', text + more)).stdout;
+
+  test('is no collision, though a like change has passed beside it', () => {
+    expect(guessAfter(CREATE + done('x_box.b'))).toMatch(/^A guess.*attached already/);
+    expect(guessAfter('')).toMatch(/^A guess.*attached already/);
+  });
+
+  test('is still a race beside the delete of the old attachment, or other work', () => {
+    expect(guessAfter(CREATE + gone('x_box.old'))).toMatch(/^A guess.*old one/);
+    expect(guessAfter(CREATE + done('x_box.b'), ', which is in progress')).toContain('collided');
+  });
+});

@@ -7,6 +7,7 @@ import type { Clues, Guess } from './guess';
 import { isOfType, isSibling, mentionsOf, mostRelated, quotesId, typeOf } from './related';
 import {
   isLasting,
+  speaksOfAttachment,
   speaksOfBadCredential,
   speaksOfLag,
   speaksOfLeftover,
@@ -26,6 +27,7 @@ export function whyWriteFailed(clues: Clues): Guess | undefined {
   }
   if (isLasting(failure.message)) return undefined;
   if (speaksOfLeftover(text)) return { cause: 'lingering', others: [] };
+  if (speaksOfAttachment(text)) return whyAttached(clues);
   if (symptom === 'missing' && isOfDataSource(failure))
     return { cause: 'read-too-early', others: [], isOpen: true };
 
@@ -82,6 +84,16 @@ function whyTaken(clues: Clues): Guess | undefined {
   if (done.length > 0) return { cause: 'delete-lag', others: done };
   if (change?.isReplaced) return { cause: 'must-delete-first', others: [] };
   return showsStart(change) ? undefined : { cause: 'must-delete-first', others: [], isOpen: true };
+}
+
+/** Two attachments of one thing fail in either order. Only a change that frees it can have come too late. */
+function whyAttached(clues: Clues): Guess {
+  const { change, beside, after } = clues;
+  const taken = showsStart(change) ? whyTaken(clues) : undefined;
+  const others = [...beside, ...after, ...clues.before.slice(0, 1)].filter(
+    ({ operation }) => operation !== 'create',
+  );
+  return taken ?? { cause: 'attached', others };
 }
 
 /** What is missing may be something that this apply has deleted, or the new object itself. */

@@ -41,6 +41,8 @@ export type Cause =
   | 'must-delete-first'
   /** Another change made an object of that name along the way. */
   | 'made-by-another'
+  /** What it attaches is attached already. */
+  | 'attached'
   /** A data source looked for something that was not there yet. */
   | 'read-too-early'
   /** It was written, and then not found. */

@@ -30,6 +30,8 @@ const VANISHED =
   /was present, but now absent|Missing Resource State After Create|beside it may have undone it/i;
 const DUPLICATE =
   /already ?(exists?|taken|in use|assigned|associated)|duplicate|must be unique|\bname\b.{0,60}\b(not available|unavailable|is taken)/i;
+const ATTACHED =
+  /already ?(been )?(attached|associated|bound|linked|mounted)|already has .{0,40}attached/i;
 const BUSY =
   /in[ -]?progress|\bbusy|Busy|(?<!Reserved)concurrent(?!Executions)|simultaneous|another (operation|request|process|update|transaction|change)|other operation|dead ?lock|(can't|cannot|could not|unable to|failed to) (acquire |obtain |get )?(the |a )?lock|\bis (already |currently )?locked|lock (is held|timeout|wait)|has been modified|was modified|being (modified|updated)|etag|version (mismatch|conflict)|check-and-set|serializ\w+ (failure|access)|pending (operation|task|change|event)|on-?going|Incorrect\w*(State|Status)|not (in )?(an? )?(\w+ ){0,2}state\b/i;
 
@@ -107,8 +109,8 @@ export function isLasting(error: string): boolean {
 /** Whether an error explains its own status code, so that a bare 403 or 409 in it points to no race. */
 export function namesAnotherCause(error: string): boolean {
   const text = onOneLine(error);
-  return [LASTING, DUPLICATE, /\bAuthorizationFailed|no identity-based policy/i].some((cause) =>
-    cause.test(text),
+  return [LASTING, DUPLICATE, ATTACHED, /\bAuthorizationFailed|no identity-based policy/i].some(
+    (cause) => cause.test(text),
   );
 }
 
@@ -120,6 +122,11 @@ export function speaksOfLag(error: string): boolean {
 /** Whether the error says that an old object, which is on its way out, still holds the name. */
 export function speaksOfLeftover(error: string): boolean {
   return LEFTOVER.test(onOneLine(error));
+}
+
+/** Whether the error says that the object is attached already, and speaks of no work that would end that. */
+export function speaksOfAttachment(error: string): boolean {
+  return ATTACHED.test(onOneLine(error)) && !speaksOfOtherWork(error);
 }
 
 /** For the error of a delete: whether something else holds on to the object. */

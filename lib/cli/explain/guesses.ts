@@ -183,6 +183,14 @@ const WORDINGS: Readonly<Record<Cause, Wording>> = {
       `Import it. For the next time, have it created first: give ${others} a depends_on on it.`,
     ],
   }),
+  attached: (others) => ({
+    title: 'what it attaches is attached already',
+    seen: `The error says so.${others && ` If ${others} frees it, that may have come too late.`}`,
+    steps: [
+      'If it is attached where you want it, import the attachment. If two resources attach it, keep one: taking turns will not help.',
+      'To move it, detach it in one apply, and attach it in the next.',
+    ],
+  }),
   'read-too-early': () => ({
     title: 'a data source looked for something that was not there yet',
     seen: 'The error says that something is missing. Terraform reads a data source as early as it can, mostly during the plan.',
