@@ -7,10 +7,12 @@ import { blocksIn, type Module } from '../../terraform/modules/module';
 import type { BlockSyntax, FileSyntax, Span } from '../../terraform/syntax/tree';
 import { REATTACH } from './reattach';
 
-const GAP = String.raw`[\s"',\\]+`;
+/** Between the words of one command, in a shell or in a list. */
+const GAP = String.raw`(?:[ \t"',\\]|(?<=[,\\])\n)+`;
+const OPTION = String.raw`-[\w-]+(?:=[\\"']*[^\s"',\\]+)?`;
 /** A program, and a command of the engine that needs providers. */
 const CALL = new RegExp(
-  String.raw`(?<![\w./{}$-])([\w./{}$-]+)\)?${GAP}(?:(?:-\S+|run|run-all)${GAP})*` +
+  String.raw`(?<![\w./{}$-])([\w./{}$-]+)\)?${GAP}(?:(?:${OPTION}|run|run-all)${GAP})*` +
     String.raw`(?:init|apply|destroy|deploy|plan|import|refresh|validate|show|state|test)\b`,
   'g',
 );

@@ -21,6 +21,8 @@ function isFound(command, isShadowed = false, type = 'local-exec') {
 test.each([
   '/usr/bin/terraform apply',
   '"./bin/tofu" -chdir=inner init',
+  '/opt/tofu -chdir="inner" apply',
+  'run(["/opt/tofu",\n"apply"])',
   'cd inner\nterraform_1.5.7 plan',
   '${var.terraform_binary} destroy',
   '"$TF_BIN" apply',
@@ -47,6 +49,8 @@ test.each([
   '$KUBECTL apply -f ../terraform/a.yaml',
   '$PLATFORM deploy',
   'cd ../terraform && make plan',
+  'cd ../terraform\ntest -f a',
+  `run(["ls",${'"-a",'.repeat(60)}"x"])`,
   'inner/note.sh </dev/zero',
 ])('%j is harmless', (command) => {
   expect(isFound(command, true)).toBe(false);
