@@ -54,11 +54,12 @@ export function realPath(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : path;
 }
 
-export function localFolderOf(source: string, caller: string): string {
-  if (isAbsolute(source)) return source;
+/** Finds the folder of each `source` in the module calls of one folder. */
+export function localFoldersFrom(caller: string): (source: string) => string {
   // Terraform goes up from where a link leads.
   const isLink = lstatSync(caller, { throwIfNoEntry: false })?.isSymbolicLink();
-  return join(isLink ? realPath(caller) : caller, ...source.split(/[\\/]/));
+  const home = isLink ? realPath(caller) : caller;
+  return memoized((source) => (isAbsolute(source) ? source : join(home, ...source.split(/[\\/]/))));
 }
 
 /** Reads folders as modules, each once however many call it. */
@@ -68,9 +69,7 @@ export class ModuleReader {
   readonly isFolder = memoized(isFolder);
   readonly exists = memoized(existsSync);
   /** By the folder of a caller, and then by the `source` of its call. */
-  readonly localFolder = memoized((caller: string) =>
-    memoized((source: string) => localFolderOf(source, caller)),
-  );
+  readonly localFolder = memoized(localFoldersFrom);
   private readonly modules = new Map<string, Module>();
 
   constructor(

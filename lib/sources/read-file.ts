@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { decode } from 'whatwg-encoding';
 import { InputError } from '../terraform/input-error';
 import { SourceFile } from '../terraform/syntax/source-file';
@@ -10,7 +10,6 @@ import { explainBinary } from './mistakes';
 export const STANDARD_STREAM = '-';
 
 const PAUSE_MILLISECONDS = 20;
-const scratch = Buffer.allocUnsafe(2 ** 20);
 
 /** Reads UTF-8, or whatever a byte-order mark names. */
 export function readFile(path: string, limit: Limit = PLAN_LIMIT): SourceFile {
@@ -34,9 +33,15 @@ export function decodeFile(path: string, limit: Limit): SourceFile {
   return new SourceFile(name, decode(bytes, 'UTF-8'));
 }
 
-/** Reads in pieces, because a pipe does not tell its size. */
 function readAll(descriptor: number, name: string, limit: Limit): Buffer {
-  refuseSize(name, fstatSync(descriptor).size, limit);
+  const stats = fstatSync(descriptor);
+  refuseSize(name, stats.size, limit);
+  return stats.isFile() ? readFileSync(descriptor) : readPipe(descriptor, name, limit);
+}
+
+/** Reads in pieces, because a pipe does not tell its size. */
+function readPipe(descriptor: number, name: string, limit: Limit): Buffer {
+  const scratch = Buffer.allocUnsafe(2 ** 20);
   const pieces: Buffer[] = [];
   for (let size = 0; ;) {
     const length = readWhenReady(descriptor, scratch);

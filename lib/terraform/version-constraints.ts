@@ -5,9 +5,9 @@ const CONSTRAINT = /^(>=|<=|~>|!=|=|>|<)?\s*v?(\d+(?:\.\d+){0,2})/;
 const PLACES = [1e8, 1e4, 1];
 
 /** A number that sorts as the version does. */
-export function ordinal(version: string): number {
-  return version.split('.').reduce((sum, part, at) => sum + Number(part) * (PLACES[at] ?? 0), 0);
-}
+export const ordinal = memoized((version: string): number =>
+  version.split('.').reduce((sum, part, at) => sum + Number(part) * (PLACES[at] ?? 0), 0),
+);
 
 /** The versions that constraints allow, as ordinals. */
 export interface Allowed {

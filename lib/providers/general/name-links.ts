@@ -1,5 +1,7 @@
 // By which arguments a type names the resources that it needs.
 import type { Resource } from '../../hazards/resource';
+import { providerNameOf } from '../../terraform/addresses';
+import { groupBy } from '../../terraform/collections';
 import { memoized } from '../../terraform/memoized';
 import { awsNamedParents } from '../aws/named-parents';
 import { azureNamedParents } from '../azure/named-parents';
@@ -61,6 +63,11 @@ function namespaceOfManifest(yaml: string, manifest: Resource): string | undefin
   return line?.startsWith(key) ? line.slice(key.length).trim() : undefined;
 }
 
+/** The first entry for each type. */
+const PARENTS_BY_TYPE = new Map(
+  PARENTS.toReversed().flatMap((how) => how.types.map((type) => [type, how] as const)),
+);
+
 /** These have rules of their own, which know more. */
 const COVERED_ELSEWHERE = /^(maas_|github_repository$)/;
 
@@ -81,7 +88,7 @@ export const linksOf = memoized((type: string): readonly Link[] =>
 
 /** How a data source names the resource that it reads. */
 export function linkToTwin(type: string): Link {
-  const { name = 'name' } = PARENTS.find(({ types }) => types.includes(type)) ?? {};
+  const { name = 'name' } = PARENTS_BY_TYPE.get(type) ?? {};
   return name === 'id' ? link('name', type, {}) : link(name, type, { name });
 }
 
@@ -89,14 +96,20 @@ function link(path: string, parentType: string, how: Link['how']): Link {
   return { path, argument: path.replace(/\..*/, ''), parentType, how };
 }
 
-const LISTED = PARENTS.flatMap((how) =>
-  Object.entries(how.namedBy).map(([start, paths]) => ({ start, paths, how })),
+const LISTED_BY_PROVIDER = groupBy(
+  PARENTS.flatMap((how) =>
+    Object.entries(how.namedBy).map(([start, paths]) => ({ start, paths, how })),
+  ),
+  ({ start }) => providerNameOf(start),
 );
 
 function listedLinks(type: string): Link[] {
-  return LISTED.filter(({ start }) => type.startsWith(start)).flatMap(({ paths, how }) =>
-    paths.flatMap((path) => how.types.map((parentType) => link(path, parentType, how))),
-  );
+  const listed = LISTED_BY_PROVIDER.get(providerNameOf(type)) ?? [];
+  return listed
+    .filter(({ start }) => type.startsWith(start))
+    .flatMap(({ paths, how }) =>
+      paths.flatMap((path) => how.types.map((parentType) => link(path, parentType, how))),
+    );
 }
 
 /** On any provider, an `x_cluster_node` names its `x_cluster` by `cluster` or `cluster_name`. */
@@ -104,8 +117,7 @@ function conventionalLinks(type: string): Link[] {
   const words = type.split('_');
   return words.slice(1, -1).flatMap((word, at) => {
     const parentType = words.slice(0, at + 2).join('_');
-    const isListed = PARENTS.some(({ types }) => types.includes(parentType));
-    if (isListed || COVERED_ELSEWHERE.test(parentType)) return [];
+    if (PARENTS_BY_TYPE.has(parentType) || COVERED_ELSEWHERE.test(parentType)) return [];
     return [word, `${word}_name`].map((path) => link(path, parentType, {}));
   });
 }

@@ -8,7 +8,7 @@ import type { Expression } from '../../terraform/syntax/tree';
 import { spellingOf } from '../../terraform/values';
 import { HCL_LIMIT } from '../limits';
 import { isPath, sourceOf } from '../module-calls';
-import { isFolder, localFolderOf, realPath, terraformFilesIn } from '../module-reader';
+import { isFolder, localFoldersFrom, realPath, terraformFilesIn } from '../module-reader';
 import { readFile } from '../read-file';
 import { UNIT_FILE } from '../terragrunt/functions';
 import type { Units } from '../terragrunt/units';
@@ -30,7 +30,7 @@ export function filesReachedFrom(starts: readonly string[]): Set<string> {
       const sources = Array.from(text.matchAll(LITERAL_SOURCE), ([, source]) => source).filter(
         isPath,
       );
-      for (const callee of sources.map((source) => localFolderOf(source, folder)))
+      for (const callee of sources.map(localFoldersFrom(folder)))
         if (isFolder(callee)) folders.add(realPath(callee));
     }
   }
@@ -78,9 +78,10 @@ export function foldersChangedBy(
 function foldersMatching(outline: string, caller: string, folders: ReadonlySet<string>): string[] {
   const [start = '', ...rest] = outline.split(UNKNOWN);
   const end = rest.at(-1)?.replace(/\/$/, '');
-  if (end === undefined) return isPath(start) ? [localFolderOf(start, caller)] : [];
+  const folderOf = localFoldersFrom(caller);
+  if (end === undefined) return isPath(start) ? [folderOf(start)] : [];
   if (start !== '' && !isPath(start)) return [];
-  const base = start === '' ? undefined : localFolderOf(start.replace(/[^/]*$/, ''), caller);
+  const base = start === '' ? undefined : folderOf(start.replace(/[^/]*$/, ''));
   return [...folders].filter(
     (folder) =>
       relative(caller, folder) !== '' &&
