@@ -38,7 +38,7 @@ export class ModuleInstance {
     const block = valueAt(this.block, ['module', 'module_calls', name]);
     const child =
       instances.get(key) ??
-      new ModuleInstance(prefix, this.call?.children.get(name), block, this, key);
+      new ModuleInstance(prefix, this.call?.children.get(`module.${name}`), block, this, key);
     instances.set(key, child);
     return child;
   }

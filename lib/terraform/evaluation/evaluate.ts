@@ -43,6 +43,8 @@ type Compound = Exclude<
 
 /** No identifier can have this name. */
 const ITEM = '*';
+/** A lighter value is weighed again sooner than it is looked up. */
+const WORTH_KEEPING = 32;
 const failures = new WeakMap<Expression, Unknown>();
 const weights = new WeakMap<object, number>();
 let failureCount = 0;
@@ -68,7 +70,7 @@ function weightOf(value: Value): number {
   if (weight === undefined) {
     weight = 1;
     for (const item of value.values()) weight += weightOf(item);
-    weights.set(value, weight);
+    if (weight > WORTH_KEEPING) weights.set(value, weight);
   }
   return weight;
 }

@@ -35,7 +35,7 @@ export interface ProviderUse {
 
 /** The root module or one `module` block: what all its instances have in common. */
 export class ModuleCall {
-  /** Without the modules that could not be read. */
+  /** By the address of their `module` block, without those that could not be read. */
   readonly children = new Map<string, ModuleCall>();
   /** `module.a.module.b.`, or empty for the root. */
   readonly prefix: string;
@@ -49,7 +49,7 @@ export class ModuleCall {
     calls[0].measure(load, new Map());
     for (const caller of calls) {
       for (const [call, child] of caller.callees(load)) {
-        caller.children.set(call.name, child);
+        caller.children.set(call.address, child);
         calls.push(child);
       }
     }

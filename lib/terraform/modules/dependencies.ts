@@ -66,8 +66,7 @@ function targetsIn(references: readonly (readonly Step[])[]): readonly Target[] 
 
 /** The block that a target stands for. A module's output waits only for what it refers to. */
 export function addressOf({ address, output = '' }: Target, call: ModuleCall): string {
-  const declared = call.declarations.get(address);
-  const child = declared?.kind === 'module' ? call.children.get(declared.name) : undefined;
+  const child = call.children.get(address);
   if (!child) return call.qualified(address);
   const name = `output.${output}`;
   return child.declarations.has(name) ? child.qualified(name) : call.qualified(address);
@@ -78,7 +77,7 @@ export const blocksOf = oncePer((calls: readonly ModuleCall[]): ReadonlyMap<stri
   const blocks = new Map<string, Block>();
   for (const call of calls) {
     const caller = blocks.get(callOf(call.prefix));
-    const start = caller && blocks.get(startOf(caller.address))?.address;
+    const start = caller ? [startOf(caller.address)] : NO_ADDRESSES;
     for (const declared of call.declarations.values()) {
       const block = blockOf(declared, call, caller, start);
       if (block.kind !== 'module') blocks.set(block.address, block);
@@ -111,18 +110,20 @@ function importsOf(root: ModuleCall | undefined): Map<string, string[]> {
   return imports;
 }
 
-/** @param start is the address of the `module-start` block around it */
-function blockOf(declared: Declared, call: ModuleCall, caller?: Block, start?: string): Block {
+/** @param start holds the address of the `module-start` block around it, if there is one */
+function blockOf(
+  declared: Declared,
+  call: ModuleCall,
+  caller: Block | undefined,
+  start: readonly string[],
+): Block {
   const { kind, type, body, name } = declared;
-  const dependencies = start === undefined ? [] : [start];
-  if (kind !== 'module')
-    for (const address of addressesOf(targetsOf(declared), call)) dependencies.push(address);
-  if (kind === 'variable' && call.call && call.parent)
-    for (const input of referredToBy(call.call.body, name, call.parent)) dependencies.push(input);
-  if (type) {
-    const provider = call.providerOf(declared);
-    dependencies.push(provider.home.qualified(provider.address));
-  }
+  const own = kind === 'module' ? NO_ADDRESSES : addressesOf(targetsOf(declared), call);
+  const given =
+    kind === 'variable' && call.call && call.parent
+      ? referredToBy(call.call.body, name, call.parent)
+      : NO_ADDRESSES;
+  const provider = type ? call.providerOf(declared) : undefined;
   const block: Block = {
     address: call.qualified(declared.address),
     module: call.prefix,
@@ -135,14 +136,19 @@ function blockOf(declared: Declared, call: ModuleCall, caller?: Block, start?: s
         : (declared.suppressions ?? caller?.suppressions),
     declaration: declared,
     caller,
-    dependencies: snug(dependencies),
+    dependencies: start.concat(
+      own,
+      given,
+      provider?.home.qualified(provider.address) ?? NO_ADDRESSES,
+    ),
     dependsOn: referredToBy(body, 'depends_on', call),
   };
   const lifecycles = type ? blocksIn(body, 'lifecycle') : [];
   return lifecycles.length > 0 ? { ...block, ...lifecycleOf(lifecycles, call) } : block;
 }
 
-function addressesOf(targets: readonly Target[], call: ModuleCall): string[] {
+function addressesOf(targets: readonly Target[], call: ModuleCall): readonly string[] {
+  if (targets.length === 0) return NO_ADDRESSES;
   return unique(targets.map((target) => addressOf(target, call)));
 }
 
@@ -160,7 +166,7 @@ function lifecycleOf(lifecycles: readonly BlockSyntax[], call: ModuleCall): Part
 
 /** A `module` block is two: one that all in the module waits for, and one that waits for all in it. */
 function blocksOfCall(block: Block, declared: Declared, call: ModuleCall): Block[] {
-  const child = call.children.get(declared.name);
+  const child = call.children.get(declared.address);
   const held = child
     ? [...child.declarations.keys()].map(child.qualified)
     : unique([...addressesOf(targetsOf(declared), call), ...call.providersPassedBy(declared)]);

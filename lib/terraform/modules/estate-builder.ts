@@ -79,8 +79,10 @@ export function estateOf(calls: Calls, context: Context): Estate {
     blocks,
     order: order.graph,
     providerVersions: versionsOf(calls, context.lockedVersions),
-    instances: (type) =>
-      type === '*' ? [...byType.keys()].filter(isManaged).flatMap(instancesOf) : instancesOf(type),
+    instances(type) {
+      if (type === '*') return [...byType.keys()].filter(isManaged).flatMap(instancesOf);
+      return byType.has(type) ? instancesOf(type) : [];
+    },
     evaluate: (template) => settle(evaluateTemplate(template, root)),
     output: (name) =>
       root.call.declarations.has(`output.${name}`)

@@ -132,7 +132,7 @@ export class ModuleInstance implements Scope {
           typed(argumentOf(declared.body, 'value', this) ?? null, declared),
         );
 
-      const child = declared.kind === 'module' ? this.call.children.get(declared.name) : undefined;
+      const child = this.call.children.get(address);
       const valueOf = (repeat: Repeat): Value => {
         if (declared.type) return this.resource(declared, repeat).value;
         const name = symbol(this.context.name, this.symbolPrefix + address + repeat.symbolSuffix);
