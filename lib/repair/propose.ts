@@ -83,13 +83,12 @@ class Proposer {
     };
   }
 
-  /** Edges that must point one way come first, so that those which could point either way yield. */
-  private repair({ orders, queues, timeouts, observations }: Analysis): void {
-    const isChoice = ({ check }: OrderNeed) => check.firmness === 'either-way';
-    for (const need of orders) if (!isChoice(need)) this.repairOrder(need);
-    this.order.reserve(this.options.reserved ?? []);
-    for (const need of orders) if (isChoice(need)) this.repairOrder(need);
-    for (const need of queues) this.report(need, this.queues.repair(need));
+  private repair(analysis: Analysis): void {
+    const { timeouts, observations } = analysis;
+    // A finding counts as repairable if `fix` repairs it, which it does without the edges of notes.
+    const comesLast = ({ isAdvice }: Origin) => isAdvice && this.options.findingsOnly === true;
+    this.addEdges(analysis, (need) => !comesLast(need), this.options.reserved);
+    this.addEdges(analysis, comesLast);
     for (const need of timeouts) {
       if (this.isLeftToGate(need)) continue;
       const { edits, observations } = setTimeouts(need.shortfalls, this.order);
@@ -100,6 +99,19 @@ class Proposer {
       );
     }
     for (const [origin, observation] of observations) this.report(origin, [observation]);
+  }
+
+  /** Edges that must point one way come first, so that those which could point either way yield. */
+  private addEdges(
+    { orders, queues }: Analysis,
+    isDue: (need: Origin) => boolean,
+    reserved: readonly Wait[] = [],
+  ): void {
+    const isChoice = ({ check }: OrderNeed) => check.firmness === 'either-way';
+    for (const need of orders) if (isDue(need) && !isChoice(need)) this.repairOrder(need);
+    this.order.reserve(reserved);
+    for (const need of orders) if (isDue(need) && isChoice(need)) this.repairOrder(need);
+    for (const need of queues) if (isDue(need)) this.report(need, this.queues.repair(need));
   }
 
   private repairOrder(need: OrderNeed): void {
