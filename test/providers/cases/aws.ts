@@ -144,6 +144,7 @@ const s3: Case[] = [
     stack: changed(replicated, { replication: after('source_versions') }),
     repair: ['replication -> copy_versions'],
     nearMisses: {
+      'a destination with Object Lock': { copy: { object_lock_enabled: true } },
       'a destination that is managed elsewhere': {
         replication: { rule: [{ destination: { bucket: 'arn:aws:s3:::elsewhere' } }] },
       },

@@ -1,6 +1,7 @@
 import type { Resource } from '../../../hazards/resource';
 import { mustFollow, type Rule } from '../../../hazards/rule';
 import { isFromInput } from '../../../terraform/symbols';
+import { lookup } from '../../shared/lookup';
 import { USUALLY_COVERED } from '../../shared/notes';
 import { aws, reportsIn } from '../../shared/reports';
 import { each, is, mayBeTrue, onlyIf, pair } from '../../shared/selectors';
@@ -20,6 +21,16 @@ const logBuckets = (balancer: Resource) =>
   ['access_logs', 'connection_logs']
     .filter((block) => mayBeTrue(`${block}.enabled`)(balancer))
     .flatMap((block) => named('bucket', `${block}.bucket`)(balancer));
+
+const lockedBuckets = lookup({
+  aws_s3_bucket: onlyIf(is('object_lock_enabled', 'true'), bucket),
+});
+
+/** A bucket with Object Lock has versioning from the start. */
+const versionings = {
+  aws_s3_bucket_versioning: (versioning: Resource) =>
+    bucket(versioning).filter((name) => lockedBuckets(versioning, name).length === 0),
+};
 
 /** A permission that names a source bucket serves no other. One from an input may be any. */
 function permitted(permission: Resource) {
@@ -103,12 +114,12 @@ export const s3Rules: readonly Rule[] = [
         dependents: {
           aws_s3_bucket_replication_configuration: named('bucket', 'rule.destination.bucket'),
         },
-        prerequisites: { aws_s3_bucket_versioning: bucket },
+        prerequisites: versionings,
       }),
       // The provider retries while the source has no versioning, but not while a destination has none.
       mustFollow({
         dependents: { aws_s3_bucket_replication_configuration: bucket },
-        prerequisites: { aws_s3_bucket_versioning: bucket },
+        prerequisites: versionings,
         retrySeconds: { aws_s3_bucket_replication_configuration: 120 },
       }),
     ],
