@@ -35,7 +35,7 @@ function providersWithoutRules(subjects: readonly Subject[]): string[] {
   if (names.length === 0) return [];
   const [noun, whose] = names.length > 1 ? ['providers', 'their'] : ['provider', 'its'];
   return [
-    `There are no rules for the ${noun} ${names.join(', ')}, so ${whose} resources were not checked. safe-order.json takes rules of your own.`,
+    `There are no rules for the ${noun} ${names.join(', ')}, so ${whose} resources were checked only for parents named by text. safe-order.json takes rules of your own.`,
   ];
 }
 

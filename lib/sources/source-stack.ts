@@ -10,7 +10,7 @@ import type { Module } from '../terraform/modules/module';
 import type { FileSyntax } from '../terraform/syntax/tree';
 import type { Value } from '../terraform/values';
 import type { Stack } from './input';
-import { callsFrom, isPath, loaderFor, sourceOf } from './module-calls';
+import { callsFrom, isInCache, isPath, loaderFor, sourceOf } from './module-calls';
 import type { ModuleReader } from './module-reader';
 import { awaitsInputs, readSwitchedOn } from './other-inputs';
 import { surroundingsOf } from './surroundings';
@@ -89,9 +89,11 @@ export function ownFilesOf(calls: Calls): FileSyntax[] {
 
 function noteOnUnread({ name, blocks }: Estate): string[] {
   const unread = [...blocks.values()].filter(({ isUnread }) => isUnread);
+  // A path may lead into what `init` downloads for another call.
+  const isOwn = (source?: string) => isPath(source) && !isInCache(source);
   const note = (isLocal: boolean, why: string) => {
     const addresses = unread
-      .filter(({ declaration }) => isPath(declaration && sourceOf(declaration)) === isLocal)
+      .filter(({ declaration }) => isOwn(declaration && sourceOf(declaration)) === isLocal)
       .map(({ address }) => address);
     return addresses.length > 0
       ? [noteFor(name, `The resources inside ${listed(addresses)} were not read. ${why}`)]

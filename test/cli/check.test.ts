@@ -212,10 +212,14 @@ describe('what was not seen', () => {
   });
 
   test('modules that cannot be read are named', () => {
-    const module = { network: { source: './network' }, aks: { source: 'Azure/aks/azurerm' } };
+    const module = {
+      network: { source: './network' },
+      aks: { source: 'Azure/aks/azurerm' },
+      pool: { source: './.terraform/modules/aks/pool' },
+    };
     expect(check(folder({ 'main.tf.json': { module } })).notes).toEqual([
       expect.stringMatching(/inside module.network .*is missing/),
-      expect.stringMatching(/inside module.aks .*terraform init/),
+      expect.stringMatching(/inside module.aks and module.pool .*terraform init/),
     ]);
   });
 });

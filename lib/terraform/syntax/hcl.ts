@@ -76,7 +76,9 @@ function readBody(scanner: Scanner, opener?: number): Body {
 function whyNoEnd(scanner: Scanner, isOneLine: boolean): InputError {
   const { text, at } = scanner;
   if (text[at] === ',')
-    return scanner.error('In a block, each argument stands on a line of its own, with no comma');
+    return scanner.error(
+      'Since Terraform 0.12, each argument stands on a line of its own, with no comma',
+    );
   if (/^"[\w"$]/.test(text.slice(at - 1, at + 1)))
     return scanner.error('The string ends before this. Write \\" for a quote inside it');
   return scanner.unexpected(isOneLine ? '} to close a block on one line' : 'a line break');
