@@ -14,6 +14,8 @@ export interface FindingLabel extends Site {
   readonly addresses: readonly string[];
   /** Only `true` is real. */
   readonly label: 'true' | 'harmless' | 'false';
+  /** It is real, but time usually covers it, or the repository's history speaks against it. */
+  readonly unlikely?: boolean;
 }
 
 /** A `depends_on` entry that an author wrote, and that a rule should ask for. */

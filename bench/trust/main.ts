@@ -51,6 +51,10 @@ function main(): void {
     },
     share('Of those, real', real.length, labelled.length, 90),
     {
+      work: 'Of the real ones, unlikely to fail',
+      measured: `${real.filter(({ unlikely }) => unlikely).length} of ${real.length}`,
+    },
+    {
       work: 'Labelled edges in these repositories',
       measured: `${edges.length} of ${labels.edges.length}`,
     },

@@ -11,9 +11,7 @@ interface Sighting extends Site {
 }
 
 /** One finding, however many callers and instances of its module repeat it. */
-export interface Alarm extends Sighting {
-  readonly label?: FindingLabel['label'];
-}
+export type Alarm = Sighting & Partial<Pick<FindingLabel, 'label' | 'unlikely'>>;
 
 /** Checks every folder of every repository. */
 export function alarmsOf(estates: string, labels: readonly FindingLabel[]) {
@@ -25,10 +23,10 @@ export function alarmsOf(estates: string, labels: readonly FindingLabel[]) {
     return report instanceof Error ? [] : report.alarms.map((finding) => ({ ...site, finding }));
   });
   const alarms = [...groupBy(sightings, ({ finding }) => keyOf(finding)).values()].map(
-    (same): Alarm => ({
-      ...same[0],
-      label: labels.find((label) => same.some((sighting) => isAbout(label, sighting)))?.label,
-    }),
+    (same): Alarm => {
+      const found = labels.find((label) => same.some((sighting) => isAbout(label, sighting)));
+      return { ...same[0], label: found?.label, unlikely: found?.unlikely };
+    },
   );
   return { alarms, folders: sites.length, unread };
 }
