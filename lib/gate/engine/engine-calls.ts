@@ -1,7 +1,8 @@
 // A provisioner inherits the variable that leads to the gate, and only an engine that it looks up on
 // PATH meets the stand-in that drops it. Any other would fail, so such an apply must run without us.
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { unique } from '../../terraform/collections';
 import { memoized } from '../../terraform/memoized';
 import { blocksIn, type Module } from '../../terraform/modules/module';
 import type { BlockSyntax, FileSyntax, Span } from '../../terraform/syntax/tree';
@@ -41,7 +42,7 @@ export function unguardedEngineCall(
       const block = file.body.blocks.filter(runsLocally).find((each) => {
         const code = withDefinitions(textOf(file, each), module);
         const paths = pathsIn(code, [folder, dirname(file.source.path)]);
-        const text = [code, ...paths.map(scriptAt)].join('\n').replace(/^\s*#.*/gm, '');
+        const text = [code, ...paths.map(scriptAt)].join('\n').replace(/^[ \t]*#.*/gm, '');
         return !text.includes(REATTACH) && callsEngine(text, isShadowed);
       });
       if (block) return file.source.at(block.start);
@@ -86,7 +87,11 @@ function pathsIn(code: string, homes: readonly string[]): string[] {
       folders.flatMap((home) => [resolve(home, path), resolve(home, `./${path}`)]),
     ).flat();
   const entered = from(homes, /\b(?:cd |working_dir)[\s"':=\\]*(?:\$\{path\.\w+\})?([\w./-]+)/g);
-  return [...new Set(from([...homes, ...entered], /(?<![\w./-])([\w-]*[./][\w./-]+)/g))];
+  return [
+    ...new Set(
+      from(unique([...homes, ...entered.filter(existsSync)]), /(?<![\w./-])([\w-]*[./][\w./-]+)/g),
+    ),
+  ];
 }
 
 function readScript(path: string): string {

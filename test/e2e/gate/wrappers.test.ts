@@ -144,6 +144,13 @@ describeEachEngine('an engine that a provisioner runs', (engine) => {
     expect(stderr).toMatch(isGated ? '2 changes' : /NOT GATED: the provisioner of \S*main.tf:/);
   });
 
+  test('does not start ungated where other applies count on its turns', async () => {
+    const { items, workspace } = await itemSite(nesting(byPath), options);
+    workspace.env.SAFE_ORDER_LOCKS = 'postgres://127.0.0.1/locks';
+    await expect(workspace.apply()).rejects.toThrow(/NOT GATED.*no turns.*nothing was applied/);
+    expect(items.stored.size).toBe(0);
+  });
+
   test('fails, and writes nothing, if the source does not show the call', async () => {
     const { items, workspace } = await itemSite(
       nesting(() => '$HIDDEN'),
