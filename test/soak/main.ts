@@ -8,6 +8,7 @@ import { isKnownLimit } from './limits';
 import { runCases } from './run';
 import type { Case, RunOptions } from './run';
 import { SUITES } from './suites';
+import { withOwnTokens } from './tokens';
 import { runEditedUpgrades, runUpgrade } from './upgrades';
 import { FAULTS } from './trial';
 import type { Verdict } from './trial';
@@ -20,7 +21,8 @@ const FAULT_ROUNDS = 6;
 async function verdictsOf(cases: readonly Case[], options: RunOptions): Promise<Verdict[]> {
   const verdicts: Verdict[] = [];
   for (let start = 0; start < cases.length; start += BATCH) {
-    verdicts.push(...(await runCases(cases.slice(start, start + BATCH), options)).flat());
+    const batch = cases.slice(start, start + BATCH);
+    verdicts.push(...(await withOwnTokens(() => runCases(batch, options))).flat());
   }
   return verdicts;
 }

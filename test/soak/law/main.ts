@@ -1,4 +1,5 @@
 import { ENGINE_NAMES } from '../../support';
+import { withOwnTokens } from '../tokens';
 import { runWalks } from './run';
 import type { Outcome } from './run';
 import { randomWalks, singleEdits, SUBJECTS } from './walks';
@@ -21,8 +22,10 @@ export async function soakEdits(isWanted: (row: string) => boolean): Promise<str
         const row = `no loss | ${subject.title}: ${kind} | ${engine}`;
         if (!isWanted(row)) continue;
         const outcomes: Outcome[] = [];
-        for (let start = 0; start < walks.length; start += BATCH)
-          outcomes.push(...(await runWalks(walks.slice(start, start + BATCH), { engine })));
+        for (let start = 0; start < walks.length; start += BATCH) {
+          const batch = walks.slice(start, start + BATCH);
+          outcomes.push(...(await withOwnTokens(() => runWalks(batch, { engine }))));
+        }
         const faulty = outcomes.filter(({ faults }) => faults.length > 0);
         const stopped = outcomes.filter(({ stop }) => stop);
         console.log(
