@@ -35,8 +35,8 @@ export class Configuration {
       callsFrom(reader.moduleIn(folder), loaderFor(folder, reader)),
     );
     this.modules = [...new Set(calls?.map(({ located }) => located.module))];
-    this.isWhole = !!calls?.every(({ declarations, children }) =>
-      [...declarations.values()].every(({ kind, name }) => kind !== 'module' || children.has(name)),
+    this.isWhole = !!calls?.every(({ located, children }) =>
+      located.module.calls.every(({ address }) => children.has(address)),
     );
     const bodies = this.modules.flatMap(({ files }) => files.map(({ body }) => body));
     const mayHaveIn = (type: string) =>
