@@ -9,8 +9,6 @@ const NAME = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy;
 /** Nearly every name is one, and the pattern above is slow to compile and to run. */
 const ASCII_NAME = /[A-Za-z_][\w-]*/y;
 const LAST_ASCII = 127;
-/** No later character starts blank space or a comment. */
-const SLASH = 47;
 
 /** A place in a text of HCL, and the smallest steps from it. */
 export class Scanner {
@@ -30,7 +28,6 @@ export class Scanner {
     const { text } = this;
     for (;;) {
       const character = text.charAt(this.at);
-      if (text.charCodeAt(this.at) > SLASH) return character;
       if (character === ' ' || character === '\t') this.at++;
       else if (character === '\r' && text[this.at + 1] === '\n') this.at++;
       else if (character === '\n' && skipsLines) this.at++;
