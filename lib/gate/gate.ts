@@ -1,8 +1,5 @@
 // One gated apply, from the checks before it to the cleaning after it.
 import { rmSync } from 'node:fs';
-import { findSettings } from '../sources/settings';
-import { storeUrlOf } from '../sources/store-url';
-import { InputError } from '../terraform/input-error';
 import { Dispatcher } from './dispatcher';
 import type { Invocation } from './engine/invocation';
 import { Janitor } from './engine/janitor';
@@ -59,7 +56,6 @@ export async function runGated(props: GateProps): Promise<Outcome> {
     makePrivate(runFolder);
     const prepared = await prepare(run);
     if (typeof prepared !== 'string') return await standBetween(run, prepared);
-    refuseIfShared(props, prepared);
     say(prepared);
     return {
       exit: await new EngineRun({ ...engine, args: invocation.args }, janitor).exit,
@@ -73,15 +69,6 @@ export async function runGated(props: GateProps): Promise<Outcome> {
     await janitor.finish();
     rmSync(runFolder, { recursive: true, force: true });
   }
-}
-
-/** The team's other applies count on this one to take its turns. */
-function refuseIfShared({ engine, invocation }: GateProps, whyNotGated: string): void {
-  const store = storeUrlOf(engine.env, findSettings(invocation.folder).locks);
-  if (store)
-    throw new InputError(
-      `${whyNotGated} It could take no turns in the lock store ${store.name}, so nothing was applied.`,
-    );
 }
 
 /** Only a running provider tells its protocol. One that does not start is left to the engine. */

@@ -2,6 +2,7 @@
 import type { Catalogue } from '../hazards/catalogue';
 import { catalogue } from '../providers';
 import { findSettings, type Settings } from '../sources/settings';
+import { storeUrlOf } from '../sources/store-url';
 import { InputError } from '../terraform/input-error';
 import { coverageOf, type InstalledProvider } from './coverage';
 import { Configuration } from './engine/configuration';
@@ -43,7 +44,8 @@ export async function prepare(props: PreparationProps): Promise<Preparation | st
   const ignores = `This apply is NOT GATED: ${executable} ignores ${REATTACH}. Use an engine that runs on this machine, or -parallelism=1.`;
   const command = await foreseeEngine(engine, asked, runFolder);
   if (!command) {
-    if (!(await probeEngine(engine, runFolder)).reattaches) return ignores;
+    if (!(await probeEngine(engine, runFolder)).reattaches)
+      return unlessShared(ignores, engine, findSettings(asked.folder));
     throw new InputError(
       `Cannot see with which environment ${executable} starts ${name}, and the providers must get the same. Nothing was applied. Set SAFE_ORDER_${name.toUpperCase()} to the path of the real ${name}, and run safe-${name} inside the wrapper.`,
     );
@@ -62,14 +64,32 @@ export async function prepare(props: PreparationProps): Promise<Preparation | st
   if (needsPlan && invocation.savedPlan !== undefined) void plan.load();
 
   const coverage = await coverageOf({ name, env: command.env, invocation, configuration, probe });
-  if (!(await probe).reattaches || !command.passesVariable) return ignores;
+  const ungated = (warning: string) => unlessShared(warning, engine, settings);
+  if (!(await probe).reattaches || !command.passesVariable) return ungated(ignores);
   if (configuration.mayHaveProvisioners && !CAN_INSPECT) {
-    return `This apply is NOT GATED: it has provisioners, and only on Linux can the gate keep an engine that they run away from its providers. Use a Linux container, or add the order with "safe-order fix".`;
+    return ungated(
+      `This apply is NOT GATED: it has provisioners, and only on Linux can the gate keep an engine that they run away from its providers. Use a Linux container, or add the order with "safe-order fix".`,
+    );
   }
-  const isShadowed = hidesStandIns(engine.env, command.env);
-  const call = unguardedEngineCall(configuration.modules, { ...invocation, isShadowed });
-  if (call && coverage.gated.length > 0) {
-    return `This apply is NOT GATED: the provisioner of ${call} seems to run an engine that would inherit ${REATTACH}, and fail. To have it gated, start that command with "unset ${REATTACH};".`;
+  const call =
+    coverage.gated.length > 0 &&
+    unguardedEngineCall(configuration.modules, {
+      folder: invocation.folder,
+      isShadowed: hidesStandIns(engine.env, command.env),
+    });
+  if (call) {
+    return ungated(
+      `This apply is NOT GATED: the provisioner of ${call} seems to run an engine that would inherit ${REATTACH}, and fail. To have it gated, start that command with "unset ${REATTACH};".`,
+    );
   }
   return { command, invocation, configuration, settings, rules, ...coverage };
+}
+
+/** With a shared lock store the warning is an error, since the team's other applies count on this one's turns. */
+function unlessShared(warning: string, { env }: Engine, { locks }: Settings): string {
+  const store = storeUrlOf(env, locks);
+  if (!store) return warning;
+  throw new InputError(
+    `${warning} It could take no turns in the lock store ${store.name}, so nothing was applied.`,
+  );
 }

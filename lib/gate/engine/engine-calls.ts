@@ -87,11 +87,8 @@ function pathsIn(code: string, homes: readonly string[]): string[] {
       folders.flatMap((home) => [resolve(home, path), resolve(home, `./${path}`)]),
     ).flat();
   const entered = from(homes, /\b(?:cd |working_dir)[\s"':=\\]*(?:\$\{path\.\w+\})?([\w./-]+)/g);
-  return [
-    ...new Set(
-      from(unique([...homes, ...entered.filter(existsSync)]), /(?<![\w./-])([\w-]*[./][\w./-]+)/g),
-    ),
-  ];
+  const folders = unique([...homes, ...entered.filter(existsSync)]);
+  return unique(from(folders, /(?<![\w./-])([\w-]*[./][\w./-]+)/g));
 }
 
 function readScript(path: string): string {

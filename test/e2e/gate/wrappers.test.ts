@@ -151,6 +151,17 @@ describeEachEngine('an engine that a provisioner runs', (engine) => {
     expect(items.stored.size).toBe(0);
   });
 
+  test('finds their lock store in the folder that a wrapper enters', async () => {
+    const settings = { 'safe-order.json': { locks: 'postgres://127.0.0.1/locks' } };
+    const files = (site) => ({ ...nesting(byPath)(site), ...settings });
+    const { items, workspace } = await itemSite(files, options);
+    items.wrapEngine('cd "$HOME/module"; exec "$ENGINE" "$@"');
+    const line = workspace.commandLine(APPLY);
+    workspace.commandLine = () => ['sh', '-c', 'cd /; exec "$@"', 'sh', ...line];
+    await expect(workspace.apply()).rejects.toThrow(/NOT GATED.*no turns.*nothing was applied/);
+    expect(items.stored.size).toBe(0);
+  });
+
   test('fails, and writes nothing, if the source does not show the call', async () => {
     const { items, workspace } = await itemSite(
       nesting(() => '$HIDDEN'),
